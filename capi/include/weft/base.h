@@ -1,0 +1,51 @@
+/** @file
+ *  The handle types, and the rules that hold for every function.
+ *
+ *  - **Ownership.** Arguments are borrowed. A handle stored through an out-parameter is the
+ *    caller's, to pass to its `_Release`. What a getter returns is borrowed from its argument.
+ *  - **Errors.** A function that can fail returns NULL on success and otherwise an error that the
+ *    caller releases. Its out-parameters are then NULL or 0, and no data has changed. Any such
+ *    function may give `WEFT_ERROR_INVALID_ARGUMENT`, `WEFT_ERROR_OUT_OF_MEMORY` or
+ *    `WEFT_ERROR_DEVICE_LOST`; other codes are named where they can arise.
+ *  - **Getters** return 0 or NULL when given NULL or a handle of another type.
+ *  - **Waiting.** A function only queues work on a stream, unless it says that it waits.
+ *  - **Threads.** Any call may run at the same time as any other. `_Retain` and `_Release` accept
+ *    NULL and run on any thread.
+ *  - **Options** are structs that start with their own size. NULL, or zero in a field, means the
+ *    default.
+ *  - **Axes** may be negative, and then count from the end.
+ */
+#ifndef WEFT_BASE_H
+#define WEFT_BASE_H
+
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define WEFT_API __attribute__((visibility("default")))
+#define WEFT_MUST_USE __attribute__((warn_unused_result))
+#else
+#define WEFT_API
+#define WEFT_MUST_USE
+#endif
+
+#ifdef __cplusplus
+#define WEFT_BEGIN_DECLS extern "C" {
+#define WEFT_END_DECLS }
+#else
+#define WEFT_BEGIN_DECLS
+#define WEFT_END_DECLS
+#endif
+
+/** In the place of `naxes`, stands for every axis; `axes` is then not read. */
+enum { WEFT_ALL_AXES = -1 };
+
+typedef struct WeftArray WeftArray;   /**< A strided view of memory on a device, or a scalar. */
+typedef struct WeftDevice WeftDevice; /**< The CPU or one GPU. */
+typedef struct WeftError WeftError;   /**< Why a call failed. */
+typedef struct WeftEvent WeftEvent;   /**< A point in a stream's work. */
+typedef struct WeftExpr WeftExpr;     /**< A parsed formula that runs as one pass. */
+typedef struct WeftGraph WeftGraph;   /**< Captured calls, ready to replay. */
+typedef struct WeftStream WeftStream; /**< A queue of work on one device. */
+typedef struct WeftText WeftText;     /**< A string made by the library. */
+
+#endif
