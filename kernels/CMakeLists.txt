@@ -1,0 +1,30 @@
+# The settings of every source inside the library.
+add_library(weft_internal INTERFACE)
+target_include_directories(weft_internal INTERFACE ${PROJECT_SOURCE_DIR} include)
+target_compile_options(weft_internal INTERFACE
+  # Without contraction the CPU rounds as the GPU does. The next two flags only let loops vectorise.
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+  # One buffer is read as several element types.
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing>
+  "$<$<COMPILE_LANGUAGE:CXX>:-fvisibility=hidden;-fvisibility-inlines-hidden>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fvisibility=hidden;--fmad=false>")
+
+find_package(Threads REQUIRED)
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp cpu/*.cpp)
+add_library(weft_kernels STATIC ${sources})
+target_link_libraries(weft_kernels
+  PUBLIC weft_internal
+  PRIVATE TBB::tbb hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
+
+if(WEFT_HAS_CUDA)
+  include(cuda/embed_headers.cmake OPTIONAL)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
+  list(FILTER cuda_sources EXCLUDE REGEX "/absent.cpp$")
+  target_sources(weft_kernels PRIVATE ${cuda_sources})
+  target_link_libraries(weft_kernels PUBLIC CUDA::cudart_static)
+else()
+  target_sources(weft_kernels PRIVATE cuda/absent.cpp)
+endif()

@@ -1,0 +1,143 @@
+// What the CPU and CUDA backends implement. Every member may be called from any thread.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "kernels/common/pool_account.hpp"
+#include "kernels/common/tasks.hpp"
+
+namespace weft::impl {
+
+// The base of classes that are used through a pointer and never copied.
+class Interface {
+ public:
+  Interface() = default;
+  Interface(const Interface&) = delete;
+  Interface& operator=(const Interface&) = delete;
+  virtual ~Interface() = default;
+};
+
+// A point in a queue's work.
+class Marker : public Interface {
+ public:
+  [[nodiscard]] virtual bool reached() const = 0;
+  virtual void wait() const = 0;
+  // For timed markers of one backend, both reached.
+  [[nodiscard]] virtual double seconds_since(const Marker& start) const = 0;
+};
+
+enum class Timing : uint8_t { untimed, timed };
+
+// Copies of pinned memory are only queued. Others return when the host's memory is done with.
+enum class HostMemory : uint8_t { ordinary, pinned };
+
+// Takes work, to run it in order or to record it.
+class Executor : public Interface {
+ public:
+  virtual void run(const ElementwiseTask& task) = 0;
+  virtual void run(const ReduceTask& task) = 0;
+  virtual void run(const AdjacentTask& task) = 0;
+  virtual void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
+                      HostMemory memory) = 0;
+  virtual void download(std::byte* host, const std::byte* source, uint64_t nbytes,
+                        HostMemory memory) = 0;
+};
+
+class Queue;
+
+struct Block {
+  std::byte* data;
+  uint64_t nbytes;
+};
+
+// Work that a Recorder took down.
+class Recording : public Interface {
+ public:
+  virtual void replay(Queue& queue) const = 0;
+};
+
+class Recorder : public Interface {
+ public:
+  virtual Executor& executor() = 0;
+  virtual std::unique_ptr<Recording> finish() = 0;
+  // Hands over the scratch memory that the recorded work uses, allocated on the recorder's queue.
+  virtual std::vector<Block> take_scratch() = 0;
+};
+
+// A backend's stream. Work that is queued still runs after the queue is destroyed.
+class Queue : public Interface {
+ public:
+  virtual Executor& executor() = 0;
+  [[nodiscard]] virtual void* native() const = 0;
+
+  // The memory may be used by work queued here from now on, and is reused after the work queued
+  // here before deallocate(). `nbytes` is not 0.
+  virtual std::byte* allocate(uint64_t nbytes) = 0;
+  virtual void deallocate(Block block) noexcept = 0;
+
+  virtual void synchronize() = 0;
+  virtual bool idle() = 0;
+  virtual std::unique_ptr<Marker> mark(Timing timing) = 0;
+  // Holds later work until `marker`, or the work now on `other`, is done. Either may be of any
+  // backend.
+  virtual void wait_for(const Marker& marker) = 0;
+  virtual void follow(Queue& other) = 0;
+
+  // The queue itself goes on working while the recorder is used.
+  virtual std::unique_ptr<Recorder> make_recorder() = 0;
+};
+
+// Numbered as in the ABI.
+enum class DeviceKind : uint8_t { cpu = 1, cuda };
+
+struct DeviceProperties {
+  DeviceKind kind = DeviceKind::cpu;
+  int ordinal = 0;
+  std::string selector;
+  std::string name;
+  std::string uuid;
+  bool host_memory = false;  // whether the host can address the device's arrays
+  uint64_t global_mem_size = 0;
+  uint64_t local_mem_size = 0;
+  uint64_t cache_size = 0;
+  int compute_units = 0;
+  int compute_capability = 0;
+  int warp_size = 1;
+  int max_block_size = 1;
+  std::array<int64_t, 3> max_block_shape{1, 1, 1};
+  std::array<int64_t, 3> max_grid_shape{1, 1, 1};
+};
+
+// One device. It is never destroyed.
+class Backend : public Interface {
+ public:
+  [[nodiscard]] virtual const DeviceProperties& properties() const = 0;
+  // Throws if a fault or a fork has ended the device's use.
+  virtual void check_usable() const = 0;
+
+  virtual std::unique_ptr<Queue> make_queue(int64_t priority) = 0;
+  virtual std::unique_ptr<Queue> wrap_queue(void* native) = 0;
+  // Waits for every queue, those already destroyed too.
+  virtual void synchronize() = 0;
+
+  // Throws unless the device can address the caller's memory.
+  virtual void check_foreign_memory(const std::byte* data) = 0;
+  // Not for a device whose own memory is the host's.
+  virtual std::byte* allocate_pinned(uint64_t nbytes) = 0;
+  virtual void free_pinned(std::byte* data) noexcept = 0;
+
+  virtual uint64_t free_memory() = 0;
+  virtual uint64_t held_memory() = 0;
+  virtual void trim() = 0;
+  PoolAccount& account() { return account_; }
+
+ private:
+  PoolAccount account_;
+};
+
+}  // namespace weft::impl

@@ -1,0 +1,83 @@
+#include "kernels/common/scalar_value.hpp"
+
+#include <bit>
+
+#include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/common/op_dispatch.hpp"
+
+namespace weft::impl {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "values sit in a word's low bytes");
+
+template <DType Operands>
+ScalarValue evaluate_as(Op op, ScalarValue a, ScalarValue b) {
+  using T = typename DTypeTag<Operands>::Type;
+  return visit_op(op, [&]<class Tag>(Tag) -> ScalarValue {
+    if constexpr (computes_in(Tag::k_op, Operands)) {
+      const auto result = Tag::apply(scalar::from_word<T>(a.bits), scalar::from_word<T>(b.bits));
+      return ScalarValue::read(gives_bool(op) ? DType::boolean : Operands, &result);
+    } else {
+      fail(ErrorCode::internal, op, " is not defined for ", Operands);
+    }
+  });
+}
+
+}  // namespace
+
+ScalarValue ScalarValue::read(DType dtype, const void* element) {
+  const uint64_t bits = visit_width(item_size(dtype), [&](auto word) -> uint64_t {
+    std::memcpy(&word, element, sizeof(word));
+    return word;
+  });
+  return {dtype, dtype == DType::boolean ? scalar::truth(bits) : bits};
+}
+
+ScalarValue ScalarValue::cast(DType target) const {
+  return visit_dtype(dtype, [&]<class From>(From) {
+    const auto value = scalar::from_word<typename From::Type>(bits);
+    if (target == DType::boolean) {
+      return ScalarValue{target, scalar::truth(value)};
+    }
+    return visit_dtype(target, [&]<class To>(To) {
+      using T = typename To::Type;
+      return ScalarValue{target, scalar::bit_cast<scalar::Bits<T>>(scalar::cast<T>(value))};
+    });
+  });
+}
+
+double ScalarValue::to_double() const {
+  return std::bit_cast<double>(cast(DType::float64).bits);
+}
+
+bool ScalarValue::fits(DType target) const {
+  const ScalarValue narrowed = cast(target);
+  return narrowed.cast(dtype) == *this && narrowed.is_negative() == is_negative();
+}
+
+ScalarValue evaluate(Op op, ScalarValue a, ScalarValue b) {
+  switch (a.dtype) {
+    case DType::boolean:
+      return evaluate_as<DType::boolean>(op, a, b);
+    case DType::int64:
+      return evaluate_as<DType::int64>(op, a, b);
+    case DType::uint64:
+      return evaluate_as<DType::uint64>(op, a, b);
+    case DType::float64:
+      return evaluate_as<DType::float64>(op, a, b);
+    default:
+      fail(ErrorCode::internal, "the host does not evaluate ", op, " for ", a.dtype);
+  }
+}
+
+void append_text(std::string& text, const ScalarValue& value) {
+  if (is_float(value.dtype)) {
+    append_text(text, value.to_double());
+  } else if (value.is_negative()) {
+    append_text(text, static_cast<int64_t>(value.cast(DType::int64).bits));
+  } else {
+    append_text(text, value.bits);
+  }
+}
+
+}  // namespace weft::impl

@@ -1,0 +1,36 @@
+#include "kernels/common/shared_library.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include "kernels/common/error.hpp"
+
+namespace weft::impl {
+
+SharedLibrary::SharedLibrary(std::string_view title, const std::vector<std::string>& candidates) {
+  std::string reason;
+  for (const std::string& candidate : candidates) {
+    handle_ = dlopen(candidate.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (handle_ != nullptr) {
+      const link_map* map = nullptr;
+      path_ =
+          dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0 ? map->l_name : candidate;
+      return;
+    }
+    const char* message = dlerror();
+    if (reason.empty() && message != nullptr) {
+      reason = message;
+    }
+  }
+  fail(ErrorCode::unsupported, title, " could not be opened: ", reason);
+}
+
+void* SharedLibrary::address_of(const char* symbol) const {
+  void* address = dlsym(handle_, symbol);
+  if (address == nullptr) {
+    fail(ErrorCode::unsupported, path_, " lacks ", symbol, "; a newer version is needed");
+  }
+  return address;
+}
+
+}  // namespace weft::impl

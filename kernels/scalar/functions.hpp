@@ -1,0 +1,8 @@
+// Every scalar function. Each op of the table is the function of the same name here.
+#pragma once
+
+#include "kernels/scalar/arithmetic.hpp"
+#include "kernels/scalar/bitwise.hpp"
+#include "kernels/scalar/cast.hpp"
+#include "kernels/scalar/compare.hpp"
+#include "kernels/scalar/transcendental.hpp"

@@ -1,0 +1,106 @@
+// Facts about element types. NVRTC has no standard headers, so nothing in this folder uses them.
+#pragma once
+
+#include <weft/float16.hpp>
+
+#ifndef __CUDACC_RTC__
+#include <math.h>  // NOLINT(modernize-deprecated-headers): overloads in the global namespace, as in CUDA
+#endif
+
+namespace weft::impl {
+
+// The types that <cstdint> names on 64-bit Linux.
+using int8_t = signed char;
+using int16_t = short;
+using int32_t = int;
+using int64_t = long;
+using uint8_t = unsigned char;
+using uint16_t = unsigned short;
+using uint32_t = unsigned int;
+using uint64_t = unsigned long;
+static_assert(sizeof(int64_t) == 8);
+
+namespace scalar {
+
+using weft::detail::bit_cast;
+
+template <class A, class B>
+inline constexpr bool is_same = false;
+template <class A>
+inline constexpr bool is_same<A, A> = true;
+
+template <class T>
+concept Half = is_same<T, float16> || is_same<T, bfloat16>;
+template <class T>
+concept Float = is_same<T, float> || is_same<T, double>;
+template <class T>
+concept Integer = !Half<T> && !Float<T>;
+template <class T>
+concept Signed = Integer<T> && (T(-1) < T(0));
+
+template <int Bytes>
+struct UnsignedOfSize;
+template <>
+struct UnsignedOfSize<1> {
+  using Type = uint8_t;
+};
+template <>
+struct UnsignedOfSize<2> {
+  using Type = uint16_t;
+};
+template <>
+struct UnsignedOfSize<4> {
+  using Type = uint32_t;
+};
+template <>
+struct UnsignedOfSize<8> {
+  using Type = uint64_t;
+};
+
+template <class T>
+using Bits = typename UnsignedOfSize<sizeof(T)>::Type;
+
+// Arithmetic in this type wraps: it is unsigned, and too wide to be promoted to int.
+template <class T>
+using Wrapping = typename UnsignedOfSize<(sizeof(T) < 4 ? 4 : sizeof(T))>::Type;
+
+template <class T>
+inline constexpr int k_bit_count = 8 * sizeof(T);
+
+template <class T>
+inline constexpr Bits<T> k_sign_bit = Bits<T>(Bits<T>(1) << (k_bit_count<T> - 1));
+
+template <Float T>
+WEFT_HOST_DEVICE T quiet_nan() {
+  return static_cast<T>(bit_cast<float>(0x7fc00000U));
+}
+
+// Infinity, for floats.
+template <class T>
+WEFT_HOST_DEVICE T highest() {
+  if constexpr (Float<T>) {
+    return static_cast<T>(bit_cast<float>(0x7f800000U));
+  } else if constexpr (Signed<T>) {
+    return static_cast<T>(k_sign_bit<T> - 1);
+  } else {
+    return static_cast<T>(-1);
+  }
+}
+
+template <class T>
+WEFT_HOST_DEVICE T lowest() {
+  if constexpr (Float<T>) {
+    return -highest<T>();
+  } else {
+    return static_cast<T>(~highest<T>());
+  }
+}
+
+// The value that the low bytes of a word encode.
+template <class T>
+WEFT_HOST_DEVICE T from_word(uint64_t word) {
+  return bit_cast<T>(static_cast<Bits<T>>(word));
+}
+
+}  // namespace scalar
+}  // namespace weft::impl
