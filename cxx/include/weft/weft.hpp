@@ -1,0 +1,38 @@
+/** @file
+ *  All of the C++17 interface: a header-only layer over the C interface.
+ *
+ *  - Each class that stands for a C handle is one pointer; weft::Handle has the ownership rules.
+ *  - A call that fails throws weft::Error, and changes no data.
+ *  - Wherever an operand is expected, a C++ number is a weak scalar, like a Python number in NumPy.
+ *  - `f_into` is `f` with a destination, which comes after the operands and before the settings.
+ */
+#pragma once
+
+#include <weft/weft.h>
+
+#include <weft/array.hpp>
+#include <weft/creation.hpp>
+#include <weft/device.hpp>
+#include <weft/dtype.hpp>
+#include <weft/elementwise.hpp>
+#include <weft/error.hpp>
+#include <weft/expr.hpp>
+#include <weft/foreign.hpp>
+#include <weft/format.hpp>
+#include <weft/functions.hpp>
+#include <weft/fuse.hpp>
+#include <weft/graph.hpp>
+#include <weft/handle.hpp>
+#include <weft/library.hpp>
+#include <weft/npy.hpp>
+#include <weft/op.hpp>
+#include <weft/operands.hpp>
+#include <weft/operators.hpp>
+#include <weft/rearrange.hpp>
+#include <weft/reduce.hpp>
+#include <weft/scan.hpp>
+#include <weft/shape.hpp>
+#include <weft/slice.hpp>
+#include <weft/stream.hpp>
+#include <weft/term.hpp>
+#include <weft/text.hpp>
