@@ -1,0 +1,30 @@
+# One program tests the public interface on whichever device WEFT_DEVICE names. Each source file is
+# a suite, which the tag [#NAME] selects; tests/support/main.cpp lists the other tags.
+
+file(GLOB suites CONFIGURE_DEPENDS *.cpp)
+add_executable(weft-tests ${suites})
+target_link_libraries(weft-tests PRIVATE weft_test_support ${CMAKE_DL_LIBS})
+set_target_properties(weft-tests PROPERTIES BUILD_RPATH "$ORIGIN;$ORIGIN/../lib")
+
+function(weft_add_api_test device name filter)
+  add_test(NAME ${device}.${name} COMMAND weft-tests ${filter})
+  set_tests_properties(${device}.${name} PROPERTIES
+    ENVIRONMENT WEFT_DEVICE=${device}
+    LABELS ${device}
+    SKIP_RETURN_CODE ${WEFT_SKIP_STATUS}
+    TIMEOUT 600)
+  if(device STREQUAL "cuda")
+    # Some cases fill most of the GPU's memory.
+    set_tests_properties(${device}.${name} PROPERTIES RESOURCE_LOCK gpu)
+  endif()
+endfunction()
+
+# Cases that need more than their device run apart, so that CTest shows when they are skipped.
+foreach(suite IN LISTS suites)
+  get_filename_component(name ${suite} NAME_WE)
+  weft_add_api_test(cpu ${name} "[#${name}]~[data]~[nvrtc]")
+  weft_add_api_test(cuda ${name} "[#${name}]~[data]")
+endforeach()
+weft_add_api_test(cpu with-nvrtc "[nvrtc]~[data]")
+weft_add_api_test(cpu with-data "[data]")
+weft_add_api_test(cuda with-data "[data]")

@@ -1,0 +1,64 @@
+// Replaces the program's `operator new` with one that counts. The array forms call these.
+
+#include "tests/support/allocations.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdlib>
+#include <new>
+
+namespace {
+
+thread_local std::uint64_t allocation_count = 0;
+
+void* allocate(std::size_t size, std::align_val_t alignment) noexcept {
+  ++allocation_count;
+  void* block = nullptr;
+  const std::size_t boundary = std::max(static_cast<std::size_t>(alignment), sizeof(void*));
+  return posix_memalign(&block, boundary, std::max<std::size_t>(size, 1)) == 0 ? block : nullptr;
+}
+
+constexpr std::align_val_t k_plain{alignof(std::max_align_t)};
+
+}  // namespace
+
+std::uint64_t weft::test::heap_allocations() {
+  return allocation_count;
+}
+
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  void* block = allocate(size, alignment);
+  if (block == nullptr) {
+    throw std::bad_alloc();
+  }
+  return block;
+}
+
+void* operator new(std::size_t size) {
+  return operator new(size, k_plain);
+}
+
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  return allocate(size, k_plain);
+}
+
+void* operator new(std::size_t size, std::align_val_t alignment,
+                   const std::nothrow_t& /*tag*/) noexcept {
+  return allocate(size, alignment);
+}
+
+void operator delete(void* block) noexcept {
+  std::free(block);
+}
+
+void operator delete(void* block, std::size_t /*size*/) noexcept {
+  std::free(block);
+}
+
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
+  std::free(block);
+}
+
+void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
+  std::free(block);
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstdint>
+
+namespace weft::test {
+
+/** How often this thread has called `operator new`, in the tests or in the library. */
+std::uint64_t heap_allocations();
+
+}  // namespace weft::test
