@@ -20,7 +20,7 @@ target_link_libraries(weft_kernels
   PRIVATE TBB::tbb hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
 
 if(WEFT_HAS_CUDA)
-  include(cuda/embed_headers.cmake OPTIONAL)
+  include(cuda/embed_headers.cmake)
   file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
   list(FILTER cuda_sources EXCLUDE REGEX "/absent.cpp$")
   target_sources(weft_kernels PRIVATE ${cuda_sources})

@@ -1,8 +1,11 @@
 // Compiling CUDA source at run time. None of it needs a GPU or the driver.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace weft::impl::cuda {
@@ -21,8 +24,17 @@ struct CompileRequest {
   std::vector<std::string> name_expressions;
 };
 
+// Whether one of the request's options starts with one of `prefixes`.
+inline bool has_option(const CompileRequest& request,
+                       std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(request.options, [&](std::string_view option) {
+    option.remove_prefix(std::min(option.find_first_not_of(" \t"), option.size()));
+    return std::ranges::any_of(prefixes, [&](auto prefix) { return option.starts_with(prefix); });
+  });
+}
+
 struct CompiledModule {
-  std::string image;  // what the driver loads
+  std::string image;  // what the driver loads: a cubin, or PTX for a GPU that NVRTC does not know
   std::string ptx;
   std::string log;
   std::vector<std::string> lowered_names;  // of the name expressions
