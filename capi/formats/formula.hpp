@@ -13,6 +13,12 @@
 
 namespace weft::impl {
 
+// The limits that expr.h states. Nesting is that of brackets.
+inline constexpr int k_max_formula_inputs = 64;
+inline constexpr int k_max_formula_bytes = 16384;
+inline constexpr int k_max_formula_terms = 1024;
+inline constexpr int k_max_formula_nesting = 100;
+
 enum class TermKind : uint8_t {
   input,    // input number `input`
   literal,  // `literal`: a weak bool, int64, uint64 (only above int64's range) or float64

@@ -1,0 +1,41 @@
+#include "capi/formats/formula_builder.hpp"
+
+#include <tuple>
+
+#include "capi/formats/formula_tokenizer.hpp"
+#include "kernels/common/digest.hpp"
+
+namespace weft::impl {
+namespace {
+
+auto meaning_of(const Term& term) {
+  return std::tie(term.kind, term.op, term.dtype, term.input, term.literal.dtype, term.literal.bits,
+                  term.arguments[0], term.arguments[1], term.arguments[2]);
+}
+
+}  // namespace
+
+size_t FormulaBuilder::MeaningHash::operator()(const Term& term) const {
+  Digest digest;
+  std::apply([&](const auto&... fields) { (digest.add(static_cast<uint64_t>(fields)), ...); },
+             meaning_of(term));
+  return Digest::Hash()(digest);
+}
+
+bool FormulaBuilder::SameMeaning::operator()(const Term& a, const Term& b) const {
+  return meaning_of(a) == meaning_of(b);
+}
+
+int FormulaBuilder::add(const Term& term) {
+  const auto [entry, is_new] = numbers_.try_emplace(term, static_cast<int>(formula_.terms.size()));
+  if (is_new) {
+    if (formula_.terms.size() == k_max_formula_terms) {
+      refuse_at(term.column, "the formula passes the limit of ", k_max_formula_terms,
+                " distinct terms");
+    }
+    formula_.terms.push_back(term);
+  }
+  return entry->second;
+}
+
+}  // namespace weft::impl

@@ -1,0 +1,27 @@
+// What the names in a formula stand for. Functions and values do not hide each other, so an input
+// may be called "sign".
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "capi/formats/formula.hpp"
+#include "capi/formats/formula_tokenizer.hpp"
+
+namespace weft::impl {
+
+// An absent bound of clip.
+inline constexpr std::string_view k_none = "None";
+
+void check_input_names(std::span<const std::string> names);
+
+// The input or constant called `name`.
+Term value_term(const Token& name, std::span<const std::string> inputs);
+
+// A call of the function `name`, with no arguments yet.
+Term call_term(const Token& name, std::span<const std::string> inputs);
+
+int argument_count(const Term& term);
+
+}  // namespace weft::impl
