@@ -111,7 +111,7 @@ std::optional<CompiledModule> decode(std::string_view bytes, size_t name_count) 
 
 CompiledModule compile_afresh(const CompileRequest& request) {
   CompiledModule module = run_nvrtc(request);
-  ++compiled_count;
+  compiled_count += request.names_only ? 0 : 1;
   return module;
 }
 
@@ -125,7 +125,7 @@ CompiledModule compile(const CompileRequest& request) {
   const DiskCache cache;
   if (const auto entry = cache.read(key)) {
     if (auto module = decode(*entry, request.name_expressions.size())) {
-      ++read_count;
+      read_count += request.names_only ? 0 : 1;
       return std::move(*module);
     }
   }

@@ -22,6 +22,7 @@ struct CompileRequest {
   std::vector<std::string> options;
   std::vector<NamedSource> headers;
   std::vector<std::string> name_expressions;
+  bool names_only = false;  // lower the name expressions, and make no code
 };
 
 // Whether one of the request's options starts with one of `prefixes`.

@@ -196,6 +196,10 @@ std::vector<std::string> nvrtc_options(const CompileRequest& request) {
   if (!has_option(request, {"-arch", "--gpu-architecture"})) {
     options.push_back(architecture_option(request.architecture));
   }
+  if (request.names_only) {
+    options.emplace_back("--fdevice-syntax-only");
+    options.emplace_back("--disable-warnings");
+  }
   if (has_option(request, {"-pch", "--pch", "-use-pch", "--use-pch"})) {
     refuse("precompiled headers cannot be used: with them NVRTC overlooks edits to a header");
   }
