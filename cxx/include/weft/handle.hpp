@@ -55,7 +55,7 @@ class Handle {
    *  arrays does not compile. */
   [[nodiscard]] bool has_value() const noexcept { return object_ != nullptr; }
 
- protected:
+  // Public, since a derived class with no constructor is an aggregate, whose `{}` calls these.
   /** @cond */
   Handle() noexcept = default;
   Handle(const Handle& other) noexcept : object_(other.object_) { Retain(object_); }
