@@ -3,7 +3,7 @@
 
 file(GLOB suites CONFIGURE_DEPENDS *.cpp)
 add_executable(weft-tests ${suites})
-target_link_libraries(weft-tests PRIVATE weft_test_support ${CMAKE_DL_LIBS})
+target_link_libraries(weft-tests PRIVATE weft_test_support)
 set_target_properties(weft-tests PROPERTIES BUILD_RPATH "$ORIGIN;$ORIGIN/../lib")
 
 function(weft_add_api_test device name filter)

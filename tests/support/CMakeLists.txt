@@ -1,9 +1,11 @@
 # What a Catch2 program links: main(), which chooses the device and skips cases, and the helpers.
 
 add_library(weft_test_support OBJECT
-  allocations.cpp checks.cpp environment.cpp main.cpp process.cpp temp_folder.cpp)
+  allocations.cpp checks.cpp driver.cpp environment.cpp layouts.cpp main.cpp pool.cpp process.cpp
+  temp_folder.cpp)
 target_include_directories(weft_test_support PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(weft_test_support PUBLIC weft::cxx Catch2::Catch2 Threads::Threads)
+target_link_libraries(weft_test_support PUBLIC weft::cxx Catch2::Catch2 Threads::Threads
+  ${CMAKE_DL_LIBS})
 target_compile_options(weft_test_support PUBLIC -O1)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_SKIP_STATUS=${WEFT_SKIP_STATUS})

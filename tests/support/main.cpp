@@ -7,6 +7,7 @@
 //   [data]     skipped unless the public data is there; WEFT_TEST_DATA names its folder
 //   [large]    takes much memory or time
 //   [process]  starts processes, which may fork, exit or fault
+//   [async]    needs GPU calls to return before their work is done, which a debugger may prevent
 //
 // Catch2 2 has no way to skip a case once it has begun, so cases are left out before the run.
 

@@ -1,0 +1,127 @@
+// Weft in a process that exits or forks.
+
+#include <sys/wait.h>
+#include <unistd.h>
+#include <cstdlib>
+#include <functional>
+#include <iostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tests/support/process.hpp"
+#include "tests/support/test.hpp"
+
+namespace weft::test {
+
+namespace {
+
+/** A handle of each kind, with work still queued. */
+struct Handles {
+  Stream stream;
+  Array array;
+  Array pinned;
+  Array wrapped;
+  Event event;
+  Graph graph;
+  Expr expr;
+
+  void fill() {
+    static int buffer = 0;
+    stream = Stream::create(device());
+    expr = Expr("x + 1", {"x"});
+    array = zeros<float>(stream, 1 << 20);
+    pinned = empty_pinned<float>(device(), 1 << 20);
+    wrapped = wrap(Device::cpu(), &buffer, 1, {}, [] { std::cout << "a deleter ran"; });
+    graph = capture(stream, [this] { expr.eval_into({array}, array); });
+    graph.launch();
+    pinned.assign(array);
+    event = stream.record();
+  }
+};
+
+// Made before Weft's first call, and so destroyed after anything that Weft sets up.
+Handles oldest_handles;
+
+const ChildProgram k_exit_with_handles("exit-with-handles", [](const Arguments& arguments) {
+  const std::string& how = arguments.at(0);
+  if (how == "early-atexit" && std::atexit([] { oldest_handles = {}; }) != 0) {
+    return 1;
+  }
+  oldest_handles.fill();
+  if (how == "late-atexit") {
+    return std::atexit([] { oldest_handles = {}; });
+  }
+  if (how == "late-static") {
+    static const Handles newest_handles = std::move(oldest_handles);
+  }
+  return 0;
+});
+
+/** Large enough for the CPU to use its threads. */
+bool can_compute(const Device& on) {
+  constexpr std::int64_t k_size = 1 << 22;
+  return sum(ones<int>(on, k_size) + 1).item<std::int64_t>() == 2 * k_size;
+}
+
+int use_both_devices_after_fork(Array inherited) {
+  alarm(60);
+  if (!can_compute(Device::cpu())) {
+    return 2;
+  }
+  if (!on_gpu()) {
+    return holds<int>(inherited + 1, {2, 3}) ? 0 : 3;
+  }
+  for (const auto& call : std::vector<std::function<void()>>{
+           [&] { inherited += 1; }, [&] { return inherited.to_vector<int>(); },
+           [] { can_compute(device()); }, [] { device().synchronize(); }}) {
+    try {
+      call();
+      return 4;
+    } catch (const Error& error) {
+      if (std::string(error.what()).find("fork") == std::string::npos) {
+        std::cout << error.what();
+        return 5;
+      }
+    }
+  }
+  inherited.reset();
+  return 0;
+}
+
+const ChildProgram k_fork("fork", [](const Arguments&) {
+  Array x = upload<int>({1, 2});
+  if (!can_compute(Device::cpu()) || !can_compute(device())) {
+    return 10;
+  }
+  const pid_t child = fork();
+  if (child == 0) {
+    return use_both_devices_after_fork(std::move(x));
+  }
+  int status = 0;
+  if (waitpid(child, &status, 0) != child || !WIFEXITED(status)) {
+    return 11;
+  }
+  const bool is_unharmed =
+      can_compute(Device::cpu()) && can_compute(device()) && holds<int>(x, {1, 2});
+  return is_unharmed ? WEXITSTATUS(status) : 12;
+});
+
+}  // namespace
+
+TEST_CASE("handles released during exit are quiet", "[process]") {
+  for (const char* how : {"early-static", "late-static", "early-atexit", "late-atexit"}) {
+    CAPTURE(how);
+    const Finished child = run_child("exit-with-handles", {}, {how});
+    CHECK(child.status == 0);
+    CHECK(child.output == "");
+  }
+}
+
+TEST_CASE("after a fork the CPU works and a GPU says why it cannot", "[process]") {
+  const Finished child = run_child("fork", {{"WEFT_NUM_THREADS", "2"}});
+  CHECK(child.status == 0);
+  CHECK(child.output == "");
+}
+
+}  // namespace weft::test

@@ -1,0 +1,105 @@
+// Many threads share arrays, streams and expressions.
+
+#include <functional>
+#include <future>
+#include <vector>
+
+#include "tests/support/pool.hpp"
+#include "tests/support/test.hpp"
+
+namespace weft::test {
+
+namespace {
+
+constexpr int k_threads = 8;
+constexpr int k_rounds = 50;
+
+/** Runs `work(thread)` on all threads at once. Catch2's assertions belong to the main thread. */
+void on_all_threads(const std::function<Outcome(int)>& work) {
+  std::promise<void> start;
+  const std::shared_future<void> started = start.get_future();
+  std::vector<std::future<Outcome>> outcomes(k_threads);
+  for (int thread = 0; thread < k_threads; ++thread) {
+    outcomes[thread] = std::async(std::launch::async, [&work, started, thread] {
+      started.wait();
+      return work(thread);
+    });
+  }
+  start.set_value();
+  for (auto& outcome : outcomes) {
+    CHECK(outcome.get());
+  }
+}
+
+}  // namespace
+
+TEST_CASE("threads share an input and an expression") {
+  const bool own_streams = GENERATE(false, true);
+  constexpr std::int64_t k_size = 70001;
+  const Array shared = upload(counting<std::int64_t>(k_size));
+  const Expr scale("x*k + 1", {"x", "k"});
+  const std::int64_t before = bytes_in_use();
+  on_all_threads([&](int thread) {
+    const Stream stream = own_streams ? Stream::create(device()) : device().default_stream();
+    Outcome outcome;
+    for (int round = 0; round < k_rounds && outcome; ++round) {
+      const int factor = (thread * k_rounds) + round;
+      const Array total = sum(scale(shared.on(stream), factor));
+      outcome = holds_one(total, (factor * k_size * (k_size - 1) / 2) + k_size);
+    }
+    return outcome;
+  });
+  CHECK(bytes_in_use() == before);
+}
+
+TEST_CASE("threads write their own rows of one array") {
+  const Array table = zeros<int>(device(), {k_threads, 1000});
+  on_all_threads([&](int thread) {
+    const Array row = table[thread].on(Stream::create(device()));
+    for (int round = 0; round < k_rounds; ++round) {
+      row += thread;
+    }
+    return holds(row, std::vector<int>(1000, thread * k_rounds));
+  });
+  CHECK(holds(table, tabulate<int>(table.size(), [](auto i) { return i / 1000 * k_rounds; }),
+              table.shape()));
+}
+
+TEST_CASE("threads release the last references in any order") {
+  const std::int64_t before = bytes_in_use();
+  std::vector<std::vector<Array>> views(k_threads);
+  for (int round = 0; round < 200; ++round) {
+    const Array parent = full<int>(Stream::create(device()), k_threads, round);
+    for (int thread = 0; thread < k_threads; ++thread) {
+      views[thread].push_back(round % 2 == 0 ? parent : parent[Slice::from(thread)]);
+    }
+  }
+  on_all_threads([&](int thread) {
+    Outcome outcome = holds_one(views[thread][thread][0], thread);
+    views[thread].clear();
+    return outcome;
+  });
+  CHECK(bytes_in_use() == before);
+}
+
+TEST_CASE("threads copy large buffers to and from the host at once", "[large]") {
+  on_all_threads([](int thread) {
+    const auto values = noise<int>((3 * k_mebibyte) + thread, thread);
+    return holds(from_host(Stream::create(device()), values), values);
+  });
+}
+
+TEST_CASE("each thread gets its own error") {
+  const Array x = zeros<int>(device(), 2);
+  on_all_threads([&](int thread) {
+    Outcome outcome;
+    for (int round = 0; round < k_rounds && outcome; ++round) {
+      const int position = (1000 * (thread + 1)) + round;
+      outcome =
+          fails([&] { return x[position]; }, {std::to_string(position)}, ErrorCode::out_of_range);
+    }
+    return outcome;
+  });
+}
+
+}  // namespace weft::test
