@@ -53,12 +53,15 @@ namespace detail {
 
 inline constexpr std::size_t k_most_inputs = 64;
 
+// As a plain alias this would lose its parameter in nvcc.
 template <std::size_t>
-using TermAt = Term;
+struct InputAt {
+  using Type = Term;
+};
 
 template <class Formula, std::size_t... Index>
 constexpr bool takes_terms(std::index_sequence<Index...> /*inputs*/) {
-  return std::is_invocable_v<Formula&, TermAt<Index>...>;
+  return std::is_invocable_v<Formula&, typename InputAt<Index>::Type...>;
 }
 
 /** The fewest terms that a lambda accepts. */
