@@ -65,8 +65,13 @@ class Recorder : public Interface {
  public:
   virtual Executor& executor() = 0;
   virtual std::unique_ptr<Recording> finish() = 0;
-  // Hands over the scratch memory that the recorded work uses, allocated on the recorder's queue.
-  virtual std::vector<Block> take_scratch() = 0;
+
+  // Memory that the recorded work uses, allocated on the recorder's queue. The recorder frees what
+  // is not taken from here.
+  std::vector<Block>& scratch() { return scratch_; }
+
+ private:
+  std::vector<Block> scratch_;
 };
 
 // A backend's stream. Work that is queued still runs after the queue is destroyed.

@@ -16,7 +16,8 @@ ScalarValue evaluate_as(Op op, ScalarValue a, ScalarValue b) {
   return visit_op(op, [&]<class Tag>(Tag) -> ScalarValue {
     if constexpr (computes_in(Tag::k_op, Operands)) {
       const auto result = Tag::apply(scalar::from_word<T>(a.bits), scalar::from_word<T>(b.bits));
-      return ScalarValue::read(gives_bool(op) ? DType::boolean : Operands, &result);
+      return {gives_bool(op) ? DType::boolean : Operands,
+              scalar::bit_cast<scalar::Bits<decltype(result)>>(result)};
     } else {
       fail(ErrorCode::internal, op, " is not defined for ", Operands);
     }

@@ -31,5 +31,9 @@ endif()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 set(WEFT_HAS_CUDA ON)
-# CMake 3.25 ignores CUDA_STANDARD 20.
-add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
+# CMake 3.25.1 does not know that nvcc has C++20, and would put its own flag after ours.
+if(CMAKE_VERSION VERSION_LESS 3.25.2)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+set(CMAKE_CUDA_STANDARD 20)

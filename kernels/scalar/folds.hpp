@@ -147,18 +147,19 @@ struct Spread {
 
   // Two passes over values already at hand need one division, where merging needs one a value.
   template <int Count>
-  static WEFT_HOST_DEVICE State lift_all(const T* values) {
+  static WEFT_HOST_DEVICE State lift_all(const T* values, uint64_t present) {
+    const auto has = [&](int i) { return ((present >> i) & 1U) != 0 && counts(values[i]); };
     State state = identity();
     for (int i = 0; i < Count; ++i) {
-      state.pivot = counts(values[i]) ? values[i] : state.pivot;
-      state.count += counts(values[i]) ? T(1) : T(0);
+      state.pivot = has(i) ? values[i] : state.pivot;
+      state.count += has(i) ? T(1) : T(0);
     }
     for (int i = 0; i < Count; ++i) {
-      state.offset += counts(values[i]) ? values[i] - state.pivot : T(0);
+      state.offset += has(i) ? values[i] - state.pivot : T(0);
     }
     state.offset /= state.count > 0 ? state.count : T(1);
     for (int i = 0; i < Count; ++i) {
-      state.squares += counts(values[i]) ? square(values[i] - state.pivot - state.offset) : T(0);
+      state.squares += has(i) ? square(values[i] - state.pivot - state.offset) : T(0);
     }
     return state;
   }
@@ -189,17 +190,21 @@ using Var = Spread<T, SkipNan, false>;
 template <class T, bool SkipNan>
 using Std = Spread<T, SkipNan, true>;
 
-// The state of Count values, merged as a tree.
+inline constexpr uint64_t k_all_present = ~uint64_t{0};
+
+// The state of Count values, merged as a tree. Value i counts if bit i of `present` is set.
 template <class Fold, int Count, class T>
-WEFT_HOST_DEVICE typename Fold::State lift_batch(const T* values, const int64_t* positions) {
+WEFT_HOST_DEVICE typename Fold::State lift_batch(const T* values, const int64_t* positions,
+                                                 uint64_t present) {
   if constexpr (Count == 1) {
-    return Fold::lift(values[0], positions[0]);
-  } else if constexpr (requires { Fold::template lift_all<Count>(values); }) {
-    return Fold::template lift_all<Count>(values);
+    return (present & 1U) != 0 ? Fold::lift(values[0], positions[0]) : Fold::identity();
+  } else if constexpr (requires { Fold::template lift_all<Count>(values, present); }) {
+    return Fold::template lift_all<Count>(values, present);
   } else {
     constexpr int k_half = Count / 2;
-    return Fold::merge(lift_batch<Fold, k_half>(values, positions),
-                       lift_batch<Fold, Count - k_half>(values + k_half, positions + k_half));
+    return Fold::merge(
+        lift_batch<Fold, k_half>(values, positions, present),
+        lift_batch<Fold, Count - k_half>(values + k_half, positions + k_half, present >> k_half));
   }
 }
 

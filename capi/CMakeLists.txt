@@ -1,0 +1,27 @@
+# The objects stand apart from the library so that tests of its insides can link them.
+file(GLOB sources CONFIGURE_DEPENDS entry/*.cpp formats/*.cpp ops/*.cpp runtime/*.cpp)
+add_library(weft_objects OBJECT ${sources})
+target_include_directories(weft_objects PUBLIC include)
+target_link_libraries(weft_objects PUBLIC weft_kernels)
+
+math(EXPR version_number
+     "${PROJECT_VERSION_MAJOR} * 1000000 + ${PROJECT_VERSION_MINOR} * 1000 + ${PROJECT_VERSION_PATCH}")
+set_source_files_properties(entry/version.cpp PROPERTIES COMPILE_DEFINITIONS
+  "WEFT_PROJECT_VERSION=${version_number};WEFT_PROJECT_VERSION_TEXT=\"${PROJECT_VERSION}\"")
+
+add_library(weft SHARED)
+add_library(weft::weft ALIAS weft)
+target_link_libraries(weft PRIVATE weft_objects)
+target_include_directories(weft INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_options(weft PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LINKER:-z,nodelete LINKER:--no-undefined LINKER:-Bsymbolic-functions)
+set_target_properties(weft PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+install(TARGETS weft)
+install(DIRECTORY include/weft TYPE INCLUDE)

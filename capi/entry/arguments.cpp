@@ -1,0 +1,105 @@
+#include "capi/entry/arguments.hpp"
+
+#include <algorithm>
+
+namespace weft::impl {
+namespace {
+
+// A larger size is taken for an uninitialised field, rather than followed through memory.
+constexpr uint64_t k_largest_options = 4096;
+
+}  // namespace
+
+ArrayList array_list_argument(const WeftArray* const* handles, int32_t count, std::string_view name,
+                              bool allow_scalars) {
+  ArrayList arrays;
+  for (const WeftArray* handle : list_argument(handles, count, name, "count")) {
+    const ArrayHandle* known = peek(handle);
+    if (known == nullptr || (!allow_scalars && known->array.is_scalar())) {
+      // The item's name is built only for the error that this gives.
+      array_argument(handle, text_of(name, "[", arrays.size(), "]"));
+    } else {
+      arrays.push_back(&known->array);
+    }
+  }
+  return arrays;
+}
+
+Dims dims_argument(const int64_t* dims, int32_t count, std::string_view name,
+                   std::string_view count_name) {
+  if (count > k_max_rank) {
+    refuse(count_name, " is ", count, "; the most axes an array can have is ", k_max_rank);
+  }
+  return Dims(list_argument(dims, count, name, count_name));
+}
+
+AxisList axes_argument(const int32_t* axes, int32_t naxes) {
+  if (naxes == WEFT_ALL_AXES) {
+    return std::nullopt;
+  }
+  if (naxes < 0 || naxes > k_max_rank) {
+    refuse("naxes is ", naxes, "; it must be from 0 to ", k_max_rank, ", or WEFT_ALL_AXES");
+  }
+  return list_argument(axes, naxes, "axes", "naxes");
+}
+
+const char* text_argument(const char* text, std::string_view name) {
+  if (text == nullptr) {
+    refuse(name, " is NULL; it must be a string");
+  }
+  return text;
+}
+
+void check_flags(uint64_t flags, uint64_t known, std::string_view name) {
+  if ((flags & ~known) != 0) {
+    refuse(name, " is ", flags, ", which has unknown bits; the known ones add up to ", known);
+  }
+}
+
+void read_options(const void* options, std::span<std::byte> known) {
+  uint64_t size = 0;
+  if (options != nullptr) {
+    std::memcpy(&size, options, sizeof(size));
+  }
+  // A struct that is zero throughout, size included, asks for the defaults.
+  if (size == 0) {
+    return;
+  }
+  if (size < sizeof(size) || size > k_largest_options) {
+    refuse("options->struct_size is ", size, "; it must be the struct's size, now ", known.size());
+  }
+  const std::span given(static_cast<const std::byte*>(options), size);
+  const size_t shared = std::min(given.size(), known.size());
+  if (std::ranges::any_of(given.subspan(shared), [](std::byte b) { return b != std::byte{0}; })) {
+    refuse("options->struct_size is ", size, ", and a field past the ", known.size(),
+           " bytes that this version of Weft knows is set; it must be zero");
+  }
+  std::ranges::copy(given.first(shared), known.begin());
+}
+
+ReduceRequest reduce_arguments(WeftReduction reduction, const int32_t* axes, int32_t naxes,
+                               const WeftReduceOptions* options) {
+  const WeftReduceOptions known = options_argument(options);
+  check_flags(known.flags, WEFT_REDUCE_KEEP_DIMS | WEFT_REDUCE_SKIP_NAN, "options->flags");
+  if (known.reserved != 0) {
+    refuse("options->reserved is ", known.reserved, "; it must be 0");
+  }
+  return {
+      .reduction = enum_argument<Reduction>(reduction, k_reduction_names.size(), "reduction",
+                                            "WEFT_REDUCTION_"),
+      .axes = axes_argument(axes, naxes),
+      .keep_dims = (known.flags & WEFT_REDUCE_KEEP_DIMS) != 0,
+      .skip_nan = (known.flags & WEFT_REDUCE_SKIP_NAN) != 0,
+      .correction = known.correction,
+      .dtype = known.dtype != 0 ? std::optional(dtype_argument(known.dtype, "options->dtype"))
+                                : std::nullopt,
+  };
+}
+
+void refuse_name(std::string_view name, std::string_view what,
+                 std::span<const std::string_view> known) {
+  refuse("name is ", quoted_text(name), ", which is no ", what, "; the nearest is ",
+         quoted_text(nearest_name(name, known)));
+}
+
+}  // namespace weft::impl

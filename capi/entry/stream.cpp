@@ -1,0 +1,91 @@
+#include "capi/entry/arguments.hpp"
+
+using namespace weft::impl;
+
+namespace {
+
+// The queue of a stream that is not capturing; `what` is as for Stream::refuse_if_capturing.
+Queue& queue_argument(const WeftStream* stream, std::string_view what) {
+  const Stream& known = checked(stream, "stream");
+  known.refuse_if_capturing(what);
+  return known.queue();
+}
+
+}  // namespace
+
+WeftError* WeftStream_Create(const WeftDevice* device, const WeftStreamOptions* options,
+                             WeftStream** out) {
+  return returning(__func__, out, [&] {
+    Device& owner = checked(device, "device");
+    return RefPtr<Stream>::make(owner,
+                                owner.backend().make_queue(options_argument(options).priority));
+  });
+}
+
+WeftError* WeftStream_Wrap(const WeftDevice* device, void* native, void (*release)(void*),
+                           void* context, WeftStream** out) {
+  return returning(__func__, out, [&] {
+    Device& owner = checked(device, "device");
+    return RefPtr<Stream>::make(owner, owner.backend().wrap_queue(native),
+                                callback_argument(release, context));
+  });
+}
+
+void WeftStream_Retain(const WeftStream* stream) {
+  retain(stream);
+}
+
+void WeftStream_Release(const WeftStream* stream) {
+  release(stream);
+}
+
+const WeftDevice* WeftStream_GetDevice(const WeftStream* stream) {
+  return fact(stream,
+              [](const Stream& known) { return handle_of<const WeftDevice>(&known.device()); });
+}
+
+void* WeftStream_GetNative(const WeftStream* stream) {
+  return fact(stream, [](const Stream& known) { return known.queue().native(); });
+}
+
+WeftError* WeftStream_Synchronize(const WeftStream* stream) {
+  return guarded(__func__, [&] { queue_argument(stream, "a wait").synchronize(); });
+}
+
+WeftError* WeftStream_Query(const WeftStream* stream, int32_t* done) {
+  return returning(
+      __func__, done, [&] { return queue_argument(stream, "a query").idle(); }, "done");
+}
+
+WeftError* WeftStream_WaitEvent(const WeftStream* stream, const WeftEvent* event) {
+  return guarded(__func__, [&] {
+    queue_argument(stream, "a wait for an event").wait_for(checked(event, "event").marker());
+  });
+}
+
+WeftError* WeftEvent_Record(const WeftStream* stream, WeftEvent** out) {
+  return returning(__func__, out, [&] { return RefPtr<Event>::make(checked(stream, "stream")); });
+}
+
+void WeftEvent_Retain(const WeftEvent* event) {
+  retain(event);
+}
+
+void WeftEvent_Release(const WeftEvent* event) {
+  release(event);
+}
+
+WeftError* WeftEvent_Query(const WeftEvent* event, int32_t* done) {
+  return returning(
+      __func__, done, [&] { return checked(event, "event").marker().reached(); }, "done");
+}
+
+WeftError* WeftEvent_Synchronize(const WeftEvent* event) {
+  return guarded(__func__, [&] { checked(event, "event").marker().wait(); });
+}
+
+WeftError* WeftEvent_GetElapsed(const WeftEvent* start, const WeftEvent* end, double* seconds) {
+  return returning(
+      __func__, seconds, [&] { return checked(end, "end").seconds_since(checked(start, "start")); },
+      "seconds");
+}

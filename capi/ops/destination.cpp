@@ -1,0 +1,34 @@
+#include "capi/ops/destination.hpp"
+
+#include "capi/ops/elementwise.hpp"
+
+namespace weft::impl {
+
+void check_writable(const Array& into) {
+  if (into.read_only) {
+    refuse("into is read-only, as scalars and broadcast and sliding-window views are; it must be ",
+           "writable");
+  }
+}
+
+void check_castable(OperandType result, const Array& into) {
+  if (!casts_same_kind(result, into.dtype)) {
+    refuse("into is ", into.dtype, ", which the ", result.dtype, " result does not cast to by the ",
+           "same_kind rule; WeftArray_CopyInto casts freely");
+  }
+}
+
+void check_destination(const Array& into, DType dtype, const Dims& shape) {
+  check_writable(into);
+  if (into.shape != shape) {
+    refuse("into has shape ", into.shape, "; it must have the result's shape, ", shape);
+  }
+  check_castable({dtype}, into);
+}
+
+void assign(const Array& from, const Array& into) {
+  Computation computation;
+  store(computation, computation.input(from, "from"), into);
+}
+
+}  // namespace weft::impl

@@ -1,0 +1,138 @@
+#include "capi/ops/transfer.hpp"
+
+#include <cstring>
+
+#include "capi/ops/destination.hpp"
+#include "capi/ops/elementwise.hpp"
+#include "capi/ops/shapes.hpp"
+#include "capi/runtime/submission.hpp"
+
+namespace weft::impl {
+namespace {
+
+constexpr std::string_view k_host_copy = "a copy that waits for the host";
+
+// Orders the stream as for work on the array, with no work of Weft's.
+void note_access(const Array& array, Stream& stream, Access access, std::string_view what) {
+  Submission submission(stream, what);
+  submission.touches(*array.storage, access);
+}
+
+// Copies between row-major arrays of one dtype and shape: one on the host, and one not.
+void copy_bytes(const Array& from, const Array& into) {
+  const bool uploading = from.device().is_host();
+  const Array& on_host = uploading ? from : into;
+  if (!on_host.storage->is_pinned()) {
+    note_access(on_host, *on_host.stream, uploading ? Access::read : Access::write, k_host_copy);
+    uploading ? from_host(from.data, into) : to_host(from, into.data);
+    return;
+  }
+
+  Submission submission(uploading ? *into.stream : *from.stream);
+  submission.touches(*from.storage, Access::read);
+  submission.touches(*into.storage, Access::write);
+  if (uploading) {
+    submission.executor().upload(into.data, from.data, from.nbytes(), HostMemory::pinned);
+  } else {
+    submission.executor().download(into.data, from.data, from.nbytes(), HostMemory::pinned);
+  }
+}
+
+void copy_across(const Array& from, const Array& into) {
+  const Array& on_host = from.device().is_host() ? from : into;
+  on_host.stream->refuse_if_capturing("a copy between devices");
+  const bool is_direct =
+      into.is_row_major() && into.dtype == from.dtype && into.size() == from.size();
+  if (!on_host.storage->is_pinned() || !on_host.is_row_major() ||
+      (&on_host == &into && !is_direct)) {
+    from.stream->refuse_if_capturing(k_host_copy);
+    into.stream->refuse_if_capturing(k_host_copy);
+  }
+
+  const Array packed = as_row_major(from);
+  if (is_direct) {
+    copy_bytes(packed, into);
+    return;
+  }
+  const Array arrived = Array::empty(*into.stream, from.dtype, from.shape);
+  copy_bytes(packed, arrived);
+  assign(arrived, into);
+}
+
+// A view in which an axis that only repeats has extent 1, so that no element is sent twice.
+Array without_repeats(Array array) {
+  for (int axis = 0; axis < array.rank(); ++axis) {
+    if (array.strides[axis] == 0) {
+      array.shape[axis] = 1;
+    }
+  }
+  return array;
+}
+
+}  // namespace
+
+void copy_into(const Array& from, const Array& into) {
+  check_writable(into);
+  if (from.is_scalar() || &from.device() == &into.device()) {
+    assign(from, into);
+    return;
+  }
+  broadcast_strides(from, into.shape, "from");
+  if (into.size() == 0) {
+    return;
+  }
+  const Array distinct = without_repeats(from);
+  if (from.device().is_host() || into.device().is_host()) {
+    copy_across(distinct, into);
+  } else {
+    copy_across(copy_to(distinct, Device::host().default_stream()), into);
+  }
+}
+
+Array copy_to(const Array& array, Stream& stream) {
+  Array copy = Array::empty(stream, array.dtype, array.shape);
+  copy_into(array, copy);
+  return copy;
+}
+
+void from_host(const std::byte* data, const Array& into) {
+  constexpr std::string_view k_what = "a copy from the caller's memory";
+  check_writable(into);
+  into.stream->refuse_if_capturing(k_what);
+  if (into.size() == 0) {
+    return;
+  }
+  if (!into.is_row_major()) {
+    const Array packed = Array::empty(*into.stream, into.dtype, into.shape);
+    from_host(data, packed);
+    assign(packed, into);
+    return;
+  }
+  Submission submission(*into.stream, k_what);
+  submission.touches(*into.storage, Access::write);
+  submission.executor().upload(into.data, data, into.nbytes(), HostMemory::ordinary);
+}
+
+void to_host(const Array& array, std::byte* data) {
+  if (array.is_scalar()) {
+    std::memcpy(data, &array.scalar_bits, array.nbytes());
+    return;
+  }
+  array.stream->refuse_if_capturing(k_host_copy);
+  if (array.size() == 0) {
+    return;
+  }
+  const Array packed = as_row_major(array);
+  Submission submission(*packed.stream, k_host_copy);
+  submission.touches(*packed.storage, Access::read);
+  submission.executor().download(data, packed.data, packed.nbytes(), HostMemory::ordinary);
+}
+
+void order_foreign_access(const Array& array, Stream& stream, Access access) {
+  if (access == Access::write && array.read_only) {
+    refuse("array is read-only; flags must not have WEFT_ACCESS_WRITE");
+  }
+  note_access(array, stream, access, "the caller's own access");
+}
+
+}  // namespace weft::impl

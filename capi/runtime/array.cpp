@@ -1,0 +1,55 @@
+#include "capi/runtime/array.hpp"
+
+namespace weft::impl {
+namespace {
+
+Array row_major_over(RefPtr<Storage> storage, Stream& stream, DType dtype, const Dims& shape) {
+  return {.dtype = dtype,
+          .shape = shape,
+          .strides = row_major_strides(shape),
+          .data = storage->block().data,
+          .storage = std::move(storage),
+          .stream = RefPtr(stream)};
+}
+
+}  // namespace
+
+uint64_t checked_nbytes(const Dims& shape, DType dtype) {
+  if (shape.size() > k_max_rank) {
+    refuse("the array would have ", shape.size(), " axes; the most is ", k_max_rank);
+  }
+  // Extents of 0 are left out, so that strides cannot overflow either.
+  int64_t nbytes = item_size(dtype);
+  bool has_elements = true;
+  for (const int64_t extent : shape) {
+    if (extent < 0) {
+      refuse("shape ", shape, " has a negative extent");
+    }
+    has_elements = has_elements && extent > 0;
+    if (extent > 0 && __builtin_mul_overflow(nbytes, extent, &nbytes)) {
+      refuse("shape ", shape, " of ", dtype, " is too large: its size in bytes overflows int64");
+    }
+  }
+  return has_elements ? nbytes : 0;
+}
+
+Array Array::empty(Stream& stream, DType dtype, const Dims& shape) {
+  return row_major_over(Storage::allocate(stream, checked_nbytes(shape, dtype)), stream, dtype,
+                        shape);
+}
+
+Array Array::empty_pinned(Device& gpu, DType dtype, const Dims& shape) {
+  return row_major_over(Storage::allocate_pinned(gpu, checked_nbytes(shape, dtype)),
+                        Device::host().default_stream(), dtype, shape);
+}
+
+Array Array::scalar(ScalarValue value, bool weak) {
+  Array array;
+  array.dtype = value.dtype;
+  array.read_only = true;
+  array.weak = weak;
+  array.scalar_bits = value.bits;
+  return array;
+}
+
+}  // namespace weft::impl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "capi/runtime/ref.hpp"
+#include "kernels/common/backend.hpp"
+
+namespace weft::impl {
+
+class Stream;
+
+class Device : public Counted {
+ public:
+  static constexpr HandleTag k_tag = HandleTag::device;
+
+  // See WeftDevice_Open.
+  static Device& open(const char* selector);
+  static Device& open_at(int index);
+  static int count();
+  static Device& host();
+
+  [[nodiscard]] Backend& backend() const { return *backend_; }
+  [[nodiscard]] const DeviceProperties& properties() const { return backend_->properties(); }
+  [[nodiscard]] bool is_host() const { return properties().host_memory; }
+  [[nodiscard]] Stream& default_stream() const { return *default_stream_; }
+
+  void synchronize() const;
+
+ private:
+  explicit Device(std::unique_ptr<Backend> backend);
+  static Device& open_gpu(int ordinal);
+  static Device& open_named(std::string_view selector, std::string_view source);
+
+  std::unique_ptr<Backend> backend_;
+  Stream* default_stream_;
+};
+
+inline void append_text(std::string& text, const Device& device) {
+  text += device.properties().selector;
+}
+
+}  // namespace weft::impl

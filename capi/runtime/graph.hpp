@@ -1,0 +1,59 @@
+// Captured work. It is taken down beside the stream's own queue, which stays free to order,
+// allocate and release memory.
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "capi/runtime/storage.hpp"
+
+namespace weft::impl {
+
+// All that recorded work needs to stay alive.
+struct GraphResources {
+  struct Use {
+    RefPtr<Storage> storage;
+    Access access;
+  };
+
+  std::vector<Use> uses;
+  std::vector<std::shared_ptr<const void>> objects;
+};
+
+class Graph : public Counted {
+ public:
+  static constexpr HandleTag k_tag = HandleTag::graph;
+
+  Graph(Stream& stream, GraphResources resources, std::unique_ptr<Recording> recording);
+
+  [[nodiscard]] Stream& stream() const { return *stream_; }
+  void launch(Stream& stream) const;
+
+ private:
+  RefPtr<Stream> stream_;
+  GraphResources resources_;
+  std::unique_ptr<Recording> recording_;
+};
+
+// A capture in progress. Its stream's lock guards it.
+class Capture {
+ public:
+  explicit Capture(Stream& stream);
+
+  Executor& executor() { return recorder_->executor(); }
+  void use(Storage& storage, Access access);
+  void keep(std::shared_ptr<const void> object) { resources_.objects.push_back(std::move(object)); }
+
+  // Lets other streams use the memory again.
+  void unclaim_storage() const;
+  RefPtr<Graph> finish();
+
+ private:
+  Stream& stream_;
+  GraphResources resources_;
+  std::unordered_map<const Storage*, size_t> use_of_;
+  std::unique_ptr<Recorder> recorder_;
+};
+
+}  // namespace weft::impl

@@ -1,0 +1,111 @@
+#include "capi/runtime/storage.hpp"
+
+#include "capi/runtime/deferred.hpp"
+#include "kernels/common/process.hpp"
+
+namespace weft::impl {
+namespace {
+
+[[noreturn]] void refuse_captured() {
+  refuse("an operand's memory is used by a capture on another stream; end that capture first, or ",
+         "bring the array to the capturing stream with WeftArray_OnStream");
+}
+
+}  // namespace
+
+RefPtr<Storage> Storage::allocate(Stream& home, uint64_t nbytes) {
+  RefPtr<Storage> storage = adopt(home, {nullptr, 0});
+  if (nbytes > 0) {
+    storage->block_ = {home.queue().allocate(nbytes), nbytes};
+  }
+  return storage;
+}
+
+RefPtr<Storage> Storage::allocate_pinned(Device& gpu, uint64_t nbytes) {
+  Stream& home = Device::host().default_stream();
+  if (gpu.is_host() || nbytes == 0) {
+    return allocate(home, nbytes);
+  }
+  RefPtr<Storage> storage = wrap(home, {nullptr, 0}, {});
+  std::byte* data = gpu.backend().allocate_pinned(nbytes);
+  storage->block_ = {data, nbytes};
+  storage->deleter_ = [&gpu, data] { gpu.backend().free_pinned(data); };
+  storage->pinned_for_ = &gpu;
+  storage->pinned_in_generation_ = fork_generation();
+  return storage;
+}
+
+RefPtr<Storage> Storage::adopt(Stream& home, Block block) {
+  auto storage = RefPtr<Storage>::adopt(new Storage(home));
+  storage->block_ = block;
+  storage->from_pool_ = true;
+  return storage;
+}
+
+RefPtr<Storage> Storage::wrap(Stream& home, Block block, std::function<void()> deleter) {
+  auto storage = RefPtr<Storage>::adopt(new Storage(home));
+  storage->block_ = block;
+  storage->deleter_ = std::move(deleter);
+  return storage;
+}
+
+Storage::~Storage() {
+  const std::unique_ptr<Ledger> ledger(ledger_.load(std::memory_order_acquire));
+  ignoring_errors([&] {
+    const auto users = ledger ? ledger->queues() : SmallVector<Queue*, 16>{&home_->queue()};
+    if (deleter_) {
+      defer(home_->device(), users, deleter_);
+    } else if (from_pool_ && block_.nbytes > 0) {
+      return_to_pool(users);
+    }
+  });
+}
+
+void Storage::return_to_pool(std::span<Queue* const> users) noexcept {
+  Queue& queue = home_->queue();
+  for (Queue* user : users) {
+    if (user != &queue && !process_is_exiting()) {
+      ignoring_errors([&] { queue.follow(*user); });
+    }
+  }
+  queue.deallocate(block_);
+}
+
+void Storage::check_available(const Stream& stream) const {
+  const Stream* capturer = captured_by_.load(std::memory_order_acquire);
+  if (capturer != nullptr && capturer != &stream) {
+    refuse_captured();
+  }
+  if (is_pinned() && pinned_in_generation_ != fork_generation()) {
+    fail(ErrorCode::no_device, "an operand is pinned memory, which does not survive a fork");
+  }
+}
+
+void Storage::claim_for_capture(const Stream& stream) {
+  const Stream* capturer = nullptr;
+  if (!captured_by_.compare_exchange_strong(capturer, &stream) && capturer != &stream) {
+    refuse_captured();
+  }
+}
+
+void Storage::begin_access(Stream& stream, Access access) {
+  Ledger* ledger = ledger_.load();
+  if (ledger == nullptr) {
+    if (&stream == home_.get()) {
+      return;
+    }
+    auto made = std::make_unique<Ledger>(*home_);
+    if (ledger_.compare_exchange_strong(ledger, made.get())) {
+      ledger = made.release();
+    }
+  }
+  ledger->begin(stream, access);
+}
+
+void Storage::end_access(const Stream& stream, Access access) noexcept {
+  if (Ledger* ledger = ledger_.load()) {
+    ledger->end(stream, access);
+  }
+}
+
+}  // namespace weft::impl

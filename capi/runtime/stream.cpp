@@ -1,0 +1,81 @@
+#include "capi/runtime/stream.hpp"
+
+#include "capi/runtime/deferred.hpp"
+#include "capi/runtime/graph.hpp"
+
+namespace weft::impl {
+
+Stream::Stream(Device& device, std::unique_ptr<Queue> queue, std::function<void()> on_release)
+    : Counted(k_tag),
+      device_(device),
+      queue_(std::move(queue)),
+      on_release_(std::move(on_release)) {}
+
+Stream::~Stream() {
+  capture_.reset();
+  if (on_release_) {
+    // The queue gives its cached memory back on the native stream, so it must go first.
+    Queue* const queue = queue_.release();
+    defer(device_, {&queue, 1}, [queue, release = std::move(on_release_)] {
+      delete queue;
+      release();
+    });
+  }
+}
+
+void Stream::refuse_if_capturing(std::string_view what) const {
+  if (is_capturing()) {
+    refuse("the stream is capturing, and ", what, " cannot be captured");
+  }
+}
+
+void Stream::begin_capture() {
+  if (this == &device_.default_stream()) {
+    refuse("stream is a default stream, which cannot capture; create one, and bring arrays to it ",
+           "with WeftArray_OnStream");
+  }
+  const std::scoped_lock lock(capture_mutex_);
+  if (capture_) {
+    refuse("stream is already capturing");
+  }
+  capture_ = std::make_unique<Capture>(*this);
+  capturing_ = true;
+}
+
+std::unique_ptr<Capture> Stream::take_capture() {
+  const std::scoped_lock lock(capture_mutex_);
+  if (capture_) {
+    capture_->unclaim_storage();
+  }
+  capturing_ = false;
+  return std::move(capture_);
+}
+
+RefPtr<Graph> Stream::end_capture() {
+  const std::unique_ptr<Capture> capture = take_capture();
+  if (!capture) {
+    refuse("stream is not capturing; call WeftStream_BeginCapture first");
+  }
+  return capture->finish();
+}
+
+void Stream::abort_capture() {
+  take_capture();
+}
+
+Event::Event(const Stream& stream) : Counted(k_tag), device_(stream.device()) {
+  stream.refuse_if_capturing("an event");
+  marker_ = stream.queue().mark(Timing::timed);
+}
+
+double Event::seconds_since(const Event& start) const {
+  if (&start.device_ != &device_) {
+    refuse("start is on ", start.device_, " and end is on ", device_,
+           "; they must be on one device");
+  }
+  start.marker_->wait();
+  marker_->wait();
+  return marker_->seconds_since(*start.marker_);
+}
+
+}  // namespace weft::impl

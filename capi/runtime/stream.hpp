@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string_view>
+
+#include "capi/runtime/device.hpp"
+
+namespace weft::impl {
+
+class Capture;
+class Graph;
+
+class Stream : public Counted {
+ public:
+  static constexpr HandleTag k_tag = HandleTag::stream;
+
+  Stream(Device& device, std::unique_ptr<Queue> queue, std::function<void()> on_release = {});
+  ~Stream();
+
+  [[nodiscard]] Device& device() const { return device_; }
+  // For memory and ordering. Work goes through a Submission.
+  [[nodiscard]] Queue& queue() const { return *queue_; }
+
+  [[nodiscard]] bool is_capturing() const { return capturing_.load(std::memory_order_acquire); }
+  // `what` completes "the stream is capturing, and ... cannot be captured".
+  void refuse_if_capturing(std::string_view what) const;
+
+  void begin_capture();
+  RefPtr<Graph> end_capture();
+  void abort_capture();
+
+ private:
+  friend class Submission;
+  std::unique_ptr<Capture> take_capture();
+
+  Device& device_;
+  std::unique_ptr<Queue> queue_;
+  std::function<void()> on_release_;
+
+  std::atomic<bool> capturing_{false};
+  std::mutex capture_mutex_;
+  std::unique_ptr<Capture> capture_;
+};
+
+class Event : public Counted {
+ public:
+  static constexpr HandleTag k_tag = HandleTag::event;
+
+  explicit Event(const Stream& stream);
+
+  [[nodiscard]] const Marker& marker() const { return *marker_; }
+  // Waits for both.
+  [[nodiscard]] double seconds_since(const Event& start) const;
+
+ private:
+  const Device& device_;
+  std::unique_ptr<Marker> marker_;
+};
+
+}  // namespace weft::impl

@@ -1,0 +1,173 @@
+// The CPU device. Each call is finished when it returns, so its queues have nothing to order.
+
+#include <chrono>
+#include <cstring>
+#include <functional>
+
+#include "kernels/cpu/cpu.hpp"
+#include "kernels/cpu/elementwise.hpp"
+#include "kernels/cpu/machine.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/pool.hpp"
+#include "kernels/cpu/reduce.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+struct ByteCopy {
+  std::byte* target;
+  const std::byte* source;
+  int64_t nbytes;
+};
+
+using cpu::execute;
+
+void execute(const ByteCopy& copy) {
+  constexpr int64_t k_grain = int64_t{1} << 20U;
+  const bool overlaps = std::abs(copy.target - copy.source) < copy.nbytes;
+  parallel_for(copy.nbytes, overlaps ? copy.nbytes : k_grain, [&](int64_t first, int64_t last) {
+    std::memmove(copy.target + first, copy.source + first, last - first);
+  });
+}
+
+using Steps = std::vector<std::function<void()>>;
+
+// Runs each task at once or, if given steps to add to, later.
+class CpuExecutor final : public Executor {
+ public:
+  explicit CpuExecutor(Steps* steps = nullptr) : steps_(steps) {}
+
+  void run(const ElementwiseTask& task) override { take(task); }
+  void run(const ReduceTask& task) override { take(task); }
+  void run(const AdjacentTask& task) override { take(task); }
+  void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
+              HostMemory /*memory*/) override {
+    take(ByteCopy{target, host, static_cast<int64_t>(nbytes)});
+  }
+  void download(std::byte* host, const std::byte* source, uint64_t nbytes,
+                HostMemory /*memory*/) override {
+    take(ByteCopy{host, source, static_cast<int64_t>(nbytes)});
+  }
+
+ private:
+  template <class Task>
+  void take(const Task& task) {
+    if (steps_ == nullptr) {
+      execute(task);
+    } else {
+      steps_->emplace_back([task] { execute(task); });
+    }
+  }
+
+  Steps* steps_;
+};
+
+class CpuRecording final : public Recording {
+ public:
+  explicit CpuRecording(Steps steps) : steps_(std::move(steps)) {}
+
+  void replay(Queue& /*queue*/) const override {
+    for (const auto& step : steps_) {
+      step();
+    }
+  }
+
+ private:
+  Steps steps_;
+};
+
+class CpuRecorder final : public Recorder {
+ public:
+  Executor& executor() override { return executor_; }
+  std::unique_ptr<Recording> finish() override {
+    return std::make_unique<CpuRecording>(std::move(steps_));
+  }
+
+ private:
+  Steps steps_;
+  CpuExecutor executor_{&steps_};
+};
+
+class CpuMarker final : public Marker {
+ public:
+  [[nodiscard]] bool reached() const override { return true; }
+  void wait() const override {}
+  [[nodiscard]] double seconds_since(const Marker& start) const override {
+    return std::chrono::duration<double>(time_ - dynamic_cast<const CpuMarker&>(start).time_)
+        .count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point time_ = std::chrono::steady_clock::now();
+};
+
+class CpuQueue final : public Queue {
+ public:
+  explicit CpuQueue(Pool& pool) : pool_(pool) {}
+
+  Executor& executor() override { return executor_; }
+  [[nodiscard]] void* native() const override { return nullptr; }
+  std::byte* allocate(uint64_t nbytes) override { return pool_.allocate(nbytes); }
+  void deallocate(Block block) noexcept override { pool_.deallocate(block); }
+  void synchronize() override {}
+  bool idle() override { return true; }
+  std::unique_ptr<Marker> mark(Timing /*timing*/) override { return std::make_unique<CpuMarker>(); }
+  void wait_for(const Marker& marker) override { marker.wait(); }
+  void follow(Queue& other) override { other.synchronize(); }
+  std::unique_ptr<Recorder> make_recorder() override { return std::make_unique<CpuRecorder>(); }
+
+ private:
+  Pool& pool_;
+  CpuExecutor executor_;
+};
+
+DeviceProperties read_properties() {
+  DeviceProperties properties;
+  properties.selector = "cpu";
+  properties.name = processor_name();
+  properties.host_memory = true;
+  properties.global_mem_size = total_memory();
+  properties.local_mem_size = first_level_cache_size();
+  properties.cache_size = last_level_cache_size();
+  properties.compute_units = thread_count();
+  return properties;
+}
+
+class CpuBackend final : public Backend {
+ public:
+  [[nodiscard]] const DeviceProperties& properties() const override { return properties_; }
+  void check_usable() const override {}
+
+  std::unique_ptr<Queue> make_queue(int64_t /*priority*/) override {
+    return std::make_unique<CpuQueue>(pool_);
+  }
+  std::unique_ptr<Queue> wrap_queue(void* native) override {
+    if (native != nullptr) {
+      refuse("native is not NULL; the CPU device has no native streams");
+    }
+    return make_queue(0);
+  }
+  void synchronize() override {}
+
+  void check_foreign_memory(const std::byte* /*data*/) override {}
+  std::byte* allocate_pinned(uint64_t /*nbytes*/) override {
+    fail(ErrorCode::internal, "the CPU device pins no memory");
+  }
+  void free_pinned(std::byte* /*data*/) noexcept override {}
+
+  uint64_t free_memory() override { return available_memory(); }
+  uint64_t held_memory() override { return pool_.held(); }
+  void trim() override { pool_.trim(); }
+
+ private:
+  DeviceProperties properties_ = read_properties();
+  Pool pool_{account(), properties_.global_mem_size};
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend() {
+  return std::make_unique<CpuBackend>();
+}
+
+}  // namespace weft::impl::cpu

@@ -1,0 +1,124 @@
+#include "kernels/cpu/block_functions.hpp"
+
+#include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/common/op_dispatch.hpp"
+#include "kernels/cpu/highway_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/block_functions.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+// The loops are plain, for the compiler to vectorise for each target. An output that is also an
+// input must not make it fall back to scalar code.
+#ifdef __clang__
+#define WEFT_INDEPENDENT_ITERATIONS
+#else
+#define WEFT_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::impl::cpu::HWY_NAMESPACE {
+namespace {
+
+// A bool result is stored as a byte.
+template <class T>
+using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
+
+template <class Function, class T>
+void map_block(void* out, const void* a, const void* b, int64_t count) {
+  const auto* first = static_cast<const T*>(a);
+  const auto* second = static_cast<const T*>(b != nullptr ? b : a);
+  auto* results = static_cast<Stored<decltype(Function::apply(*first, *second))>*>(out);
+  WEFT_INDEPENDENT_ITERATIONS
+  for (int64_t i = 0; i < count; ++i) {
+    results[i] = Function::apply(first[i], second[i]);
+  }
+}
+
+template <class Word>
+void select_block(void* out, const void* condition, const void* a, const void* b, int64_t count) {
+  WEFT_INDEPENDENT_ITERATIONS
+  for (int64_t i = 0; i < count; ++i) {
+    const Word if_set = static_cast<const Word*>(a)[i];
+    const Word if_clear = static_cast<const Word*>(b)[i];
+    static_cast<Word*>(out)[i] = static_cast<const uint8_t*>(condition)[i] != 0 ? if_set : if_clear;
+  }
+}
+
+template <class To>
+struct CastTo {
+  template <class From>
+  static WEFT_HOST_DEVICE To apply(From x, From /*unused*/) {
+    return scalar::cast<To>(x);
+  }
+};
+
+struct CastToBool {
+  template <class From>
+  static WEFT_HOST_DEVICE uint8_t apply(From x, From /*unused*/) {
+    return scalar::truth(x);
+  }
+};
+
+template <class Tag>
+BlockFunction op_loop(DType dtype) {
+  return visit_dtype(dtype, []<class Element>(Element) -> BlockFunction {
+    if constexpr (computes_in(Tag::k_op, Element::k_dtype)) {
+      return map_block<Tag, typename Element::Type>;
+    } else {
+      fail(ErrorCode::internal, Tag::k_op, " is not defined for ", Element::k_dtype);
+    }
+  });
+}
+
+BlockFunction op_of_target(Op op, DType dtype) {
+  return visit_op(op, [&]<class Tag>(Tag) { return op_loop<Tag>(dtype); });
+}
+
+template <class From>
+BlockFunction cast_loop(DType to) {
+  if (to == DType::boolean) {
+    return map_block<CastToBool, From>;
+  }
+  return visit_dtype(
+      to, []<class To>(To) -> BlockFunction { return map_block<CastTo<typename To::Type>, From>; });
+}
+
+BlockFunction cast_of_target(DType from, DType to) {
+  return visit_dtype(from, [&]<class From>(From) { return cast_loop<typename From::Type>(to); });
+}
+
+SelectFunction select_of_target(DType dtype) {
+  return visit_width(item_size(dtype),
+                     []<class Word>(Word) -> SelectFunction { return select_block<Word>; });
+}
+
+}  // namespace
+}  // namespace weft::impl::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace weft::impl::cpu {
+
+HWY_EXPORT(op_of_target);
+HWY_EXPORT(cast_of_target);
+HWY_EXPORT(select_of_target);
+
+BlockFunction find_op_function(Op op, DType dtype) {
+  const BlockFunction special = find_vector_math(op, dtype);
+  return special != nullptr ? special : HWY_DYNAMIC_DISPATCH(op_of_target)(op, dtype);
+}
+
+BlockFunction find_cast_function(DType from, DType to) {
+  const BlockFunction special = find_vector_cast(from, to);
+  return special != nullptr ? special : HWY_DYNAMIC_DISPATCH(cast_of_target)(from, to);
+}
+
+SelectFunction find_select_function(DType dtype) {
+  return HWY_DYNAMIC_DISPATCH(select_of_target)(dtype);
+}
+
+}  // namespace weft::impl::cpu
+#endif

@@ -1,0 +1,139 @@
+#include "kernels/cpu/block_program.hpp"
+
+#include "kernels/common/scalar_value.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+constexpr int k_unused = -1;
+
+bool is_fixed(const Node& node) {
+  return node.kind == NodeKind::uniform || node.kind == NodeKind::constant;
+}
+
+// For each node, the last that the result depends on and that reads it.
+SmallVector<int, 32> last_readers(const Program& program) {
+  auto last = SmallVector<int, 32>::filled(program.nodes.size(), k_unused);
+  last[program.result] = program.nodes.size();
+  for (int reader = program.result; reader >= 0; --reader) {
+    const Node& node = program.nodes[reader];
+    for (int i = 0; last[reader] != k_unused && i < node.argument_count(); ++i) {
+      last[node.arguments[i]] = std::max(last[node.arguments[i]], reader);
+    }
+  }
+  return last;
+}
+
+// pow() gives the same bits for it, far more slowly.
+bool is_squaring(const Program& program, const Node& node) {
+  const Node& exponent = program.nodes[node.arguments[1]];
+  return node.op == Op::pow && is_fixed(exponent) &&
+         ScalarValue{exponent.dtype, exponent.bits}.to_double() == 2;
+}
+
+const std::byte* load(const Operand& input, Placement placement, Tile tile, std::byte* buffer) {
+  if (input.is_position()) {
+    auto* next = reinterpret_cast<int64_t*>(buffer);
+    for (int64_t row = 0; row < tile.rows; ++row) {
+      for (int64_t column = 0; column < tile.columns; ++column) {
+        *next++ =
+            placement.offset + (row * placement.row_stride) + (column * placement.column_stride);
+      }
+    }
+    return buffer;
+  }
+  const int size = item_size(input.dtype);
+  if (placement.is_dense(tile)) {
+    return input.data + (placement.offset * size);
+  }
+  copy_tile(buffer, Placement::dense(tile), input.data, placement, tile, size);
+  return buffer;
+}
+
+}  // namespace
+
+BlockProgram::BlockProgram(const Program& program, const Operands& operands)
+    : program_(program), operands_(operands) {
+  const SmallVector<int, 32> last_reader = last_readers(program);
+  auto buffer_of = SmallVector<int, 32>::filled(program.nodes.size(), k_unused);
+  SmallVector<int, 32> spare;
+  for (int index = 0; index < program.nodes.size(); ++index) {
+    if (last_reader[index] == k_unused) {
+      continue;
+    }
+    const Node& node = program.nodes[index];
+    widest_ = std::max(widest_, item_size(node.dtype));
+    if (is_fixed(node)) {
+      fixed_.push_back({index, buffer_count_++});
+      continue;
+    }
+    if (spare.empty()) {
+      spare.push_back(buffer_count_++);
+    }
+    buffer_of[index] = spare.back();
+    spare.truncate(spare.size() - 1);
+    steps_.push_back(plan_step(index, buffer_of[index]));
+
+    for (int i = 0; i < node.argument_count(); ++i) {
+      const int argument = node.arguments[i];
+      if (last_reader[argument] == index && buffer_of[argument] != k_unused) {
+        spare.push_back(std::exchange(buffer_of[argument], k_unused));
+      }
+    }
+  }
+}
+
+BlockProgram::Step BlockProgram::plan_step(int node, int buffer) const {
+  const Node& planned = program_.nodes[node];
+  const DType argument_dtype = program_.nodes[planned.arguments[0]].dtype;
+  Step step{node, buffer};
+  if (planned.kind == NodeKind::cast) {
+    step.function = find_cast_function(argument_dtype, planned.dtype);
+  } else if (planned.kind == NodeKind::apply) {
+    step.function =
+        find_op_function(is_squaring(program_, planned) ? Op::square : planned.op, argument_dtype);
+  } else if (planned.kind == NodeKind::select) {
+    step.select = find_select_function(planned.dtype);
+  }
+  return step;
+}
+
+// NOLINTNEXTLINE(*-member-init): buffers are written before they are read
+BlockRunner::BlockRunner(const BlockProgram& plan, Tile largest)
+    : plan_(plan),
+      on_heap_(plan.buffer_count_ > k_stack_buffers ? new Buffer[plan.buffer_count_] : nullptr),
+      buffers_(on_heap_ ? on_heap_.get() : on_stack_.data()),
+      values_(decltype(values_)::filled(plan.program_.nodes.size(), nullptr)) {
+  const Tile line{1, largest.size()};
+  for (const BlockProgram::Step& step : plan.fixed_) {
+    const Node& node = plan.program_.nodes[step.node];
+    std::byte* buffer = buffers_[step.buffer].bytes;
+    copy_tile(buffer, Placement::dense(line), reinterpret_cast<const std::byte*>(&node.bits), {},
+              line, item_size(node.dtype));
+    values_[step.node] = buffer;
+  }
+}
+
+const std::byte* BlockRunner::run(Tile tile, const Placements& placements, std::byte* target) {
+  const Program& program = plan_.program_;
+  for (const BlockProgram::Step& step : plan_.steps_) {
+    const Node& node = program.nodes[step.node];
+    const auto argument = [&](int i) { return values_[node.arguments[i]]; };
+    std::byte* out =
+        step.node == program.result && target != nullptr ? target : buffers_[step.buffer].bytes;
+    if (node.kind == NodeKind::input) {
+      const auto input = static_cast<int>(node.bits);
+      values_[step.node] = load(plan_.operands_[input], placements[input], tile, out);
+      continue;
+    }
+    if (node.kind == NodeKind::select) {
+      step.select(out, argument(0), argument(1), argument(2), tile.size());
+    } else {
+      step.function(out, argument(0), argument(node.argument_count() - 1), tile.size());
+    }
+    values_[step.node] = out;
+  }
+  return values_[program.result];
+}
+
+}  // namespace weft::impl::cpu

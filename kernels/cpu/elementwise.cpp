@@ -1,0 +1,84 @@
+#include "kernels/cpu/elementwise.hpp"
+
+#include "kernels/cpu/block_program.hpp"
+#include "kernels/cpu/parallel.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+// With it, a tile reads and writes whole cache lines both ways for every item size.
+constexpr int64_t k_transposed_columns = 64;
+
+// Whether a tile's results may be written as they are computed.
+enum class Writing : uint8_t { direct, buffered };
+
+void run_tile(const ElementwiseTask& task, const TileGrid& grid, int64_t number,
+              BlockRunner& runner, Writing writing) {
+  Placements placements;
+  const Tile tile = grid.locate(number, placements);
+  const Operand& output = task.operands.back();
+  const Placement& placement = placements.back();
+  const int size = item_size(output.dtype);
+
+  const bool is_direct = writing == Writing::direct && placement.is_dense(tile);
+  std::byte* target = is_direct ? output.data + (placement.offset * size) : nullptr;
+  const std::byte* values = runner.run(tile, placements, target);
+  if (values != target) {
+    copy_tile(output.data, placement, values, Placement::dense(tile), tile, size);
+  }
+}
+
+// The axis that tiles should go down: a transposed input's, or a long one if rows are too short to
+// fill a tile.
+int row_axis(const ElementwiseTask& task, int64_t capacity) {
+  if (const int transposed = task.transposed_axis(); transposed >= 0) {
+    return transposed;
+  }
+  const Dims& shape = task.space.shape;
+  const int usual = shape.size() - 2;
+  if (shape[usual] * shape.back() * 16 >= capacity) {
+    return usual;
+  }
+  return static_cast<int>(std::max_element(shape.begin(), shape.end() - 1) - shape.begin());
+}
+
+// Each element reads one that is written after it, so the tiles go in order, on one thread.
+void run_in_place(const ElementwiseTask& pairs) {
+  const BlockProgram plan(pairs.program, pairs.operands);
+  const TileGrid grid(pairs.space, plan.capacity(), plan.capacity());
+  BlockRunner runner(plan, grid.full_tile());
+  const bool neighbour_is_below = pairs.operands[1].data < pairs.operands[0].data;
+  for (int64_t i = 0; i < grid.count(); ++i) {
+    run_tile(pairs, grid, neighbour_is_below ? grid.count() - 1 - i : i, runner, Writing::buffered);
+  }
+}
+
+}  // namespace
+
+void execute(const ElementwiseTask& task) {
+  const BlockProgram plan(task.program, task.operands);
+  IterationSpace space = task.space;
+  if (space.rank() > 2) {
+    space.swap_axes(row_axis(task, plan.capacity()), space.rank() - 2);
+  }
+  const TileGrid grid(space, plan.capacity(),
+                      task.transposed_axis() >= 0 ? k_transposed_columns : plan.capacity());
+  parallel_for(grid.count(), k_parallel_grain / grid.full_tile().size(),
+               [&](int64_t first, int64_t last) {
+                 BlockRunner runner(plan, grid.full_tile());
+                 for (int64_t number = first; number < last; ++number) {
+                   run_tile(task, grid, number, runner, Writing::direct);
+                 }
+               });
+}
+
+void execute(const AdjacentTask& task) {
+  if (task.in_place()) {
+    run_in_place(task.pairs());
+  } else {
+    execute(task.pairs());
+    execute(task.unpaired_edge());
+  }
+}
+
+}  // namespace weft::impl::cpu

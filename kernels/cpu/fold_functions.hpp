@@ -1,0 +1,27 @@
+// Loops that fold dense blocks, compiled for several instruction sets and chosen at run time. Every
+// instruction set gives the same bits.
+#pragma once
+
+#include "kernels/common/tasks.hpp"
+#include "kernels/cpu/tiles.hpp"
+#include "kernels/scalar/folds.hpp"
+
+namespace weft::impl::cpu {
+
+struct FoldFunctions {
+  // `values` is a dense tile, and `positions` gives their positions for arg folds.
+  using AddTile = void (*)(void* states, const void* values, Tile tile, Placement positions);
+
+  int state_size;
+  void (*clear)(void* states, int64_t count);
+  AddTile add_rows;     // row r goes to state r
+  AddTile add_columns;  // column c goes to state c
+  AddTile add_all;      // everything goes to state 0
+  void (*merge)(void* states, const void* others, int64_t count);
+  void (*finish)(void* results, const void* states, int64_t count, scalar::FoldTotals totals);
+};
+
+// Sums and products take int64 or a float; means and variances a float; none takes a 16-bit float.
+FoldFunctions find_fold_functions(Fold fold, DType dtype, bool skip_nan);
+
+}  // namespace weft::impl::cpu

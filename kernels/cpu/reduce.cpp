@@ -1,0 +1,229 @@
+// A reduction is cut into groups of neighbouring results. Each group folds its tiles as a tree
+// whose form depends only on the task, so the number of threads does not change a bit of the
+// result.
+
+#include "kernels/cpu/reduce.hpp"
+
+#include <vector>
+
+#include "kernels/cpu/block_program.hpp"
+#include "kernels/cpu/fold_functions.hpp"
+#include "kernels/cpu/parallel.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+// The most values, or tiles, that are added one after another to a state.
+constexpr int64_t k_longest_chain = 32;
+// With fewer groups than this, each is split so that all threads have work.
+constexpr int64_t k_least_jobs = 64;
+// A part of a split group reads at least this many times the bytes of its states.
+constexpr int64_t k_input_per_state_byte = 256;
+
+// How a tile's values are shared among the results of a group.
+enum class Sharing : uint8_t { by_rows, by_columns, one_result };
+
+using States = std::vector<uint64_t>;
+
+struct Plan {
+  explicit Plan(const ReduceTask& reduction);
+
+  [[nodiscard]] States make_states(int64_t sets) const { return States(sets * state_words()); }
+  [[nodiscard]] int64_t state_words() const {
+    return ceil_divide(width * fold.state_size, sizeof(uint64_t));
+  }
+
+  const ReduceTask& task;
+  BlockProgram program;
+  FoldFunctions fold;
+  Sharing sharing;
+  int64_t width;  // of a group
+  TileGrid groups;
+  // The reduced axes that tiles step along. If results share a tile, a step covers one axis of it.
+  TileGrid steps;
+  int64_t parts;
+};
+
+Sharing choose_sharing(const ReduceTask& task, int64_t capacity) {
+  if (task.keeps_innermost()) {
+    return Sharing::by_columns;
+  }
+  const bool has_short_rows = task.reduced.rank() == 1 && 2 * task.reduced.size() <= capacity;
+  return has_short_rows ? Sharing::by_rows : Sharing::one_result;
+}
+
+int64_t group_width(const ReduceTask& task, Sharing sharing, int64_t capacity, int state_size) {
+  int64_t most = 1;
+  if (sharing == Sharing::by_rows) {
+    most = capacity / task.reduced.size();
+  } else if (sharing == Sharing::by_columns) {
+    // States of several fields are costly to update, so they take several rows at once.
+    most = state_size > 8 ? capacity / 8 : capacity;
+  }
+  return std::min(most, task.kept.shape.back());
+}
+
+TileGrid line_grid(const IterationSpace& space, int64_t length) {
+  const int64_t columns = std::min(length, space.shape.back());
+  return {space, columns, columns};
+}
+
+Plan::Plan(const ReduceTask& reduction)
+    : task(reduction),
+      program(task.program, task.operands),
+      fold(find_fold_functions(task.fold, task.program.result_dtype(), task.skip_nan)),
+      sharing(choose_sharing(task, program.capacity())),
+      width(group_width(task, sharing, program.capacity(), fold.state_size)),
+      groups(line_grid(task.kept, width)),
+      steps(sharing == Sharing::one_result
+                ? TileGrid(task.reduced, program.capacity(), program.capacity())
+                : line_grid(task.reduced, program.capacity() / width)) {
+  const int64_t length = task.reduced.size();
+  const int64_t affordable = std::min(length / (k_input_per_state_byte * fold.state_size),
+                                      length * width / k_parallel_grain);
+  parts =
+      std::clamp<int64_t>(std::min(k_least_jobs / groups.count(), affordable), 1, steps.count());
+}
+
+// One thread's work on groups.
+class Folder {
+ public:
+  explicit Folder(const Plan& plan)
+      : plan_(plan),
+        runner_(plan.program, {plan.width, plan.steps.full_tile().size()}),
+        results_(2 * plan.width) {}
+
+  void select_group(int64_t group) { count_ = plan_.groups.locate(group, group_).columns; }
+
+  // Sets `states` to the fold of the selected group's steps from `first` up to `last`.
+  void fold_steps(int64_t first, int64_t last, uint64_t* states, size_t depth = 0) {
+    const int64_t links_per_step =
+        plan_.sharing == Sharing::by_columns ? plan_.steps.full_tile().size() : 1;
+    if (last - first == 1 || (last - first) * links_per_step <= k_longest_chain) {
+      plan_.fold.clear(states, count_);
+      for (int64_t step = first; step < last; ++step) {
+        add_step(step, states);
+      }
+      return;
+    }
+    if (halves_.size() == depth) {
+      halves_.push_back(plan_.make_states(1));
+    }
+    uint64_t* second_half = halves_[depth].data();
+    const int64_t middle = first + ((last - first) / 2);
+    fold_steps(first, middle, states, depth + 1);
+    fold_steps(middle, last, second_half, depth + 1);
+    plan_.fold.merge(states, second_half, count_);
+  }
+
+  // Merges `parts` consecutive sets of states into the first.
+  void merge_parts(uint64_t* states, int64_t parts) const {
+    const int64_t words = plan_.state_words();
+    for (int64_t gap = 1; gap < parts; gap *= 2) {
+      for (int64_t part = 0; part + gap < parts; part += 2 * gap) {
+        plan_.fold.merge(states + (part * words), states + ((part + gap) * words), count_);
+      }
+    }
+  }
+
+  void write_results(const uint64_t* states) {
+    const ReduceTask& task = plan_.task;
+    const Operand& output = task.operands.back();
+    const DType folded = task.reports_position() ? DType::int64 : task.program.result_dtype();
+    uint64_t* results = results_.data();
+    plan_.fold.finish(results, states, count_, {task.reduced.size(), task.correction});
+    if (folded != output.dtype) {
+      find_cast_function(folded, output.dtype)(results + plan_.width, results, nullptr, count_);
+      results += plan_.width;
+    }
+    const Tile line{1, count_};
+    copy_tile(output.data, group_.back(), reinterpret_cast<const std::byte*>(results),
+              Placement::dense(line), line, item_size(output.dtype));
+  }
+
+ private:
+  void add_step(int64_t step, uint64_t* states) {
+    Tile tile = plan_.steps.locate(step, placements_);
+    const Placement along = placements_.back();
+    for (int input = 0; input < plan_.task.input_count(); ++input) {
+      Placement& placement = placements_[input];
+      placement.offset += group_[input].offset;
+      if (plan_.sharing != Sharing::one_result) {
+        placement.row_stride = group_[input].column_stride;
+      }
+      if (plan_.sharing == Sharing::by_columns) {
+        std::swap(placement.row_stride, placement.column_stride);
+      }
+    }
+    if (plan_.sharing == Sharing::one_result) {
+      plan_.fold.add_all(states, runner_.run(tile, placements_), tile, along);
+    } else if (plan_.sharing == Sharing::by_rows) {
+      tile = {count_, tile.columns};
+      plan_.fold.add_rows(states, runner_.run(tile, placements_), tile,
+                          {along.offset, 0, along.column_stride});
+    } else {
+      tile = {tile.columns, count_};
+      plan_.fold.add_columns(states, runner_.run(tile, placements_), tile,
+                             {along.offset, along.column_stride, 0});
+    }
+  }
+
+  const Plan& plan_;
+  BlockRunner runner_;
+  Placements group_;
+  int64_t count_ = 0;  // of results in the selected group
+  Placements placements_;
+  std::vector<States> halves_;  // one for each depth of the tree
+  std::vector<uint64_t> results_;
+};
+
+void fold_whole_groups(const Plan& plan) {
+  const int64_t grain = k_parallel_grain / (plan.width * plan.task.reduced.size());
+  parallel_for(plan.groups.count(), std::max<int64_t>(grain, 1), [&](int64_t first, int64_t last) {
+    Folder folder(plan);
+    States states = plan.make_states(1);
+    for (int64_t group = first; group < last; ++group) {
+      folder.select_group(group);
+      folder.fold_steps(0, plan.steps.count(), states.data());
+      folder.write_results(states.data());
+    }
+  });
+}
+
+void fold_split_groups(const Plan& plan) {
+  const int64_t jobs = plan.groups.count() * plan.parts;
+  States partials = plan.make_states(jobs);
+  const auto states_of = [&](int64_t job) { return partials.data() + (job * plan.state_words()); };
+  const auto first_step = [&](int64_t part) { return plan.steps.count() * part / plan.parts; };
+  parallel_for(jobs, 1, [&](int64_t first, int64_t last) {
+    Folder folder(plan);
+    // Parts of narrow groups would share a cache line, so each is folded apart and then stored.
+    States states = plan.make_states(1);
+    for (int64_t job = first; job < last; ++job) {
+      folder.select_group(job / plan.parts);
+      folder.fold_steps(first_step(job % plan.parts), first_step((job % plan.parts) + 1),
+                        states.data());
+      std::ranges::copy(states, states_of(job));
+    }
+  });
+
+  Folder folder(plan);
+  for (int64_t group = 0; group < plan.groups.count(); ++group) {
+    folder.select_group(group);
+    folder.merge_parts(states_of(group * plan.parts), plan.parts);
+    folder.write_results(states_of(group * plan.parts));
+  }
+}
+
+}  // namespace
+
+void execute(const ReduceTask& task) {
+  const Plan plan(task);
+  if (plan.parts == 1) {
+    fold_whole_groups(plan);
+  } else {
+    fold_split_groups(plan);
+  }
+}
+
+}  // namespace weft::impl::cpu

@@ -1,0 +1,39 @@
+// The CUDA backend's entry points in a build without CUDA.
+
+#include "kernels/cuda/compiler.hpp"
+#include "kernels/cuda/cuda.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+[[noreturn]] void fail_without_cuda(ErrorCode code) {
+  fail(code, "this build of Weft has no CUDA support; build it again where nvcc is installed");
+}
+
+}  // namespace
+
+int device_count() {
+  return 0;
+}
+
+std::unique_ptr<Backend> make_backend(int /*ordinal*/) {
+  fail_without_cuda(ErrorCode::no_device);
+}
+
+std::string describe_driver() {
+  fail_without_cuda(ErrorCode::unsupported);
+}
+
+std::string describe_compiler() {
+  fail_without_cuda(ErrorCode::unsupported);
+}
+
+CompiledModule compile(const CompileRequest& /*request*/) {
+  fail_without_cuda(ErrorCode::unsupported);
+}
+
+CompilerStats compiler_stats() {
+  return {};
+}
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "kernels/cpu/machine.hpp"
+#include "kernels/cuda/cuda.hpp"
+#include "kernels/cuda/queue.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(int ordinal) : gpu_(ordinal, account()) {}
+
+  [[nodiscard]] const DeviceProperties& properties() const override {
+    return context_.properties();
+  }
+  void check_usable() const override { context_.check_usable(); }
+
+  std::unique_ptr<Queue> make_queue(int64_t priority) override {
+    const Context::Scope scope(context_);
+    int lowest = 0;
+    int highest = 0;
+    context_.call(driver().cuCtxGetStreamPriorityRange, &lowest, &highest);
+    const auto steps_up = static_cast<int>(std::clamp<int64_t>(priority, 0, lowest - highest));
+    return std::make_unique<CudaQueue>(gpu_, lowest - steps_up);
+  }
+
+  std::unique_ptr<Queue> wrap_queue(void* native) override {
+    auto* const stream = static_cast<CUstream>(native);
+    if (stream == CU_STREAM_PER_THREAD) {
+      refuse(
+          "native is the per-thread stream, which differs on each thread; it must be one stream");
+    }
+    const Context::Scope scope(context_);
+    CUcontext owner = nullptr;
+    if (driver().cuStreamGetCtx.call(stream, &owner) != CUDA_SUCCESS ||
+        owner != context_.handle()) {
+      refuse("native is not a stream of the primary context of ", properties().selector);
+    }
+    return std::make_unique<CudaQueue>(gpu_, stream);
+  }
+
+  void synchronize() override { gpu_.pool.synchronize(); }
+
+  void check_foreign_memory(const std::byte* data) override {
+    const Context::Scope scope(context_);
+    const PointerFacts facts = inspect_pointer(context_, data);
+    if (facts.device_ordinal != properties().ordinal && !facts.is_addressable) {
+      refuse(
+          "data is not all memory that ", properties().selector,
+          " can address; copy host memory with WeftArray_FromHost, or wrap it on the CPU device");
+    }
+  }
+
+  std::byte* allocate_pinned(uint64_t nbytes) override {
+    const Context::Scope scope(context_);
+    void* data = nullptr;
+    const bool is_possible = nbytes <= cpu::available_memory();
+    if (!is_possible ||
+        driver().cuMemHostAlloc.call(&data, nbytes, CU_MEMHOSTALLOC_PORTABLE) != CUDA_SUCCESS) {
+      fail(ErrorCode::out_of_memory, "out of memory: ", nbytes,
+           " bytes of host memory could not be pinned");
+    }
+    return static_cast<std::byte*>(data);
+  }
+
+  void free_pinned(std::byte* data) noexcept override {
+    context_.clean_up([&] { context_.call(driver().cuMemFreeHost, data); });
+  }
+
+  uint64_t free_memory() override {
+    const Context::Scope scope(context_);
+    size_t free = 0;
+    size_t total = 0;
+    context_.call(driver().cuMemGetInfo, &free, &total);
+    return free;
+  }
+
+  uint64_t held_memory() override { return gpu_.pool.held(); }
+  void trim() override { gpu_.pool.trim(); }
+
+ private:
+  Gpu gpu_;
+  const Context& context_ = gpu_.context;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend(int ordinal) {
+  return std::make_unique<CudaBackend>(ordinal);
+}
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,20 @@
+// The CUDA backend, as the runtime sees it. absent.cpp stands in for it in a build without CUDA.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "kernels/common/backend.hpp"
+
+namespace weft::impl::cuda {
+
+// 0 if the driver cannot be used.
+int device_count();
+
+// Throws NO_DEVICE with the reason.
+std::unique_ptr<Backend> make_backend(int ordinal);
+
+// The driver's version and file. Throws UNSUPPORTED if it cannot be opened.
+std::string describe_driver();
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,94 @@
+// A reduction in which neighbours in memory belong to neighbouring results. A team of threads owns
+// one packet of results, and its lanes take turns, Config::k_unroll rows at a time.
+#pragma once
+
+#include "kernels/cuda/device/fold_results.cuh"
+#include "kernels/cuda/device/packets.cuh"
+
+namespace weft::impl::device {
+
+template <class Config>
+struct FoldColumns {
+  using Index = typename Config::Index;
+  using Fold = typename Config::Fold;
+  using State = typename Fold::State;
+  using Value = typename Config::Value;
+  using Packet = typename Rows<Config>::Packet;
+  static constexpr int k_width = Config::k_width;
+  static constexpr int k_unroll = Config::k_unroll;
+  static constexpr int k_last = Config::k_inputs;  // the output, or among reduced axes the position
+
+  Operands<Config> operands;
+  Rows<Config> kept;
+  Walk<Index, Config::k_reduced_rank, Config::k_inputs + 1> reduced;
+  Teams block;
+  FoldResults<Config> results;
+
+  WEFT_DEVICE_FUNCTION void merge_parts() const { results.merge_parts(operands.data[k_last]); }
+
+  WEFT_DEVICE_FUNCTION void run() const {
+    const auto [lane, team] = block.teams.divide(threadIdx.x);
+    const int lanes = block.lanes();
+    const auto [part, across] = results.blocks_per_part.divide(blockIdx.x);
+    const Index number = (across * static_cast<Index>(block.teams.value)) + team;
+    const bool is_active = lane < lanes && number < kept.packet_count;
+    Packet packet = kept.locate(number, operands);
+    packet.row.of[k_last] = 0;
+
+    State states[k_width];
+#pragma unroll
+    for (State& state : states) {
+      state = Fold::identity();
+    }
+    const Index begin = part * static_cast<Index>(results.steps_per_part);
+    const Index end =
+        is_active ? least<Index>(begin + results.steps_per_part, results.totals.count) : 0;
+#pragma unroll 1
+    for (Index step = begin + lane; step < end; step += lanes * k_unroll) {
+      fold_step(step, end, lanes, packet, states);
+    }
+
+    block.merge_lanes<Fold, k_width>(states, lane);
+    if (is_active && lane == 0) {
+      const Index row_start =
+          kept.packets_per_row.divide(number).whole * static_cast<Index>(kept.length);
+#pragma unroll
+      for (int i = 0; i < k_width; ++i) {
+        if (kept.holds(packet.first + i)) {
+          results.emit(operands.data[k_last], row_start + packet.first + i, part, states[i]);
+        }
+      }
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void fold_step(Index step, Index end, int lanes, const Packet& packet,
+                                      State* states) const {
+    PacketReader<Config> readers[k_unroll];
+    int64_t positions[k_unroll];
+#pragma unroll
+    for (int u = 0; u < k_unroll; ++u) {
+      const Packet moved{reduced.at(least(step + (u * lanes), end - 1), packet.row), packet.first};
+      positions[u] = moved.row.of[k_last];
+      readers[u].fetch(operands, kept, moved);
+    }
+    Value values[k_unroll][k_width];
+#pragma unroll
+    for (int u = 0; u < k_unroll; ++u) {
+      readers[u].evaluate(operands, values[u]);
+    }
+    const auto is_present = [&](int u) { return step + (u * lanes) < end; };
+#pragma unroll
+    for (int i = 0; i < k_width; ++i) {
+      Value column[k_unroll];
+#pragma unroll
+      for (int u = 0; u < k_unroll; ++u) {
+        column[u] = values[u][i];
+      }
+      states[i] = Fold::merge(
+          states[i],
+          lift_present<Fold, k_unroll>(column, positions, is_present(k_unroll - 1), is_present));
+    }
+  }
+};
+
+}  // namespace weft::impl::device

@@ -1,0 +1,115 @@
+// The end of a reduction: merging the states of threads and of blocks, and writing the results.
+// Every merge happens in a fixed order, so each run gives the same bits.
+#pragma once
+
+#include "kernels/cuda/device/walk.cuh"
+#include "kernels/scalar/folds.hpp"
+
+namespace weft::impl::device {
+
+// A block's threads as `lanes` rows of `teams`. The lanes of a team share its results.
+struct Teams {
+  Divisor<int> teams;
+
+  WEFT_DEVICE_FUNCTION int lanes() const { return teams.divide(k_block_size).whole; }
+
+  // Leaves each team's merged states with its lane 0. Every thread of the block must call it.
+  template <class Fold, int Count>
+  WEFT_DEVICE_FUNCTION void merge_lanes(typename Fold::State* states, int lane) const {
+    __shared__ typename Fold::State shared[Count][k_block_size];
+    for (int alive = lanes(); alive > 1;) {
+      const int half = (alive + 1) / 2;
+      if (lane >= half && lane < alive) {
+#pragma unroll
+        for (int i = 0; i < Count; ++i) {
+          shared[i][threadIdx.x] = states[i];
+        }
+      }
+      __syncthreads();
+      if (lane + half < alive) {
+#pragma unroll
+        for (int i = 0; i < Count; ++i) {
+          states[i] = Fold::merge(states[i],
+                                  shared[i][threadIdx.x + (half * static_cast<int>(teams.value))]);
+        }
+      }
+      alive = half;
+    }
+  }
+};
+
+// The values behind each result are cut into parts, which different blocks fold. With more than one
+// part, the states go to `partials` and a second pass merges them.
+template <class Config>
+struct FoldResults {
+  using Index = typename Config::Index;
+  using Fold = typename Config::Fold;
+  using State = typename Fold::State;
+
+  Walk<Index, Config::k_kept_rank, Config::k_inputs + 1> kept;
+  int64_t count;
+  scalar::FoldTotals totals;
+  Divisor<Index> blocks_per_part;
+  int64_t steps_per_part;
+  int64_t parts;
+  Teams merging;
+  GlobalPtr<State> partials;
+
+  WEFT_DEVICE_FUNCTION void write(Address output, Index result, State state) const {
+    store_element(output, kept.at(result).of[Config::k_inputs],
+                  scalar::cast<typename Config::Output>(Fold::finish(state, totals)));
+  }
+
+  WEFT_DEVICE_FUNCTION void emit(Address output, Index result, Index part, State state) const {
+    if (parts == 1) {
+      write(output, result, state);
+    } else {
+      partials[(part * count) + result] = state;
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void merge_parts(Address output) const {
+    constexpr int k_at_once = 8;
+    const auto [lane, team] = merging.teams.divide(threadIdx.x);
+    const int lanes = merging.lanes();
+    const Index result =
+        (static_cast<Index>(blockIdx.x) * static_cast<Index>(merging.teams.value)) + team;
+    State state = Fold::identity();
+    for (int64_t first = lane; result < count && lane < lanes && first < parts;
+         first += k_at_once * lanes) {
+      State batch[k_at_once];
+#pragma unroll
+      for (int i = 0; i < k_at_once; ++i) {
+        const int64_t part = first + (i * lanes);
+        batch[i] = part < parts ? partials[(part * count) + result] : Fold::identity();
+      }
+#pragma unroll
+      for (int i = 1; i < k_at_once; ++i) {
+        batch[0] = Fold::merge(batch[0], batch[i]);
+      }
+      state = Fold::merge(state, batch[0]);
+    }
+    merging.merge_lanes<Fold, 1>(&state, lane);
+    if (lane == 0 && result < count) {
+      write(output, result, state);
+    }
+  }
+};
+
+// lift_batch, with no tests where every value is present.
+template <class Fold, int Count, class Value, class Presence>
+WEFT_DEVICE_FUNCTION typename Fold::State lift_present(const Value* values,
+                                                       const int64_t* positions, bool all_present,
+                                                       const Presence& is_present) {
+  if (all_present) {
+    return scalar::lift_batch<Fold, Count>(values, positions, scalar::k_all_present);
+  }
+  uint64_t present = 0;
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    present |= static_cast<uint64_t>(is_present(i)) << i;
+  }
+  return scalar::lift_batch<Fold, Count>(values, positions, present);
+}
+
+}  // namespace weft::impl::device

@@ -1,0 +1,132 @@
+// A reduction in which neighbours in memory belong to one result. Neighbouring threads, a power of
+// two of them, share Config::k_results results, and take Config::k_unroll packets of each at a
+// time.
+#pragma once
+
+#include "kernels/cuda/device/fold_results.cuh"
+#include "kernels/cuda/device/packets.cuh"
+
+namespace weft::impl::device {
+
+template <class Config>
+struct FoldRows {
+  using Index = typename Config::Index;
+  using Fold = typename Config::Fold;
+  using State = typename Fold::State;
+  using Packet = typename Rows<Config>::Packet;
+  using Start = typename Rows<Config>::Start;
+  static constexpr int k_width = Config::k_width;
+  static constexpr int k_unroll = Config::k_unroll;
+  static constexpr int k_results = Config::k_results;
+  static constexpr int k_warp_size = 32;
+  static constexpr int k_last = Config::k_inputs;  // the output, or among reduced axes the position
+
+  Operands<Config> operands;
+  Rows<Config> reduced;
+  int64_t lane_bits;
+  FoldResults<Config> results;
+
+  WEFT_DEVICE_FUNCTION void merge_parts() const { results.merge_parts(operands.data[k_last]); }
+
+  WEFT_DEVICE_FUNCTION void run() const {
+    const int lanes = 1 << lane_bits;
+    const int lane = threadIdx.x & (lanes - 1);
+    const int teams = k_block_size >> lane_bits;
+    const auto [part, block] = results.blocks_per_part.divide(blockIdx.x);
+    const Index first_result = (block * teams * k_results) + (threadIdx.x >> lane_bits);
+
+    Start starts[k_results];
+    State states[k_results];
+#pragma unroll
+    for (int r = 0; r < k_results; ++r) {
+      starts[r] = results.kept.at(least<Index>(first_result + (r * teams), results.count - 1));
+      starts[r].of[k_last] = 0;
+      states[r] = Fold::identity();
+    }
+    const Index begin = part * static_cast<Index>(results.steps_per_part);
+    const Index end = least<Index>(begin + results.steps_per_part, reduced.packet_count);
+#pragma unroll 1
+    for (Index step = begin + lane; step < end; step += lanes * k_unroll) {
+      fold_step(step, end, lanes, starts, states);
+    }
+
+#pragma unroll
+    for (int r = 0; r < k_results; ++r) {
+      const State state = merge_lanes(states[r], lanes);
+      if (lane == 0 && first_result + (r * teams) < results.count) {
+        results.emit(operands.data[k_last], first_result + (r * teams), part, state);
+      }
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void fold_step(Index step, Index end, int lanes, const Start* starts,
+                                      State* states) const {
+    Packet packets[k_results][k_unroll];
+    PacketReader<Config> readers[k_results][k_unroll];
+#pragma unroll
+    for (int r = 0; r < k_results; ++r) {
+#pragma unroll
+      for (int u = 0; u < k_unroll; ++u) {
+        packets[r][u] = reduced.locate(least(step + (u * lanes), end - 1), operands, starts[r]);
+        readers[r][u].fetch(operands, reduced, packets[r][u]);
+      }
+    }
+#pragma unroll
+    for (int r = 0; r < k_results; ++r) {
+      typename Config::Value values[k_unroll * k_width];
+      int64_t positions[k_unroll * k_width];
+      bool all_present = step + ((k_unroll - 1) * lanes) < end;
+#pragma unroll
+      for (int u = 0; u < k_unroll; ++u) {
+        const Packet& packet = packets[r][u];
+        readers[r][u].evaluate(operands, values + (u * k_width));
+        all_present = all_present && reduced.holds(packet.first, k_width);
+#pragma unroll
+        for (int i = 0; i < k_width; ++i) {
+          positions[(u * k_width) + i] = reduced.inner.at(packet.first + i, packet.row).of[k_last];
+        }
+      }
+      const auto is_present = [&](int i) {
+        return step + (i / k_width * lanes) < end &&
+               reduced.holds(packets[r][i / k_width].first + (i % k_width));
+      };
+      states[r] = Fold::merge(states[r], lift_present<Fold, k_unroll * k_width>(
+                                             values, positions, all_present, is_present));
+    }
+  }
+
+  static WEFT_DEVICE_FUNCTION State from_lane_above(State state, int distance) {
+    uint32_t words[(sizeof(State) + 3) / 4] = {};
+    memcpy(words, &state, sizeof(State));
+#pragma unroll
+    for (uint32_t& word : words) {
+      word = __shfl_down_sync(~0U, word, distance);
+    }
+    memcpy(&state, words, sizeof(State));
+    return state;
+  }
+
+  // Right for lane 0. Every thread of the block must call it.
+  static WEFT_DEVICE_FUNCTION State merge_lanes(State state, int lanes) {
+#pragma unroll 1
+    for (int distance = least(lanes, k_warp_size) / 2; distance > 0; distance /= 2) {
+      state = Fold::merge(state, from_lane_above(state, distance));
+    }
+    if (lanes > k_warp_size) {
+      __shared__ State of_warps[k_block_size / k_warp_size];
+      const int warp = threadIdx.x / k_warp_size;
+      if (threadIdx.x % k_warp_size == 0) {
+        of_warps[warp] = state;
+      }
+      __syncthreads();
+#pragma unroll 1
+      for (int i = 1; (threadIdx.x & (lanes - 1)) == 0 && i < lanes / k_warp_size; ++i) {
+        state = Fold::merge(state, of_warps[warp + i]);
+      }
+      __syncthreads();
+    }
+    return state;
+  }
+};
+
+}  // namespace weft::impl::device

@@ -1,0 +1,211 @@
+// Reading and writing runs of neighbouring elements with wide accesses, whatever their alignment.
+#pragma once
+
+#include "kernels/cuda/device/walk.cuh"
+
+namespace weft::impl::device {
+
+// Width elements of Size bytes, in registers.
+template <int Size, int Width>
+struct PacketForm {
+  static constexpr int k_bytes = Size * Width;
+  static constexpr int k_access_bytes = k_bytes < 16 ? k_bytes : 16;
+  static constexpr int k_access_words = k_access_bytes / 4;
+  static constexpr int k_words = (k_bytes + 3) / 4;
+
+  struct alignas(k_access_bytes < 4 ? 4 : k_access_bytes) Access {
+    Items<uint32_t, k_access_words> words;
+  };
+
+  template <int Words>
+  static WEFT_DEVICE_FUNCTION void load(uint32_t* words, Address from) {
+#pragma unroll
+    for (int i = 0; i < Words; i += k_access_words) {
+      const Access loaded = from.as<Access>()[i / k_access_words];
+#pragma unroll
+      for (int j = 0; j < k_access_words; ++j) {
+        words[i + j] = loaded.words[j];
+      }
+    }
+  }
+
+  static WEFT_DEVICE_FUNCTION void store(const uint32_t* words, Address to) {
+#pragma unroll
+    for (int i = 0; i < k_words; i += k_access_words) {
+      Access stored;
+#pragma unroll
+      for (int j = 0; j < k_access_words; ++j) {
+        stored.words[j] = words[i + j];
+      }
+      to.as<Access>()[i / k_access_words] = stored;
+    }
+  }
+
+  // Drops the first `shift` bytes of a packet that was loaded with one access to spare.
+  static WEFT_DEVICE_FUNCTION void realign(uint32_t* words, uint32_t shift) {
+#pragma unroll
+    for (int step = k_access_words / 2; step * 4 >= Size && step > 0; step /= 2) {
+#pragma unroll
+      for (int i = 0; i < k_words + step; ++i) {
+        words[i] = (shift & (step * 4)) != 0 ? words[i + step] : words[i];
+      }
+    }
+    if constexpr (Size < 4) {
+#pragma unroll
+      for (int i = 0; i < k_words; ++i) {
+        words[i] = __funnelshift_r(words[i], words[i + 1], shift * 8);
+      }
+    }
+  }
+
+  static WEFT_DEVICE_FUNCTION uint64_t get(const uint32_t* words, int i) {
+    if constexpr (Size == 8) {
+      return words[2 * i] | (static_cast<uint64_t>(words[(2 * i) + 1]) << 32U);
+    } else {
+      return words[i * Size / 4] >> (i * Size % 4 * 8);
+    }
+  }
+
+  // Elements must be set in order.
+  static WEFT_DEVICE_FUNCTION void set(uint32_t* words, int i, uint64_t element) {
+    const auto low = static_cast<uint32_t>(element);
+    if constexpr (Size == 8) {
+      words[2 * i] = low;
+      words[(2 * i) + 1] = static_cast<uint32_t>(element >> 32U);
+    } else {
+      const int bit = i * Size % 4 * 8;
+      words[i * Size / 4] = bit == 0 ? low : words[i * Size / 4] | (low << bit);
+    }
+  }
+};
+
+// An iteration space as rows, each cut into packets of Config::k_width elements. The packets sit on
+// the boundaries of wide accesses to the operand Config::k_lead, if there is one, so a row's first
+// and last may hang over its ends.
+template <class Config>
+struct Rows {
+  using Index = typename Config::Index;
+  static constexpr int k_operands = Config::k_inputs + 1;
+  static constexpr int k_width = Config::k_width;
+  using Start = Offsets<Index, k_operands>;
+
+  Walk<Index, Config::k_outer_rank, k_operands> outer;
+  Walk<Index, Config::k_inner_rank, k_operands> inner;
+  Divisor<Index> packets_per_row;
+  int64_t length;
+  int64_t packet_count;
+
+  struct Packet {
+    Start row;
+    Index first;  // the place in the row of its first element
+  };
+
+  WEFT_DEVICE_FUNCTION Packet locate(Index number, const Operands<Config>& operands,
+                                     Start start = {}) const {
+    Packet packet{start, number * k_width};
+    if constexpr (Config::k_outer_rank > 0) {
+      const auto [row, place] = packets_per_row.divide(number);
+      packet = {outer.at(row, start), place * k_width};
+    }
+    if constexpr (Config::k_lead >= 0) {
+      const auto address = reinterpret_cast<uint64_t>(operands.data[Config::k_lead].get());
+      packet.first -=
+          (static_cast<Index>(address / Config::k_lead_size) + packet.row.of[Config::k_lead]) &
+          (k_width - 1);
+    }
+    return packet;
+  }
+
+  // Whether the elements from `place` to `count` places on are all in the row.
+  WEFT_DEVICE_FUNCTION bool holds(Index place, int count = 1) const {
+    return k_width == 1 || (place >= 0 && place + count <= static_cast<Index>(length));
+  }
+
+  WEFT_DEVICE_FUNCTION Index nearest(Index place) const {
+    return k_width == 1 ? place : least<Index>(place < 0 ? 0 : place, length - 1);
+  }
+};
+
+// One packet of every input. Several can be fetched before any is used, so that their loads are in
+// flight together. Elements outside the row are given a neighbour's value.
+template <class Config>
+class PacketReader {
+ public:
+  using Index = typename Config::Index;
+  using Packet = typename Rows<Config>::Packet;
+  static constexpr int k_width = Config::k_width;
+
+  WEFT_DEVICE_FUNCTION void fetch(const Operands<Config>& operands, const Rows<Config>& rows,
+                                  const Packet& packet) {
+    // A shifted load also covers bytes on either side, which must be the row's own.
+    constexpr int k_margin = Config::Inputs::k_any_shifted ? k_width : 0;
+    if (rows.holds(packet.first - k_margin, k_width + (2 * k_margin))) {
+      Config::Inputs::each(
+          [&](auto input) { fetch_input<decltype(input), true>(operands, rows, packet); });
+    } else {
+      Config::Inputs::each(
+          [&](auto input) { fetch_input<decltype(input), false>(operands, rows, packet); });
+    }
+  }
+
+  // Computes the program for each element.
+  WEFT_DEVICE_FUNCTION void evaluate(const Operands<Config>& operands,
+                                     typename Config::Value* values) {
+    Config::Inputs::each([&]<class In>(In) {
+      if constexpr (In::k_reading == Reading::shifted) {
+        PacketForm<In::k_size, k_width>::realign(words_[In::k_number], shifts_[In::k_number]);
+      }
+    });
+#pragma unroll
+    for (int i = 0; i < k_width; ++i) {
+      Items<uint64_t, Config::k_inputs> elements;
+      Config::Inputs::each([&]<class In>(In) {
+        elements[In::k_number] = PacketForm<In::k_size, k_width>::get(
+            words_[In::k_number], In::k_reading == Reading::repeated ? 0 : i);
+      });
+      values[i] = Config::apply(elements, operands.uniforms);
+    }
+  }
+
+ private:
+  template <class In, bool Inside>
+  WEFT_DEVICE_FUNCTION void fetch_input(const Operands<Config>& operands, const Rows<Config>& rows,
+                                        const Packet& packet) {
+    using Form = PacketForm<In::k_size, k_width>;
+    constexpr bool k_side_by_side =
+        In::k_reading == Reading::aligned || In::k_reading == Reading::shifted;
+    const Address data = operands.data[In::k_number];
+    const Index row = packet.row.of[In::k_number];
+    uint32_t* words = words_[In::k_number];
+    uint32_t& shift = shifts_[In::k_number];
+    shift = 0;
+
+    if constexpr (In::k_reading == Reading::repeated) {
+      Form::set(words, 0, load_element<In::k_size>(data, row));
+    } else if constexpr (Inside && k_side_by_side) {
+      const Address first = data + (static_cast<int64_t>(row + packet.first) * In::k_size);
+      if constexpr (In::k_reading == Reading::aligned) {
+        Form::template load<Form::k_words>(words, first);
+      } else {
+        shift = reinterpret_cast<uint64_t>(first.get()) % Form::k_access_bytes;
+        Form::template load<Form::k_words + Form::k_access_words>(words, first - shift);
+      }
+    } else {
+#pragma unroll
+      for (int i = 0; i < k_width; ++i) {
+        const Index place = Inside ? packet.first + i : rows.nearest(packet.first + i);
+        const Index offset =
+            k_side_by_side ? row + place : rows.inner.at(place, packet.row).of[In::k_number];
+        Form::set(
+            words, i,
+            In::k_reading == Reading::position ? offset : load_element<In::k_size>(data, offset));
+      }
+    }
+  }
+
+  // The widest packet has 8 words, and a shifted one loads 4 more. Those not used cost nothing.
+  Items<uint32_t[12], Config::k_inputs> words_ = {};
+  Items<uint32_t, Config::k_inputs> shifts_;
+};
+
+}  // namespace weft::impl::device

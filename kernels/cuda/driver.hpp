@@ -1,0 +1,84 @@
+// The CUDA driver, opened on first use so that the library loads where there is none.
+#pragma once
+
+#include <cuda.h>
+
+#include <string>
+
+namespace weft::impl::cuda {
+
+// cuda.h renames some of these to the version it declares, here and at each use alike.
+#define WEFT_DRIVER_FUNCTIONS(FUNCTION) \
+  FUNCTION(cuCtxGetCurrent)             \
+  FUNCTION(cuCtxGetStreamPriorityRange) \
+  FUNCTION(cuCtxSetCurrent)             \
+  FUNCTION(cuDeviceGet)                 \
+  FUNCTION(cuDeviceGetAttribute)        \
+  FUNCTION(cuDeviceGetCount)            \
+  FUNCTION(cuDeviceGetName)             \
+  FUNCTION(cuDeviceGetUuid)             \
+  FUNCTION(cuDevicePrimaryCtxRetain)    \
+  FUNCTION(cuDeviceTotalMem)            \
+  FUNCTION(cuEventCreate)               \
+  FUNCTION(cuEventDestroy)              \
+  FUNCTION(cuEventElapsedTime)          \
+  FUNCTION(cuEventQuery)                \
+  FUNCTION(cuEventRecord)               \
+  FUNCTION(cuEventSynchronize)          \
+  FUNCTION(cuGetErrorName)              \
+  FUNCTION(cuGetErrorString)            \
+  FUNCTION(cuGraphDestroy)              \
+  FUNCTION(cuGraphExecDestroy)          \
+  FUNCTION(cuGraphInstantiateWithFlags) \
+  FUNCTION(cuGraphLaunch)               \
+  FUNCTION(cuInit)                      \
+  FUNCTION(cuLaunchKernel)              \
+  FUNCTION(cuMemAllocFromPoolAsync)     \
+  FUNCTION(cuMemFreeAsync)              \
+  FUNCTION(cuMemFreeHost)               \
+  FUNCTION(cuMemGetInfo)                \
+  FUNCTION(cuMemHostAlloc)              \
+  FUNCTION(cuMemPoolCreate)             \
+  FUNCTION(cuMemPoolGetAttribute)       \
+  FUNCTION(cuMemPoolSetAttribute)       \
+  FUNCTION(cuMemPoolTrimTo)             \
+  FUNCTION(cuMemcpyDtoHAsync)           \
+  FUNCTION(cuMemcpyHtoDAsync)           \
+  FUNCTION(cuModuleGetFunction)         \
+  FUNCTION(cuModuleLoadData)            \
+  FUNCTION(cuModuleUnload)              \
+  FUNCTION(cuPointerGetAttributes)      \
+  FUNCTION(cuStreamBeginCapture)        \
+  FUNCTION(cuStreamCreateWithPriority)  \
+  FUNCTION(cuStreamDestroy)             \
+  FUNCTION(cuStreamEndCapture)          \
+  FUNCTION(cuStreamGetCtx)              \
+  FUNCTION(cuStreamGetPriority)         \
+  FUNCTION(cuStreamQuery)               \
+  FUNCTION(cuStreamSynchronize)         \
+  FUNCTION(cuStreamWaitEvent)
+
+template <class Signature>
+struct DriverFunction {
+  Signature* call = nullptr;
+  const char* name = nullptr;
+};
+
+struct Driver {
+#define WEFT_DRIVER_MEMBER(function) DriverFunction<decltype(::function)> function;
+  WEFT_DRIVER_FUNCTIONS(WEFT_DRIVER_MEMBER)
+#undef WEFT_DRIVER_MEMBER
+
+  std::string description;
+};
+
+// Throws UNSUPPORTED if there is no driver, or it is too old. It does not initialise CUDA.
+const Driver& driver();
+
+// Such as "CUDA_ERROR_OUT_OF_MEMORY (out of memory)".
+std::string describe_result(CUresult result);
+
+// Initialises CUDA and counts the GPUs. Throws NO_DEVICE with the reason if there are none to use.
+int start_driver();
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "kernels/cuda/context.hpp"
+
+namespace weft::impl::cuda {
+
+// A CUDA event. Until it is recorded it counts as reached.
+class CudaEvent final : public Marker {
+ public:
+  explicit CudaEvent(const Context& context, Timing timing = Timing::untimed);
+  ~CudaEvent() override;
+
+  void record(CUstream stream);
+  // Holds the later work of a stream of `context`, which may be another GPU's.
+  void hold(const Context& context, CUstream stream) const;
+
+  [[nodiscard]] bool reached() const override;
+  void wait() const override;
+  [[nodiscard]] double seconds_since(const Marker& start) const override;
+
+ private:
+  const Context& context_;
+  CUevent event_ = nullptr;
+};
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "kernels/cuda/host_copies.hpp"
+#include "kernels/cuda/kernel_cache.hpp"
+#include "kernels/cuda/pool.hpp"
+
+namespace weft::impl::cuda {
+
+// What all streams of one GPU share.
+struct Gpu {
+  Gpu(int ordinal, PoolAccount& account) : context(ordinal), pool(context, account) {}
+
+  Context context;
+  Pool pool;
+  KernelCache kernels{context};
+  HostCopies host_copies{context};
+};
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,143 @@
+#include "kernels/cuda/host_copies.hpp"
+
+#include <array>
+#include <cstring>
+#include <future>
+#include <vector>
+
+#include "kernels/cpu/machine.hpp"
+#include "kernels/cuda/tuning.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+const uint64_t k_piece_bytes = tuning("PIECE_KB", 2048) * 1024;
+const uint64_t k_most_threads = tuning("COPY_THREADS", 8);
+// Starting a thread costs about as much as copying one piece.
+constexpr uint64_t k_least_pieces_per_thread = 2;
+
+}  // namespace
+
+PointerFacts inspect_pointer(const Context& context, const void* data) {
+  unsigned memory_type = 0;
+  int ordinal = -1;
+  CUdeviceptr on_device = 0;
+  std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                        CU_POINTER_ATTRIBUTE_DEVICE_POINTER};
+  std::array<void*, 3> values{&memory_type, &ordinal, &on_device};
+  context.call(driver().cuPointerGetAttributes, attributes.size(), attributes.data(), values.data(),
+               device_address(data));
+  return {.is_pinned = memory_type == CU_MEMORYTYPE_HOST,
+          .device_ordinal = memory_type == CU_MEMORYTYPE_DEVICE ? ordinal : -1,
+          .is_addressable = on_device == device_address(data)};
+}
+
+struct HostCopies::Piece {
+  uint64_t offset;
+  uint64_t nbytes;  // 0 when none is left
+};
+
+// Hands out the pieces of a copy to whichever thread asks next.
+class HostCopies::Pieces {
+ public:
+  explicit Pieces(uint64_t nbytes) : nbytes_(nbytes) {}
+
+  Piece next() {
+    const uint64_t offset = std::min(taken_.fetch_add(k_piece_bytes), nbytes_);
+    return {offset, std::min(k_piece_bytes, nbytes_ - offset)};
+  }
+
+ private:
+  uint64_t nbytes_;
+  std::atomic<uint64_t> taken_{0};
+};
+
+template <class Work>
+bool HostCopies::run_staged(const std::byte* host, uint64_t nbytes, const Work& work) {
+  uint64_t threads = std::min(k_most_threads, nbytes / (k_piece_bytes * k_least_pieces_per_thread));
+  if (threads < 2 || inspect_pointer(context_, host).is_pinned) {
+    return false;
+  }
+  // The copy that has the stages may be held up behind a long kernel.
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock) {
+    return false;
+  }
+  threads = std::min<uint64_t>(threads, cpu::usable_cores());
+  while (stages_.size() < 2 * threads) {
+    void* data = nullptr;
+    Stage& stage = stages_.emplace_back(context_);
+    if (driver().cuMemHostAlloc.call(&data, k_piece_bytes, 0) != CUDA_SUCCESS) {
+      stages_.pop_back();
+      return false;
+    }
+    stage.data = static_cast<std::byte*>(data);
+  }
+
+  Pieces pieces(nbytes);
+  const auto work_with = [&](std::list<Stage>::iterator first) {
+    const Context::Scope scope(context_);
+    work(pieces, &*first, &*std::next(first));
+  };
+  std::vector<std::future<void>> helpers;
+  for (auto stage = std::next(stages_.begin(), 2); helpers.size() + 1 < threads;
+       std::advance(stage, 2)) {
+    // Deferred is the fallback for when no thread can be started.
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work_with, stage));
+  }
+  work_with(stages_.begin());
+  for (std::future<void>& helper : helpers) {
+    helper.get();
+  }
+  return true;
+}
+
+void HostCopies::upload(CUstream stream, std::byte* target, const std::byte* host,
+                        uint64_t nbytes) {
+  const bool staged = run_staged(host, nbytes, [&](Pieces& pieces, Stage* stage, Stage* other) {
+    for (Piece piece = pieces.next(); piece.nbytes > 0; piece = pieces.next()) {
+      stage->in_use_until.wait();
+      std::memcpy(stage->data, host + piece.offset, piece.nbytes);
+      context_.call(driver().cuMemcpyHtoDAsync, device_address(target + piece.offset), stage->data,
+                    piece.nbytes, stream);
+      stage->in_use_until.record(stream);
+      std::swap(stage, other);
+    }
+    // The next copy may be on another stream.
+    other->in_use_until.wait();
+  });
+  if (!staged) {
+    context_.call(driver().cuMemcpyHtoDAsync, device_address(target), host, nbytes, stream);
+    // The driver has taken a copy of ordinary memory, but will read pinned memory later.
+    if (inspect_pointer(context_, host).is_pinned) {
+      context_.call(driver().cuStreamSynchronize, stream);
+    }
+  }
+}
+
+void HostCopies::download(CUstream stream, std::byte* host, const std::byte* source,
+                          uint64_t nbytes) {
+  const bool staged = run_staged(host, nbytes, [&](Pieces& pieces, Stage* stage, Stage* other) {
+    const auto request = [&](Stage& into) {
+      const Piece piece = pieces.next();
+      if (piece.nbytes > 0) {
+        context_.call(driver().cuMemcpyDtoHAsync, into.data, device_address(source + piece.offset),
+                      piece.nbytes, stream);
+        into.in_use_until.record(stream);
+      }
+      return piece;
+    };
+    for (Piece piece = request(*stage); piece.nbytes > 0; std::swap(stage, other)) {
+      const Piece following = request(*other);
+      stage->in_use_until.wait();
+      std::memcpy(host + piece.offset, stage->data, piece.nbytes);
+      piece = following;
+    }
+  });
+  if (!staged) {
+    context_.call(driver().cuMemcpyDtoHAsync, host, device_address(source), nbytes, stream);
+    context_.call(driver().cuStreamSynchronize, stream);
+  }
+}
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,49 @@
+#include "kernels/cuda/kernel_cache.hpp"
+
+#include "kernels/cuda/kernel_source.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+constexpr int k_most_parameter_words = 32764 / 8;
+
+}  // namespace
+
+KernelCache::Passes KernelCache::find(const KernelSpec& spec, int parameter_words) {
+  const Digest key = spec.digest();
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = loaded_.find(key); found != loaded_.end()) {
+      return found->second;
+    }
+  }
+  return load(key, spec, parameter_words);
+}
+
+KernelCache::Passes KernelCache::load(const Digest& key, const KernelSpec& spec,
+                                      int parameter_words) {
+  if (parameter_words > k_most_parameter_words) {
+    fail(ErrorCode::unsupported, "the operands' strides and scalars take ", parameter_words * 8,
+         " bytes, and a kernel can be given ", k_most_parameter_words * 8, "; split the formula");
+  }
+  const CompiledModule compiled =
+      compile(compile_request(spec, parameter_words, context_.properties().compute_capability));
+  CUmodule module = nullptr;
+  context_.call(driver().cuModuleLoadData, &module, compiled.image.c_str());
+  Passes passes{};
+  const std::vector<std::string> names = entry_names(spec.kernel);
+  for (size_t pass = 0; pass < names.size(); ++pass) {
+    context_.call(driver().cuModuleGetFunction, &passes[pass], module, names[pass].c_str());
+  }
+
+  std::unique_lock lock(mutex_);
+  const auto [entry, is_first] = loaded_.emplace(key, passes);
+  passes = entry->second;
+  lock.unlock();
+  if (!is_first) {
+    context_.call(driver().cuModuleUnload, module);
+  }
+  return passes;
+}
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "kernels/cuda/context.hpp"
+#include "kernels/cuda/kernel_plan.hpp"
+
+namespace weft::impl::cuda {
+
+// The generated kernels that are loaded on one GPU. They stay loaded, since graphs refer to them.
+class KernelCache {
+ public:
+  using Passes = std::array<CUfunction, k_most_passes>;
+
+  explicit KernelCache(const Context& context) : context_(context) {}
+
+  // Needs a Scope. A miss compiles with no lock held.
+  Passes find(const KernelSpec& spec, int parameter_words);
+
+ private:
+  Passes load(const Digest& key, const KernelSpec& spec, int parameter_words);
+
+  const Context& context_;
+  std::mutex mutex_;
+  std::unordered_map<Digest, Passes, Digest::Hash> loaded_;
+};
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,85 @@
+#include <algorithm>
+
+#include "kernels/cuda/kernel_plan.hpp"
+#include "kernels/cuda/row_layout.hpp"
+#include "kernels/cuda/tuning.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+// What each thread must have in flight to keep the memory busy.
+const int k_bytes_in_flight = tuning("FLIGHT", 32);
+const int k_most_unroll = tuning("UNROLL", 4);
+const int k_band_height = tuning("BAND", 1);
+const int k_tile_side = tuning("SIDE", 64);
+
+KernelPlan start_plan(KernelTemplate kernel, const ElementwiseTask& task) {
+  const bool wide_index = needs_wide_index(task.space);
+  KernelPlan plan{{kernel, &task.program, task.operands.data(), wide_index},
+                  Parameters(wide_index)};
+  plan.parameters.add_operands(task.program, task.operands);
+  return plan;
+}
+
+KernelPlan plan_packets(const ElementwiseTask& task) {
+  const RowLayout layout({task.operands, task.space, nullptr, task.input_count(), true, 16});
+  const int bytes = std::max(layout.packet_bytes(task.operands),
+                             layout.width * item_size(task.operands.back().dtype));
+  const int unroll = std::clamp(k_bytes_in_flight / bytes, 1, k_most_unroll);
+
+  KernelPlan plan = start_plan(KernelTemplate::elementwise, task);
+  layout.add_to(plan.spec);
+  plan.spec.settings.push_back({"unroll", unroll});
+  layout.add_to(plan.parameters);
+  plan.blocks[0] = ceil_divide(layout.packet_count(), int64_t{k_block_size} * unroll);
+  return plan;
+}
+
+KernelPlan plan_tiles(const ElementwiseTask& task, int row_axis) {
+  KernelPlan plan = start_plan(KernelTemplate::transposing, task);
+  int registers = 0;
+  int turned_size = 1;
+  for (int input = 0; input < task.input_count(); ++input) {
+    const int size = item_size(task.operands[input].dtype);
+    const bool is_turned = task.is_transposed_along(input, row_axis);
+    plan.spec.readings.push_back(is_turned ? Reading::transposed : Reading::scattered);
+    turned_size = std::max(turned_size, is_turned ? size : 1);
+    registers += std::max(size / 4, 1);
+  }
+
+  IterationSpace space = task.space;
+  const int outer_rank = space.rank() - 2;
+  space.swap_axes(row_axis, outer_rank);
+  const int64_t rows = space.shape[outer_rank];
+  const int64_t columns = space.shape.back();
+  // A thread holds its share of every input's tile in registers.
+  const int side = registers <= 4 && std::min(rows, columns) > 32 ? k_tile_side : 32;
+  plan.spec.settings = {{"side", side}, {"outer_rank", outer_rank}, {"turned_size", turned_size}};
+
+  Parameters& parameters = plan.parameters;
+  parameters.add_walk(space, 0, outer_rank);
+  parameters.add(rows);
+  parameters.add(columns);
+  for (const int axis : {outer_rank, outer_rank + 1}) {
+    for (const Dims& strides : space.strides) {
+      parameters.add(strides[axis]);
+    }
+  }
+  const int64_t tiles_down = ceil_divide(rows, side);
+  const int64_t bands = ceil_divide(tiles_down, k_band_height);
+  plan.blocks[0] = space.size() / (rows * columns);
+  for (const int64_t count : {ceil_divide(tiles_down, bands), ceil_divide(columns, side), bands}) {
+    parameters.add_divisor(count);
+    plan.blocks[0] *= count;
+  }
+  return plan;
+}
+
+}  // namespace
+
+KernelPlan plan_elementwise(const ElementwiseTask& task) {
+  const int row_axis = task.transposed_axis();
+  return row_axis >= 0 ? plan_tiles(task, row_axis) : plan_packets(task);
+}
+
+}  // namespace weft::impl::cuda

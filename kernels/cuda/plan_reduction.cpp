@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <bit>
+
+#include "kernels/cuda/kernel_plan.hpp"
+#include "kernels/cuda/row_layout.hpp"
+#include "kernels/cuda/tuning.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+// What each thread must have in flight to keep the memory busy.
+const int k_bytes_in_flight = tuning("RFLIGHT", 64);
+constexpr int k_most_packets_in_flight = 8;
+// Enough blocks that the last ones to finish leave little of the GPU idle.
+const int64_t k_blocks_per_multiprocessor = tuning("RBLOCKS", 32);
+// Bounds on the rounds that a thread makes in one part: fewer would not pay for the second pass,
+// and more would be a long chain of additions.
+constexpr int64_t k_least_rounds = 4;
+constexpr int64_t k_most_rounds = 128;
+// A part reads at least this many times the bytes of the state that it leaves.
+constexpr int64_t k_input_per_state_byte = 128;
+const int64_t k_column_teams = tuning("RTEAMS", 32);
+const int64_t k_packets_per_lane = tuning("RLANE", 16);
+
+int state_size(const ReduceTask& task) {
+  const int value_size = item_size(task.program.result_dtype());
+  if (task.fold == Fold::var || task.fold == Fold::std) {
+    return 4 * value_size;
+  }
+  const bool has_counter = task.reports_position() || (task.fold == Fold::mean && task.skip_nan);
+  return has_counter ? 16 : value_size;
+}
+
+int power_of_two_from(int64_t count, int most) {
+  return static_cast<int>(
+      std::bit_ceil(static_cast<uint64_t>(std::clamp<int64_t>(count, 1, most))));
+}
+
+int packets_in_flight(const ReduceTask& task, const RowLayout& layout) {
+  const int bytes = std::max(layout.packet_bytes(task.operands), 1);
+  return power_of_two_from(k_bytes_in_flight / bytes, k_most_packets_in_flight);
+}
+
+KernelPlan start_plan(KernelTemplate kernel, const ReduceTask& task, const RowLayout& layout) {
+  const bool wide_index = needs_wide_index(task.kept, &task.reduced);
+  KernelPlan plan{{kernel, &task.program, task.operands.data(), wide_index},
+                  Parameters(wide_index)};
+  plan.spec.fold = task.fold;
+  plan.spec.skip_nan = task.skip_nan;
+  plan.spec.settings.push_back({"kept_rank", task.kept.rank()});
+  layout.add_to(plan.spec);
+  plan.parameters.add_operands(task.program, task.operands);
+  layout.add_to(plan.parameters);
+  return plan;
+}
+
+// How a template's first pass takes the work, before it is cut into parts.
+struct FirstPass {
+  int64_t blocks;
+  int64_t steps;  // behind each result
+  int64_t steps_per_round;
+};
+
+// Cuts the steps into parts, and adds FoldResults of kernels/cuda/device/fold_results.cuh.
+void finish_plan(KernelPlan& plan, const ReduceTask& task, FirstPass pass, int multiprocessors) {
+  const int64_t results = task.kept.size();
+  const int64_t rounds = ceil_divide(pass.steps, pass.steps_per_round);
+  const int64_t wanted = std::max(multiprocessors * k_blocks_per_multiprocessor / pass.blocks,
+                                  ceil_divide(rounds, k_most_rounds));
+  const int64_t affordable = task.reduced.size() / (k_input_per_state_byte * state_size(task)) *
+                             item_size(task.operands[task.lead].dtype);
+  const int64_t most_parts =
+      std::max<int64_t>(std::min({wanted, affordable, rounds / k_least_rounds}), 1);
+  const int64_t steps_per_part = ceil_divide(rounds, most_parts) * pass.steps_per_round;
+  const int64_t parts = ceil_divide(pass.steps, steps_per_part);
+  // Each lane of the second pass takes about eight parts.
+  const int64_t teams =
+      std::min<int64_t>(results, k_block_size / power_of_two_from(parts / 8, k_block_size));
+
+  Parameters& parameters = plan.parameters;
+  parameters.add_walk(task.kept);
+  parameters.add(results);
+  parameters.add(task.reduced.size());
+  parameters.add(std::bit_cast<int64_t>(task.correction));
+  parameters.add_divisor(pass.blocks);
+  parameters.add(steps_per_part);
+  parameters.add(parts);
+  parameters.add_narrow_divisor(teams);
+  parameters.add_address(nullptr);
+  plan.blocks[0] = pass.blocks * parts;
+  if (parts > 1) {
+    plan.scratch_bytes = parts * results * state_size(task);
+    plan.blocks[1] = ceil_divide(results, teams);
+  }
+}
+
+// The threads that share a result.
+int row_lanes(const RowLayout& layout, int64_t results, int multiprocessors) {
+  constexpr int k_lanes_to_coalesce = 8;
+  const int64_t packets = layout.packet_count();
+  if (packets <= k_lanes_to_coalesce) {
+    return layout.width > 1 ? power_of_two_from(packets, k_lanes_to_coalesce) : 1;
+  }
+  // Few lanes spend little on merging, but few results need many to fill the GPU.
+  const int64_t to_fill = int64_t{multiprocessors} * 8 * k_block_size / results;
+  const int64_t lanes = std::max(
+      {packets / k_packets_per_lane, std::min(to_fill, packets), int64_t{k_lanes_to_coalesce}});
+  return power_of_two_from(lanes, k_block_size);
+}
+
+KernelPlan plan_rows(const ReduceTask& task, int multiprocessors) {
+  // With no inputs there is nothing to make packets of.
+  const RowLayout layout(
+      {task.operands, task.reduced, &task.kept, task.lead, true, task.input_count() > 0 ? 16 : 1});
+  const int lanes = row_lanes(layout, task.kept.size(), multiprocessors);
+  const int in_flight = packets_in_flight(task, layout);
+  // Short rows leave a thread too few packets of one result, so it takes several results.
+  const int unroll = lanes == k_block_size
+                         ? in_flight
+                         : power_of_two_from(ceil_divide(layout.packet_count(), lanes), in_flight);
+  const int results = in_flight / unroll;
+
+  KernelPlan plan = start_plan(KernelTemplate::fold_rows, task, layout);
+  plan.spec.settings.push_back({"unroll", unroll});
+  plan.spec.settings.push_back({"results", results});
+  plan.parameters.add(std::countr_zero(static_cast<unsigned>(lanes)));
+  const int64_t blocks = ceil_divide(task.kept.size(), int64_t{k_block_size} / lanes * results);
+  finish_plan(plan, task, {blocks, layout.packet_count(), int64_t{lanes} * unroll},
+              multiprocessors);
+  return plan;
+}
+
+KernelPlan plan_columns(const ReduceTask& task, int multiprocessors) {
+  // A thread holds a state for each element of its packet.
+  const RowLayout layout(
+      {task.operands, task.kept, &task.reduced, task.lead, false, state_size(task) > 8 ? 4 : 8});
+  const int64_t steps = task.reduced.size();
+  const int unroll = power_of_two_from(steps, packets_in_flight(task, layout));
+  const int useful_lanes = power_of_two_from(steps / k_packets_per_lane, k_block_size);
+  const int64_t blocks = ceil_divide(
+      layout.packet_count(), std::max<int64_t>(k_column_teams, k_block_size / useful_lanes));
+  const int64_t teams = ceil_divide(layout.packet_count(), blocks);
+
+  KernelPlan plan = start_plan(KernelTemplate::fold_columns, task, layout);
+  plan.spec.settings.push_back({"unroll", unroll});
+  plan.spec.settings.push_back({"reduced_rank", task.reduced.rank()});
+  plan.parameters.add_walk(task.reduced);
+  plan.parameters.add_narrow_divisor(teams);
+  finish_plan(plan, task, {blocks, steps, k_block_size / teams * unroll}, multiprocessors);
+  return plan;
+}
+
+}  // namespace
+
+KernelPlan plan_reduction(const ReduceTask& task, int multiprocessors) {
+  return task.keeps_innermost() ? plan_columns(task, multiprocessors)
+                                : plan_rows(task, multiprocessors);
+}
+
+}  // namespace weft::impl::cuda

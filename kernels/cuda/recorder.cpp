@@ -1,0 +1,89 @@
+#include "kernels/cuda/recorder.hpp"
+
+#include "kernels/cuda/queue.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+class CudaRecording final : public Recording {
+ public:
+  // Needs a Scope.
+  CudaRecording(const Context& context, CUgraph graph) : context_(context) {
+    context.call(driver().cuGraphInstantiateWithFlags, &executable_, graph, 0);
+  }
+  ~CudaRecording() override {
+    context_.clean_up([&] { context_.call(driver().cuGraphExecDestroy, executable_); });
+  }
+
+  void replay(Queue& queue) const override {
+    const Context::Scope scope(context_);
+    const std::scoped_lock lock(mutex_);
+    context_.call(driver().cuGraphLaunch, executable_, static_cast<CUstream>(queue.native()));
+  }
+
+ private:
+  const Context& context_;
+  CUgraphExec executable_ = nullptr;
+  mutable std::mutex mutex_;  // CUDA's graph objects are not thread-safe
+};
+
+// It captures a stream of its own, so nothing that happens on the caller's can spoil the capture.
+class CudaRecorder final : public Recorder {
+ public:
+  CudaRecorder(Gpu& gpu, Queue& memory, int priority)
+      : context_(gpu.context),
+        memory_(memory),
+        stream_(gpu.context, priority),
+        executor_(gpu, stream_.get(), memory, &scratch()) {
+    const Context::Scope scope(context_);
+    // Relaxed, so that allocating and loading kernels stay legal, and any thread may end it.
+    context_.call(driver().cuStreamBeginCapture, stream_.get(), CU_STREAM_CAPTURE_MODE_RELAXED);
+  }
+
+  ~CudaRecorder() override {
+    context_.clean_up([&] {
+      if (is_capturing_) {
+        end_capture();
+      }
+      if (graph_ != nullptr) {
+        context_.call(driver().cuGraphDestroy, graph_);
+      }
+    });
+    for (const Block& block : scratch()) {
+      memory_.deallocate(block);
+    }
+  }
+
+  Executor& executor() override { return executor_; }
+
+  std::unique_ptr<Recording> finish() override {
+    const Context::Scope scope(context_);
+    end_capture();
+    return std::make_unique<CudaRecording>(context_, graph_);
+  }
+
+ private:
+  void end_capture() {
+    is_capturing_ = false;
+    const CUresult result = driver().cuStreamEndCapture.call(stream_.get(), &graph_);
+    if (result == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED) {
+      refuse("CUDA dropped the capture; other code must not synchronise the whole GPU during one");
+    }
+    context_.check(result, "cuStreamEndCapture");
+  }
+
+  const Context& context_;
+  Queue& memory_;
+  NativeStream stream_;
+  CudaExecutor executor_;
+  bool is_capturing_ = true;
+  CUgraph graph_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Recorder> make_recorder(Gpu& gpu, Queue& memory, int priority) {
+  return std::make_unique<CudaRecorder>(gpu, memory, priority);
+}
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,192 @@
+#include <string>
+#include <vector>
+
+#include "capi/ops/computation.hpp"
+#include "capi/ops/views.hpp"
+#include "kernels/cuda/kernel_source.hpp"
+#include "tests/support/catch.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+constexpr int k_multiprocessors = 132;
+
+// Planning looks at addresses but never through them, so a small block stands behind any shape.
+Array array_of(DType dtype, const Dims& shape, int64_t offset = 0) {
+  Array array = Array::empty(Device::host().default_stream(), dtype, {64});
+  array.data += offset * item_size(dtype);
+  array.shape = shape;
+  array.strides = row_major_strides(shape);
+  return array;
+}
+
+std::string ptx_of(KernelPlan plan, int architecture = 90) {
+  const CompiledModule module =
+      compile(compile_request(plan.spec, plan.parameters.words().size(), architecture));
+  CHECK(module.log.empty());
+  CHECK_FALSE(module.image.empty());
+  return module.ptx;
+}
+
+bool has(const std::string& ptx, const char* instruction) {
+  return ptx.find(instruction) != std::string::npos;
+}
+
+bool has_wide(const std::string& ptx, const std::string& access) {
+  return has(ptx, (access + ".v4").c_str()) || has(ptx, (access + ".v2.u64").c_str()) ||
+         has(ptx, (access + ".v2.b64").c_str());
+}
+
+bool divides_integers(const std::string& ptx) {
+  return has(ptx, "div.s") || has(ptx, "div.u") || has(ptx, "rem.s") || has(ptx, "rem.u");
+}
+
+ElementwiseTask task_of(Computation& computation, const Value& value, const Array& output) {
+  ElementwiseTask task{
+      computation.program(computation.cast(value, output.dtype)), {}, {output.shape, {}}};
+  for (const auto& [array, name] : computation.inputs()) {
+    task.operands.push_back(array != nullptr ? array->operand() : Operand{nullptr, DType::int64});
+    task.space.strides.push_back(array != nullptr ? broadcast_strides(*array, output.shape, name)
+                                                  : Dims{1});
+  }
+  task.operands.push_back(output.operand());
+  task.space.strides.push_back(output.strides);
+  task.normalize();
+  return task;
+}
+
+std::string ptx_of_sum(const Array& a, const Array& b, const Array& output) {
+  Computation computation;
+  const Value first = computation.input(a, "a");
+  const Value sum = computation.apply(Op::add, first, computation.input(b, "b"));
+  return ptx_of(plan_elementwise(task_of(computation, sum, output)));
+}
+
+// Reduces axis 1 of a 2-d array.
+std::string ptx_of_fold(Fold fold, bool skip_nan, const Array& x) {
+  Computation computation;
+  ReduceTask task{.program = computation.program(computation.input(x, "x")),
+                  .operands = {x.operand(), x.operand()},
+                  .kept = {{x.shape[0]}, {{x.strides[0]}, {1}}},
+                  .reduced = {{x.shape[1]}, {{x.strides[1]}, {1}}},
+                  .fold = fold,
+                  .skip_nan = skip_nan};
+  task.operands.back().dtype = task.reports_position() ? DType::int64 : x.dtype;
+  task.normalize();
+  return ptx_of(plan_reduction(task, k_multiprocessors));
+}
+
+TEST_CASE("every op compiles for every dtype that it computes in", "[nvrtc]") {
+  const auto dtype = static_cast<DType>(GENERATE(range(1, k_dtype_count + 1)));
+  const int architecture = dtype == DType::bfloat16 ? GENERATE(75, 90) : 90;
+  CAPTURE(info(dtype).name);
+  // Strided, so that each op is compiled for one element and not for a whole packet.
+  const Array x = slice(array_of(dtype, {100}), 0, 0, 100, 2);
+  Computation computation;
+  const Value input = computation.input(x, "x");
+  Value total = input;
+  for (int number = 1; number <= k_op_count; ++number) {
+    const auto op = static_cast<Op>(number);
+    const bool is_refused = (dtype == DType::boolean && info(op).rule == DTypeRule::numeric) ||
+                            (is_float(dtype) && (info(op).rule == DTypeRule::bitwise ||
+                                                 info(op).rule == DTypeRule::shift));
+    if (!is_refused && (is_half(dtype) || computes_in(op, dtype))) {
+      total = computation.cast(computation.apply(op, info(op).arity == 2 ? input : total, total),
+                               dtype);
+    }
+  }
+  for (int target = 1; target <= k_dtype_count; ++target) {
+    const Value cast = computation.cast(total, static_cast<DType>(target));
+    total = computation.where(input, computation.cast(cast, dtype), total);
+  }
+  const ElementwiseTask task = task_of(computation, total, x);
+  CHECK(has(ptx_of(plan_elementwise(task), architecture), "st.global"));
+}
+
+TEST_CASE("neighbouring elements move 16 bytes at a time, aligned or not", "[nvrtc]") {
+  const DType dtype = GENERATE(DType::uint8, DType::float16, DType::float32, DType::int64);
+  const int64_t offset = GENERATE(0, 1);
+  const Dims shape{int64_t{1} << 20U};
+  const std::string ptx =
+      ptx_of_sum(array_of(dtype, shape), array_of(dtype, shape, offset), array_of(dtype, shape));
+  CHECK(has_wide(ptx, "ld.global"));
+  CHECK(has_wide(ptx, "st.global"));
+  CHECK_FALSE(has(ptx, ".local"));
+}
+
+TEST_CASE("no layout divides, even past 2^32 elements", "[nvrtc]") {
+  const int64_t rows = GENERATE(1000, int64_t{1} << 32U);
+  const int64_t columns = GENERATE(3, 1001, 1024);
+  const Array matrix = array_of(DType::float32, {rows, columns});
+  const Dims other = GENERATE_COPY(Dims{columns}, Dims{rows, 1});
+  const std::string ptx = ptx_of_sum(matrix, array_of(DType::float32, other), matrix);
+  CHECK(has_wide(ptx, "ld.global"));
+  CHECK_FALSE(divides_integers(ptx));
+}
+
+TEST_CASE("a transposed operand goes through shared memory", "[nvrtc]") {
+  const DType dtype = GENERATE(DType::uint8, DType::float32, DType::float64);
+  const Array square = array_of(dtype, {500, 500});
+  const std::string ptx = ptx_of_sum(square, transpose(square), square);
+  CHECK(has(ptx, "st.shared"));
+  CHECK_FALSE(has(ptx, ".local"));
+}
+
+TEST_CASE("a product and a sum round separately", "[nvrtc]") {
+  const Array x = array_of(DType::float32, {1000});
+  Computation computation;
+  const Value input = computation.input(x, "x");
+  const Value value =
+      computation.apply(Op::add, computation.apply(Op::multiply, input, input), input);
+  const std::string ptx = ptx_of(plan_elementwise(task_of(computation, value, x)));
+  CHECK(has(ptx, "mul.rn.f32"));
+  CHECK_FALSE(has(ptx, "fma."));
+  CHECK_FALSE(has(ptx, ".ftz"));
+}
+
+TEST_CASE("fills and ranges read no memory", "[nvrtc]") {
+  const bool is_range = GENERATE(false, true);
+  Computation computation;
+  const Value value =
+      is_range ? computation.position() : Computation::argument(ScalarValue::of(true));
+  const ElementwiseTask task = task_of(computation, value, array_of(DType::uint8, {1000}));
+  CHECK_FALSE(has(ptx_of(plan_elementwise(task)), "ld.global"));
+}
+
+TEST_CASE("every fold compiles along rows and along columns, with no atomics", "[nvrtc]") {
+  const Fold fold = GENERATE(Fold::sum, Fold::prod, Fold::min, Fold::max, Fold::mean, Fold::var,
+                             Fold::std, Fold::argmin, Fold::argmax);
+  const bool skip_nan = GENERATE(false, true);
+  const Array x = array_of(skip_nan ? DType::float64 : DType::float32, {4096, 4096});
+  for (const Array& view : {x, transpose(x)}) {
+    const std::string ptx = ptx_of_fold(fold, skip_nan, view);
+    CHECK(has_wide(ptx, "ld.global"));
+    CHECK_FALSE(has(ptx, "atom."));
+    CHECK_FALSE(has(ptx, ".local"));
+  }
+}
+
+TEST_CASE("folds of narrow, ragged and huge shapes compile", "[nvrtc]") {
+  const Dims shape =
+      GENERATE(Dims{100000, 3}, Dims{100000, 4}, Dims{1001, 1001}, Dims{3, int64_t{1} << 33U});
+  const Array x = array_of(GENERATE(DType::uint8, DType::float32), shape);
+  for (const Array& view : {x, transpose(x)}) {
+    CHECK_FALSE(divides_integers(ptx_of_fold(Fold::max, false, view)));
+  }
+}
+
+TEST_CASE("adjacent difference in place compiles on each axis", "[nvrtc]") {
+  const Array x = array_of(GENERATE(DType::uint8, DType::float16, DType::float64), {300, 40, 500});
+  Computation computation;
+  const Value element = computation.input(x, "x");
+  const Value value = computation.apply(Op::subtract, element, computation.input(x, "x"));
+  const AdjacentTask task{
+      computation.program(value),        Op::subtract,      x.operand(), x.operand(),
+      {x.shape, {x.strides, x.strides}}, GENERATE(0, 1, 2), true};
+  const KernelPlan plan = plan_adjacent_in_place(task);
+  CHECK(plan.scratch_bytes * 100 < x.nbytes());
+  CHECK(has(ptx_of(plan), "bar.sync"));
+}
+
+}  // namespace
+}  // namespace weft::impl::cuda
