@@ -5,9 +5,8 @@
 #include <cstddef>
 
 #include "kernels/common/op_dispatch.hpp"
+#include "kernels/cpu/highway_targets.hpp"
 
-// Highway compiles this file once for each of these targets, and for one that runs anywhere.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_AVX3 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/vector_math.cpp"
 #include <hwy/foreach_target.h>

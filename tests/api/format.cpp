@@ -94,7 +94,8 @@ TEST_CASE("every 16-bit float prints with digits that read back", "[cpu]") {
   const Array all = upload(counting<std::uint16_t>(65536)).reinterpret(dtype);
   const auto read =
       tabulate<double>(65536, [&](std::int64_t i) { return std::stod(to_string(all[i])); });
-  CHECK(same(upload(read).cast(dtype), all));
+  // Widened, so that any NaN matches any other.
+  CHECK(same(upload(read).cast(dtype).cast<float>(), all.cast<float>()));
 }
 
 TEST_CASE("an empty array prints as two brackets") {
@@ -137,7 +138,7 @@ TEST_CASE("printing fetches only the elements shown") {
 
   std::vector<int> shape(32, 1);
   shape.back() = 2000;
-  CHECK(to_string(counted(shape)) ==
+  CHECK(to_string(counted(shape), FormatOptions().line_width(200)) ==
         std::string(32, '[') + "   0    1    2 ... 1997 1998 1999" + std::string(32, ']'));
   CHECK(fails([&] { return to_string(seven.broadcast_to(std::vector<int>(32, 2))); },
               {"4294967296 elements", "limit"}));
