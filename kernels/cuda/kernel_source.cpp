@@ -136,6 +136,7 @@ CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int 
   request.architecture = architecture;
   // The CPU does not contract a*b + c, and a fused expression must round as separate calls do.
   request.options = {"--fmad=false"};
+  request.options.emplace_back("--device-as-default-execution-space");  // for lambdas
   return request;
 }
 

@@ -115,7 +115,7 @@ TEST_CASE("neighbouring elements move 16 bytes at a time, aligned or not", "[nvr
 }
 
 TEST_CASE("no layout divides, even past 2^32 elements", "[nvrtc]") {
-  const int64_t rows = GENERATE(1000, int64_t{1} << 32U);
+  const int64_t rows = GENERATE(int64_t{1000}, int64_t{1} << 32U);
   const int64_t columns = GENERATE(3, 1001, 1024);
   const Array matrix = array_of(DType::float32, {rows, columns});
   const Dims other = GENERATE_COPY(Dims{columns}, Dims{rows, 1});
