@@ -134,9 +134,11 @@ CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int 
   CompileRequest request;
   request.source = {text_of("weft_", known.name, ".cu"), source};
   request.architecture = architecture;
-  // The CPU does not contract a*b + c, and a fused expression must round as separate calls do.
-  request.options = {"--fmad=false"};
-  request.options.emplace_back("--device-as-default-execution-space");  // for lambdas
+  request.options = {
+      "--fmad=false",  // a*b + c must round as separate calls do, and as the CPU does
+      "--device-as-default-execution-space",  // for lambdas
+      "--minimal",                            // fewer built-in declarations to parse
+  };
   return request;
 }
 
