@@ -1,0 +1,133 @@
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "tests/bench/machine.hpp"
+#include "tests/bench/report.hpp"
+#include "tests/bench/rows.hpp"
+#include "tests/bench/timing.hpp"
+
+namespace weft::bench {
+namespace {
+
+constexpr const char* k_usage = R"(usage: weft-bench [--list] [--size=N] [GROUP...] [FILTER...]
+Checks and times Weft on the default device, which WEFT_DEVICE chooses.
+  GROUP     targets (the default), or neighbours: other shapes, views and dtypes
+  FILTER    keeps the rows whose names contain it
+  --size=N  large arrays have 2^N elements; N is even, from 12 to 32
+  --list    prints the names of the rows, and runs none
+It fails if a result is wrong, and not if a target is missed.
+)";
+
+struct Request {
+  std::vector<Group> groups;
+  std::vector<std::string> filters;
+  bool list = false;
+
+  bool wants(const Row& row) const {
+    const auto matches = [&](const std::string& filter) {
+      return row.name.find(filter) != std::string::npos;
+    };
+    return std::ranges::count(groups, row.group) > 0 &&
+           (filters.empty() || std::ranges::any_of(filters, matches));
+  }
+};
+
+void parse_size(const std::string& text) {
+  for (int power = 12; power <= 32; power += 2) {
+    if (text == std::to_string(power)) {
+      set_large_size(std::int64_t{1} << power);
+      return;
+    }
+  }
+  throw std::runtime_error("--size needs an even number from 12 to 32, not '" + text + "'");
+}
+
+Request parse(const std::vector<std::string>& arguments) {
+  Request request;
+  for (const std::string& argument : arguments) {
+    if (argument == "targets") {
+      request.groups.push_back(Group::targets);
+    } else if (argument == "neighbours") {
+      request.groups.push_back(Group::neighbours);
+    } else if (argument == "--list") {
+      request.list = true;
+    } else if (argument.starts_with("--size=")) {
+      parse_size(argument.substr(argument.find('=') + 1));
+    } else if (argument.starts_with("--")) {
+      throw std::runtime_error("unknown option " + argument + "; see --help");
+    } else {
+      request.filters.push_back(argument);
+    }
+  }
+  if (request.groups.empty()) {
+    request.groups.push_back(Group::targets);
+  }
+  return request;
+}
+
+int run_rows(const std::vector<Row>& rows) {
+  const auto start = std::chrono::steady_clock::now();
+  std::printf("%s (%s), %lld elements; T = %.3f ms, a plain copy of that many float32\n",
+              WeftDevice_GetSelector(device()), WeftDevice_GetName(device()),
+              static_cast<long long>(large_size()), copy_seconds() * 1e3);
+  int failed = 0;
+  for (const Row& row : rows) {
+    if (row.needs == Needs::gpu && !on_gpu()) {
+      std::printf("%-40s skipped: needs a GPU\n", row.name.c_str());
+      continue;
+    }
+    try {
+      row.run(row.name);
+    } catch (const std::exception& error) {
+      std::printf("%-40s FAILED: %s\n", row.name.c_str(), error.what());
+      ++failed;
+    }
+  }
+  report_totals();
+  std::printf("%d rows failed; %.1f s\n", failed, seconds_since(start));
+  return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int run(const std::vector<std::string>& arguments) {
+  if (std::ranges::count(arguments, "--help") > 0) {
+    std::fputs(k_usage, stdout);
+    return EXIT_SUCCESS;
+  }
+  const bool is_child = arguments.size() == 2 && arguments[0] == "--child";
+  const Request request = is_child ? Request{{Group::child}, {arguments[1]}} : parse(arguments);
+
+  std::vector<Row> rows = all_rows();
+  std::erase_if(rows, [&](const Row& row) { return !request.wants(row); });
+  std::ranges::stable_sort(rows, {}, &Row::group);
+  if (rows.empty()) {
+    throw std::runtime_error("no row has such a name; see --list");
+  }
+  if (is_child) {
+    rows.front().run(rows.front().name);
+    return EXIT_SUCCESS;
+  }
+  if (request.list) {
+    for (const Row& row : rows) {
+      std::puts(row.name.c_str());
+    }
+    return EXIT_SUCCESS;
+  }
+  return run_rows(rows);
+}
+
+}  // namespace
+}  // namespace weft::bench
+
+int main(int argc, char** argv) {
+  try {
+    return weft::bench::run({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "weft-bench: %s\n", error.what());
+    return EXIT_FAILURE;
+  }
+}
