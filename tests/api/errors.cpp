@@ -118,7 +118,7 @@ TEST_CASE("a failed call leaves numbers at 0") {
   double seconds = 5;
   CHECK(fails(WeftStream_Query(nullptr, &done), {"stream"}));
   CHECK(fails(WeftDType_Promote(WEFT_DTYPE_INT8, 99, &dtype), {"99"}));
-  CHECK(fails(WeftEvent_GetElapsed(nullptr, nullptr, &seconds), {"start"}));
+  CHECK(fails(WeftEvent_GetElapsed(nullptr, nullptr, &seconds), {"NULL"}));
   CHECK(done == 0);
   CHECK(dtype == 0);
   CHECK(seconds == 0);

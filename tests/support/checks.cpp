@@ -23,7 +23,21 @@ long double read(const unsigned char* bytes) {
   return value;
 }
 
-/** An element's value; for the 16-bit floats, its bits. */
+/** The value of a 16-bit float with so many bits after the point. */
+long double read_half(const unsigned char* bytes, int fraction_bits) {
+  const auto bits = static_cast<int>(read<std::uint16_t>(bytes));
+  const int one = 1 << fraction_bits;
+  const int top_exponent = 0x7FFF / one;
+  const int exponent = (bits & 0x7FFF) / one;
+  const int fraction = bits % one;
+  long double magnitude = fraction == 0 ? INFINITY : NAN;
+  if (exponent < top_exponent) {
+    magnitude = std::ldexp(exponent == 0 ? 2 * fraction : one + fraction,
+                           exponent - (top_exponent / 2) - fraction_bits);
+  }
+  return bits >= 0x8000 ? -magnitude : magnitude;
+}
+
 long double element(DType dtype, const unsigned char* bytes) {
   switch (dtype) {
     case DType::int8:
@@ -45,6 +59,10 @@ long double element(DType dtype, const unsigned char* bytes) {
       return read<float>(bytes);
     case DType::float64:
       return read<double>(bytes);
+    case DType::float16:
+      return read_half(bytes, 10);
+    case DType::bfloat16:
+      return read_half(bytes, 7);
     default:
       return read<std::uint16_t>(bytes);
   }
