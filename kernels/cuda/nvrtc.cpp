@@ -189,7 +189,7 @@ const NvrtcIdentity& nvrtc_identity() {
 
 std::vector<std::string> nvrtc_options(const CompileRequest& request) {
   std::vector<std::string> options{
-      "--std=c++20", "--modify-stack-limit=false",
+      "--modify-stack-limit=false",
       "--no-cache",           // NVRTC's own cache would start the driver
       "--no-source-include",  // or a quoted #include would look in the working folder
   };
@@ -204,6 +204,7 @@ std::vector<std::string> nvrtc_options(const CompileRequest& request) {
     refuse("precompiled headers cannot be used: with them NVRTC overlooks edits to a header");
   }
   options.insert(options.end(), request.options.begin(), request.options.end());
+  options.emplace_back("--std=c++20");  // last, so that it holds
   return options;
 }
 

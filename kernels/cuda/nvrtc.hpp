@@ -16,7 +16,7 @@ struct NvrtcIdentity {
 
 const NvrtcIdentity& nvrtc_identity();
 
-// The options that NVRTC is given for a request: Weft's own, then the request's.
+// The options that NVRTC is given for a request: Weft's own and the request's.
 std::vector<std::string> nvrtc_options(const CompileRequest& request);
 
 CompiledModule run_nvrtc(const CompileRequest& request);

@@ -34,6 +34,24 @@ inline constexpr bool is_const = false;
 template <class Element>
 inline constexpr bool is_const<const Element> = true;
 
+#ifdef __CUDA_ARCH__
+/** Whether an address lies in a space. */
+template <Space Where>
+WEFT_DEVICE_FUNCTION bool lies_in([[maybe_unused]] const volatile void* address) {
+  if constexpr (Where == Space::global) {
+    return __isGlobal(const_cast<const void*>(address));
+  } else if constexpr (Where == Space::shared) {
+    return __isShared(const_cast<const void*>(address));
+  } else if constexpr (Where == Space::constant) {
+    return __isConstant(const_cast<const void*>(address));
+  } else if constexpr (Where == Space::local) {
+    return __isLocal(const_cast<const void*>(address));
+  } else {
+    return true;
+  }
+}
+#endif
+
 }  // namespace detail
 
 /** A pointer into one kind of memory, so that every access is that memory's own instruction, even
@@ -59,14 +77,9 @@ class Ptr {
   WEFT_HOST_DEVICE Element* get() const {
     Element* const address = address_;
 #ifdef __CUDA_ARCH__
-    if constexpr (Where == Space::global) {
-      __builtin_assume(__isGlobal(address));
-    } else if constexpr (Where == Space::shared) {
-      __builtin_assume(__isShared(address));
-    } else if constexpr (Where == Space::constant) {
-      __builtin_assume(__isConstant(address));
-    } else if constexpr (Where == Space::local) {
-      __builtin_assume(__isLocal(address));
+    // Not __builtin_assume, with which CUDA 13.0 fails on the address of a struct's byte member.
+    if (!detail::lies_in<Where>(address)) {
+      __builtin_unreachable();
     }
 #endif
     return address;

@@ -6,6 +6,12 @@
 #include <weft/integers.cuh>
 #include <weft/ptr.cuh>
 
+#ifndef __CUDACC_RTC__
+/** The GPU's call behind `assert`, a macro that `NDEBUG` would remove. NVRTC declares it itself. */
+extern "C" __device__ void __assertfail(const char* message, const char* file, unsigned line,
+                                        const char* function, size_t char_size);
+#endif
+
 namespace weft {
 
 /** `Rank` axes over a Ptr, with strides in elements. Define `WEFT_CHECK_BOUNDS` to check every
@@ -120,12 +126,10 @@ class View {
   template <class, int, Space>
   friend class View;
 
-  static WEFT_DEVICE_FUNCTION void check([[maybe_unused]] bool in_bounds) {
-#ifdef __CUDA_ARCH__
+  static WEFT_DEVICE_FUNCTION void check(bool in_bounds) {
     if (!in_bounds) {
       __assertfail("index is in bounds", __FILE__, __LINE__, "weft::View", sizeof(char));
     }
-#endif
   }
 
   Ptr<Element, Where> origin_;
