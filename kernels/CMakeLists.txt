@@ -28,3 +28,6 @@ if(WEFT_HAS_CUDA)
 else()
   target_sources(weft_kernels PRIVATE cuda/absent.cpp)
 endif()
+
+# For authors who compile their kernels with nvcc.
+install(DIRECTORY include/weft TYPE INCLUDE)

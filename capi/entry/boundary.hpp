@@ -26,6 +26,8 @@ WEFT_BEHIND(WeftDevice, Device);
 WEFT_BEHIND(WeftEvent, Event);
 WEFT_BEHIND(WeftExpr, class Expression);
 WEFT_BEHIND(WeftGraph, Graph);
+WEFT_BEHIND(WeftKernel, class Kernel);
+WEFT_BEHIND(WeftModule, class Module);
 WEFT_BEHIND(WeftStream, Stream);
 WEFT_BEHIND(WeftText, struct Text);
 

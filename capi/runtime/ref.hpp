@@ -16,6 +16,8 @@ enum class HandleTag : uint32_t {
   event,
   expr,
   graph,
+  kernel,
+  module,
   stream,
   text,
 };

@@ -36,12 +36,16 @@ enum class Timing : uint8_t { untimed, timed };
 // Copies of pinned memory are only queued. Others return when the host's memory is done with.
 enum class HostMemory : uint8_t { ordinary, pinned };
 
+class LoadedModule;
+struct LaunchTask;
+
 // Takes work, to run it in order or to record it.
 class Executor : public Interface {
  public:
   virtual void run(const ElementwiseTask& task) = 0;
   virtual void run(const ReduceTask& task) = 0;
   virtual void run(const AdjacentTask& task) = 0;
+  virtual void run(const LaunchTask& task) = 0;
   virtual void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
                       HostMemory memory) = 0;
   virtual void download(std::byte* host, const std::byte* source, uint64_t nbytes,
@@ -135,6 +139,8 @@ class Backend : public Interface {
   // Not for a device whose own memory is the host's.
   virtual std::byte* allocate_pinned(uint64_t nbytes) = 0;
   virtual void free_pinned(std::byte* data) noexcept = 0;
+
+  virtual std::shared_ptr<const LoadedModule> load_module(const std::string& image) = 0;
 
   virtual uint64_t free_memory() = 0;
   virtual uint64_t held_memory() = 0;

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <functional>
 
+#include "kernels/common/user_code.hpp"
 #include "kernels/cpu/cpu.hpp"
 #include "kernels/cpu/elementwise.hpp"
 #include "kernels/cpu/machine.hpp"
@@ -40,6 +41,7 @@ class CpuExecutor final : public Executor {
   void run(const ElementwiseTask& task) override { take(task); }
   void run(const ReduceTask& task) override { take(task); }
   void run(const AdjacentTask& task) override { take(task); }
+  void run(const LaunchTask& /*task*/) override { fail_without_gpu(); }
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory /*memory*/) override {
     take(ByteCopy{target, host, static_cast<int64_t>(nbytes)});
@@ -154,6 +156,10 @@ class CpuBackend final : public Backend {
     fail(ErrorCode::internal, "the CPU device pins no memory");
   }
   void free_pinned(std::byte* /*data*/) noexcept override {}
+
+  std::shared_ptr<const LoadedModule> load_module(const std::string& /*image*/) override {
+    fail_without_gpu();
+  }
 
   uint64_t free_memory() override { return available_memory(); }
   uint64_t held_memory() override { return pool_.held(); }

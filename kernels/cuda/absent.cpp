@@ -2,6 +2,7 @@
 
 #include "kernels/cuda/compiler.hpp"
 #include "kernels/cuda/cuda.hpp"
+#include "kernels/cuda/user_module.hpp"
 
 namespace weft::impl::cuda {
 namespace {
@@ -29,6 +30,10 @@ std::string describe_compiler() {
 }
 
 CompiledModule compile(const CompileRequest& /*request*/) {
+  fail_without_cuda(ErrorCode::unsupported);
+}
+
+ModuleContents compile_user_module(const CompileRequest& /*request*/) {
   fail_without_cuda(ErrorCode::unsupported);
 }
 

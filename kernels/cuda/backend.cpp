@@ -68,6 +68,10 @@ class CudaBackend final : public Backend {
     context_.clean_up([&] { context_.call(driver().cuMemFreeHost, data); });
   }
 
+  std::shared_ptr<const LoadedModule> load_module(const std::string& image) override {
+    return gpu_.modules.load(image);
+  }
+
   uint64_t free_memory() override {
     const Context::Scope scope(context_);
     size_t free = 0;
@@ -77,7 +81,10 @@ class CudaBackend final : public Backend {
   }
 
   uint64_t held_memory() override { return gpu_.pool.held(); }
-  void trim() override { gpu_.pool.trim(); }
+  void trim() override {
+    gpu_.modules.unload_retired(1);
+    gpu_.pool.trim();
+  }
 
  private:
   Gpu gpu_;

@@ -25,6 +25,10 @@ namespace weft::impl::cuda {
   FUNCTION(cuEventQuery)                \
   FUNCTION(cuEventRecord)               \
   FUNCTION(cuEventSynchronize)          \
+  FUNCTION(cuFuncGetAttribute)          \
+  FUNCTION(cuFuncGetName)               \
+  FUNCTION(cuFuncGetParamInfo)          \
+  FUNCTION(cuFuncSetAttribute)          \
   FUNCTION(cuGetErrorName)              \
   FUNCTION(cuGetErrorString)            \
   FUNCTION(cuGraphDestroy)              \
@@ -44,8 +48,11 @@ namespace weft::impl::cuda {
   FUNCTION(cuMemPoolTrimTo)             \
   FUNCTION(cuMemcpyDtoHAsync)           \
   FUNCTION(cuMemcpyHtoDAsync)           \
+  FUNCTION(cuModuleEnumerateFunctions)  \
   FUNCTION(cuModuleGetFunction)         \
+  FUNCTION(cuModuleGetFunctionCount)    \
   FUNCTION(cuModuleLoadData)            \
+  FUNCTION(cuModuleLoadDataEx)          \
   FUNCTION(cuModuleUnload)              \
   FUNCTION(cuPointerGetAttributes)      \
   FUNCTION(cuStreamBeginCapture)        \

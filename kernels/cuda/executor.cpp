@@ -110,6 +110,13 @@ void CudaExecutor::run(const AdjacentTask& task) {
   }
 }
 
+void CudaExecutor::run(const LaunchTask& task) {
+  const Context::Scope scope(gpu_.context);
+  gpu_.context.call(driver().cuLaunchKernel, static_cast<CUfunction>(task.function), task.grid[0],
+                    task.grid[1], task.grid[2], task.block[0], task.block[1], task.block[2],
+                    task.shared_nbytes, stream_, task.arguments, nullptr);
+}
+
 void CudaExecutor::upload(std::byte* target, const std::byte* host, uint64_t nbytes,
                           HostMemory memory) {
   const Context::Scope scope(gpu_.context);

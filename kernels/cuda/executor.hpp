@@ -17,6 +17,7 @@ class CudaExecutor final : public Executor {
   void run(const ElementwiseTask& task) override;
   void run(const ReduceTask& task) override;
   void run(const AdjacentTask& task) override;
+  void run(const LaunchTask& task) override;
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory memory) override;
   void download(std::byte* host, const std::byte* source, uint64_t nbytes,

@@ -2,6 +2,7 @@
 
 #include "kernels/cuda/host_copies.hpp"
 #include "kernels/cuda/kernel_cache.hpp"
+#include "kernels/cuda/module_loader.hpp"
 #include "kernels/cuda/pool.hpp"
 
 namespace weft::impl::cuda {
@@ -13,6 +14,7 @@ struct Gpu {
   Context context;
   Pool pool;
   KernelCache kernels{context};
+  ModuleLoader modules{context, pool};
   HostCopies host_copies{context};
 };
 

@@ -34,7 +34,8 @@ class CudaRecorder final : public Recorder {
       : context_(gpu.context),
         memory_(memory),
         stream_(gpu.context, priority),
-        executor_(gpu, stream_.get(), memory, &scratch()) {
+        executor_(gpu, stream_.get(), memory, &scratch()),
+        keep_modules_(gpu.modules) {
     const Context::Scope scope(context_);
     // Relaxed, so that allocating and loading kernels stay legal, and any thread may end it.
     context_.call(driver().cuStreamBeginCapture, stream_.get(), CU_STREAM_CAPTURE_MODE_RELAXED);
@@ -76,6 +77,7 @@ class CudaRecorder final : public Recorder {
   Queue& memory_;
   NativeStream stream_;
   CudaExecutor executor_;
+  ModuleLoader::Hold keep_modules_;
   bool is_capturing_ = true;
   CUgraph graph_ = nullptr;
 };

@@ -45,6 +45,8 @@ typedef struct WeftError WeftError;   /**< Why a call failed. */
 typedef struct WeftEvent WeftEvent;   /**< A point in a stream's work. */
 typedef struct WeftExpr WeftExpr;     /**< A parsed formula that runs as one pass. */
 typedef struct WeftGraph WeftGraph;   /**< Captured calls, ready to replay. */
+typedef struct WeftKernel WeftKernel; /**< One kernel of a module. */
+typedef struct WeftModule WeftModule; /**< Compiled GPU code of the caller's own. */
 typedef struct WeftStream WeftStream; /**< A queue of work on one device. */
 typedef struct WeftText WeftText;     /**< A string made by the library. */
 

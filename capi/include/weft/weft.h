@@ -12,6 +12,7 @@
 #include <weft/error.h>
 #include <weft/expr.h>
 #include <weft/graph.h>
+#include <weft/kernel.h>
 #include <weft/library.h>
 #include <weft/npy.h>
 #include <weft/op.h>

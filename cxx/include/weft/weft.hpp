@@ -23,6 +23,8 @@
 #include <weft/fuse.hpp>
 #include <weft/graph.hpp>
 #include <weft/handle.hpp>
+#include <weft/kernel.hpp>
+#include <weft/launch.hpp>
 #include <weft/library.hpp>
 #include <weft/npy.hpp>
 #include <weft/op.hpp>
