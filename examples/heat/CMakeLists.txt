@@ -1,0 +1,10 @@
+add_executable(weft-heat heat.cpp)
+target_link_libraries(weft-heat PRIVATE weft::cxx)
+
+if(WEFT_BUILD_TESTS)
+  foreach(device IN ITEMS cpu cuda)
+    add_test(NAME ${device}.heat COMMAND weft-heat ${CMAKE_CURRENT_BINARY_DIR}/${device}.ppm)
+    set_tests_properties(${device}.heat PROPERTIES ENVIRONMENT WEFT_DEVICE=${device} LABELS ${device})
+  endforeach()
+  set_tests_properties(cuda.heat PROPERTIES SKIP_REGULAR_EXPRESSION "WeftDevice_Open" RESOURCE_LOCK gpu)
+endif()
