@@ -1,0 +1,46 @@
+"""Weft from Python, through ctypes alone.
+
+    device = weft.Device()
+    x = device.array(numpy.load("ecg.npy")).astype("int32")
+    print(x.nbytes, weft.reduce("max", weft.diff(x)).numpy())
+
+WEFT_LIBRARY is the path of libweft; without it the system's library folders are searched.
+Importing ml_dtypes teaches NumPy the dtype "bfloat16".
+"""
+
+from .array import Array, Operand
+from .device import Device
+from .library import Error, op_names, reduction_names
+from .operations import (
+    Expr,
+    adjacent_difference,
+    apply,
+    clip,
+    concat,
+    diff,
+    reduce,
+    roll,
+    stack,
+    tile,
+    where,
+)
+
+__all__ = [
+    "Array",
+    "Device",
+    "Error",
+    "Expr",
+    "Operand",
+    "adjacent_difference",
+    "apply",
+    "clip",
+    "concat",
+    "diff",
+    "op_names",
+    "reduce",
+    "reduction_names",
+    "roll",
+    "stack",
+    "tile",
+    "where",
+]

@@ -1,0 +1,148 @@
+"""The C ABI as ctypes sees it: signatures, errors and the ownership of handles."""
+
+import ctypes
+import os
+from collections.abc import Sequence
+from ctypes import POINTER, byref, c_char_p, c_double, c_int32, c_int64, c_uint64, c_void_p
+from functools import cache
+from typing import Any
+
+ALL_AXES = -1
+
+# Every handle and every buffer is a plain pointer, and every enumeration an int32_t.
+ptr, i32, i64, u64, f64, text = c_void_p, c_int32, c_int64, c_uint64, c_double, c_char_p
+
+# Functions that cannot fail: the result, then the parameters.
+PLAIN: dict[str, tuple[Any, ...]] = {
+    "WeftError_GetCode": (i32, ptr),
+    "WeftError_GetMessage": (text, ptr),
+    "WeftError_Release": (None, ptr),
+    "WeftErrorCode_GetName": (text, i32),
+    "WeftDType_GetName": (text, i32),
+    "WeftOp_GetCount": (i32,),
+    "WeftOp_GetName": (text, i32),
+    "WeftReduction_GetCount": (i32,),
+    "WeftReduction_GetName": (text, i32),
+    "WeftDevice_GetName": (text, ptr),
+    "WeftDevice_GetGlobalMemSize": (u64, ptr),
+    "WeftDevice_GetLocalMemSize": (u64, ptr),
+    "WeftDevice_GetDefaultStream": (ptr, ptr),
+    "WeftDevice_Release": (None, ptr),
+    "WeftArray_GetDType": (i32, ptr),
+    "WeftArray_GetNDim": (i32, ptr),
+    "WeftArray_GetShape": (POINTER(i64), ptr),
+    "WeftArray_GetNBytes": (u64, ptr),
+    "WeftArray_Release": (None, ptr),
+    "WeftExpr_Release": (None, ptr),
+}
+
+# Functions that return a WeftError*, and their parameters.
+FALLIBLE: dict[str, tuple[Any, ...]] = {
+    "WeftDType_FromName": (text, ptr),
+    "WeftOp_FromName": (text, ptr),
+    "WeftReduction_FromName": (text, ptr),
+    "WeftDevice_Open": (text, ptr),
+    "WeftArray_Zeros": (ptr, i32, ptr, i32, ptr),
+    "WeftArray_Full": (ptr, i32, ptr, i32, ptr, ptr),
+    "WeftArray_Arange": (ptr, i32, f64, f64, f64, ptr),
+    "WeftArray_ArangeInt": (ptr, i32, i64, i64, i64, ptr),
+    "WeftArray_Linspace": (ptr, i32, f64, f64, i64, u64, ptr),
+    "WeftArray_Eye": (ptr, i32, i64, i64, i64, ptr),
+    "WeftArray_FromHost": (ptr, i32, ptr, i32, ptr, u64, ptr),
+    "WeftArray_LoadNpy": (ptr, text, ptr),
+    "WeftArray_Scalar": (i32, ptr, u64, ptr),
+    "WeftArray_Slice": (ptr, i32, i64, i64, i64, ptr),
+    "WeftArray_Index": (ptr, i32, i64, ptr),
+    "WeftArray_Permute": (ptr, ptr, i32, ptr),
+    "WeftArray_BroadcastTo": (ptr, ptr, i32, ptr),
+    "WeftArray_Reshape": (ptr, ptr, i32, ptr),
+    "WeftArray_Cast": (ptr, i32, ptr),
+    "WeftArray_CopyInto": (ptr, ptr),
+    "WeftArray_ToHost": (ptr, ptr, u64),
+    "WeftExpr_Create": (text, ptr, i32, ptr),
+}
+
+# Likewise, for those that also have an `Into` form, whose last parameter is a pointer too.
+WITH_INTO: dict[str, tuple[Any, ...]] = {
+    "WeftArray_Unary": (i32, ptr, ptr),
+    "WeftArray_Binary": (i32, ptr, ptr, ptr),
+    "WeftArray_Where": (ptr, ptr, ptr, ptr),
+    "WeftArray_Clip": (ptr, ptr, ptr, ptr),
+    "WeftArray_Reduce": (i32, ptr, ptr, i32, ptr, ptr),
+    "WeftArray_AdjacentDifference": (i32, ptr, i32, i32, ptr),
+    "WeftArray_Diff": (ptr, i32, i32, ptr),
+    "WeftArray_Concat": (ptr, i32, i32, ptr),
+    "WeftArray_Stack": (ptr, i32, i32, ptr),
+    "WeftArray_Roll": (ptr, ptr, ptr, i32, ptr),
+    "WeftArray_Tile": (ptr, ptr, i32, ptr),
+    "WeftExpr_Eval": (ptr, ptr, i32, ptr),
+    "WeftExpr_Reduce": (i32, ptr, ptr, i32, ptr, i32, ptr, ptr),
+}
+
+
+class Error(Exception):
+    """A failed call. `code` is a name such as "invalid_argument"."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def raise_on_error(error: int | None) -> None:
+    if error:
+        code = lib.WeftErrorCode_GetName(lib.WeftError_GetCode(error)).decode()
+        message = lib.WeftError_GetMessage(error).decode()
+        lib.WeftError_Release(error)
+        raise Error(code, message)
+
+
+def load() -> ctypes.CDLL:
+    library = ctypes.CDLL(os.environ.get("WEFT_LIBRARY", "libweft.so.1"))
+    for name, (result, *parameters) in PLAIN.items():
+        function = getattr(library, name)
+        function.restype, function.argtypes = result, parameters
+    into_forms = {f"{name}Into": parameters for name, parameters in WITH_INTO.items()}
+    for name, types in (FALLIBLE | WITH_INTO | into_forms).items():
+        function = getattr(library, name)
+        function.restype, function.argtypes = ptr, types
+        function.errcheck = lambda error, _function, _arguments: raise_on_error(error)
+    return library
+
+
+lib = load()
+
+
+class Handle:
+    """Owns the handle that a C function stores through its last parameter."""
+
+    release: Any
+
+    def __init__(self, function: Any, *arguments: object) -> None:
+        # ctypes passes this attribute when it is given the object. It stays NULL after a failure.
+        self._as_parameter_ = ptr()
+        function(*arguments, byref(self._as_parameter_))
+
+    def __del__(self) -> None:
+        self.release(getattr(self, "_as_parameter_", None))
+
+
+@cache
+def constant(enumeration: str, name: str) -> int:
+    """The value of a name, such as constant("Op", "add")."""
+    value = i32()
+    getattr(lib, f"Weft{enumeration}_FromName")(name.encode(), byref(value))
+    return value.value
+
+
+def op_names() -> list[str]:
+    return [lib.WeftOp_GetName(op + 1).decode() for op in range(lib.WeftOp_GetCount())]
+
+
+def reduction_names() -> list[str]:
+    count = lib.WeftReduction_GetCount()
+    return [lib.WeftReduction_GetName(reduction + 1).decode() for reduction in range(count)]
+
+
+def counted(item_type: Any, items: Sequence[object]) -> tuple[Any, int]:
+    """A list as the ABI takes it: a pointer and a count."""
+    return (item_type * len(items))(*items), len(items)

@@ -1,0 +1,119 @@
+"""Adjacent difference and diff."""
+
+import numpy as np
+import pytest
+
+import layouts
+import reference
+import samples
+import ulps
+import weft
+from compare import assert_agree, assert_same
+from dtypes import DTYPES
+from layouts import pick
+
+SIDES = ["left", "right"]
+EXACT_BINARY = [op for op in reference.BINARY_OPS if op not in ulps.BOUNDS]
+
+
+def adjacent(x, axis=-1, side="left", op="subtract"):
+    if reference.op_dtype(op, x, x) != x.dtype:
+        raise TypeError("the result has another dtype")
+    result = x.copy()
+    source, target = np.moveaxis(x, axis, 0), np.moveaxis(result, axis, 0)
+    if side == "left":
+        target[1:] = reference.apply(op, source[1:], source[:-1])
+    else:
+        target[:-1] = reference.apply(op, source[:-1], source[1:])
+    return result
+
+
+def check_adjacent(rng, device, x, axis, side):
+    layouts.check_both_forms(
+        rng,
+        device,
+        lambda out: weft.adjacent_difference(x.device, axis, side, out=out),
+        adjacent(x.host, axis, side),
+    )
+
+
+def check_in_place(x, axis, side):
+    wanted = adjacent(x.host, axis, side)
+    weft.adjacent_difference(x.device, axis, side, out=x.device)
+    x.assert_written(wanted)
+
+
+def edges_side_by_side(rng, dtype):
+    return np.stack(samples.pairs(rng, dtype, dtype, 3000), axis=1).ravel()
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("op", EXACT_BINARY)
+def test_adjacent_difference_with_each_op(device, rng, op, dtype):
+    x = edges_side_by_side(rng, dtype)
+    side = pick(rng, SIDES)
+    assert_agree(
+        lambda: weft.adjacent_difference(device.array(x), 0, side, op),
+        lambda: adjacent(x, 0, side, op),
+    )
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("dtype", DTYPES[1:])
+def test_adjacent_difference_at_each_length(device, rng, dtype, side):
+    for length in [0, 1, 2, 15, 16, 17, 255, 1024, 1025, 4097, 100_003]:
+        x = layouts.twin(device, samples.any_bits(rng, dtype, length))
+        assert_same(weft.adjacent_difference(x.device, 0, side).numpy(), adjacent(x.host, 0, side))
+        check_in_place(x, 0, side)
+
+
+@pytest.mark.parametrize("order", [-1, 0, 1, 2, 3, 8, 9, 20])
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_diff(device, rng, dtype, order):
+    x = np.concatenate([edges_side_by_side(rng, dtype), samples.ordinary(rng, dtype, 1000)])
+    assert_agree(lambda: weft.diff(device.array(x), order), lambda: np.diff(x, order))
+
+
+@pytest.mark.parametrize("case", range(150))
+def test_adjacent_difference_of_random_views(device, rng, case):
+    shape = layouts.random_shape(rng, least_rank=1)
+    dtype, axis = pick(rng, DTYPES[1:]), int(rng.integers(-len(shape), len(shape)))
+    side = pick(rng, SIDES)
+    check_adjacent(rng, device, layouts.random_input(rng, device, dtype, shape), axis, side)
+    check_in_place(layouts.random_view(rng, device, dtype, shape), axis, side)
+
+
+@pytest.mark.parametrize("case", range(150))
+def test_diff_of_random_views(device, rng, case):
+    shape = layouts.random_shape(rng, least_rank=1)
+    x = layouts.random_input(rng, device, pick(rng, DTYPES), shape)
+    axis, order = int(rng.integers(-len(shape), len(shape))), pick(rng, [0, 1, 1, 2, 3, 5, 11])
+    layouts.check_both_forms(
+        rng, device, lambda out: weft.diff(x.device, order, axis, out), np.diff(x.host, order, axis)
+    )
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "int64"])
+@pytest.mark.parametrize("shape", layouts.LARGE_SHAPES, ids=str)
+def test_large(device, rng, shape, dtype):
+    x = layouts.twin(device, samples.ordinary(rng, dtype, shape))
+    for axis in range(len(shape)):
+        order, side = pick(rng, [1, 2]), pick(rng, SIDES)
+        assert_same(weft.diff(x.device, order, axis).numpy(), np.diff(x.host, order, axis))
+        got = weft.adjacent_difference(x.device, axis, side)
+        assert_same(got.numpy(), adjacent(x.host, axis, side))
+        check_in_place(x, axis, side)
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("shift", [-4099, -1, 1, 16])
+def test_destination_shifted_over_the_input(device, rng, shift, side):
+    storage = layouts.twin(device, samples.ordinary(rng, "int32", 300_000))
+    x, into = storage[5000:-5000], storage[5000 + shift : shift - 5000]
+    wanted = adjacent(x.host, 0, side)
+    weft.adjacent_difference(x.device, 0, side, out=into.device)
+    into.assert_written(wanted)
+
+    wanted = np.diff(x.host, 2)
+    weft.diff(x.device, 2, out=into.device[2:])
+    into[2:].assert_written(wanted)
