@@ -174,6 +174,7 @@ TEST_CASE("pinned copies do not wait", "[gpu][async]") {
   const Array target = empty_pinned<int>(device(), 1000);
   const Array x = empty<int>(device(), 1000);
   source.assign(3);
+  device().synchronize();
   Gate gate(x.stream());
   x.assign(source);
   target.assign(x);

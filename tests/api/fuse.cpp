@@ -9,6 +9,8 @@
 #include "tests/support/pool.hpp"
 #include "tests/support/test.hpp"
 
+// Users write these lambdas with parameters by value.
+// NOLINTBEGIN(performance-unnecessary-value-param)
 namespace weft::test {
 
 TEST_CASE("a fused lambda gives the bits of the lambda on arrays") {
@@ -120,3 +122,4 @@ TEST_CASE("a term that doubles in each round reaches a stated limit") {
 }
 
 }  // namespace weft::test
+// NOLINTEND(performance-unnecessary-value-param)

@@ -78,7 +78,8 @@ TEST_CASE_METHOD(Recorder, "every family of calls can be replayed") {
   Array steps;
   Array summary;
   const Graph graph = capture(stream, [&] {
-    steps = fuse([](auto a, auto b) { return a * b; })(input, arange<std::int64_t>(stream, k_size));
+    steps = fuse([](const auto& a, const auto& b) { return a * b; })(
+        input, arange<std::int64_t>(stream, k_size));
     adjacent_difference_into(steps, steps);
     const Array reversed = steps.copy();
     reversed.assign(reversed[Slice::every(-1)]);

@@ -113,15 +113,17 @@ TEST_CASE("handles released during exit are quiet", "[process]") {
   for (const char* how : {"early-static", "late-static", "early-atexit", "late-atexit"}) {
     CAPTURE(how);
     const Finished child = run_child("exit-with-handles", {}, {how});
+    CAPTURE(child.output);
     CHECK(child.status == 0);
-    CHECK(child.output == "");
+    CHECK(child.output.empty());
   }
 }
 
 TEST_CASE("after a fork the CPU works and a GPU says why it cannot", "[process]") {
   const Finished child = run_child("fork", {{"WEFT_NUM_THREADS", "2"}});
+  CAPTURE(child.output);
   CHECK(child.status == 0);
-  CHECK(child.output == "");
+  CHECK(child.output.empty());
 }
 
 }  // namespace weft::test

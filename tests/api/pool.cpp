@@ -48,6 +48,7 @@ TEST_CASE("statistics follow arrays") {
 }
 
 TEST_CASE("released memory is reused and trimming gives it back") {
+  const Array kept = upload<int>({1, 2, 3});
   device().trim_pool();
   const std::uint64_t at_first = device().pool_stats().held;
   block_of(96 * k_mebibyte);
@@ -60,7 +61,6 @@ TEST_CASE("released memory is reused and trimming gives it back") {
   }
   CHECK(device().pool_stats().held == warm);
 
-  const Array kept = upload<int>({1, 2, 3});
   device().trim_pool();
   CHECK(device().pool_stats().held < warm);
   CHECK(holds<int>(kept, {1, 2, 3}));

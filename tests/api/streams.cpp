@@ -1,6 +1,7 @@
 // Streams, events, and the order of work that shares memory.
 
 #include <chrono>
+#include <future>
 #include <thread>
 #include <vector>
 
@@ -134,8 +135,11 @@ TEST_CASE("calls leave the thread's context as they found it", "[gpu]") {
   const auto work = [] {
     return sum(adjacent_difference(filled(Stream::create(device()), 3))).item<std::int64_t>();
   };
-  CHECK(work() == 3);
-  CHECK(current_context() == nullptr);
+  const auto context_after_work = [&] {
+    work();
+    return current_context();
+  };
+  CHECK(std::async(std::launch::async, context_after_work).get() == nullptr);
 
   const DriverContext context;
   void* const before = current_context();

@@ -49,14 +49,15 @@ void* current_context() {
   return context;
 }
 
-DriverContext::DriverContext() {
+DriverContext::DriverContext()
+    : pop_(reinterpret_cast<int (*)(void**)>(driver_function("cuCtxPopCurrent_v2"))) {
   static void* const context = primary_context();
   call_driver("cuCtxPushCurrent_v2", context);
 }
 
 DriverContext::~DriverContext() {
   void* popped = nullptr;
-  call_driver("cuCtxPopCurrent_v2", &popped);
+  pop_(&popped);
 }
 
 void stall(const Stream& stream) {

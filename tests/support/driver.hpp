@@ -31,6 +31,9 @@ class DriverContext {
   DriverContext(const DriverContext&) = delete;
   DriverContext& operator=(const DriverContext&) = delete;
   ~DriverContext();
+
+ private:
+  int (*pop_)(void**);
 };
 
 /** Keeps a GPU stream busy for a moment, so that work which fails to wait for it gets ahead.

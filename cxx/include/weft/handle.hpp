@@ -57,14 +57,17 @@ class Handle {
 
   // Public, since a derived class with no constructor is an aggregate, whose `{}` calls these.
   /** @cond */
+  // NOLINTBEGIN(bugprone-crtp-constructor-accessibility)
   Handle() noexcept = default;
   Handle(const Handle& other) noexcept : object_(other.object_) { Retain(object_); }
   Handle(Handle&& other) noexcept : object_(other.release()) {}
+  // NOLINTEND(bugprone-crtp-constructor-accessibility)
   ~Handle() { reset(); }
 
   Handle& operator=(const Handle& other) noexcept {
-    Handle copy(other);
-    std::swap(object_, copy.object_);
+    if (this != &other) {
+      *this = Handle(other);
+    }
     return *this;
   }
 

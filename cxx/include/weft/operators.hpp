@@ -33,14 +33,14 @@
   }
 
 /** Defines an operator of two operands, and its compound assignment. */
-#define WEFT_COMPOUND_OPERATOR(symbol, assignment, op)                          \
-  WEFT_BINARY_OPERATOR(symbol, op)                                              \
-  inline const Array& operator assignment(const Array & a, const Operand & b) { \
-    binary_into(Op::op, a, b, a);                                               \
-    return a;                                                                   \
-  }                                                                             \
-  inline Term& operator assignment(Term & a, const Term & b) {                  \
-    return a = binary(Op::op, a, b);                                            \
+#define WEFT_COMPOUND_OPERATOR(symbol, assignment, op)                 \
+  WEFT_BINARY_OPERATOR(symbol, op)                                     \
+  inline Array operator assignment(const Array& a, const Operand& b) { \
+    binary_into(Op::op, a, b, a);                                      \
+    return a;                                                          \
+  }                                                                    \
+  inline Term& operator assignment(Term & a, const Term & b) {         \
+    return a = binary(Op::op, a, b);                                   \
   }
 
 namespace weft {
