@@ -31,7 +31,7 @@ void measure_transfers(const std::string& /*name*/) {
   const Input x = vector_input();
   const Expected expected = [&](std::int64_t i) { return x[i]; };
   const std::uint64_t nbytes = WeftArray_GetNBytes(x.get());
-  const std::string amount = " " + std::to_string(nbytes >> 20) + " MiB";
+  const std::string amount = std::to_string(nbytes >> 20) + " MiB";
   void* on_device = WeftArray_GetData(x.get());
   std::vector<float> host(x.size());
   const std::shared_ptr<void> pinned = allocate_pinned(nbytes);
@@ -40,7 +40,7 @@ void measure_transfers(const std::string& /*name*/) {
   download();
   check_values("Weft", host.data(), x.dtype(), x.size(), expected);
   compare(
-      "download" + amount, download, [&](void* to) { copy_memory(to, on_device, nbytes); },
+      "download " + amount, download, [&](void* to) { copy_memory(to, on_device, nbytes); },
       host.data(), pinned.get());
 
   const auto upload = [&] {
@@ -49,7 +49,7 @@ void measure_transfers(const std::string& /*name*/) {
   };
   check_values(upload(), expected);
   compare(
-      "upload" + amount, upload, [&](void* from) { copy_memory(on_device, from, nbytes); },
+      "upload " + amount, upload, [&](void* from) { copy_memory(on_device, from, nbytes); },
       host.data(), pinned.get());
 }
 
