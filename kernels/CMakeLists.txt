@@ -13,7 +13,7 @@ find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp cpu/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS common/*.cpp cpu/*.cpp)
 add_library(weft_kernels STATIC ${sources})
 target_link_libraries(weft_kernels
   PUBLIC weft_internal
@@ -21,7 +21,7 @@ target_link_libraries(weft_kernels
 
 if(WEFT_HAS_CUDA)
   include(cuda/embed_headers.cmake)
-  file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
+  file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
   list(FILTER cuda_sources EXCLUDE REGEX "/absent.cpp$")
   target_sources(weft_kernels PRIVATE ${cuda_sources})
   target_link_libraries(weft_kernels PUBLIC CUDA::cudart_static)

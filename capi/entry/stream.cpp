@@ -49,7 +49,11 @@ void* WeftStream_GetNative(const WeftStream* stream) {
 }
 
 WeftError* WeftStream_Synchronize(const WeftStream* stream) {
-  return guarded(__func__, [&] { queue_argument(stream, "a wait").synchronize(); });
+  return guarded(__func__, [&] {
+    Queue& queue = queue_argument(stream, "a wait");
+    queue.synchronize();
+    queue.report_errors();
+  });
 }
 
 WeftError* WeftStream_Query(const WeftStream* stream, int32_t* done) {

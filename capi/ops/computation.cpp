@@ -173,7 +173,7 @@ const Program& Computation::program(const Value& result) {
 
 Dims Computation::shape() const {
   Dims shape;
-  for (const Input& input : inputs_) {
+  for (const NamedArray& input : inputs_) {
     const Dims before = shape;
     if (input.array != nullptr && !broadcast_with(shape, input.array->shape)) {
       refuse(input.name, " has shape ", input.array->shape, ", which does not broadcast with ",
@@ -181,23 +181,6 @@ Dims Computation::shape() const {
     }
   }
   return shape;
-}
-
-Stream& Computation::stream(const Array* into) const {
-  Input first{into, "into"};
-  for (const Input& input : inputs_) {
-    if (first.array == nullptr) {
-      first = input;
-    } else if (input.array != nullptr && &input.array->device() != &first.array->device()) {
-      refuse(first.name, " is on ", first.array->device(), " and ", input.name, " is on ",
-             input.array->device(), "; operands must be on one device");
-    }
-  }
-  if (first.array == nullptr) {
-    refuse("every operand is a scalar, so there is no device to run on; give an array, or use an ",
-           "Into form");
-  }
-  return *first.array->stream;
 }
 
 }  // namespace weft::impl

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "capi/ops/operands.hpp"
 #include "capi/ops/promotion.hpp"
-#include "capi/runtime/array.hpp"
 
 namespace weft::impl {
 
@@ -25,11 +25,6 @@ struct Value {
 // Builds a program by NumPy's rules, and remembers the arrays that it reads. They must outlive it.
 class Computation {
  public:
-  struct Input {
-    const Array* array;  // null for the position
-    std::string_view name;
-  };
-
   // An array or a scalar; `name` is for errors.
   Value input(const Array& array, std::string_view name);
   // Each element's index in a 1-d destination, as int64.
@@ -45,14 +40,13 @@ class Computation {
   // Refuses a weak integer that an integer dtype cannot hold.
   Value cast(const Value& x, DType dtype);
 
-  [[nodiscard]] const SmallVector<Input, 8>& inputs() const { return inputs_; }
+  // In the order of the program's inputs. The position's array is null.
+  [[nodiscard]] const NamedArrays& inputs() const { return inputs_; }
   // The program whose result is `result`.
   const Program& program(const Value& result);
 
   // The shape that the inputs broadcast to.
   [[nodiscard]] Dims shape() const;
-  // The stream of `into`, else of the first array. Refuses operands on different devices.
-  [[nodiscard]] Stream& stream(const Array* into) const;
 
  private:
   int add_node(const Node& node);
@@ -61,7 +55,7 @@ class Computation {
   Value compare_integers(Op op, const Value& a, const Value& b);
 
   Program program_;
-  SmallVector<Input, 8> inputs_;
+  NamedArrays inputs_;
 };
 
 }  // namespace weft::impl

@@ -7,7 +7,6 @@
 #include "capi/ops/elementwise.hpp"
 #include "capi/ops/overlap.hpp"
 #include "capi/ops/views.hpp"
-#include "capi/runtime/submission.hpp"
 
 namespace weft::impl {
 namespace {
@@ -47,7 +46,7 @@ Array adjacent_difference(Op op, const Array& x, int32_t axis, Side side, const 
            "; its result must have the dtype of x");
   }
 
-  Stream& stream = computation.stream(into);
+  Stream& stream = stream_for(into, computation.inputs());
   const bool overlaps = into != nullptr && into->shape == x.shape &&
                         !is_same_elements(x, x.strides, *into) && may_overlap(x, *into);
   return produce(into, overlaps, stream, x.dtype, x.shape, [&](const Array& output) {
@@ -55,16 +54,14 @@ Array adjacent_difference(Op op, const Array& x, int32_t axis, Side side, const 
       assign(x, output);
       return;
     }
-    Submission submission(stream);
-    submission.touches(*x.storage, Access::read);
-    submission.touches(*output.storage, Access::write);
-    submission.executor().run(AdjacentTask{.program = computation.program(combined),
-                                           .op = op,
-                                           .input = x.operand(),
-                                           .output = output.operand(),
-                                           .space = {x.shape, {x.strides, output.strides}},
-                                           .axis = axis,
-                                           .left = side == Side::left});
+    const AdjacentTask task{.program = computation.program(combined),
+                            .op = op,
+                            .input = x.operand(),
+                            .output = output.operand(),
+                            .space = {x.shape, {x.strides, output.strides}},
+                            .axis = axis,
+                            .left = side == Side::left};
+    submit(stream, task, {{&x, "x"}}, {&output});
   });
 }
 
@@ -82,9 +79,7 @@ Array diff(const Array& x, int32_t axis, int32_t order, const Array* into) {
     return diff_in_one_pass(narrow(x, axis, 0, shape[axis]), axis, 0, into);
   }
 
-  Computation operands;
-  operands.input(x, "x");
-  Array partial = on_stream(x, operands.stream(into));
+  Array partial = on_stream(x, stream_for(into, {{&x, "x"}}));
   for (; order > k_orders_in_one_pass; order -= k_orders_in_one_pass) {
     partial = diff_in_one_pass(partial, axis, k_orders_in_one_pass, nullptr);
   }

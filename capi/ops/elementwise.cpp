@@ -3,7 +3,6 @@
 #include "capi/ops/destination.hpp"
 #include "capi/ops/overlap.hpp"
 #include "capi/ops/shapes.hpp"
-#include "capi/runtime/submission.hpp"
 
 namespace weft::impl {
 namespace {
@@ -23,22 +22,14 @@ ElementwiseTask task_over(Computation& computation, const Value& value, const Di
   return task;
 }
 
-void submit(ElementwiseTask& task, const Computation& computation, const Array& output) {
+void run_into(ElementwiseTask& task, const Computation& computation, const Array& output) {
   if (output.size() == 0) {
     return;
   }
   task.operands.push_back(output.operand());
   task.space.strides.push_back(output.strides);
   task.normalize();
-
-  Submission submission(*output.stream);
-  for (const Computation::Input& input : computation.inputs()) {
-    if (input.array != nullptr) {
-      submission.touches(*input.array->storage, Access::read);
-    }
-  }
-  submission.touches(*output.storage, Access::write);
-  submission.executor().run(task);
+  submit(*output.stream, task, computation.inputs(), {&output});
 }
 
 bool overwrites_unread_input(const ElementwiseTask& task, const Computation& computation,
@@ -57,14 +48,14 @@ bool overwrites_unread_input(const ElementwiseTask& task, const Computation& com
 
 void store(Computation& computation, const Value& value, const Array& into) {
   check_writable(into);
-  Stream& stream = computation.stream(&into);
+  Stream& stream = stream_for(&into, computation.inputs());
   ElementwiseTask task = task_over(computation, computation.cast(value, into.dtype), into.shape);
   if (!overwrites_unread_input(task, computation, into)) {
-    submit(task, computation, into);
+    run_into(task, computation, into);
     return;
   }
   const Array staged = Array::empty(stream, into.dtype, into.shape);
-  submit(task, computation, staged);
+  run_into(task, computation, staged);
   assign(staged, into);
 }
 
@@ -74,12 +65,12 @@ Array evaluate(Computation& computation, const Value& value, const Array* into) 
     check_castable(value.type(), *into);
     store(computation, value, *into);
   }
-  Array result = into != nullptr
-                     ? *into
-                     : Array::empty(computation.stream(nullptr), value.dtype, computation.shape());
+  Array result = into != nullptr ? *into
+                                 : Array::empty(stream_for(nullptr, computation.inputs()),
+                                                value.dtype, computation.shape());
   if (into == nullptr) {
     ElementwiseTask task = task_over(computation, value, result.shape);
-    submit(task, computation, result);
+    run_into(task, computation, result);
   }
   return result;
 }

@@ -5,7 +5,6 @@
 
 #include "capi/ops/destination.hpp"
 #include "capi/ops/elementwise.hpp"
-#include "capi/ops/overlap.hpp"
 #include "capi/ops/views.hpp"
 
 namespace weft::impl {
@@ -23,18 +22,16 @@ struct Roll {
 template <class Fill>
 Array produce_from(std::span<const Array* const> arrays, const Array* into, DType dtype,
                    const Dims& shape, const Fill& fill) {
-  Computation operands;
-  bool overlaps = false;
+  NamedArrays inputs;
   for (const Array* array : arrays) {
-    operands.input(*array, arrays.size() == 1 ? "array" : "an array in arrays");
-    overlaps = overlaps || (into != nullptr && may_overlap(*array, *into));
+    inputs.push_back({array, arrays.size() == 1 ? "array" : "an array in arrays"});
   }
-  Stream& stream = operands.stream(into);
+  Stream& stream = stream_for(into, inputs);
   // Checked now, since a refusal between two pieces would leave the first one written.
   for (const Array* array : arrays) {
     array->storage->check_available(stream);
   }
-  return produce(into, overlaps, stream, dtype, shape, fill);
+  return produce(into, overlaps_any(into, inputs), stream, dtype, shape, fill);
 }
 
 int64_t wrapped_shift(int64_t shift, int64_t extent) {

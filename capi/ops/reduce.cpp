@@ -5,8 +5,6 @@
 
 #include "capi/ops/create.hpp"
 #include "capi/ops/destination.hpp"
-#include "capi/ops/overlap.hpp"
-#include "capi/runtime/submission.hpp"
 
 namespace weft::impl {
 namespace {
@@ -126,8 +124,8 @@ Dims with_unit_axes(Dims shape, uint64_t mask) {
   return shape;
 }
 
-void submit(Computation& computation, const Folding& folding, const ReduceRequest& request,
-            const Dims& shape, uint64_t reduced, const Array& output) {
+void fold_into(Computation& computation, const Folding& folding, const ReduceRequest& request,
+               const Dims& shape, uint64_t reduced, const Array& output) {
   ReduceTask task{.program = computation.program(folding.value),
                   .operands = {},
                   .kept = {pick(shape, ~reduced), {}},
@@ -135,13 +133,11 @@ void submit(Computation& computation, const Folding& folding, const ReduceReques
                   .fold = folding.fold,
                   .skip_nan = request.skip_nan && is_float(folding.value.dtype),
                   .correction = request.correction};
-  Submission submission(*output.stream);
   for (const auto& [array, name] : computation.inputs()) {
     const Dims strides = broadcast_strides(*array, shape, name);
     task.operands.push_back(array->operand());
     task.kept.strides.push_back(pick(strides, ~reduced));
     task.reduced.strides.push_back(pick(strides, reduced));
-    submission.touches(*array->storage, Access::read);
   }
   task.operands.push_back(output.operand());
   task.kept.strides.push_back(request.keep_dims ? pick(output.strides, ~reduced) : output.strides);
@@ -149,8 +145,7 @@ void submit(Computation& computation, const Folding& folding, const ReduceReques
   task.reduced.strides.push_back(task.reports_position() ? row_major_strides(task.reduced.shape)
                                                          : Dims::filled(task.reduced.rank(), 0));
   task.normalize();
-  submission.touches(*output.storage, Access::write);
-  submission.executor().run(task);
+  submit(*output.stream, task, computation.inputs(), {&output});
 }
 
 }  // namespace
@@ -158,7 +153,7 @@ void submit(Computation& computation, const Folding& folding, const ReduceReques
 Array reduce(Computation& computation, const Value& value, const ReduceRequest& request,
              const Array* into) {
   check_options(request);
-  Stream& stream = computation.stream(into);
+  Stream& stream = stream_for(into, computation.inputs());
   const Dims shape = computation.shape();
   checked_nbytes(shape, DType::uint8);
   const uint64_t reduced = axis_mask(request.axes, shape.size());
@@ -169,16 +164,13 @@ Array reduce(Computation& computation, const Value& value, const ReduceRequest& 
     refuse(request.reduction, " of no elements has no value; shape ", shape,
            " is empty along the axes to reduce");
   }
-  bool overlaps = false;
-  for (const Computation::Input& input : computation.inputs()) {
-    overlaps = overlaps || (into != nullptr && may_overlap(*input.array, *into));
-  }
+  const bool overlaps = overlaps_any(into, computation.inputs());
 
   const Dims result_shape =
       request.keep_dims ? with_unit_axes(shape, reduced) : pick(shape, ~reduced);
   return produce(into, overlaps, stream, folding.result, result_shape, [&](const Array& output) {
     if (has_elements) {
-      submit(computation, folding, request, shape, reduced, output);
+      fold_into(computation, folding, request, shape, reduced, output);
     } else {
       fill_with(ScalarValue::of(folding.of_nothing.value_or(0)), output);
     }

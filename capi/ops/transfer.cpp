@@ -126,6 +126,7 @@ void to_host(const Array& array, std::byte* data) {
   Submission submission(*packed.stream, k_host_copy);
   submission.touches(*packed.storage, Access::read);
   submission.executor().download(data, packed.data, packed.nbytes(), HostMemory::ordinary);
+  packed.stream->queue().report_errors();
 }
 
 void order_foreign_access(const Array& array, Stream& stream, Access access) {

@@ -92,6 +92,7 @@ Device& Device::open_at(int index) {
 void Device::synchronize() const {
   backend_->synchronize();
   run_deferred_of(*this);
+  backend_->report_errors();
 }
 
 }  // namespace weft::impl

@@ -90,6 +90,8 @@ class Queue : public Interface {
   virtual void deallocate(Block block) noexcept = 0;
 
   virtual void synchronize() = 0;
+  // After a wait: throws OUT_OF_RANGE, once, if finished work met a bad index and could not say so.
+  virtual void report_errors() {}
   virtual bool idle() = 0;
   virtual std::unique_ptr<Marker> mark(Timing timing) = 0;
   // Holds later work until `marker`, or the work now on `other`, is done. Either may be of any
@@ -133,6 +135,8 @@ class Backend : public Interface {
   virtual std::unique_ptr<Queue> wrap_queue(void* native) = 0;
   // Waits for every queue, those already destroyed too.
   virtual void synchronize() = 0;
+  // As Queue::report_errors, for every queue.
+  virtual void report_errors() {}
 
   // Throws unless the device can address the caller's memory.
   virtual void check_foreign_memory(const std::byte* data) = 0;
@@ -145,10 +149,7 @@ class Backend : public Interface {
   virtual uint64_t free_memory() = 0;
   virtual uint64_t held_memory() = 0;
   virtual void trim() = 0;
-  PoolAccount& account() { return account_; }
-
- private:
-  PoolAccount account_;
+  virtual PoolAccount& account() = 0;
 };
 
 }  // namespace weft::impl

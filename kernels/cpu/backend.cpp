@@ -69,8 +69,20 @@ class CpuRecording final : public Recording {
   explicit CpuRecording(Steps steps) : steps_(std::move(steps)) {}
 
   void replay(Queue& /*queue*/) const override {
+    // As on a GPU, a bad index does not stop the steps after it.
+    std::exception_ptr first_bad_index;
     for (const auto& step : steps_) {
-      step();
+      try {
+        step();
+      } catch (const Error& error) {
+        if (error.code() != ErrorCode::out_of_range) {
+          throw;
+        }
+        first_bad_index = first_bad_index ? first_bad_index : std::current_exception();
+      }
+    }
+    if (first_bad_index) {
+      std::rethrow_exception(first_bad_index);
     }
   }
 
@@ -163,11 +175,12 @@ class CpuBackend final : public Backend {
 
   uint64_t free_memory() override { return available_memory(); }
   uint64_t held_memory() override { return pool_.held(); }
+  PoolAccount& account() override { return pool_.account(); }
   void trim() override { pool_.trim(); }
 
  private:
   DeviceProperties properties_ = read_properties();
-  Pool pool_{account(), properties_.global_mem_size};
+  Pool& pool_ = Pool::instance();
 };
 
 }  // namespace

@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "kernels/cpu/machine.hpp"
+
 namespace weft::impl::cpu {
 namespace {
 
@@ -28,8 +30,13 @@ void prefer_huge_pages(std::byte* data, uint64_t nbytes) {
 
 }  // namespace
 
-Pool::Pool(PoolAccount& account, uint64_t memory_size)
-    : account_(account), memory_size_(memory_size), shelf_(most_idle_bytes(memory_size)) {}
+Pool::Pool(uint64_t memory_size)
+    : memory_size_(memory_size), shelf_(most_idle_bytes(memory_size)) {}
+
+Pool& Pool::instance() {
+  static auto* const pool = new Pool(total_memory());
+  return *pool;
+}
 
 std::byte* Pool::take_from_system(uint64_t nbytes) {
   // Linux would promise more than there is, and kill the process when it came to use it.

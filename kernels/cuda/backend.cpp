@@ -9,7 +9,7 @@ namespace {
 
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(int ordinal) : gpu_(ordinal, account()) {}
+  explicit CudaBackend(int ordinal) : gpu_(ordinal, account_) {}
 
   [[nodiscard]] const DeviceProperties& properties() const override {
     return context_.properties();
@@ -41,6 +41,7 @@ class CudaBackend final : public Backend {
   }
 
   void synchronize() override { gpu_.pool.synchronize(); }
+  void report_errors() override { gpu_.range_flags.report(); }
 
   void check_foreign_memory(const std::byte* data) override {
     const Context::Scope scope(context_);
@@ -81,12 +82,14 @@ class CudaBackend final : public Backend {
   }
 
   uint64_t held_memory() override { return gpu_.pool.held(); }
+  PoolAccount& account() override { return account_; }
   void trim() override {
     gpu_.modules.unload_retired(1);
     gpu_.pool.trim();
   }
 
  private:
+  PoolAccount account_;
   Gpu gpu_;
   const Context& context_ = gpu_.context;
 };

@@ -49,6 +49,7 @@ namespace weft::impl::cuda {
   FUNCTION(cuMemcpyDtoHAsync)           \
   FUNCTION(cuMemcpyHtoDAsync)           \
   FUNCTION(cuModuleEnumerateFunctions)  \
+  FUNCTION(cuMemsetD8Async)             \
   FUNCTION(cuModuleGetFunction)         \
   FUNCTION(cuModuleGetFunctionCount)    \
   FUNCTION(cuModuleLoadData)            \

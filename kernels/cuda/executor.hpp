@@ -1,18 +1,13 @@
 #pragma once
 
-#include <vector>
-
-#include "kernels/cuda/gpu.hpp"
+#include "kernels/cuda/launcher.hpp"
 
 namespace weft::impl::cuda {
 
 // Puts tasks on a CUDA stream.
 class CudaExecutor final : public Executor {
  public:
-  // Scratch memory comes from `memory`. For a stream that is being captured it is added to
-  // `kept_scratch` instead of being freed.
-  CudaExecutor(Gpu& gpu, CUstream stream, Queue& memory, std::vector<Block>* kept_scratch = nullptr)
-      : gpu_(gpu), stream_(stream), memory_(memory), kept_scratch_(kept_scratch) {}
+  explicit CudaExecutor(const Launcher& launcher) : launcher_(launcher) {}
 
   void run(const ElementwiseTask& task) override;
   void run(const ReduceTask& task) override;
@@ -24,17 +19,7 @@ class CudaExecutor final : public Executor {
                 HostMemory memory) override;
 
  private:
-  class Scratch;
-
-  void launch(KernelPlan plan);
-  // Calls algorithm(scratch, nbytes) as CUB asks: first for the size, then to run.
-  template <class Algorithm>
-  void run_cub(const char* name, const Algorithm& algorithm);
-
-  Gpu& gpu_;
-  CUstream stream_;
-  Queue& memory_;
-  std::vector<Block>* kept_scratch_;
+  const Launcher& launcher_;
 };
 
 }  // namespace weft::impl::cuda

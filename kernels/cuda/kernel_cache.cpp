@@ -7,6 +7,15 @@ namespace {
 
 constexpr int k_most_parameter_words = 32764 / 8;
 
+void allow_all_shared_memory(const Context& context, CUfunction function) {
+  int fixed_bytes = 0;
+  context.call(driver().cuFuncGetAttribute, &fixed_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+               function);
+  context.call(driver().cuFuncSetAttribute, function,
+               CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+               static_cast<int>(context.properties().local_mem_size) - fixed_bytes);
+}
+
 }  // namespace
 
 KernelCache::Passes KernelCache::find(const KernelSpec& spec, int parameter_words) {
@@ -31,9 +40,10 @@ KernelCache::Passes KernelCache::load(const Digest& key, const KernelSpec& spec,
   CUmodule module = nullptr;
   context_.call(driver().cuModuleLoadData, &module, compiled.image.c_str());
   Passes passes{};
-  const std::vector<std::string> names = entry_names(spec.kernel);
+  const std::vector<std::string> names = entry_names(*spec.kernel);
   for (size_t pass = 0; pass < names.size(); ++pass) {
     context_.call(driver().cuModuleGetFunction, &passes[pass], module, names[pass].c_str());
+    allow_all_shared_memory(context_, passes[pass]);
   }
 
   std::unique_lock lock(mutex_);

@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstdint>
-#include <string>
+#include <optional>
 
 #include "kernels/common/tasks.hpp"
 #include "kernels/cuda/parameters.hpp"
@@ -14,33 +14,38 @@ namespace weft::impl::cuda {
 inline constexpr int k_block_size = 256;
 enum class Reading : uint8_t { aligned, shifted, repeated, scattered, position, transposed };
 
-// Each is the class of that name in kernels/cuda/device.
-enum class KernelTemplate : uint8_t {
-  elementwise,
-  transposing,
-  adjacent_in_place,
-  fold_rows,
-  fold_columns
-};
-
 // The most kernels that one template has, which run one after the other.
-inline constexpr int k_most_passes = 2;
+inline constexpr int k_most_passes = 6;
+
+// A class template in kernels/cuda/device. It is instantiated on a generated Config, its fields are
+// the kernels' parameters, and each pass is a const member function. Define it as a constant: its
+// address is its identity.
+struct KernelTemplate {
+  const char* header;  // without ".cuh"
+  const char* class_name;
+  std::array<const char*, k_most_passes> passes;
+};
 
 // All that decides a kernel's source. Shapes, addresses and uniform values are not part of it.
 struct KernelSpec {
+  template <class Value>
   struct Setting {
     const char* name;
-    int value;
+    Value value;
   };
 
-  KernelTemplate kernel;
-  const Program* program;
-  const Operand* operands;  // the inputs, one for each reading, and then the output
-  bool wide_index;
+  const KernelTemplate* kernel;
+  bool wide_index;  // Config::Index is int64_t, not int32_t
+  // With a program, Config has Value, Inputs and apply(). There is an operand for each reading.
+  const Program* program = nullptr;
+  const Operand* operands = nullptr;
   SmallVector<Reading, 16> readings{};
-  SmallVector<Setting, 8> settings{};  // constants of the template's Config
-  Fold fold = Fold::sum;
+  SmallVector<Setting<int>, 8> settings{};  // each is Config::k_NAME
+  SmallVector<Setting<DType>, 4> types{};   // each is Config::NAME
+  std::optional<Fold> fold{};               // Config::Fold, over Config::Value
   bool skip_nan = false;
+  int block_size = k_block_size;  // Config::k_block_size
+  int least_blocks = 0;  // if not 0, registers are limited to fit so many on a multiprocessor
 
   [[nodiscard]] Digest digest() const;
 };
@@ -49,7 +54,8 @@ struct KernelSpec {
 struct KernelPlan {
   KernelSpec spec;
   Parameters parameters;
-  std::array<int64_t, k_most_passes> blocks{};  // 0 for a pass that is not needed
+  std::array<int64_t, k_most_passes> blocks{};         // 0 for a pass that is not needed
+  std::array<unsigned, k_most_passes> shared_bytes{};  // of dynamic shared memory
   uint64_t scratch_bytes = 0;  // the parameters' last word is then to be set to its address
 };
 

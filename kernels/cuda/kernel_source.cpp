@@ -5,19 +5,6 @@
 namespace weft::impl::cuda {
 namespace {
 
-struct TemplateInfo {
-  const char* name;  // of its header too
-  const char* class_name;
-  std::array<const char*, k_most_passes> passes;
-};
-
-constexpr std::array k_templates{
-    TemplateInfo{"elementwise", "Elementwise", {"run"}},
-    TemplateInfo{"transposing", "Transposing", {"run"}},
-    TemplateInfo{"adjacent_in_place", "AdjacentInPlace", {"save_rows", "run"}},
-    TemplateInfo{"fold_rows", "FoldRows", {"run", "merge_parts"}},
-    TemplateInfo{"fold_columns", "FoldColumns", {"run", "merge_parts"}},
-};
 constexpr std::array k_reading_names{"aligned",   "shifted",  "repeated",
                                      "scattered", "position", "transposed"};
 constexpr std::array k_fold_names{"Sum", "Prod", "Min",    "Max",   "Mean",
@@ -63,76 +50,90 @@ std::string program_source(const Program& program) {
                           ";\n  }\n  static constexpr int k_uniforms = ", uniforms, ";\n");
 }
 
-std::string config_source(const KernelSpec& spec) {
-  const int inputs = spec.readings.size();
-  std::string source = "struct Config {\n";
-  source += text_of("  using Index = ", spec.wide_index ? "int64_t" : "int32_t", ";\n");
-  source += text_of("  using Value = ", info(spec.program->result_dtype()).cpp_name, ";\n");
-  source += text_of("  using Output = ", info(spec.operands[inputs].dtype).cpp_name, ";\n");
-  if (spec.kernel == KernelTemplate::fold_rows || spec.kernel == KernelTemplate::fold_columns) {
-    source += text_of("  using Fold = scalar::", row_of(k_fold_names, spec.fold), "<Value, ",
-                      spec.skip_nan ? "true" : "false", ">;\n");
-  }
-  source += "  using Inputs = InputList<";
-  for (int input = 0; input < inputs; ++input) {
+std::string inputs_source(const KernelSpec& spec) {
+  std::string source = "  using Inputs = InputList<";
+  for (int input = 0; input < spec.readings.size(); ++input) {
     source +=
         text_of(input > 0 ? ", " : "", "Input<", input, ", ", item_size(spec.operands[input].dtype),
                 ", Reading::", row_of(k_reading_names, spec.readings[input]), ">");
   }
-  source += text_of(">;\n  static constexpr int k_inputs = ", inputs, ";\n");
+  return source + text_of(">;\n  static constexpr int k_inputs = ", spec.readings.size(), ";\n");
+}
+
+std::string config_source(const KernelSpec& spec) {
+  std::string source = "struct Config {\n";
+  source += text_of("  using Index = ", spec.wide_index ? "int64_t" : "int32_t", ";\n");
+  source += text_of("  static constexpr int k_block_size = ", spec.block_size, ";\n");
   for (const auto& [name, value] : spec.settings) {
     source += text_of("  static constexpr int k_", name, " = ", value, ";\n");
   }
-  return source + program_source(*spec.program) + "};\n";
+  for (const auto& [name, dtype] : spec.types) {
+    source += text_of("  using ", name, " = ", info(dtype).cpp_name, ";\n");
+  }
+  if (spec.program != nullptr) {
+    source += text_of("  using Value = ", info(spec.program->result_dtype()).cpp_name, ";\n",
+                      inputs_source(spec), program_source(*spec.program));
+  }
+  if (spec.fold) {
+    source += text_of("  using Fold = scalar::", row_of(k_fold_names, *spec.fold), "<Value, ",
+                      spec.skip_nan ? "true" : "false", ">;\n");
+  }
+  return source + "};\n";
 }
 
 }  // namespace
 
 Digest KernelSpec::digest() const {
-  Digest digest = program->digest();
   const auto bytes = [](auto... small) {
     uint64_t word = 0;
     ((word = (word << 8U) | static_cast<uint8_t>(small)), ...);
     return word;
   };
-  digest.add(
-      bytes(kernel, wide_index, fold, skip_nan, readings.size(), operands[readings.size()].dtype));
+  Digest digest = program != nullptr ? program->digest() : Digest();
+  digest.add(reinterpret_cast<uintptr_t>(kernel)).add(block_size);
+  digest.add(bytes(wide_index, fold.has_value(), fold.value_or(Fold::sum), skip_nan, least_blocks,
+                   readings.size(), settings.size(), types.size()));
   for (int input = 0; input < readings.size(); ++input) {
     digest.add(bytes(readings[input], operands[input].dtype));
   }
-  for (const Setting& setting : settings) {
+  for (const auto& setting : settings) {
     digest.add(setting.value);
+  }
+  for (const auto& type : types) {
+    digest.add(bytes(type.value));
   }
   return digest;
 }
 
-std::vector<std::string> entry_names(KernelTemplate kernel) {
-  const TemplateInfo& known = row_of(k_templates, kernel);
+std::vector<std::string> entry_names(const KernelTemplate& kernel) {
   std::vector<std::string> names;
-  for (const char* pass : known.passes) {
+  for (const char* pass : kernel.passes) {
     if (pass != nullptr) {
-      names.push_back(text_of("weft_", known.name, "_", pass));
+      names.push_back(text_of("weft_", kernel.class_name, "_", pass));
     }
   }
   return names;
 }
 
 CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int architecture) {
-  const TemplateInfo& known = row_of(k_templates, spec.kernel);
-  std::string source = text_of("#include \"kernels/cuda/device/", known.name, ".cuh\"\n",
+  const KernelTemplate& known = *spec.kernel;
+  std::string source = text_of("#include \"kernels/cuda/device/", known.header, ".cuh\"\n",
                                "namespace weft::impl::device {\n", config_source(spec),
                                "using Kernel = ", known.class_name, "<Config>;\n",
                                "static_assert(sizeof(Kernel) == 8 * ", parameter_words, ");\n");
-  const std::vector<std::string> names = entry_names(spec.kernel);
+  const std::string bounds = spec.least_blocks > 0
+                                 ? text_of(spec.block_size, ", ", spec.least_blocks)
+                                 : text_of(spec.block_size);
+  const std::vector<std::string> names = entry_names(known);
   for (size_t pass = 0; pass < names.size(); ++pass) {
-    source += text_of("extern \"C\" __global__ void __launch_bounds__(k_block_size) ", names[pass],
+    source += text_of("extern \"C\" __global__ void __launch_bounds__(", bounds, ") ", names[pass],
                       "(const __grid_constant__ Kernel kernel) {\n  kernel.", known.passes[pass],
                       "();\n}\n");
   }
   source += "}\n";
 
   CompileRequest request;
-  request.source = {text_of("weft_", known.name, ".cu"), source};
+  request.source = {text_of("weft_", known.header, ".cu"), source};
   request.architecture = architecture;
   request.options = {
       "--fmad=false",  // a*b + c must round as separate calls do, and as the CPU does

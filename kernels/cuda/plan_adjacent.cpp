@@ -6,6 +6,8 @@
 namespace weft::impl::cuda {
 namespace {
 
+constexpr KernelTemplate k_in_place{"adjacent_in_place", "AdjacentInPlace", {"save_rows", "run"}};
+
 constexpr int k_unroll = 8;
 // One row is saved for each segment, so this keeps the scratch memory well under 1%.
 constexpr int64_t k_least_segment_rows = 256;
@@ -48,9 +50,7 @@ KernelPlan plan_adjacent_in_place(const AdjacentTask& task) {
   const int64_t saved = (segments - 1) * columns.size();
 
   const bool wide_index = needs_wide_index(task.space);
-  // It reads no operand by number, so the only one that it names is the output.
-  KernelPlan plan{{KernelTemplate::adjacent_in_place, &task.program, &task.output, wide_index},
-                  Parameters(wide_index)};
+  KernelPlan plan{{&k_in_place, wide_index, &task.program}, Parameters(wide_index)};
   plan.spec.settings = {
       {"unroll", k_unroll}, {"row_rank", rows.rank()}, {"column_rank", columns.rank()}};
   plan.parameters.add_address(array.data);

@@ -2,20 +2,20 @@
 
 #include "kernels/cuda/kernel_plan.hpp"
 #include "kernels/cuda/row_layout.hpp"
-#include "kernels/cuda/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-// What each thread must have in flight to keep the memory busy.
-const int k_bytes_in_flight = tuning("FLIGHT", 32);
-const int k_most_unroll = tuning("UNROLL", 4);
-const int k_band_height = tuning("BAND", 1);
-const int k_tile_side = tuning("SIDE", 64);
+constexpr KernelTemplate k_elementwise{"elementwise", "Elementwise", {"run"}};
+constexpr KernelTemplate k_transposing{"transposing", "Transposing", {"run"}};
 
-KernelPlan start_plan(KernelTemplate kernel, const ElementwiseTask& task) {
+// What each thread must have in flight to keep the memory busy.
+constexpr int k_bytes_in_flight = 32;
+constexpr int k_most_unroll = 4;
+
+KernelPlan start_plan(const KernelTemplate& kernel, const ElementwiseTask& task) {
   const bool wide_index = needs_wide_index(task.space);
-  KernelPlan plan{{kernel, &task.program, task.operands.data(), wide_index},
+  KernelPlan plan{{&kernel, wide_index, &task.program, task.operands.data()},
                   Parameters(wide_index)};
   plan.parameters.add_operands(task.program, task.operands);
   return plan;
@@ -27,7 +27,7 @@ KernelPlan plan_packets(const ElementwiseTask& task) {
                              layout.width * item_size(task.operands.back().dtype));
   const int unroll = std::clamp(k_bytes_in_flight / bytes, 1, k_most_unroll);
 
-  KernelPlan plan = start_plan(KernelTemplate::elementwise, task);
+  KernelPlan plan = start_plan(k_elementwise, task);
   layout.add_to(plan.spec);
   plan.spec.settings.push_back({"unroll", unroll});
   layout.add_to(plan.parameters);
@@ -36,7 +36,7 @@ KernelPlan plan_packets(const ElementwiseTask& task) {
 }
 
 KernelPlan plan_tiles(const ElementwiseTask& task, int row_axis) {
-  KernelPlan plan = start_plan(KernelTemplate::transposing, task);
+  KernelPlan plan = start_plan(k_transposing, task);
   int registers = 0;
   int turned_size = 1;
   for (int input = 0; input < task.input_count(); ++input) {
@@ -53,7 +53,7 @@ KernelPlan plan_tiles(const ElementwiseTask& task, int row_axis) {
   const int64_t rows = space.shape[outer_rank];
   const int64_t columns = space.shape.back();
   // A thread holds its share of every input's tile in registers.
-  const int side = registers <= 4 && std::min(rows, columns) > 32 ? k_tile_side : 32;
+  const int side = registers <= 4 && std::min(rows, columns) > 32 ? 64 : 32;
   plan.spec.settings = {{"side", side}, {"outer_rank", outer_rank}, {"turned_size", turned_size}};
 
   Parameters& parameters = plan.parameters;
@@ -65,10 +65,8 @@ KernelPlan plan_tiles(const ElementwiseTask& task, int row_axis) {
       parameters.add(strides[axis]);
     }
   }
-  const int64_t tiles_down = ceil_divide(rows, side);
-  const int64_t bands = ceil_divide(tiles_down, k_band_height);
   plan.blocks[0] = space.size() / (rows * columns);
-  for (const int64_t count : {ceil_divide(tiles_down, bands), ceil_divide(columns, side), bands}) {
+  for (const int64_t count : {ceil_divide(columns, side), ceil_divide(rows, side)}) {
     parameters.add_divisor(count);
     plan.blocks[0] *= count;
   }

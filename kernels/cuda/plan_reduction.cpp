@@ -3,24 +3,26 @@
 
 #include "kernels/cuda/kernel_plan.hpp"
 #include "kernels/cuda/row_layout.hpp"
-#include "kernels/cuda/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
+constexpr KernelTemplate k_fold_rows{"fold_rows", "FoldRows", {"run", "merge_parts"}};
+constexpr KernelTemplate k_fold_columns{"fold_columns", "FoldColumns", {"run", "merge_parts"}};
+
 // What each thread must have in flight to keep the memory busy.
-const int k_bytes_in_flight = tuning("RFLIGHT", 64);
+constexpr int k_bytes_in_flight = 64;
 constexpr int k_most_packets_in_flight = 8;
 // Enough blocks that the last ones to finish leave little of the GPU idle.
-const int64_t k_blocks_per_multiprocessor = tuning("RBLOCKS", 32);
+constexpr int64_t k_blocks_per_multiprocessor = 32;
 // Bounds on the rounds that a thread makes in one part: fewer would not pay for the second pass,
 // and more would be a long chain of additions.
 constexpr int64_t k_least_rounds = 4;
 constexpr int64_t k_most_rounds = 128;
 // A part reads at least this many times the bytes of the state that it leaves.
 constexpr int64_t k_input_per_state_byte = 128;
-const int64_t k_column_teams = tuning("RTEAMS", 32);
-const int64_t k_packets_per_lane = tuning("RLANE", 16);
+constexpr int64_t k_column_teams = 32;
+constexpr int64_t k_packets_per_lane = 16;
 
 int state_size(const ReduceTask& task) {
   const int value_size = item_size(task.program.result_dtype());
@@ -41,10 +43,12 @@ int packets_in_flight(const ReduceTask& task, const RowLayout& layout) {
   return power_of_two_from(k_bytes_in_flight / bytes, k_most_packets_in_flight);
 }
 
-KernelPlan start_plan(KernelTemplate kernel, const ReduceTask& task, const RowLayout& layout) {
+KernelPlan start_plan(const KernelTemplate& kernel, const ReduceTask& task,
+                      const RowLayout& layout) {
   const bool wide_index = needs_wide_index(task.kept, &task.reduced);
-  KernelPlan plan{{kernel, &task.program, task.operands.data(), wide_index},
+  KernelPlan plan{{&kernel, wide_index, &task.program, task.operands.data()},
                   Parameters(wide_index)};
+  plan.spec.types.push_back({"Output", task.operands.back().dtype});
   plan.spec.fold = task.fold;
   plan.spec.skip_nan = task.skip_nan;
   plan.spec.settings.push_back({"kept_rank", task.kept.rank()});
@@ -120,7 +124,7 @@ KernelPlan plan_rows(const ReduceTask& task, int multiprocessors) {
                          : power_of_two_from(ceil_divide(layout.packet_count(), lanes), in_flight);
   const int results = in_flight / unroll;
 
-  KernelPlan plan = start_plan(KernelTemplate::fold_rows, task, layout);
+  KernelPlan plan = start_plan(k_fold_rows, task, layout);
   plan.spec.settings.push_back({"unroll", unroll});
   plan.spec.settings.push_back({"results", results});
   plan.parameters.add(std::countr_zero(static_cast<unsigned>(lanes)));
@@ -141,7 +145,7 @@ KernelPlan plan_columns(const ReduceTask& task, int multiprocessors) {
       layout.packet_count(), std::max<int64_t>(k_column_teams, k_block_size / useful_lanes));
   const int64_t teams = ceil_divide(layout.packet_count(), blocks);
 
-  KernelPlan plan = start_plan(KernelTemplate::fold_columns, task, layout);
+  KernelPlan plan = start_plan(k_fold_columns, task, layout);
   plan.spec.settings.push_back({"unroll", unroll});
   plan.spec.settings.push_back({"reduced_rank", task.reduced.rank()});
   plan.parameters.add_walk(task.reduced);

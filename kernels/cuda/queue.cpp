@@ -28,6 +28,24 @@ void CudaQueue::synchronize() {
   gpu_.context.call(driver().cuStreamSynchronize, stream_.get());
 }
 
+void CudaQueue::watch(const std::shared_ptr<RangeFlag>& flag) {
+  const std::scoped_lock lock(graph_flags_mutex_);
+  graph_flags_.insert(flag);
+}
+
+void CudaQueue::report_errors() {
+  launcher_.range_flag()->report();
+  const std::scoped_lock lock(graph_flags_mutex_);
+  for (const auto& flag : graph_flags_) {
+    flag->report();
+  }
+  // A flag that only this holds is of a graph that is gone.
+  if (!graph_flags_.empty() && idle()) {
+    std::erase_if(graph_flags_,
+                  [](const auto& flag) { return flag.use_count() == 1 && !flag->is_raised(); });
+  }
+}
+
 bool CudaQueue::idle() {
   return gpu_.context.is_done(driver().cuStreamQuery, stream_.get());
 }

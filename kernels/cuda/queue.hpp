@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "kernels/cuda/executor.hpp"
 
 namespace weft::impl::cuda {
@@ -35,17 +37,24 @@ class CudaQueue final : public Queue {
   void deallocate(Block block) noexcept override { outlet_.deallocate(block); }
 
   void synchronize() override;
+  void report_errors() override;
   bool idle() override;
   std::unique_ptr<Marker> mark(Timing timing) override;
   void wait_for(const Marker& marker) override;
   void follow(Queue& other) override { wait_for(*other.mark(Timing::untimed)); }
   std::unique_ptr<Recorder> make_recorder() override;
 
+  // Has report_errors() look at the flag of a graph that was launched here.
+  void watch(const std::shared_ptr<RangeFlag>& flag);
+
  private:
   Gpu& gpu_;
   NativeStream stream_;
   Pool::Outlet outlet_{gpu_.pool, stream_.get()};
-  CudaExecutor executor_{gpu_, stream_.get(), *this};
+  Launcher launcher_{gpu_, stream_.get(), *this, nullptr};
+  CudaExecutor executor_{launcher_};
+  std::mutex graph_flags_mutex_;
+  std::set<std::shared_ptr<RangeFlag>> graph_flags_;
 };
 
 }  // namespace weft::impl::cuda

@@ -8,7 +8,8 @@ namespace {
 class CudaRecording final : public Recording {
  public:
   // Needs a Scope.
-  CudaRecording(const Context& context, CUgraph graph) : context_(context) {
+  CudaRecording(const Context& context, CUgraph graph, std::shared_ptr<RangeFlag> range_flag)
+      : context_(context), range_flag_(std::move(range_flag)) {
     context.call(driver().cuGraphInstantiateWithFlags, &executable_, graph, 0);
   }
   ~CudaRecording() override {
@@ -17,12 +18,16 @@ class CudaRecording final : public Recording {
 
   void replay(Queue& queue) const override {
     const Context::Scope scope(context_);
+    if (range_flag_->is_in_use()) {
+      dynamic_cast<CudaQueue&>(queue).watch(range_flag_);
+    }
     const std::scoped_lock lock(mutex_);
     context_.call(driver().cuGraphLaunch, executable_, static_cast<CUstream>(queue.native()));
   }
 
  private:
   const Context& context_;
+  std::shared_ptr<RangeFlag> range_flag_;
   CUgraphExec executable_ = nullptr;
   mutable std::mutex mutex_;  // CUDA's graph objects are not thread-safe
 };
@@ -34,7 +39,7 @@ class CudaRecorder final : public Recorder {
       : context_(gpu.context),
         memory_(memory),
         stream_(gpu.context, priority),
-        executor_(gpu, stream_.get(), memory, &scratch()),
+        launcher_(gpu, stream_.get(), memory, &scratch()),
         keep_modules_(gpu.modules) {
     const Context::Scope scope(context_);
     // Relaxed, so that allocating and loading kernels stay legal, and any thread may end it.
@@ -60,7 +65,7 @@ class CudaRecorder final : public Recorder {
   std::unique_ptr<Recording> finish() override {
     const Context::Scope scope(context_);
     end_capture();
-    return std::make_unique<CudaRecording>(context_, graph_);
+    return std::make_unique<CudaRecording>(context_, graph_, launcher_.range_flag());
   }
 
  private:
@@ -76,7 +81,8 @@ class CudaRecorder final : public Recorder {
   const Context& context_;
   Queue& memory_;
   NativeStream stream_;
-  CudaExecutor executor_;
+  Launcher launcher_;
+  CudaExecutor executor_{launcher_};
   ModuleLoader::Hold keep_modules_;
   bool is_capturing_ = true;
   CUgraph graph_ = nullptr;

@@ -22,21 +22,14 @@ struct Transposing {
   int64_t columns;
   int64_t row_strides[k_operands];
   int64_t column_strides[k_operands];
-  // Blocks go down a band of tiles, then across, so that those running at once are close in both
-  // directions.
-  Divisor<Index> band_height;
   Divisor<Index> tiles_across;
-  Divisor<Index> bands;
+  Divisor<Index> tiles_down;
 
   WEFT_DEVICE_FUNCTION void run() const {
-    const auto [strip, tile_in_band] = band_height.divide(blockIdx.x);
-    const auto [band_number, tile_across] = tiles_across.divide(strip);
-    const auto [matrix, band] = bands.divide(band_number);
-    const Index top = ((band * static_cast<Index>(band_height.value)) + tile_in_band) * k_side;
-    const Index left = tile_across * k_side;
-    if (top >= rows) {
-      return;
-    }
+    const auto [strip, across] = tiles_across.divide(blockIdx.x);
+    const auto [matrix, down] = tiles_down.divide(strip);
+    const Index top = down * k_side;
+    const Index left = across * k_side;
     const Offsets<Index, k_operands> start = outer.at(matrix);
     const int along = threadIdx.x % k_side;
     const auto line = [](int pass) -> int {
