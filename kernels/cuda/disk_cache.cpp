@@ -159,6 +159,9 @@ std::vector<Entry> list_entries(int folder) {
     void operator()(DIR* listing) const { closedir(listing); }
   };
   const int descriptor = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) {
+    return {};
+  }
   const std::unique_ptr<DIR, CloseListing> listing(fdopendir(descriptor));
   if (!listing) {
     close(descriptor);
@@ -192,6 +195,9 @@ std::optional<std::string> DiskCache::read(const Digest& key) const {
     return std::nullopt;
   }
   const File file(folder_, entry_name(key), O_RDONLY);
+  if (file.descriptor() < 0) {
+    return std::nullopt;
+  }
   const auto status = private_status(file.descriptor());
   if (!status || std::cmp_less(status->st_size, sizeof(Digest)) ||
       std::cmp_greater(status->st_size, limit_)) {

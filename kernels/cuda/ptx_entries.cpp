@@ -11,8 +11,7 @@ namespace {
 // 0 unless the whole text is a number.
 uint64_t number_in(std::string_view text) {
   uint64_t number = 0;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, number).ptr == end ? number : 0;
+  return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;
 }
 
 // Reads a list such as `name(.param .u64 a, .param .align 16 .b8 b[32]`.

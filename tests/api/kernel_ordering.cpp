@@ -119,6 +119,7 @@ TEST_CASE("threads share a kernel from its first launch", "[gpu][nvrtc]") {
   const Array totals = zeros<float>(device(), 8);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(8);
     for (int index = 0; index < 8; ++index) {
       threads.emplace_back([&, total = totals[Slice(index, index + 1)]] {
         for (int i = 0; i < 100; ++i) {
