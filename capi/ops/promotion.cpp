@@ -46,7 +46,8 @@ DType promote(DType a, DType b) {
   if (kind_of(a) == kind_of(b)) {
     return is_half(a) && is_half(b) ? DType::float32 : wider(a, b);
   }
-  return wider(b, twice_as_wide(a, kind_of(b)));
+  const DType holder = twice_as_wide(a, kind_of(b));
+  return kind_of(holder) == kind_of(b) ? wider(b, holder) : holder;
 }
 
 OperandType promote(OperandType a, OperandType b) {
