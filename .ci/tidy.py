@@ -27,9 +27,10 @@ class Outcome:
 
 @cache
 def cuda_toolkit() -> Path | None:
-    cmake_cache = (BUILD / "CMakeCache.txt").read_text()
-    found = re.search(r"^CUDAToolkit_BIN_DIR:\w+=(.+)$", cmake_cache, re.MULTILINE)
-    return Path(found[1]).parent if found else None
+    for settings in BUILD.glob("CMakeFiles/*/CMakeCUDACompiler.cmake"):
+        if found := re.search(r'CUDA_COMPILER_TOOLKIT_ROOT "(.+)"', settings.read_text()):
+            return Path(found[1])
+    return None
 
 
 @cache
@@ -110,7 +111,8 @@ def check(source: Path, flags: list[str]) -> Outcome:
         stamp.parent.mkdir(parents=True, exist_ok=True)
         stamp.write_text(json.dumps({"digest": digest(flags, files), "files": files}))
     else:
-        print(f"  FAILED {name}\n{result.stdout}{listed.sub('', result.stderr)}", flush=True)
+        details = "" if result.stdout else listed.sub("", result.stderr)
+        print(f"  FAILED {name}\n{result.stdout}{details}", flush=True)
     return Outcome(result.returncode == 0, files)
 
 
