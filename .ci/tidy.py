@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -102,14 +103,17 @@ def check(source: Path, flags: list[str]) -> Outcome:
 
     # -H lists every header on stderr, after a dot for each level of nesting.
     command = [CLANG_TIDY, "--quiet", str(source), "--", *flags, "-H"]
+    start = time.time()
     result = subprocess.run(command, capture_output=True, text=True, cwd=BUILD, check=False)
     listed = re.compile(r"^\.+ (.+)\n", re.MULTILINE)
     headers = {(BUILD / header).resolve() for header in listed.findall(result.stderr)}
     files = sorted(str(file) for file in {source, *headers} if file.is_relative_to(ROOT))
     if result.returncode == 0:
         print(f"  passed {name}", flush=True)
-        stamp.parent.mkdir(parents=True, exist_ok=True)
-        stamp.write_text(json.dumps({"digest": digest(flags, files), "files": files}))
+        # A file that was edited meanwhile has not been checked as it now is.
+        if all(os.path.getmtime(file) < start for file in files):
+            stamp.parent.mkdir(parents=True, exist_ok=True)
+            stamp.write_text(json.dumps({"digest": digest(flags, files), "files": files}))
     else:
         details = "" if result.stdout else listed.sub("", result.stderr)
         print(f"  FAILED {name}\n{result.stdout}{details}", flush=True)
