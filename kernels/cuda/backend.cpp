@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "kernels/cpu/machine.hpp"
 #include "kernels/cuda/cuda.hpp"
+#include "kernels/cuda/pinned_memory.hpp"
 #include "kernels/cuda/queue.hpp"
 
 namespace weft::impl::cuda {
@@ -53,21 +53,8 @@ class CudaBackend final : public Backend {
     }
   }
 
-  std::byte* allocate_pinned(uint64_t nbytes) override {
-    const Context::Scope scope(context_);
-    void* data = nullptr;
-    const bool is_possible = nbytes <= cpu::available_memory();
-    if (!is_possible ||
-        driver().cuMemHostAlloc.call(&data, nbytes, CU_MEMHOSTALLOC_PORTABLE) != CUDA_SUCCESS) {
-      fail(ErrorCode::out_of_memory, "out of memory: ", nbytes,
-           " bytes of host memory could not be pinned");
-    }
-    return static_cast<std::byte*>(data);
-  }
-
-  void free_pinned(std::byte* data) noexcept override {
-    context_.clean_up([&] { context_.call(driver().cuMemFreeHost, data); });
-  }
+  std::byte* allocate_pinned(uint64_t nbytes) override { return pinned_.allocate(nbytes); }
+  void free_pinned(std::byte* data) noexcept override { pinned_.free(data); }
 
   std::shared_ptr<const LoadedModule> load_module(const std::string& image) override {
     return gpu_.modules.load(image);
@@ -86,12 +73,14 @@ class CudaBackend final : public Backend {
   void trim() override {
     gpu_.modules.unload_retired(1);
     gpu_.pool.trim();
+    pinned_.trim();
   }
 
  private:
   PoolAccount account_;
   Gpu gpu_;
   const Context& context_ = gpu_.context;
+  PinnedMemory pinned_{context_};
 };
 
 }  // namespace

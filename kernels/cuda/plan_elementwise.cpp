@@ -6,6 +6,7 @@
 namespace weft::impl::cuda {
 namespace {
 
+constexpr KernelTemplate k_contiguous{"contiguous", "Contiguous", {"run"}};
 constexpr KernelTemplate k_elementwise{"elementwise", "Elementwise", {"run"}};
 constexpr KernelTemplate k_transposing{"transposing", "Transposing", {"run"}};
 
@@ -21,8 +22,36 @@ KernelPlan start_plan(const KernelTemplate& kernel, const ElementwiseTask& task)
   return plan;
 }
 
+bool is_contiguous(const RowLayout& layout) {
+  const auto is_simple = [](Reading reading) {
+    return reading == Reading::aligned || reading == Reading::repeated;
+  };
+  return layout.space.rank() == 1 && layout.width > 1 &&
+         std::ranges::all_of(layout.readings, is_simple);
+}
+
+KernelPlan plan_contiguous(const ElementwiseTask& task, const RowLayout& layout) {
+  const Operand& output = task.operands.back();
+  const int64_t first = reinterpret_cast<intptr_t>(output.data) / item_size(output.dtype);
+  const int64_t head = std::min(-first & (layout.width - 1), layout.length);
+  const int64_t packets = (layout.length - head) / layout.width;
+
+  KernelPlan plan = start_plan(k_contiguous, task);
+  plan.spec.wide_index = true;  // it divides nothing, so one kernel serves every size
+  plan.spec.readings = layout.readings;
+  plan.spec.settings.push_back({"width", layout.width});
+  for (const int64_t word : {head, packets, layout.length}) {
+    plan.parameters.add(word);
+  }
+  plan.blocks[0] = ceil_divide(layout.length - (packets * (layout.width - 1)), k_block_size);
+  return plan;
+}
+
 KernelPlan plan_packets(const ElementwiseTask& task) {
   const RowLayout layout({task.operands, task.space, nullptr, task.input_count(), true, 16});
+  if (is_contiguous(layout)) {
+    return plan_contiguous(task, layout);
+  }
   const int bytes = std::max(layout.packet_bytes(task.operands),
                              layout.width * item_size(task.operands.back().dtype));
   const int unroll = std::clamp(k_bytes_in_flight / bytes, 1, k_most_unroll);

@@ -18,9 +18,6 @@ WEFT_FROM_MATH_LIBRARY(log)
 WEFT_FROM_MATH_LIBRARY(log2)
 WEFT_FROM_MATH_LIBRARY(log10)
 WEFT_FROM_MATH_LIBRARY(log1p)
-WEFT_FROM_MATH_LIBRARY(sin)
-WEFT_FROM_MATH_LIBRARY(cos)
-WEFT_FROM_MATH_LIBRARY(tan)
 WEFT_FROM_MATH_LIBRARY(asin)
 WEFT_FROM_MATH_LIBRARY(acos)
 WEFT_FROM_MATH_LIBRARY(atan)
@@ -34,6 +31,30 @@ WEFT_FROM_MATH_LIBRARY(erf)
 WEFT_FROM_MATH_LIBRARY(atan2)
 WEFT_FROM_MATH_LIBRARY(hypot)
 #undef WEFT_FROM_MATH_LIBRARY
+
+// These are long. A copy for each element of a packet would double a kernel's time to compile.
+#ifdef __CUDACC__
+#define WEFT_OUT_OF_LINE __host__ __device__ __noinline__
+#else
+#define WEFT_OUT_OF_LINE WEFT_HOST_DEVICE
+#endif
+
+template <Float T>
+WEFT_OUT_OF_LINE T sin(T x) {
+  return ::sin(x);
+}
+
+template <Float T>
+WEFT_OUT_OF_LINE T cos(T x) {
+  return ::cos(x);
+}
+
+template <Float T>
+WEFT_OUT_OF_LINE T tan(T x) {
+  return ::tan(x);
+}
+
+#undef WEFT_OUT_OF_LINE
 
 template <Float T>
 WEFT_HOST_DEVICE T logaddexp(T a, T b) {

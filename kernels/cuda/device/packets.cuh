@@ -1,83 +1,9 @@
 // Reading and writing runs of neighbouring elements with wide accesses, whatever their alignment.
 #pragma once
 
-#include "kernels/cuda/device/walk.cuh"
+#include "kernels/cuda/device/packet_form.cuh"
 
 namespace weft::impl::device {
-
-// Width elements of Size bytes, in registers.
-template <int Size, int Width>
-struct PacketForm {
-  static constexpr int k_bytes = Size * Width;
-  static constexpr int k_access_bytes = k_bytes < 16 ? k_bytes : 16;
-  static constexpr int k_access_words = k_access_bytes / 4;
-  static constexpr int k_words = (k_bytes + 3) / 4;
-
-  struct alignas(k_access_bytes < 4 ? 4 : k_access_bytes) Access {
-    Items<uint32_t, k_access_words> words;
-  };
-
-  template <int Words>
-  static WEFT_DEVICE_FUNCTION void load(uint32_t* words, Address from) {
-#pragma unroll
-    for (int i = 0; i < Words; i += k_access_words) {
-      const Access loaded = from.as<Access>()[i / k_access_words];
-#pragma unroll
-      for (int j = 0; j < k_access_words; ++j) {
-        words[i + j] = loaded.words[j];
-      }
-    }
-  }
-
-  static WEFT_DEVICE_FUNCTION void store(const uint32_t* words, Address to) {
-#pragma unroll
-    for (int i = 0; i < k_words; i += k_access_words) {
-      Access stored;
-#pragma unroll
-      for (int j = 0; j < k_access_words; ++j) {
-        stored.words[j] = words[i + j];
-      }
-      to.as<Access>()[i / k_access_words] = stored;
-    }
-  }
-
-  // Drops the first `shift` bytes of a packet that was loaded with one access to spare.
-  static WEFT_DEVICE_FUNCTION void realign(uint32_t* words, uint32_t shift) {
-#pragma unroll
-    for (int step = k_access_words / 2; step * 4 >= Size && step > 0; step /= 2) {
-#pragma unroll
-      for (int i = 0; i < k_words + step; ++i) {
-        words[i] = (shift & (step * 4)) != 0 ? words[i + step] : words[i];
-      }
-    }
-    if constexpr (Size < 4) {
-#pragma unroll
-      for (int i = 0; i < k_words; ++i) {
-        words[i] = __funnelshift_r(words[i], words[i + 1], shift * 8);
-      }
-    }
-  }
-
-  static WEFT_DEVICE_FUNCTION uint64_t get(const uint32_t* words, int i) {
-    if constexpr (Size == 8) {
-      return words[2 * i] | (static_cast<uint64_t>(words[(2 * i) + 1]) << 32U);
-    } else {
-      return words[i * Size / 4] >> (i * Size % 4 * 8);
-    }
-  }
-
-  // Elements must be set in order.
-  static WEFT_DEVICE_FUNCTION void set(uint32_t* words, int i, uint64_t element) {
-    const auto low = static_cast<uint32_t>(element);
-    if constexpr (Size == 8) {
-      words[2 * i] = low;
-      words[(2 * i) + 1] = static_cast<uint32_t>(element >> 32U);
-    } else {
-      const int bit = i * Size % 4 * 8;
-      words[i * Size / 4] = bit == 0 ? low : words[i * Size / 4] | (low << bit);
-    }
-  }
-};
 
 // An iteration space as rows, each cut into packets of Config::k_width elements. The packets sit on
 // the boundaries of wide accesses to the operand Config::k_lead, if there is one, so a row's first

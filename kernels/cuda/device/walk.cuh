@@ -86,9 +86,11 @@ struct Operands {
 };
 
 // Elements travel as the low bytes of words, so that most code depends only on their size.
+// Addresses are cast raw because every function that a kernel instantiates makes it slower to
+// compile.
 template <int Size>
 WEFT_DEVICE_FUNCTION uint64_t load_element(Address data, int64_t offset) {
-  return data.as<typename scalar::UnsignedOfSize<Size>::Type>()[offset];
+  return reinterpret_cast<typename scalar::UnsignedOfSize<Size>::Type*>(data.get())[offset];
 }
 
 template <class T>
@@ -98,7 +100,7 @@ WEFT_DEVICE_FUNCTION uint64_t to_word(T value) {
 
 template <class T>
 WEFT_DEVICE_FUNCTION void store_element(Address data, int64_t offset, T value) {
-  data.as<scalar::Bits<T>>()[offset] = scalar::bit_cast<scalar::Bits<T>>(value);
+  reinterpret_cast<scalar::Bits<T>*>(data.get())[offset] = scalar::bit_cast<scalar::Bits<T>>(value);
 }
 
 // How an input's elements lie along the direction in which a kernel reads them.
