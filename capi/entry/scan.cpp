@@ -1,18 +1,8 @@
 #include "capi/entry/arguments.hpp"
+#include "capi/entry/side.hpp"
 #include "capi/ops/difference.hpp"
 
 using namespace weft::impl;
-
-namespace {
-
-Side side_argument(WeftSide side) {
-  if (side != WEFT_SIDE_LEFT && side != WEFT_SIDE_RIGHT) {
-    refuse("side is ", side, "; it must be WEFT_SIDE_LEFT or WEFT_SIDE_RIGHT");
-  }
-  return side == WEFT_SIDE_LEFT ? Side::left : Side::right;
-}
-
-}  // namespace
 
 WeftError* WeftArray_AdjacentDifference(WeftOp op, const WeftArray* x, int32_t axis, WeftSide side,
                                         WeftArray** out) {

@@ -37,6 +37,8 @@ enum class Timing : uint8_t { untimed, timed };
 enum class HostMemory : uint8_t { ordinary, pinned };
 
 class LoadedModule;
+struct HistogramTask;
+struct SearchTask;
 struct LaunchTask;
 
 // Takes work, to run it in order or to record it.
@@ -46,6 +48,8 @@ class Executor : public Interface {
   virtual void run(const ReduceTask& task) = 0;
   virtual void run(const AdjacentTask& task) = 0;
   virtual void run(const LaunchTask& task) = 0;
+  virtual void run(const HistogramTask& task) = 0;
+  virtual void run(const SearchTask& task) = 0;
   virtual void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
                       HostMemory memory) = 0;
   virtual void download(std::byte* host, const std::byte* source, uint64_t nbytes,

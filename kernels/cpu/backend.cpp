@@ -11,6 +11,7 @@
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/pool.hpp"
 #include "kernels/cpu/reduce.hpp"
+#include "kernels/cpu/search/execute.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -42,6 +43,8 @@ class CpuExecutor final : public Executor {
   void run(const ReduceTask& task) override { take(task); }
   void run(const AdjacentTask& task) override { take(task); }
   void run(const LaunchTask& /*task*/) override { fail_without_gpu(); }
+  void run(const HistogramTask& task) override { take(task); }
+  void run(const SearchTask& task) override { take(task); }
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory /*memory*/) override {
     take(ByteCopy{target, host, static_cast<int64_t>(nbytes)});

@@ -1,6 +1,7 @@
 #include "kernels/cuda/executor.hpp"
 
 #include "kernels/cuda/adjacent.hpp"
+#include "kernels/cuda/search/execute.hpp"
 
 namespace weft::impl::cuda {
 
@@ -22,6 +23,14 @@ void CudaExecutor::run(const LaunchTask& task) {
                            task.grid[0], task.grid[1], task.grid[2], task.block[0], task.block[1],
                            task.block[2], task.shared_nbytes, launcher_.stream(), task.arguments,
                            nullptr);
+}
+
+void CudaExecutor::run(const HistogramTask& task) {
+  execute(launcher_, task);
+}
+
+void CudaExecutor::run(const SearchTask& task) {
+  execute(launcher_, task);
 }
 
 void CudaExecutor::upload(std::byte* target, const std::byte* host, uint64_t nbytes,

@@ -13,6 +13,8 @@ class CudaExecutor final : public Executor {
   void run(const ReduceTask& task) override;
   void run(const AdjacentTask& task) override;
   void run(const LaunchTask& task) override;
+  void run(const HistogramTask& task) override;
+  void run(const SearchTask& task) override;
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory memory) override;
   void download(std::byte* host, const std::byte* source, uint64_t nbytes,

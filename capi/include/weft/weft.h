@@ -12,12 +12,14 @@
 #include <weft/error.h>
 #include <weft/expr.h>
 #include <weft/graph.h>
+#include <weft/histogram.h>
 #include <weft/kernel.h>
 #include <weft/library.h>
 #include <weft/npy.h>
 #include <weft/op.h>
 #include <weft/reduce.h>
 #include <weft/scan.h>
+#include <weft/search.h>
 #include <weft/stream.h>
 #include <weft/text.h>
 #include <weft/version.h>

@@ -23,6 +23,7 @@
 #include <weft/fuse.hpp>
 #include <weft/graph.hpp>
 #include <weft/handle.hpp>
+#include <weft/histogram.hpp>
 #include <weft/kernel.hpp>
 #include <weft/launch.hpp>
 #include <weft/library.hpp>
@@ -33,6 +34,7 @@
 #include <weft/rearrange.hpp>
 #include <weft/reduce.hpp>
 #include <weft/scan.hpp>
+#include <weft/search.hpp>
 #include <weft/shape.hpp>
 #include <weft/slice.hpp>
 #include <weft/stream.hpp>

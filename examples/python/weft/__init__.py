@@ -24,6 +24,7 @@ from .operations import (
     tile,
     where,
 )
+from .search import bincount, histogram, histogram_edges, isin, searchsorted, unique
 
 __all__ = [
     "Array",
@@ -33,14 +34,20 @@ __all__ = [
     "Operand",
     "adjacent_difference",
     "apply",
+    "bincount",
     "clip",
     "concat",
     "diff",
+    "histogram",
+    "histogram_edges",
+    "isin",
     "op_names",
     "reduce",
     "reduction_names",
     "roll",
+    "searchsorted",
     "stack",
     "tile",
+    "unique",
     "where",
 ]

@@ -59,6 +59,8 @@ FALLIBLE: dict[str, tuple[Any, ...]] = {
     "WeftArray_Cast": (ptr, i32, ptr),
     "WeftArray_CopyInto": (ptr, ptr),
     "WeftArray_ToHost": (ptr, ptr, u64),
+    "WeftArray_BinCount": (ptr, i64, ptr, ptr),
+    "WeftArray_BinCountInto": (ptr, ptr, ptr),
     "WeftExpr_Create": (text, ptr, i32, ptr),
 }
 
@@ -71,6 +73,9 @@ WITH_INTO: dict[str, tuple[Any, ...]] = {
     "WeftArray_Reduce": (i32, ptr, ptr, i32, ptr, ptr),
     "WeftArray_AdjacentDifference": (i32, ptr, i32, i32, ptr),
     "WeftArray_Diff": (ptr, i32, i32, ptr),
+    "WeftArray_Histogram": (ptr, i64, f64, f64, ptr, ptr),
+    "WeftArray_HistogramEdges": (ptr, ptr, ptr, ptr),
+    "WeftArray_SearchSorted": (ptr, ptr, i32, ptr),
     "WeftArray_Concat": (ptr, i32, i32, ptr),
     "WeftArray_Stack": (ptr, i32, i32, ptr),
     "WeftArray_Roll": (ptr, ptr, ptr, i32, ptr),

@@ -1,0 +1,102 @@
+#include "capi/ops/even_edges.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "capi/ops/create.hpp"
+
+namespace weft::impl {
+namespace {
+
+// Rounding moves a value by at most `relative` of itself plus `absolute`.
+struct Precision {
+  double relative;
+  double absolute;
+};
+
+Precision precision_of(DType dtype) {
+  switch (dtype) {
+    case DType::float16:
+      return {0x1p-11, 0x1p-25};
+    case DType::bfloat16:
+      return {0x1p-8, 0x1p-134};
+    case DType::float32:
+      return {0x1p-24, 0x1p-150};
+    default:
+      return {0x1p-53, 0x1p-1074};
+  }
+}
+
+}  // namespace
+
+EvenEdges::EvenEdges(EvenRange range, DType dtype) : range_(range), dtype_(dtype) {
+  constexpr int64_t k_most_bins = int64_t{1} << 40U;
+  const ScalarValue low = ScalarValue::of(range.low);
+  const ScalarValue high = ScalarValue::of(range.high);
+  if (range.bins < 1 || range.bins > k_most_bins) {
+    refuse("bins is ", range.bins, "; it must be from 1 to ", k_most_bins);
+  }
+  if (range.low > range.high) {
+    refuse("low is ", low, " and high is ", high, "; low must not be above high");
+  }
+  if (range.low == range.high) {
+    range_.low -= 0.5;
+    range_.high += 0.5;
+  }
+  if (!std::isfinite(width()) || !std::isfinite(edge(0)) || !std::isfinite(edge(range.bins))) {
+    refuse("low is ", low, " and high is ", high, "; both must be finite in ", dtype,
+           ", and their difference in float64");
+  }
+  if (!are_distinct()) {
+    refuse("bins is ", range.bins, ", too many for distinct ", dtype, " edges from ", low, " to ",
+           high, "; use fewer", dtype == DType::float64 ? "" : ", or cast x to a wider float");
+  }
+}
+
+Array EvenEdges::make(Stream& stream) const {
+  Array edges = Array::empty(stream, dtype_, {range_.bins + 1});
+  fill_linspace(range_.low, range_.high, true, edges);
+  return edges;
+}
+
+std::optional<EvenSpacing> EvenEdges::spacing(DType work) const {
+  constexpr int64_t k_most_bins = int64_t{1} << 28U;
+  const double limit = work == DType::float32 ? 0x1p100 : 0x1p1000;
+  // Two edges are rounded, the first and the nearest; then come the scale and three operations.
+  const double margin = (2 * rounding_error() / step()) +
+                        (6 * precision_of(work).relative * static_cast<double>(range_.bins));
+  if (range_.bins > k_most_bins || margin > k_most_bins || width() > limit || step() < 1 / limit) {
+    return std::nullopt;
+  }
+  return EvenSpacing{1 / step(), margin};
+}
+
+double EvenEdges::edge(int64_t number) const {
+  const double exact =
+      number == range_.bins ? range_.high : (static_cast<double>(number) * step()) + range_.low;
+  return ScalarValue::of(exact).cast(dtype_).to_double();
+}
+
+bool EvenEdges::are_distinct() const {
+  if (step() > 2 * rounding_error()) {
+    return true;
+  }
+  // Edges meet soonest where they are largest, so the search goes in from both ends.
+  for (int64_t low = 0, high = range_.bins; low < high; ++low, --high) {
+    if (edge(low) >= edge(low + 1) || edge(high - 1) >= edge(high)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// The furthest that an edge can be from its exact place.
+double EvenEdges::rounding_error() const {
+  const double largest = std::max(std::abs(range_.low), std::abs(range_.high));
+  const Precision computed = precision_of(DType::float64);
+  const Precision stored = precision_of(dtype_);
+  return (largest * (stored.relative + (8 * computed.relative))) + stored.absolute +
+         (static_cast<double>(range_.bins) * computed.absolute);
+}
+
+}  // namespace weft::impl

@@ -1,0 +1,191 @@
+#include "capi/ops/histogram.hpp"
+
+#include <limits>
+
+#include "capi/ops/create.hpp"
+#include "capi/ops/destination.hpp"
+#include "capi/ops/elementwise.hpp"
+#include "capi/ops/extremes.hpp"
+#include "capi/ops/shapes.hpp"
+#include "capi/ops/views.hpp"
+#include "kernels/common/search_tasks.hpp"
+
+namespace weft::impl {
+namespace {
+
+struct Request {
+  const Array& x;
+  const Array* weights = nullptr;
+  Tally tally = Tally::count;
+  Binning binning = Binning::index;
+  int64_t bins = 0;
+  const Array* edges = nullptr;  // row-major; the samples are cast to its dtype
+  EvenSpacing spacing{};
+  int64_t least = 0;  // for Binning::index, the value of bin 0
+};
+
+// The narrowest dtype that backends bin in and that holds every value of `dtype`.
+DType binning_dtype(DType dtype) {
+  return item_size(dtype) == 8 ? dtype : promote(dtype, DType::float32);
+}
+
+Tally tally_for(const Array* weights) {
+  if (weights == nullptr) {
+    return Tally::count;
+  }
+  return is_float(weights->dtype) ? Tally::float_weights : Tally::integer_weights;
+}
+
+DType histogram_dtype(const Array* weights) {
+  return weights != nullptr ? weights->dtype : DType::int64;
+}
+
+Array as_dense(const Array& array, DType dtype, Stream& stream) {
+  const Array here = on_stream(array, stream);
+  return array.dtype == dtype ? as_row_major(here) : cast(here, dtype);
+}
+
+// The weights with the shape of `x`, in a dtype that backends read.
+Array usable_weights(const Array& weights, const Array& x, Stream& stream) {
+  Array usable = weights;
+  if (weights.is_scalar()) {
+    usable = Array::empty(stream, weights.dtype, {});
+    fill_with(weights.scalar_value(), usable);
+  }
+  if (usable.dtype == DType::boolean) {
+    usable = cast(on_stream(usable, stream), DType::uint8);
+  }
+  usable.strides = broadcast_strides(usable, x.shape, "weights");
+  usable.shape = x.shape;
+  return usable;
+}
+
+Value samples_of(const Request& request, Computation& computation) {
+  const Value element = computation.input(request.x, "x");
+  if (request.edges != nullptr) {
+    return computation.cast(element, request.edges->dtype);
+  }
+  const Value index = computation.cast(element, DType::int64);
+  return request.least == 0
+             ? index
+             : computation.apply(Op::subtract, index,
+                                 Computation::argument(ScalarValue::of(request.least)));
+}
+
+void fill_totals(const Request& request, const Array& totals) {
+  const Array& x = request.x;
+  Stream& stream = *totals.stream;
+  const Array weights =
+      request.weights != nullptr ? usable_weights(*request.weights, x, stream) : x;
+  if (x.size() == 0) {
+    fill_with(ScalarValue::of(false), totals);
+    return;
+  }
+  Computation computation;
+  HistogramTask task{.samples = {computation.program(samples_of(request, computation)),
+                                 {x.operand(), weights.operand()},
+                                 {x.shape, {x.strides, weights.strides}}},
+                     .binning = request.binning,
+                     .tally = request.tally,
+                     .bins = request.bins,
+                     .edges = request.edges != nullptr ? request.edges->data : nullptr,
+                     .spacing = request.spacing,
+                     .totals = totals.data};
+  if (task.is_weighted()) {
+    task.samples.space.collapse(0);
+  } else {
+    task.samples.normalize();
+  }
+  submit(stream, task, {{&x, "x"}, {&weights, "weights"}, {request.edges, "edges"}}, {&totals});
+}
+
+// The totals as `dtype`.
+Array run(const Request& request, Stream& stream, DType dtype, const Array* into) {
+  const Dims shape{request.bins};
+  const DType summed = total_dtype(request.tally);
+  if (into != nullptr) {
+    check_destination(*into, dtype, shape);
+  }
+  const bool is_direct =
+      into != nullptr && into->dtype == summed && dtype == summed && into->is_row_major() &&
+      !overlaps_any(into,
+                    {{&request.x, "x"}, {request.weights, "weights"}, {request.edges, "edges"}});
+  // Not produce(): even with no bins, the samples must be looked at and reported.
+  Array totals = is_direct ? *into : Array::empty(stream, summed, shape);
+  fill_totals(request, totals);
+  if (is_direct || (into == nullptr && dtype == summed)) {
+    return totals;
+  }
+  Computation computation;
+  return evaluate(computation, computation.cast(computation.input(totals, "totals"), dtype), into);
+}
+
+int64_t inferred_length(const Array& x) {
+  x.stream->refuse_if_capturing("a call that infers its result's length");
+  if (x.size() == 0) {
+    return 0;
+  }
+  const ScalarValue largest = read_extreme(Reduction::max, x);
+  const auto value = static_cast<int64_t>(largest.cast(DType::int64).bits);
+  if (!largest.fits(DType::int64) || value == std::numeric_limits<int64_t>::max()) {
+    fail(ErrorCode::out_of_range, "x holds ", largest, ", and no result can be that long");
+  }
+  return std::max<int64_t>(value + 1, 0);
+}
+
+}  // namespace
+
+Array histogram(const Array& x, EvenRange range, const Array* weights, const Array* into) {
+  Stream& stream = stream_for(into, {{&x, "x"}, {weights, "weights"}});
+  const DType edge_dtype = is_float(x.dtype) ? x.dtype : DType::float64;
+  const DType work = binning_dtype(edge_dtype);
+  const EvenEdges even(range, edge_dtype);
+  const std::optional<EvenSpacing> spacing = even.spacing(work);
+  const Array edges = as_dense(even.make(stream), work, stream);
+  const Request request{.x = x,
+                        .weights = weights,
+                        .tally = tally_for(weights),
+                        .binning = spacing ? Binning::even : Binning::edges,
+                        .bins = range.bins,
+                        .edges = &edges,
+                        .spacing = spacing.value_or(EvenSpacing{})};
+  return run(request, stream, histogram_dtype(weights), into);
+}
+
+Array histogram(const Array& x, const Array& edges, const Array* weights, const Array* into) {
+  Stream& stream = stream_for(into, {{&x, "x"}, {&edges, "edges"}, {weights, "weights"}});
+  if (edges.rank() != 1 || edges.size() < 2) {
+    refuse("edges has shape ", edges.shape, "; it must have one axis, and 2 or more elements");
+  }
+  const Array dense = as_dense(edges, binning_dtype(promote(x.dtype, edges.dtype)), stream);
+  const Request request{.x = x,
+                        .weights = weights,
+                        .tally = tally_for(weights),
+                        .binning = Binning::edges,
+                        .bins = edges.size() - 1,
+                        .edges = &dense};
+  return run(request, stream, histogram_dtype(weights), into);
+}
+
+Array bin_count(const Array& x, int64_t length, const Array* weights, const Array* into) {
+  Stream& stream = stream_for(into, {{&x, "x"}, {weights, "weights"}});
+  if (is_float(x.dtype)) {
+    refuse("x is ", x.dtype, "; it must hold integers or bools");
+  }
+  if (length < -1) {
+    refuse("length is ", length, "; it must be 0 or more, or -1 to infer it");
+  }
+  const Request request{.x = x,
+                        .weights = weights,
+                        .tally = weights != nullptr ? Tally::float_weights : Tally::count,
+                        .bins = length == -1 ? inferred_length(x) : length};
+  return run(request, stream, total_dtype(request.tally), into);
+}
+
+Array tally_offsets(const Array& x, int64_t least, int64_t length, bool counting) {
+  const Tally tally = counting ? Tally::count : Tally::presence;
+  return run({.x = x, .tally = tally, .bins = length, .least = least}, *x.stream,
+             total_dtype(tally), nullptr);
+}
+
+}  // namespace weft::impl

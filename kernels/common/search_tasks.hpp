@@ -1,0 +1,50 @@
+// Tasks that look each value of a program up: in a row of bins, or in a sorted array.
+#pragma once
+
+#include "kernels/common/tasks.hpp"
+#include "kernels/scalar/binning.hpp"
+
+namespace weft::impl {
+
+// Sets each bin's total from the samples that fall in it.
+struct HistogramTask {
+  // The program gives the samples: int64 for Binning::index, float32 or float64 for Binning::even,
+  // and one of those or uint64 for Binning::edges. In the output's place are the weights, which are
+  // only read, and are not bool; without weights, the first input is there again.
+  ElementwiseTask samples;
+  Binning binning = Binning::index;
+  Tally tally = Tally::count;
+  int64_t bins = 0;                  // may be 0 for Binning::index
+  const std::byte* edges = nullptr;  // bins + 1 of the samples' dtype, side by side
+  EvenSpacing spacing{};
+  std::byte* totals = nullptr;  // side by side, of total_dtype(tally)
+
+  [[nodiscard]] bool is_weighted() const {
+    return tally == Tally::integer_weights || tally == Tally::float_weights;
+  }
+
+  // What is reported as out of range.
+  [[nodiscard]] const char* complaint() const {
+    return binning == Binning::index
+               ? "BinCount met a value of x that is negative, or not below the result's length"
+               : "HistogramEdges met an edge that is NaN, or below the one before it";
+  }
+};
+
+constexpr DType total_dtype(Tally tally) {
+  if (tally == Tally::presence) {
+    return DType::boolean;
+  }
+  return tally == Tally::float_weights ? DType::float64 : DType::int64;
+}
+
+// Looks for each value of a program in a sorted array of the same dtype, which is not bool.
+struct SearchTask {
+  ElementwiseTask queries;  // its output is bool for Answer::contains, else int64
+  const std::byte* sorted = nullptr;
+  int64_t stride = 1;
+  int64_t length = 0;  // 1 or more
+  Answer answer = Answer::below;
+};
+
+}  // namespace weft::impl

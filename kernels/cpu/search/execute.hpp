@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernels/common/search_tasks.hpp"
+
+namespace weft::impl::cpu {
+
+void execute(const HistogramTask& task);
+void execute(const SearchTask& task);
+
+}  // namespace weft::impl::cpu

@@ -1,0 +1,203 @@
+// Each tile's samples are first turned into bin numbers, and those are then tallied. Threads keep
+// totals of their own, which are added at the end.
+
+#include <atomic>
+#include <cstring>
+
+#include "kernels/common/error.hpp"
+#include "kernels/common/search_tasks.hpp"
+#include "kernels/cpu/block_program.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/pool.hpp"
+#include "kernels/cpu/search/bisect.hpp"
+#include "kernels/cpu/search/execute.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+constexpr int64_t k_tile_size = 1024;
+
+template <class Visitor>
+auto visit_samples(const HistogramTask& task, const Visitor& visitor) {
+  switch (task.samples.program.result_dtype()) {
+    case DType::float32:
+      return visitor(float{});
+    case DType::float64:
+      return visitor(double{});
+    case DType::int64:
+      return visitor(int64_t{});
+    default:
+      return visitor(uint64_t{});
+  }
+}
+
+// A sample that has no bin is given a number that no bin has.
+template <class T>
+void find_bins(const HistogramTask& task, const T* samples, int64_t* bins, int64_t count) {
+  const auto* edges = reinterpret_cast<const T*>(task.edges);
+  if constexpr (scalar::Float<T>) {
+    if (task.binning == Binning::even) {
+      const scalar::EvenBins<T> bin_of(edges, static_cast<int>(task.bins), task.spacing);
+      std::transform(samples, samples + count, bins, bin_of);
+      return;
+    }
+  }
+  bisect_all(0, task.bins, bins, count,
+             [=](int64_t edge, int64_t i) { return edges[edge] <= samples[i]; });
+  const T top = edges[task.bins];
+  for (int64_t i = 0; i < count; ++i) {
+    bins[i] = samples[i] <= top ? bins[i] - 1 : scalar::k_no_bin;
+  }
+}
+
+bool has_ordered_edges(const HistogramTask& task) {
+  return visit_samples(task, [&]<class T>(T) {
+    const auto* edges = reinterpret_cast<const T*>(task.edges);
+    const T* end = edges + task.bins + 1;
+    return std::adjacent_find(edges, end, [](T a, T b) { return !(a <= b); }) == end;
+  });
+}
+
+// Tallies tiles into one set of totals: uint8_t for presence, uint64_t so that integers wrap, or
+// double.
+template <class Total>
+class Tallier {
+ public:
+  // NOLINTNEXTLINE(*-member-init): buffers are written before they are read
+  Tallier(const HistogramTask& task, const BlockProgram& plan, const TileGrid& grid, Total* totals)
+      : task_(task), grid_(grid), runner_(plan, grid.full_tile()), totals_(totals) {}
+
+  [[nodiscard]] bool left_any_out() const { return left_any_out_; }
+
+  void add_tile(int64_t number) {
+    Placements placements;
+    const Tile tile = grid_.locate(number, placements);
+    const int64_t* bins = bins_of(runner_.run(tile, placements), tile.size());
+    if (task_.is_weighted()) {
+      const Total* weights = weights_of(tile, placements.back());
+      tally(bins, tile.size(), [=](Total& total, int64_t i) { total += weights[i]; });
+    } else if constexpr (sizeof(Total) == 1) {
+      tally(bins, tile.size(), [](Total& total, int64_t /*i*/) { total = 1; });
+    } else {
+      tally(bins, tile.size(), [](Total& total, int64_t /*i*/) { total += 1; });
+    }
+  }
+
+ private:
+  const int64_t* bins_of(const std::byte* samples, int64_t count) {
+    if (task_.binning == Binning::index) {
+      return reinterpret_cast<const int64_t*>(samples);
+    }
+    visit_samples(task_, [&]<class T>(T) {
+      find_bins(task_, reinterpret_cast<const T*>(samples), bins_.data(), count);
+    });
+    return bins_.data();
+  }
+
+  const Total* weights_of(Tile tile, Placement placement) {
+    const Operand& weights = task_.samples.operands.back();
+    const int size = item_size(weights.dtype);
+    const std::byte* dense = weights.data + (placement.offset * size);
+    if (!placement.is_dense(tile)) {
+      copy_tile(gathered_.data(), Placement::dense(tile), weights.data, placement, tile, size);
+      dense = gathered_.data();
+    }
+    if (weights.dtype == total_dtype(task_.tally)) {
+      return reinterpret_cast<const Total*>(dense);
+    }
+    find_cast_function(weights.dtype, total_dtype(task_.tally))(weights_.data(), dense, dense,
+                                                                tile.size());
+    return weights_.data();
+  }
+
+  template <class Update>
+  void tally(const int64_t* bins, int64_t count, const Update& update) {
+    const auto limit = static_cast<uint64_t>(task_.bins);
+    Total* const totals = totals_;
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < count; ++i) {
+      if (static_cast<uint64_t>(bins[i]) < limit) [[likely]] {
+        update(totals[bins[i]], i);
+      } else {
+        left_any_out_ = true;
+      }
+    }
+  }
+
+  const HistogramTask& task_;
+  const TileGrid& grid_;
+  BlockRunner runner_;
+  Total* totals_;
+  bool left_any_out_ = false;
+  std::array<int64_t, k_tile_size> bins_;
+  std::array<Total, k_tile_size> weights_;
+  alignas(uint64_t) std::array<std::byte, k_tile_size * sizeof(uint64_t)> gathered_;
+};
+
+// Returns whether any sample had no bin.
+template <class Total>
+bool fill_totals(const HistogramTask& task) {
+  constexpr int64_t k_line = 128 / sizeof(Total);  // keeps threads off each other's cache lines
+  constexpr int64_t k_least_samples_per_bin = 4;
+  const BlockProgram plan(task.samples.program, task.samples.operands);
+  const int64_t capacity = std::min(plan.capacity(), k_tile_size);
+  const TileGrid grid(task.samples.space, capacity, capacity);
+  const int64_t least_share = std::max(k_parallel_grain, task.bins * k_least_samples_per_bin);
+  const int64_t parts =
+      std::clamp<int64_t>(task.samples.space.size() / least_share, 1, thread_count());
+  const int64_t pitch = (ceil_divide(task.bins, k_line) + 1) * k_line;
+
+  auto* totals = reinterpret_cast<Total*>(task.totals);
+  const Scratch<Total> others((parts - 1) * pitch);
+  const auto totals_of = [&](int64_t part) {
+    return part == 0 ? totals : others.data() + ((part - 1) * pitch);
+  };
+  std::atomic<bool> left_any_out = false;
+  parallel_for(parts, 1, [&](int64_t first, int64_t last) {
+    for (int64_t part = first; part < last; ++part) {
+      std::fill_n(totals_of(part), task.bins, Total(0));
+      Tallier<Total> tallier(task, plan, grid, totals_of(part));
+      const int64_t end = grid.count() * (part + 1) / parts;
+      for (int64_t number = grid.count() * part / parts; number < end; ++number) {
+        tallier.add_tile(number);
+      }
+      if (tallier.left_any_out()) {
+        left_any_out = true;
+      }
+    }
+  });
+  parallel_for(
+      task.bins, parts > 1 ? k_parallel_grain : task.bins, [&](int64_t first, int64_t last) {
+        for (int64_t part = 1; part < parts; ++part) {
+          const Total* other = totals_of(part);
+          for (int64_t bin = first; bin < last; ++bin) {
+            totals[bin] =
+                sizeof(Total) == 1 ? std::max(totals[bin], other[bin]) : totals[bin] + other[bin];
+          }
+        }
+      });
+  return left_any_out;
+}
+
+bool fill_totals(const HistogramTask& task) {
+  switch (task.tally) {
+    case Tally::presence:
+      return fill_totals<uint8_t>(task);
+    case Tally::float_weights:
+      return fill_totals<double>(task);
+    default:
+      return fill_totals<uint64_t>(task);
+  }
+}
+
+}  // namespace
+
+void execute(const HistogramTask& task) {
+  const bool left_any_out = fill_totals(task);
+  if ((task.binning == Binning::index && left_any_out) ||
+      (task.binning == Binning::edges && !has_ordered_edges(task))) {
+    fail(ErrorCode::out_of_range, task.complaint());
+  }
+}
+
+}  // namespace weft::impl::cpu

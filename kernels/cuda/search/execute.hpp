@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernels/cuda/launcher.hpp"
+
+namespace weft::impl::cuda {
+
+void execute(const Launcher& launcher, const HistogramTask& task);
+void execute(const Launcher& launcher, const SearchTask& task);
+
+}  // namespace weft::impl::cuda

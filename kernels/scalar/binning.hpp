@@ -1,0 +1,85 @@
+// Finding a value's bin, or its place in a sorted array.
+#pragma once
+
+#include "kernels/scalar/traits.hpp"
+
+namespace weft::impl {
+
+enum class Binning : uint8_t {
+  index,  // a sample is its bin's number; one outside is reported
+  even,   // by edges that are about evenly spaced, for fewer than 2^30 bins
+  edges,  // by any edges; if they are out of order, that is reported
+};
+
+// What a bin's total says of the samples in it.
+enum class Tally : uint8_t { count, integer_weights, float_weights, presence };
+
+// What a search gives: how many elements are below the value, how many are not above it, or whether
+// one equals it.
+enum class Answer : uint8_t { below, not_above, contains };
+
+// Measured in bins, a sample lies (sample - first edge) * scale from the first edge. Rounding, of
+// that and of the edges, can move it by less than `margin`.
+struct EvenSpacing {
+  double scale;
+  double margin;
+};
+
+namespace scalar {
+
+inline constexpr int k_no_bin = -1;
+
+// The last of the bins from `first` to `last` whose lower edge is not above `sample`, or `first`.
+template <class T, class Index>
+WEFT_HOST_DEVICE Index bin_among(const T* edges, Index first, Index last, T sample) {
+  for (Index count = last - first + 1; count > 1;) {
+    const Index half = count / 2;
+    first += edges[first + half] <= sample ? half : 0;
+    count -= half;
+  }
+  return first;
+}
+
+// The edges alone decide a sample's bin, but arithmetic spares all samples that are not very near
+// an edge from reading them.
+template <Float T>
+class EvenBins {
+ public:
+  WEFT_HOST_DEVICE EvenBins(const T* edges, int bins, EvenSpacing spacing)
+      : edges_(edges),
+        low_(edges[0]),
+        high_(edges[bins]),
+        scale_(static_cast<T>(spacing.scale)),
+        margin_(static_cast<T>(spacing.margin)),
+        last_(bins - 1) {}
+
+  WEFT_HOST_DEVICE int operator()(T sample) const {
+    if (!(sample >= low_ && sample <= high_)) {
+      return k_no_bin;
+    }
+    const T place = (sample - low_) * scale_;
+    const auto least = static_cast<int>(place - margin_);
+    const auto most = static_cast<int>(place + margin_);
+    // The top edge is within the margin of `bins`, so no certain answer is past the last bin.
+    if (__builtin_expect(least == most, 1)) {
+      return least;
+    }
+    return bin_among(edges_, clamped(least), clamped(most), sample);
+  }
+
+ private:
+  [[nodiscard]] WEFT_HOST_DEVICE int clamped(int bin) const {
+    const int not_negative = bin < 0 ? 0 : bin;
+    return not_negative > last_ ? last_ : not_negative;
+  }
+
+  const T* edges_;
+  T low_;
+  T high_;
+  T scale_;
+  T margin_;
+  int last_;
+};
+
+}  // namespace scalar
+}  // namespace weft::impl

@@ -1,0 +1,66 @@
+#include "capi/ops/computation.hpp"
+#include "kernels/cuda/kernel_source.hpp"
+#include "kernels/cuda/search/plans.hpp"
+#include "tests/support/catch.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+DeviceProperties oldest_gpu() {
+  DeviceProperties device;
+  device.compute_units = 40;
+  device.local_mem_size = 64 << 10;
+  return device;
+}
+
+// Reads `count` elements of `stored` as `dtype`. Planning never looks through an address.
+ElementwiseTask reading(DType stored, DType dtype, DType last_operand, int64_t count) {
+  const Array x = Array::empty(Device::host().default_stream(), stored, {1});
+  Computation computation;
+  return {computation.program(computation.cast(computation.input(x, "x"), dtype)),
+          {x.operand(), {x.data, last_operand}},
+          {{count}, {{1}, {1}}}};
+}
+
+void check_compiles(KernelPlan plan, int missing_words) {
+  const int words = plan.parameters.words().size() + missing_words;
+  const CompiledModule module = compile(compile_request(plan.spec, words, 75));
+  CHECK(module.log.empty());
+  CHECK_FALSE(module.image.empty());
+  CHECK(std::ranges::max(plan.shared_bytes) <= oldest_gpu().local_mem_size);
+}
+
+TEST_CASE("histograms compile for every way of binning and of tallying", "[nvrtc]") {
+  struct Case {
+    Binning binning;
+    Tally tally;
+    DType stored;
+    DType sample;
+    DType weight;
+    int64_t count;
+  };
+  const auto [binning, tally, stored, sample, weight, count] = GENERATE(
+      Case{Binning::even, Tally::count, DType::float32, DType::float32, DType::float32, 1000},
+      Case{Binning::even, Tally::float_weights, DType::int16, DType::float64, DType::float16, 1000},
+      Case{Binning::edges, Tally::integer_weights, DType::uint64, DType::uint64, DType::int8, 1000},
+      Case{Binning::index, Tally::count, DType::uint8, DType::int64, DType::uint8, 1L << 33},
+      Case{Binning::index, Tally::presence, DType::int32, DType::int64, DType::int32, 1000});
+  const HistogramTask task{.samples = reading(stored, sample, weight, count),
+                           .binning = binning,
+                           .tally = tally,
+                           .bins = GENERATE(256, 1 << 20)};
+  check_compiles(plan_histogram(task, oldest_gpu()), 2);
+}
+
+TEST_CASE("searches compile with and without a tree", "[nvrtc]") {
+  const auto [dtype, answer] =
+      GENERATE(std::pair(DType::float32, Answer::below), std::pair(DType::int64, Answer::not_above),
+               std::pair(DType::float16, Answer::contains));
+  const SearchTask task{.queries = reading(dtype, dtype, DType::int64, GENERATE(1000, 1 << 20)),
+                        .length = 1 << 20,
+                        .answer = answer};
+  check_compiles(plan_search(task, oldest_gpu()), 0);
+}
+
+}  // namespace
+}  // namespace weft::impl::cuda

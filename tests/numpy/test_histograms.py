@@ -1,0 +1,164 @@
+"""Histograms with even bins and with given edges, and bincount."""
+
+import numpy as np
+import pytest
+
+import layouts
+import samples
+import weft
+from compare import assert_agree, assert_same
+from dtypes import DTYPES, FLOATS, INTEGERS, cast, is_float, promote
+from layouts import pick
+
+# On both sides of where a GPU's shared memory holds fewer copies of the bins, and then none.
+BIN_COUNTS = [1, 2, 64, 65, 512, 513, 8192, 8193, 16384, 16385, 29056, 29057, 58112, 58113, 300_001]
+
+
+def comparable(x):
+    return x.astype(np.float32) if is_float(x.dtype) and x.itemsize == 2 else x
+
+
+def by_edges(x, edges, weights=None):
+    """The definition, which also serves where NumPy's own sums and estimates are too narrow."""
+    common = promote(x, edges)
+    flat, edges = (comparable(cast(a, common)).ravel() for a in (x, edges))
+    inside = (flat >= edges[0]) & (flat <= edges[-1])
+    bins = np.searchsorted(edges[:-1], flat[inside], "right") - 1
+    if weights is None:
+        return np.bincount(bins, minlength=len(edges) - 1)
+    totals = np.zeros(len(edges) - 1, np.float64 if is_float(weights.dtype) else np.int64)
+    np.add.at(totals, bins, np.broadcast_to(weights, x.shape).ravel()[inside].astype(totals.dtype))
+    return cast(totals, weights.dtype)
+
+
+def even_edges(dtype, bins, limits):
+    edges = cast(np.linspace(*limits, bins + 1), dtype if is_float(dtype) else np.float64)
+    if not (np.all(np.isfinite(edges)) and np.all(edges[:-1] < edges[1:])):
+        raise ValueError("too many bins")
+    return edges
+
+
+def around(edges):
+    return np.concatenate([edges, np.nextafter(edges, -np.inf), np.nextafter(edges, np.inf)])
+
+
+def whole_weights(rng, device, dtype, shape):
+    """Their sums are exact in any order."""
+    weights = layouts.random_operand(rng, device, dtype, shape)
+    weights.host[...] = cast(rng.integers(-3, 100, weights.host.shape), dtype)
+    weights.device.assign(device.array(weights.host))
+    return weights
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_values_beside_every_edge_fall_as_in_numpy(device, rng, dtype):
+    for _ in range(150):
+        bins = pick(rng, [1, 3, 10, 100, 256, 1000, 4097])
+        low = float(rng.normal() * 10.0 ** rng.integers(-3, 6)) * pick(rng, [0, 1, 1, 1])
+        limits = (low, low + float(rng.random() * 10.0 ** rng.integers(-4, 6)))
+        x = around(np.linspace(*limits, bins + 1).astype(dtype))
+        x = np.concatenate([x, samples.edges(dtype), rng.uniform(*limits, 500).astype(dtype)])
+        assert_agree(
+            lambda x=x, bins=bins, limits=limits: weft.histogram(device.array(x), bins, limits),
+            lambda x=x, bins=bins, limits=limits: np.histogram(x, bins, limits)[0],
+        )
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_every_dtype_in_wide_and_narrow_ranges(device, rng, dtype):
+    x = samples.singles(rng, dtype, 20_000)
+    ranges = [(0, 1), (-100, 100), (-32000, 32000), (0, 2.0**64), (-3e38, 3e38), (1e-42, 9e-42)]
+    ranges += [(-1e307, 1e307), (0, 1e-320), (1.000488, 1.000489), (2.0**53, 2.0**53 + 64)]
+    for limits in ranges:
+        for bins in (1, 7, 200, 5000):
+            assert_agree(
+                lambda bins=bins, limits=limits: weft.histogram(device.array(x), bins, limits),
+                lambda bins=bins, limits=limits: by_edges(x, even_edges(dtype, bins, limits)),
+            )
+
+
+@pytest.mark.parametrize("bins", BIN_COUNTS)
+def test_few_and_many_bins_evenly_and_unevenly_filled(device, rng, bins):
+    size = 1_300_003
+    spread = rng.integers(0, bins, size, np.int32)
+    skewed = np.where(rng.random(size) < 0.7, np.int32(bins // 2), spread)
+    weights = rng.integers(-5, 50, size).astype(np.float32)
+    on_device = device.array(weights)
+    edges = device.arange(0, bins + 1, 1, "int32")
+    for host in (spread, skewed, np.sort(spread), np.full(size, bins - 1, np.int32)):
+        x = device.array(host)
+        counts, sums = (np.bincount(host, w, bins) for w in (None, weights))
+        assert_same(weft.bincount(x, bins).numpy(), counts)
+        assert_same(weft.bincount(x, bins, on_device).numpy(), sums)
+        assert_same(weft.histogram(x.astype("float32"), bins, (0, bins)).numpy(), counts)
+        assert_same(weft.histogram_edges(x, edges).numpy(), counts)
+        integer_sums = weft.histogram(x, bins, (0, bins), on_device.astype("int64"))
+        assert_same(integer_sums.numpy(), sums.astype(np.int64))
+
+
+def test_more_bins_than_float32_can_estimate(device, rng):
+    bins = 5_000_011
+    x = rng.random(400_000, np.float32)
+    assert_same(
+        weft.histogram(device.array(x), bins, (0, 1)).numpy(), np.histogram(x, bins, (0, 1))[0]
+    )
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_edges_of_any_dtype(device, rng, dtype):
+    x = samples.singles(rng, dtype, 3000)
+    for edge_dtype in DTYPES:
+        edges = np.concatenate([samples.edges(edge_dtype), samples.ordinary(rng, edge_dtype, 40)])
+        edges = edges[~np.isnan(edges)]
+        edges = edges[np.argsort(comparable(edges))][pick(rng, [slice(None), slice(1, -1)])]
+        got = weft.histogram_edges(device.array(x), device.array(edges[::-1])[::-1])
+        assert_same(got.numpy(), by_edges(x, edges))
+
+
+def test_repeated_edges_are_numpys(device):
+    x, edges = np.arange(7.0), np.array([1, 1, 2, 2, 2, 5, 5])
+    got = weft.histogram_edges(device.array(x), device.array(edges))
+    assert_same(got.numpy(), np.histogram(x, edges)[0])
+
+
+@pytest.mark.parametrize("weight_dtype", [None, *DTYPES])
+def test_views_weights_and_destinations(device, rng, weight_dtype):
+    for _ in range(6):
+        shape = layouts.random_shape(rng)
+        x = layouts.random_input(rng, device, pick(rng, [*FLOATS, "int8", "int64"]), shape)
+        weights = whole_weights(rng, device, weight_dtype, shape) if weight_dtype else None
+        host, on_device = (weights.host, weights.device) if weights else (None, None)
+        edges = even_edges(x.host.dtype, 12, (-3, 9))
+        wanted = by_edges(x.host, edges, host)
+        for call in (
+            lambda out, x=x, w=on_device: weft.histogram(x.device, 12, (-3, 9), w, out),
+            lambda out, x=x, w=on_device, e=edges: weft.histogram_edges(
+                x.device, device.array(e), w, out
+            ),
+        ):
+            layouts.check_both_forms(rng, device, call, wanted)
+
+
+def test_float_weights_are_added_in_float64(device, rng):
+    x, weights = rng.normal(size=500_000), rng.random(500_000)
+    got = weft.histogram(device.array(x), 9, (-3, 3), device.array(weights))
+    np.testing.assert_allclose(got.numpy(), np.histogram(x, 9, (-3, 3), weights=weights)[0], 1e-11)
+
+
+@pytest.mark.parametrize("dtype", ["bool", *INTEGERS])
+def test_bincount(device, rng, dtype):
+    for _ in range(4):
+        shape = layouts.random_shape(rng)
+        x = layouts.random_view(rng, device, dtype, shape)
+        x.host[...] = cast(rng.integers(0, 100, shape), dtype)
+        x.device.assign(device.array(x.host))
+        flat = x.host.ravel().astype(np.int64)
+        assert_same(weft.bincount(x.device).numpy(), np.bincount(flat))
+        weights = whole_weights(rng, device, pick(rng, ["int16", "float32"]), shape)
+        sums = np.bincount(flat, np.broadcast_to(weights.host, shape).ravel(), 120)
+        layouts.check_both_forms(
+            rng,
+            device,
+            lambda out, x=x, w=weights: weft.bincount(x.device, 120, w.device, out),
+            sums.astype(np.float64),
+        )

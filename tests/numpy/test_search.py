@@ -1,0 +1,99 @@
+"""searchsorted."""
+
+import numpy as np
+import pytest
+
+import layouts
+import samples
+import weft
+from compare import assert_same
+from dtypes import DTYPES, cast, is_float, promote
+from layouts import pick
+
+SIDES = ["left", "right"]
+TREE_QUERIES = 2**18  # From this many on, a GPU builds a tree.
+
+
+def comparable(x):
+    return x.astype(np.float32) if is_float(x.dtype) and x.itemsize == 2 else x
+
+
+def in_order(x):
+    return x[np.argsort(comparable(x), kind="stable")]
+
+
+def searchsorted(ordered, values, side):
+    common = promote(ordered, values)
+    return np.searchsorted(*(comparable(cast(a, common)) for a in (ordered, values)), side)
+
+
+def check(device, ordered, values):
+    on_device = samples.upload(device, ordered, values)
+    for side in SIDES:
+        assert_same(
+            weft.searchsorted(*on_device, side).numpy(), searchsorted(ordered, values, side)
+        )
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_every_pair_of_dtypes(device, rng, dtype):
+    ordered = in_order(np.concatenate([samples.edges(dtype), samples.singles(rng, dtype, 300)]))
+    for other in DTYPES:
+        check(
+            device,
+            ordered,
+            np.concatenate([samples.edges(other), samples.ordinary(rng, other, 99)]),
+        )
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_many_queries_of_every_dtype(device, rng, dtype):
+    pool = samples.singles(rng, dtype, 30_000)
+    values = np.concatenate([samples.edges(dtype), rng.choice(pool, TREE_QUERIES)])
+    check(
+        device, in_order(np.concatenate([samples.edges(dtype), rng.choice(pool, 40_000)])), values
+    )
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int64"])
+@pytest.mark.parametrize("power", [1, 3, 13, 14, 15, 17, 20])
+def test_lengths_around_each_new_level(device, rng, dtype, power):
+    for length in range(2**power - 1, 2**power + 3):
+        ordered = np.sort(rng.integers(0, 2 * length, length)).astype(dtype)
+        values = rng.integers(-2, 2 * length + 2, TREE_QUERIES).astype(dtype)
+        values[:2] = ordered[[0, -1]]
+        check(device, ordered, np.sort(values) if power > 15 and length % 2 else values)
+        check(device, ordered, values[: TREE_QUERIES - 1 if length == 2**power else 100])
+
+
+def test_views_and_destinations(device, rng):
+    for _ in range(40):
+        dtype = pick(rng, ["uint8", "int32", "float64"])
+        host = np.sort(samples.ordinary(rng, dtype, pick(rng, [0, 1, 2, 50, 3000])))
+        ordered = layouts.random_view(rng, device, dtype, host.shape).device
+        ordered.assign(device.array(host))
+        values = layouts.random_input(rng, device, dtype, layouts.random_shape(rng))
+        side = pick(rng, SIDES)
+        layouts.check_both_forms(
+            rng,
+            device,
+            lambda out, a=ordered, v=values, side=side: weft.searchsorted(a, v.device, side, out),
+            np.searchsorted(host, values.host, side),
+        )
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_numbers_are_not_narrowed(device, dtype):
+    ordered = np.array([0, 0.1, 1, 255]).astype(dtype)
+    for value in (-1, 0.1, 1, 1000, np.nan, True):
+        for side in SIDES:
+            got = weft.searchsorted(device.array(ordered), value, side)
+            assert_same(got.numpy(), np.asarray(np.searchsorted(ordered, value, side)))
+
+
+@pytest.mark.parametrize("count", [1000, TREE_QUERIES])
+def test_disorder_gives_positions_that_are_still_in_range(device, rng, count):
+    shuffled, values = (device.array(rng.random(n, np.float32)) for n in (200_001, count))
+    positions = weft.searchsorted(shuffled, values, "right").numpy()
+    assert positions.min() >= 0
+    assert positions.max() <= 200_001
