@@ -6,13 +6,12 @@
 #include <vector>
 
 #include "kernels/cpu/machine.hpp"
-#include "kernels/cuda/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-const uint64_t k_piece_bytes = tuning("PIECE_KB", 2048) * 1024;
-const uint64_t k_most_threads = tuning("COPY_THREADS", 8);
+constexpr uint64_t k_piece_bytes = uint64_t{2} << 20U;
+constexpr uint64_t k_most_threads = 12;
 // Starting a thread costs about as much as copying one piece.
 constexpr uint64_t k_least_pieces_per_thread = 2;
 

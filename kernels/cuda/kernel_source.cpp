@@ -19,8 +19,6 @@ std::string expression_of(const Node& node, int& uniforms_used) {
   const char* type = info(node.dtype).cpp_name;
   const auto argument = [&](int i) { return text_of("v", node.arguments[i]); };
   switch (node.kind) {
-    case NodeKind::input:
-      return text_of("scalar::from_word<", type, ">(inputs[", node.bits, "])");
     case NodeKind::uniform:
       return text_of("scalar::from_word<", type, ">(uniforms[", uniforms_used++, "])");
     case NodeKind::constant:
@@ -37,17 +35,12 @@ std::string expression_of(const Node& node, int& uniforms_used) {
 }
 
 std::string program_source(const Program& program) {
-  std::string source =
-      "  static WEFT_DEVICE_FUNCTION Value apply(const uint64_t* inputs, const uint64_t* uniforms) "
-      "{\n";
-  int uniforms = 0;
-  for (int index = 0; index < program.nodes.size(); ++index) {
-    const Node& node = program.nodes[index];
-    source += text_of("    [[maybe_unused]] const ", info(node.dtype).cpp_name, " v", index, " = ",
-                      expression_of(node, uniforms), ";\n");
-  }
-  return source + text_of("    return v", program.result,
-                          ";\n  }\n  static constexpr int k_uniforms = ", uniforms, ";\n");
+  const ProgramText text = program_text(program, [](const Node& node) {
+    return text_of("scalar::from_word<", info(node.dtype).cpp_name, ">(inputs[", node.bits, "])");
+  });
+  return text_of("  static constexpr int k_uniforms = ", text.uniform_count, ";\n",
+                 "  static WEFT_DEVICE_FUNCTION Value apply(const uint64_t* inputs, ",
+                 "const uint64_t* uniforms) {\n", text.body, "  }\n");
 }
 
 std::string inputs_source(const KernelSpec& spec) {
@@ -83,6 +76,19 @@ std::string config_source(const KernelSpec& spec) {
 
 }  // namespace
 
+ProgramText program_text(const Program& program, std::string (*read_input)(const Node& node)) {
+  ProgramText text;
+  for (int index = 0; index < program.nodes.size(); ++index) {
+    const Node& node = program.nodes[index];
+    text.body += text_of(
+        "    [[maybe_unused]] const ", info(node.dtype).cpp_name, " v", index, " = ",
+        node.kind == NodeKind::input ? read_input(node) : expression_of(node, text.uniform_count),
+        ";\n");
+  }
+  text.body += text_of("    return v", program.result, ";\n");
+  return text;
+}
+
 Digest KernelSpec::digest() const {
   const auto bytes = [](auto... small) {
     uint64_t word = 0;
@@ -117,9 +123,12 @@ std::vector<std::string> entry_names(const KernelTemplate& kernel) {
 
 CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int architecture) {
   const KernelTemplate& known = *spec.kernel;
+  const std::string kernel =
+      &known == &k_contiguous
+          ? contiguous_source(spec)
+          : text_of(config_source(spec), "using Kernel = ", known.class_name, "<Config>;\n");
   std::string source = text_of("#include \"kernels/cuda/device/", known.header, ".cuh\"\n",
-                               "namespace weft::impl::device {\n", config_source(spec),
-                               "using Kernel = ", known.class_name, "<Config>;\n",
+                               "namespace weft::impl::device {\n", kernel,
                                "static_assert(sizeof(Kernel) == 8 * ", parameter_words, ");\n");
   const std::string bounds = spec.least_blocks > 0
                                  ? text_of(spec.block_size, ", ", spec.least_blocks)

@@ -1,12 +1,12 @@
 #include <algorithm>
 
 #include "kernels/cuda/kernel_plan.hpp"
+#include "kernels/cuda/kernel_source.hpp"
 #include "kernels/cuda/row_layout.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_contiguous{"contiguous", "Contiguous", {"run"}};
 constexpr KernelTemplate k_elementwise{"elementwise", "Elementwise", {"run"}};
 constexpr KernelTemplate k_transposing{"transposing", "Transposing", {"run"}};
 

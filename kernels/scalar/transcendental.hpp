@@ -5,55 +5,42 @@
 
 namespace weft::impl::scalar {
 
-#define WEFT_FROM_MATH_LIBRARY(name)               \
-  template <Float T, class... Rest>                \
-  WEFT_HOST_DEVICE T name(T first, Rest... rest) { \
-    return ::name(first, rest...);                 \
-  }
-WEFT_FROM_MATH_LIBRARY(cbrt)
-WEFT_FROM_MATH_LIBRARY(exp)
-WEFT_FROM_MATH_LIBRARY(exp2)
-WEFT_FROM_MATH_LIBRARY(expm1)
-WEFT_FROM_MATH_LIBRARY(log)
-WEFT_FROM_MATH_LIBRARY(log2)
-WEFT_FROM_MATH_LIBRARY(log10)
-WEFT_FROM_MATH_LIBRARY(log1p)
-WEFT_FROM_MATH_LIBRARY(asin)
-WEFT_FROM_MATH_LIBRARY(acos)
-WEFT_FROM_MATH_LIBRARY(atan)
-WEFT_FROM_MATH_LIBRARY(sinh)
-WEFT_FROM_MATH_LIBRARY(cosh)
-WEFT_FROM_MATH_LIBRARY(tanh)
-WEFT_FROM_MATH_LIBRARY(asinh)
-WEFT_FROM_MATH_LIBRARY(acosh)
-WEFT_FROM_MATH_LIBRARY(atanh)
-WEFT_FROM_MATH_LIBRARY(erf)
-WEFT_FROM_MATH_LIBRARY(atan2)
-WEFT_FROM_MATH_LIBRARY(hypot)
-#undef WEFT_FROM_MATH_LIBRARY
-
-// These are long. A copy for each element of a packet would double a kernel's time to compile.
+// For long functions: a copy for each element of a packet would make kernels slow to compile.
 #ifdef __CUDACC__
 #define WEFT_OUT_OF_LINE __host__ __device__ __noinline__
 #else
 #define WEFT_OUT_OF_LINE WEFT_HOST_DEVICE
 #endif
 
-template <Float T>
-WEFT_OUT_OF_LINE T sin(T x) {
-  return ::sin(x);
-}
-
-template <Float T>
-WEFT_OUT_OF_LINE T cos(T x) {
-  return ::cos(x);
-}
-
-template <Float T>
-WEFT_OUT_OF_LINE T tan(T x) {
-  return ::tan(x);
-}
-
+#define WEFT_FROM_MATH_LIBRARY(inlining, name) \
+  template <Float T, class... Rest>            \
+  inlining T name(T first, Rest... rest) {     \
+    return ::name(first, rest...);             \
+  }
+WEFT_FROM_MATH_LIBRARY(WEFT_HOST_DEVICE, exp)
+WEFT_FROM_MATH_LIBRARY(WEFT_HOST_DEVICE, exp2)
+WEFT_FROM_MATH_LIBRARY(WEFT_HOST_DEVICE, log)
+WEFT_FROM_MATH_LIBRARY(WEFT_HOST_DEVICE, log2)
+WEFT_FROM_MATH_LIBRARY(WEFT_HOST_DEVICE, log10)
+WEFT_FROM_MATH_LIBRARY(WEFT_HOST_DEVICE, tanh)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, cbrt)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, expm1)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, log1p)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, sin)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, cos)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, tan)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, asin)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, acos)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, atan)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, sinh)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, cosh)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, asinh)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, acosh)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, atanh)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, erf)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, atan2)
+WEFT_FROM_MATH_LIBRARY(WEFT_OUT_OF_LINE, hypot)
+#undef WEFT_FROM_MATH_LIBRARY
 #undef WEFT_OUT_OF_LINE
 
 template <Float T>

@@ -1,3 +1,4 @@
+#include <regex>
 #include <string>
 #include <vector>
 
@@ -33,8 +34,7 @@ bool has(const std::string& ptx, const char* instruction) {
 }
 
 bool has_wide(const std::string& ptx, const std::string& access) {
-  return has(ptx, (access + ".v4").c_str()) || has(ptx, (access + ".v2.u64").c_str()) ||
-         has(ptx, (access + ".v2.b64").c_str());
+  return std::regex_search(ptx, std::regex(access + R"((\.nc)?\.(v4\.[a-z]32|v2\.[a-z]64))"));
 }
 
 bool divides_integers(const std::string& ptx) {

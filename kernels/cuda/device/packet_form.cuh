@@ -7,7 +7,6 @@ namespace weft::impl::device {
 // Width elements of Size bytes, in registers.
 template <int Size, int Width>
 struct PacketForm {
-  static constexpr int k_size = Size;
   static constexpr int k_bytes = Size * Width;
   static constexpr int k_access_bytes = k_bytes < 16 ? k_bytes : 16;
   static constexpr int k_access_words = k_access_bytes / 4;

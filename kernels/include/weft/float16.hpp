@@ -32,13 +32,14 @@ WEFT_HOST_DEVICE float narrow_to_odd(double value) {
   return bit_cast<float>(truncated | (inexact ? 1U : 0U));
 }
 
-// The host forms compute every case and then choose, so that loops over them vectorise.
+// The host forms compute every case and then choose, so that loops over them vectorise. The GPU's
+// instructions drop the sign of a NaN, which copysign and signbit can see, so it is put back.
 
 WEFT_HOST_DEVICE float float16_to_float(unsigned short bits) {
 #ifdef __CUDA_ARCH__
   float result;
   asm("cvt.f32.f16 %0, %1;" : "=f"(result) : "h"(bits));
-  return result;
+  return bit_cast<float>(bit_cast<unsigned>(result) | ((bits & 0x8000U) << 16U));
 #else
   constexpr unsigned k_rebias = (127U - 15U) << 23U;
   const unsigned magnitude = bits & 0x7fffU;
@@ -53,7 +54,7 @@ WEFT_HOST_DEVICE unsigned short float_to_float16(float value) {
 #ifdef __CUDA_ARCH__
   unsigned short result;
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(result) : "f"(value));
-  return result;
+  return result | ((bit_cast<unsigned>(value) >> 16U) & 0x8000U);
 #else
   constexpr unsigned k_rebias = (127U - 15U) << 23U;
   const auto bits = bit_cast<unsigned>(value);
@@ -73,7 +74,7 @@ WEFT_HOST_DEVICE unsigned short float_to_bfloat16(float value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   unsigned short result;
   asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(result) : "f"(value));
-  return result;
+  return result | ((bit_cast<unsigned>(value) >> 16U) & 0x8000U);
 #else
   const auto bits = bit_cast<unsigned>(value);
   const unsigned rounded = bits + 0x7fffU + ((bits >> 16U) & 1U);
