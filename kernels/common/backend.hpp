@@ -39,6 +39,11 @@ enum class HostMemory : uint8_t { ordinary, pinned };
 class LoadedModule;
 struct HistogramTask;
 struct SearchTask;
+struct CompactTask;
+struct CountTask;
+struct GatherTask;
+struct RunPositionsTask;
+struct ScatterTask;
 struct LaunchTask;
 
 // Takes work, to run it in order or to record it.
@@ -50,6 +55,11 @@ class Executor : public Interface {
   virtual void run(const LaunchTask& task) = 0;
   virtual void run(const HistogramTask& task) = 0;
   virtual void run(const SearchTask& task) = 0;
+  virtual void run(const GatherTask& task) = 0;
+  virtual void run(const ScatterTask& task) = 0;
+  virtual void run(const CountTask& task) = 0;
+  virtual void run(const CompactTask& task) = 0;
+  virtual void run(const RunPositionsTask& task) = 0;
   virtual void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
                       HostMemory memory) = 0;
   virtual void download(std::byte* host, const std::byte* source, uint64_t nbytes,

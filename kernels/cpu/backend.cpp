@@ -7,6 +7,7 @@
 #include "kernels/common/user_code.hpp"
 #include "kernels/cpu/cpu.hpp"
 #include "kernels/cpu/elementwise.hpp"
+#include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/machine.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/pool.hpp"
@@ -45,6 +46,11 @@ class CpuExecutor final : public Executor {
   void run(const LaunchTask& /*task*/) override { fail_without_gpu(); }
   void run(const HistogramTask& task) override { take(task); }
   void run(const SearchTask& task) override { take(task); }
+  void run(const GatherTask& task) override { take(task); }
+  void run(const ScatterTask& task) override { take(task); }
+  void run(const CountTask& task) override { take(task); }
+  void run(const CompactTask& task) override { take(task); }
+  void run(const RunPositionsTask& task) override { take(task); }
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory /*memory*/) override {
     take(ByteCopy{target, host, static_cast<int64_t>(nbytes)});

@@ -1,6 +1,7 @@
 #include "kernels/cuda/executor.hpp"
 
 #include "kernels/cuda/adjacent.hpp"
+#include "kernels/cuda/index/execute.hpp"
 #include "kernels/cuda/search/execute.hpp"
 
 namespace weft::impl::cuda {
@@ -30,6 +31,26 @@ void CudaExecutor::run(const HistogramTask& task) {
 }
 
 void CudaExecutor::run(const SearchTask& task) {
+  execute(launcher_, task);
+}
+
+void CudaExecutor::run(const GatherTask& task) {
+  execute(launcher_, task);
+}
+
+void CudaExecutor::run(const ScatterTask& task) {
+  execute(launcher_, task);
+}
+
+void CudaExecutor::run(const CountTask& task) {
+  execute(launcher_, task);
+}
+
+void CudaExecutor::run(const CompactTask& task) {
+  execute(launcher_, task);
+}
+
+void CudaExecutor::run(const RunPositionsTask& task) {
   execute(launcher_, task);
 }
 

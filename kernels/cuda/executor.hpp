@@ -15,6 +15,11 @@ class CudaExecutor final : public Executor {
   void run(const LaunchTask& task) override;
   void run(const HistogramTask& task) override;
   void run(const SearchTask& task) override;
+  void run(const GatherTask& task) override;
+  void run(const ScatterTask& task) override;
+  void run(const CountTask& task) override;
+  void run(const CompactTask& task) override;
+  void run(const RunPositionsTask& task) override;
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory memory) override;
   void download(std::byte* host, const std::byte* source, uint64_t nbytes,

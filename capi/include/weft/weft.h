@@ -13,6 +13,7 @@
 #include <weft/expr.h>
 #include <weft/graph.h>
 #include <weft/histogram.h>
+#include <weft/index.h>
 #include <weft/kernel.h>
 #include <weft/library.h>
 #include <weft/npy.h>
@@ -20,6 +21,7 @@
 #include <weft/reduce.h>
 #include <weft/scan.h>
 #include <weft/search.h>
+#include <weft/select.h>
 #include <weft/stream.h>
 #include <weft/text.h>
 #include <weft/version.h>

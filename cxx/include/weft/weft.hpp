@@ -24,6 +24,7 @@
 #include <weft/graph.hpp>
 #include <weft/handle.hpp>
 #include <weft/histogram.hpp>
+#include <weft/index.hpp>
 #include <weft/kernel.hpp>
 #include <weft/launch.hpp>
 #include <weft/library.hpp>
@@ -35,6 +36,7 @@
 #include <weft/reduce.hpp>
 #include <weft/scan.hpp>
 #include <weft/search.hpp>
+#include <weft/select.hpp>
 #include <weft/shape.hpp>
 #include <weft/slice.hpp>
 #include <weft/stream.hpp>

@@ -1,0 +1,102 @@
+/** @file
+ *  Reading and writing elements at positions that other arrays give. index.h has the full rules.
+ */
+#pragma once
+
+#include <weft/index.h>
+
+#include <cstdint>
+#include <weft/array.hpp>
+#include <weft/operands.hpp>
+
+namespace weft {
+
+/** What becomes of an index that is out of range. */
+enum class IndexMode : std::uint8_t {
+  check = 0,              /**< An error, from the call or from the next wait on its stream. */
+  clip = WEFT_INDEX_CLIP, /**< The nearer end; every negative index is 0. */
+  wrap = WEFT_INDEX_WRAP  /**< It is taken modulo the extent. */
+};
+
+/** What a scatter does with each value. */
+enum class Scatter : WeftScatter {
+  set = WEFT_SCATTER_SET, /**< Stores it. */
+  add = WEFT_SCATTER_ADD, /**< Adds it. */
+  min = WEFT_SCATTER_MIN, /**< Keeps the least. */
+  max = WEFT_SCATTER_MAX  /**< Keeps the greatest. */
+};
+
+/** Settings of a scatter. */
+struct ScatterOptions {
+  std::int32_t axis = 0;             /**< The first axis that is indexed. */
+  IndexMode mode = IndexMode::check; /**< For indices out of range. */
+  bool repeatable = false; /**< Sums of floats give the same bits on each run; the last set wins. */
+};
+
+namespace detail {
+
+/** The C flags. */
+inline std::uint64_t index_flags(IndexMode mode, bool repeatable = false) {
+  return static_cast<std::uint64_t>(mode) | (repeatable ? std::uint64_t{WEFT_INDEX_REPEATABLE} : 0);
+}
+
+}  // namespace detail
+
+/** The positions of an axis that `indices` lists; by default `x[indices]`. */
+inline Array take(const Array& x, const Operand& indices, std::int32_t axis = 0,
+                  IndexMode mode = IndexMode::check) {
+  return Array::from_call(WeftArray_Take, x.get(), indices.get(), axis, detail::index_flags(mode));
+}
+
+/** take() into an array that exists. */
+inline void take_into(const Array& x, const Operand& indices, const Array& into,
+                      std::int32_t axis = 0, IndexMode mode = IndexMode::check) {
+  check(WeftArray_TakeInto(x.get(), indices.get(), axis, detail::index_flags(mode), into.get()));
+}
+
+/** `numpy.take_along_axis`: each line along an axis has indices of its own. */
+inline Array take_along_axis(const Array& x, const Array& indices, std::int32_t axis = -1,
+                             IndexMode mode = IndexMode::check) {
+  return Array::from_call(WeftArray_TakeAlongAxis, x.get(), indices.get(), axis,
+                          detail::index_flags(mode));
+}
+
+/** take_along_axis() into an array that exists. */
+inline void take_along_axis_into(const Array& x, const Array& indices, const Array& into,
+                                 std::int32_t axis = -1, IndexMode mode = IndexMode::check) {
+  check(WeftArray_TakeAlongAxisInto(x.get(), indices.get(), axis, detail::index_flags(mode),
+                                    into.get()));
+}
+
+/** `gather(x, {i, j})` is `x[i, j]`; with `axis` 1 it is `x[:, i, j]`. The indices broadcast. */
+inline Array gather(const Array& x, const Operands& indices, std::int32_t axis = 0,
+                    IndexMode mode = IndexMode::check) {
+  return Array::from_call(WeftArray_Gather, x.get(), indices.data(), indices.count(), axis,
+                          detail::index_flags(mode));
+}
+
+/** gather() into an array that exists. */
+inline void gather_into(const Array& x, const Operands& indices, const Array& into,
+                        std::int32_t axis = 0, IndexMode mode = IndexMode::check) {
+  check(WeftArray_GatherInto(x.get(), indices.data(), indices.count(), axis,
+                             detail::index_flags(mode), into.get()));
+}
+
+/** Sends values to the elements of `into` that gather() would read:
+ *  `scatter_into(Scatter::add, rows, {labels}, sums)` is `numpy.add.at(sums, labels, rows)`. */
+inline void scatter_into(Scatter how, const Operand& values, const Operands& indices,
+                         const Array& into, const ScatterOptions& options = {}) {
+  check(WeftArray_ScatterInto(static_cast<WeftScatter>(how), values.get(), indices.data(),
+                              indices.count(), options.axis,
+                              detail::index_flags(options.mode, options.repeatable), into.get()));
+}
+
+/** Sends values to the elements of `into` that take_along_axis() would read. */
+inline void scatter_along_axis_into(Scatter how, const Operand& values, const Array& indices,
+                                    const Array& into, const ScatterOptions& options) {
+  check(WeftArray_ScatterAlongAxisInto(
+      static_cast<WeftScatter>(how), values.get(), indices.get(), options.axis,
+      detail::index_flags(options.mode, options.repeatable), into.get()));
+}
+
+}  // namespace weft

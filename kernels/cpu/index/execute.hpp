@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kernels/common/index_tasks.hpp"
+
+namespace weft::impl::cpu {
+
+void execute(const GatherTask& task);
+void execute(const ScatterTask& task);
+void execute(const CountTask& task);
+void execute(const CompactTask& task);
+void execute(const RunPositionsTask& task);
+
+}  // namespace weft::impl::cpu

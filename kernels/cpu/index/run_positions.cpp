@@ -1,0 +1,53 @@
+#include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/common/error.hpp"
+#include "kernels/common/index_tasks.hpp"
+#include "kernels/cpu/index/execute.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/tiles.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+constexpr int64_t k_block = 2048;
+
+// Marks where each run starts and carries the marks forward, so that no branch depends on a count.
+void fill_block(const RunPositionsTask& task, int64_t first, int64_t last) {
+  int64_t run = std::upper_bound(task.ends, task.ends + task.run_count, first) - task.ends;
+  std::fill(task.positions + first, task.positions + last, run);
+  for (; run < task.run_count && task.ends[run] < last; ++run) {
+    task.positions[std::max(task.ends[run], first)] = run + 1;
+  }
+  int64_t current = 0;
+  for (int64_t i = first; i < last; ++i) {
+    current = std::max(current, task.positions[i]);
+    task.positions[i] = current;
+  }
+}
+
+template <class T>
+bool has_negative_count(const RunPositionsTask& task) {
+  bool found = false;
+  if constexpr (scalar::Signed<T>) {
+    const auto* counts = reinterpret_cast<const T*>(task.counts.data);
+    for (int64_t run = 0; run < task.run_count; ++run) {
+      found |= counts[run * task.counts_stride] < 0;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+void execute(const RunPositionsTask& task) {
+  parallel_for(task.length, k_parallel_grain, [&](int64_t first, int64_t last) {
+    for (; first < last; first += k_block) {
+      fill_block(task, first, std::min(first + k_block, last));
+    }
+  });
+  if (visit_dtype(task.counts.dtype,
+                  [&]<class Tag>(Tag) { return has_negative_count<typename Tag::Type>(task); })) {
+    fail(ErrorCode::out_of_range, task.complaint);
+  }
+}
+
+}  // namespace weft::impl::cpu

@@ -1,0 +1,216 @@
+#include <bit>
+#include <cstring>
+#include <numeric>
+
+#include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/common/index_tasks.hpp"
+#include "kernels/cpu/block_functions.hpp"
+#include "kernels/cpu/index/execute.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/tiles.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+constexpr int k_tile_size = Mask::k_tile_size;
+constexpr int64_t k_tile_grain = k_parallel_grain / k_tile_size;
+// Eight bytes that are each 0 or 1 are handled as one word.
+constexpr int k_group = 8;
+static_assert(std::endian::native == std::endian::little);
+
+using TileWords = std::array<uint64_t, k_tile_size>;
+
+// For each pattern of eight bits, the numbers of those that are set.
+constexpr auto k_set_bits = [] {
+  std::array<std::array<uint16_t, k_group>, 256> table{};
+  for (unsigned pattern = 0; pattern < table.size(); ++pattern) {
+    int found = 0;
+    for (uint16_t bit = 0; bit < k_group; ++bit) {
+      if (((pattern >> bit) & 1U) != 0) {
+        table[pattern][found++] = bit;
+      }
+    }
+  }
+  return table;
+}();
+
+// The elements of an operand from number `first` on, side by side: in place, or copied to `buffer`.
+const std::byte* packed(Operand operand, const Dims& shape, const Dims& strides, int64_t first,
+                        int64_t count, TileWords& buffer) {
+  const int size = item_size(operand.dtype);
+  if (is_row_major(shape, strides)) {
+    return operand.data + (first * size);
+  }
+  auto* target = reinterpret_cast<std::byte*>(buffer.data());
+  const int rank = shape.size();
+  for (int64_t done = 0; done < count;) {
+    int64_t offset = 0;
+    int64_t number = first + done;
+    for (int axis = rank - 1; axis >= 0; --axis) {
+      offset += number % shape[axis] * strides[axis];
+      number /= shape[axis];
+    }
+    // The rest of a row, or as many whole rows as are next to each other.
+    const int64_t column = (first + done) % shape.back();
+    Tile piece{1, std::min(shape.back() - column, count - done)};
+    if (rank > 1 && piece.columns == shape.back()) {
+      const int64_t row = (first + done) / shape.back() % shape[rank - 2];
+      piece.rows = std::min(shape[rank - 2] - row, (count - done) / shape.back());
+    }
+    copy_tile(target, {done, piece.columns, 1}, operand.data,
+              {offset, rank > 1 ? strides[rank - 2] : 0, strides.back()}, piece, size);
+    done += piece.size();
+  }
+  return target;
+}
+
+// One tile of a mask at a time.
+class MaskTile {
+ public:
+  explicit MaskTile(const Mask& mask)
+      : mask_(mask), to_truth_(find_cast_function(mask.elements.dtype, DType::boolean)) {}
+
+  void move_to(int64_t number) {
+    first_ = number * k_tile_size;
+    size_ = std::min<int64_t>(k_tile_size, mask_.space.size() - first_);
+    truths_[group_count() - 1] = 0;
+    to_truth_(truths_.data(), elements_of(mask_.elements, 0), nullptr, size_);
+  }
+
+  [[nodiscard]] int64_t first() const { return first_; }
+
+  // Valid until the next call.
+  const std::byte* elements_of(Operand operand, int number) {
+    return packed(operand, mask_.space.shape, mask_.space.strides[number], first_, size_, buffer_);
+  }
+
+  [[nodiscard]] int64_t count_chosen() const {
+    const auto* truths = reinterpret_cast<const uint8_t*>(truths_.data());
+    uint16_t count = 0;
+    for (int64_t i = 0; i < size_; ++i) {
+      count += truths[i];
+    }
+    return count;
+  }
+
+  // Their places in the tile. There is no branch on the mask to guess wrong.
+  std::span<const uint16_t> list_chosen() {
+    constexpr uint64_t k_each_byte = 0x0101010101010101;
+    constexpr uint64_t k_bytes_to_bits = 0x0102040810204080;
+    constexpr uint64_t k_each_place = 0x0001000100010001;
+    size_t count = 0;
+    for (int64_t group = 0; group < group_count(); ++group) {
+      const uint64_t truths = truths_[group];
+      auto places =
+          std::bit_cast<std::array<uint64_t, 2>>(k_set_bits[(truths * k_bytes_to_bits) >> 56U]);
+      for (uint64_t& four : places) {
+        four += group * k_group * k_each_place;
+      }
+      std::memcpy(&places_[count], places.data(), sizeof(places));
+      count += (truths * k_each_byte) >> 56U;
+    }
+    return {places_.data(), count};
+  }
+
+ private:
+  [[nodiscard]] int64_t group_count() const { return ceil_divide(size_, k_group); }
+
+  const Mask& mask_;
+  BlockFunction to_truth_;
+  int64_t first_ = 0;
+  int64_t size_ = 0;
+  TileWords buffer_;
+  std::array<uint64_t, k_tile_size / k_group> truths_;
+  std::array<uint16_t, k_tile_size> places_;
+};
+
+template <class Word>
+void write_values(const Word* values, std::span<const uint16_t> places, Word* out, int64_t stride) {
+  for (const uint16_t place : places) {
+    *out = values[place];
+    out += stride;
+  }
+}
+
+void write_coordinates(const CompactTask& task, int64_t first, std::span<const uint16_t> places,
+                       int64_t* out) {
+  const int64_t stride = task.output_stride;
+  const Dims& shape = task.coordinate_shape;
+  const int last = shape.size() - 1;
+  if (last == 0) {
+    for (size_t i = 0; i < places.size(); ++i) {
+      out[static_cast<int64_t>(i) * stride] = first + places[i];
+    }
+    return;
+  }
+  // Each element's coordinates are those of the one before, moved on; few moves carry.
+  std::array<int64_t, k_max_rank> coordinates{};
+  int64_t reached = 0;
+  for (const uint16_t place : places) {
+    coordinates[last] += first + place - reached;
+    reached = first + place;
+    for (int axis = last; axis > 0 && coordinates[axis] >= shape[axis]; --axis) {
+      coordinates[axis - 1] += coordinates[axis] / shape[axis];
+      coordinates[axis] %= shape[axis];
+    }
+    for (int axis = 0; axis <= last; ++axis) {
+      out[axis * task.coordinate_stride] = coordinates[axis];
+    }
+    out += stride;
+  }
+}
+
+void compact_tile(const CompactTask& task, MaskTile& tile, int64_t start, int64_t room) {
+  std::span<const uint16_t> places = tile.list_chosen();
+  places = places.first(std::min<size_t>(places.size(), room));
+  const int64_t offset = start * task.output_stride;
+  if (!task.copies_values()) {
+    write_coordinates(task, tile.first(), places,
+                      reinterpret_cast<int64_t*>(task.output.data) + offset);
+    return;
+  }
+  visit_width(item_size(task.output.dtype), [&]<class Word>(Word) {
+    write_values(reinterpret_cast<const Word*>(tile.elements_of(task.values, 1)), places,
+                 reinterpret_cast<Word*>(task.output.data) + offset, task.output_stride);
+  });
+}
+
+}  // namespace
+
+void execute(const CountTask& task) {
+  const int64_t tiles = task.mask.tile_count();
+  task.starts[0] = 0;
+  parallel_for(tiles, k_tile_grain, [&](int64_t first, int64_t last) {
+    MaskTile tile(task.mask);
+    for (int64_t number = first; number < last; ++number) {
+      tile.move_to(number);
+      task.starts[number + 1] = tile.count_chosen();
+    }
+  });
+  std::partial_sum(task.starts, task.starts + tiles + 1, task.starts);
+}
+
+void execute(const CompactTask& task) {
+  const int64_t tiles = task.mask.tile_count();
+  parallel_for(tiles, k_tile_grain, [&](int64_t first, int64_t last) {
+    MaskTile tile(task.mask);
+    for (int64_t number = first; number < last; ++number) {
+      const int64_t start = task.starts[number];
+      const int64_t room = std::min(task.starts[number + 1], task.capacity) - start;
+      if (room > 0) {
+        tile.move_to(number);
+        compact_tile(task, tile, start, room);
+      }
+    }
+  });
+
+  if (const int64_t total = task.starts[tiles]; total < task.capacity) {
+    copy_tile(task.output.data,
+              {total * task.output_stride, task.coordinate_stride, task.output_stride},
+              reinterpret_cast<const std::byte*>(&task.padding), {},
+              {std::max(task.coordinate_shape.size(), 1), task.capacity - total},
+              item_size(task.output.dtype));
+  }
+}
+
+}  // namespace weft::impl::cpu

@@ -1,0 +1,62 @@
+// See RunPositionsTask in kernels/common/index_tasks.hpp.
+#pragma once
+
+#include "kernels/cuda/device/range_report.cuh"
+
+namespace weft::impl::device {
+
+template <class Config>
+struct RunPositions {
+  static constexpr int k_share = Config::k_share;  // of the counts or the positions, for a block
+
+  GlobalPtr<typename Config::Count> counts;
+  int64_t counts_stride;
+  GlobalPtr<int64_t> ends;
+  int64_t run_count;
+  GlobalPtr<int64_t> positions;
+  int64_t length;
+  RangeReport range_report;
+
+  WEFT_DEVICE_FUNCTION void check() const {
+    if constexpr (scalar::Signed<typename Config::Count>) {
+      const int64_t last = least(first() + k_share, run_count);
+      bool is_negative = false;
+      for (int64_t run = first() + threadIdx.x; run < last; run += k_block_size) {
+        is_negative |= counts[run * counts_stride] < 0;
+      }
+      if (__syncthreads_or(is_negative) != 0 && threadIdx.x == 0) {
+        range_report.raise();
+      }
+    }
+  }
+
+  // The runs of a block's first and last positions bound the search for the others.
+  WEFT_DEVICE_FUNCTION void fill() const {
+    __shared__ int64_t bounds[2];
+    const int64_t last = least(first() + k_share, length);
+    if (threadIdx.x < 2) {
+      bounds[threadIdx.x] = run_of(threadIdx.x == 0 ? first() : last - 1, 0, run_count);
+    }
+    __syncthreads();
+    for (int64_t i = first() + threadIdx.x; i < last; i += k_block_size) {
+      positions[i] = run_of(i, bounds[0], bounds[1]);
+    }
+  }
+
+ private:
+  static WEFT_DEVICE_FUNCTION int64_t first() { return static_cast<int64_t>(blockIdx.x) * k_share; }
+
+  WEFT_DEVICE_FUNCTION int64_t run_of(int64_t position, int64_t low, int64_t high) const {
+    while (low < high) {
+      const int64_t middle = low + ((high - low) / 2);
+      if (ends[middle] <= position) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+};
+
+}  // namespace weft::impl::device

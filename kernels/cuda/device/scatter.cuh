@@ -1,0 +1,106 @@
+// Scatters in which values arrive in any order. With Config::k_copies not 0 each block first
+// combines its own in shared memory. Narrow elements are collected in `partials`, and then merged.
+#pragma once
+
+#include <weft/memory.cuh>
+
+#include "kernels/cuda/device/atomics.cuh"
+#include "kernels/cuda/device/scatter_operands.cuh"
+
+namespace weft::impl::device {
+
+template <class Config>
+struct Scatter {
+  using Index = typename Config::Index;
+  using Element = typename Config::Element;
+  using Partial = scalar::Combined<Element>;
+  static constexpr Combine k_how = ScatterOperands<Config>::k_how;
+  static constexpr bool k_collects = sizeof(Element) < 4 && k_how != Combine::set;
+  static constexpr int k_threads = Config::k_block_size;
+  // Neighbouring threads use different copies of a slot, so that few slots are not fought over.
+  static constexpr int k_copies = Config::k_copies;
+
+  ScatterOperands<Config> operands;
+  GlobalPtr<Partial> partials;
+
+  WEFT_DEVICE_FUNCTION void clear() const {
+    if constexpr (k_collects) {
+      if (const Index slot = thread_number(); slot < operands.span) {
+        partials[slot] = scalar::neutral<k_how, Partial>();
+      }
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void send() const {
+    if constexpr (k_copies > 0) {
+      send_through_shared();
+    } else {
+      operands.locator.report(
+          operands.each_in_batch(blockIdx.x, [&](Index, Index slot, Element value) {
+            if (slot >= 0) {
+              deliver(slot, value);
+            }
+          }));
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void merge() const {
+    if constexpr (k_collects) {
+      if (const Index slot = thread_number(); slot < operands.span) {
+        operands.merge(slot, partials[slot]);
+      }
+    }
+  }
+
+ private:
+  static WEFT_DEVICE_FUNCTION Index thread_number() {
+    return (static_cast<Index>(blockIdx.x) * k_threads) + threadIdx.x;
+  }
+
+  template <class Value>
+  WEFT_DEVICE_FUNCTION void deliver(Index slot, Value value) const {
+    if constexpr (k_how == Combine::set) {
+      operands.slots[slot] = value;
+    } else if constexpr (k_collects) {
+      atomic_combine<k_how>(partials + slot, scalar::widen_narrow(value));
+    } else {
+      atomic_combine<k_how>(operands.slots + slot, value);
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void send_through_shared() const {
+    const SharedPtr<Partial> own = dynamic_shared<Partial>();
+    const auto span = static_cast<int>(operands.span);
+    for (int i = threadIdx.x; i < span * k_copies; i += k_threads) {
+      own[i] = scalar::neutral<k_how, Partial>();
+    }
+    __syncthreads();
+
+    const SharedPtr<Partial> copy = own + (threadIdx.x % k_copies);
+    const Index last_batch = (operands.locator.count - 1) / Locator<Config>::k_batch_size;
+    bool met_bad_index = false;
+    for (Index batch = blockIdx.x; batch <= last_batch; batch += gridDim.x) {
+      met_bad_index |= operands.each_in_batch(batch, [&](Index, Index slot, Element value) {
+        if (slot >= 0) {
+          atomic_combine<k_how>(copy + (static_cast<int>(slot) * k_copies),
+                                scalar::widen_narrow(value));
+        }
+      });
+    }
+    __syncthreads();
+
+    for (int slot = threadIdx.x; slot < span; slot += k_threads) {
+      auto total = scalar::neutral<k_how, Partial>();
+      for (int i = 0; i < k_copies; ++i) {
+        // Each thread starts at another copy, and so in another bank.
+        total = scalar::combine<k_how>(total, own[(slot * k_copies) + ((slot + i) % k_copies)]);
+      }
+      if (!scalar::is_neutral<k_how>(total)) {
+        deliver(slot, total);
+      }
+    }
+    operands.locator.report(met_bad_index);
+  }
+};
+
+}  // namespace weft::impl::device

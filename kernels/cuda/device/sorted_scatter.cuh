@@ -1,0 +1,80 @@
+// A scatter with no atomics. The values are listed with their slots and sorted stably; each slot's
+// run is then folded as a tree whose shape depends only on where the run lies.
+#pragma once
+
+#include "kernels/cuda/device/scatter_operands.cuh"
+
+namespace weft::impl::device {
+
+template <class Config>
+struct SortedScatter {
+  using Index = typename Config::Index;
+  using Element = typename Config::Element;
+  using Key = typename Config::Key;
+  using Partial = scalar::Combined<Element>;
+  static constexpr Combine k_how = ScatterOperands<Config>::k_how;
+
+  ScatterOperands<Config> operands;
+  GlobalPtr<Key> keys;  // slots; a bad index has the one after the last
+  GlobalPtr<Partial> partials;
+  int64_t spacing;  // of the partials that fold() reads: a power of Config::k_fan_in
+
+  WEFT_DEVICE_FUNCTION void list() const {
+    operands.locator.report(
+        operands.each_in_batch(blockIdx.x, [&](Index number, Index slot, Element value) {
+          keys[number] = static_cast<Key>(slot >= 0 ? slot : operands.span);
+          if constexpr (k_how == Combine::set) {
+            partials[number] = scalar::from_word<Partial>(to_word(value));
+          } else {
+            partials[number] = scalar::widen_narrow(value);
+          }
+        }));
+  }
+
+  // The list is cut into groups of k_fan_in spacings. The first of each run in a group takes in the
+  // run's other partials there, which no thread writes.
+  WEFT_DEVICE_FUNCTION void fold() const {
+    const int64_t number = thread_number();
+    const int64_t group = spacing * Config::k_fan_in;
+    if (number >= count() || ((number & (group - 1)) != 0 && !starts_run(number))) {
+      return;
+    }
+    const Key key = keys[number];
+    const int64_t end = least((number | (group - 1)) + 1, count());
+    int64_t next = (number | (spacing - 1)) + 1;
+    if (next < end && keys[next] == key) {
+      Partial total = partials[number];
+      for (; next < end && keys[next] == key; next += spacing) {
+        total = scalar::combine<k_how>(total, partials[next]);
+      }
+      partials[number] = total;
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void finish() const {
+    const int64_t number = thread_number();
+    if (number >= count() || keys[number] == static_cast<Key>(operands.span)) {
+      return;
+    }
+    if constexpr (k_how == Combine::set) {
+      if (number + 1 == count() || starts_run(number + 1)) {
+        operands.slots[keys[number]] = scalar::from_word<Element>(to_word(partials[number]));
+      }
+    } else if (starts_run(number)) {
+      operands.merge(static_cast<Index>(keys[number]), partials[number]);
+    }
+  }
+
+ private:
+  static WEFT_DEVICE_FUNCTION int64_t thread_number() {
+    return (static_cast<int64_t>(blockIdx.x) * Config::k_block_size) + threadIdx.x;
+  }
+
+  WEFT_DEVICE_FUNCTION int64_t count() const { return operands.locator.count; }
+
+  WEFT_DEVICE_FUNCTION bool starts_run(int64_t number) const {
+    return number == 0 || keys[number - 1] != keys[number];
+  }
+};
+
+}  // namespace weft::impl::device

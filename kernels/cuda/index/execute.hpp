@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kernels/cuda/launcher.hpp"
+
+namespace weft::impl::cuda {
+
+void execute(const Launcher& launcher, const GatherTask& task);
+void execute(const Launcher& launcher, const ScatterTask& task);
+void execute(const Launcher& launcher, const CountTask& task);
+void execute(const Launcher& launcher, const CompactTask& task);
+void execute(const Launcher& launcher, const RunPositionsTask& task);
+
+}  // namespace weft::impl::cuda

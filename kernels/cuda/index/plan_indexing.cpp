@@ -1,0 +1,182 @@
+#include <bit>
+
+#include "kernels/cuda/index/plans.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+constexpr KernelTemplate k_indexed_copy{"indexed_copy", "IndexedCopy", {"run"}};
+constexpr KernelTemplate k_scatter{"scatter", "Scatter", {"clear", "send", "merge"}};
+constexpr KernelTemplate k_sorted_scatter{
+    "sorted_scatter", "SortedScatter", {"list", "fold", "finish"}};
+
+constexpr int k_unroll = 4;
+constexpr int k_widest_word = 16;
+// Tables are reached with 32-bit offsets up to this span.
+constexpr int64_t k_narrow_span = int64_t{1} << 30U;
+
+// Clearing and emptying shared memory pays from this many values a slot.
+constexpr int64_t k_values_worth_sharing = 128;
+constexpr int k_sharing_block_size = 1024;
+constexpr int k_sharing_blocks = 2;  // for each multiprocessor
+constexpr int k_most_copies = 32;
+
+int signed_size(DType dtype) {
+  return kind_of(dtype) == Kind::signed_integer ? -item_size(dtype) : item_size(dtype);
+}
+
+int64_t batch_count(const Indexing& indexing, int block_size) {
+  return ceil_divide(indexing.space.size(), int64_t{block_size} * k_unroll);
+}
+
+// A plan whose parameters so far are a Locator.
+KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing,
+                        const AddReport& add_report) {
+  const bool wide_index = needs_wide_index(indexing.space) || indexing.span >= k_narrow_span;
+  KernelPlan plan{{&kernel, wide_index}, Parameters(wide_index)};
+  plan.parameters.add_walk(indexing.space);
+  plan.parameters.add(indexing.space.size());
+  int common_size = signed_size(indexing.axes[0].indices.dtype);
+  for (const IndexedAxis& axis : indexing.axes) {
+    plan.parameters.add_address(axis.indices.data);
+    plan.parameters.add(signed_size(axis.indices.dtype));
+    plan.parameters.add(axis.extent);
+    plan.parameters.add(axis.stride);
+    common_size = common_size == signed_size(axis.indices.dtype) ? common_size : 0;
+  }
+  add_report(plan.parameters, indexing.complaint);
+  plan.spec.settings = {{"unroll", k_unroll},
+                        {"rank", indexing.space.rank()},
+                        {"axes", indexing.axes.size()},
+                        {"mode", static_cast<int>(indexing.mode)},
+                        {"signed_size", common_size}};
+  return plan;
+}
+
+// Makes rows of elements into rows of the widest words that their alignment allows, and returns the
+// size of those.
+int join_into_words(Indexing& indexing) {
+  const int size = item_size(indexing.table.dtype);
+  IterationSpace& space = indexing.space;
+  if (!indexing.moves_rows() || space.strides[Indexing::k_table].back() != 1 ||
+      space.strides[Indexing::k_list].back() != 1) {
+    return size;
+  }
+  SmallVector<int64_t*, 32> lengths{&space.shape.back()};
+  for (int axis = 0; axis < space.rank() - 1; ++axis) {
+    lengths.push_back(&space.strides[Indexing::k_table][axis]);
+    lengths.push_back(&space.strides[Indexing::k_list][axis]);
+  }
+  for (IndexedAxis& axis : indexing.axes) {
+    lengths.push_back(&axis.stride);
+  }
+
+  uint64_t bytes = k_widest_word | reinterpret_cast<uintptr_t>(indexing.table.data) |
+                   reinterpret_cast<uintptr_t>(indexing.list.data);
+  for (const int64_t* length : lengths) {
+    bytes |= static_cast<uint64_t>(*length) * size;
+  }
+  const int word_size = 1 << std::countr_zero(bytes);
+  for (int64_t* length : lengths) {
+    *length /= word_size / size;
+  }
+  return word_size;
+}
+
+KernelPlan plan_copy(Indexing indexing, bool gathers, const AddReport& add_report) {
+  const int word_size = join_into_words(indexing);
+  KernelPlan plan = plan_locator(k_indexed_copy, indexing, add_report);
+  plan.spec.settings.push_back({"word_size", word_size});
+  plan.spec.settings.push_back({"gathers", gathers ? 1 : 0});
+  plan.parameters.add_address(indexing.table.data);
+  plan.parameters.add_address(indexing.list.data);
+  plan.blocks = {batch_count(indexing, k_block_size)};
+  return plan;
+}
+
+// A plan whose parameters so far are ScatterOperands.
+KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask& task,
+                                 const AddReport& add_report) {
+  KernelPlan plan = plan_locator(kernel, task, add_report);
+  plan.spec.settings.push_back({"how", static_cast<int>(task.how)});
+  plan.spec.settings.push_back({"is_boolean", task.list.dtype == DType::boolean ? 1 : 0});
+  plan.spec.types = {{"Element", task.table.dtype}, {"Source", task.list.dtype}};
+  Operand slots = task.table;
+  slots.advance(task.lowest_offset);
+  plan.parameters.add_address(slots.data);
+  plan.parameters.add_address(task.list.data);
+  plan.parameters.add(task.lowest_offset);
+  plan.parameters.add(task.span);
+  return plan;
+}
+
+bool collects(const ScatterTask& task) {
+  return task.how != Combine::set && item_size(task.table.dtype) < 4;
+}
+
+// How many copies of the slots a block keeps in shared memory; 0 to use none.
+int shared_copies(const ScatterTask& task, const DeviceProperties& gpu) {
+  const auto bytes = static_cast<uint64_t>(task.span) * SortedLists::partial_size(task);
+  if (task.how == Combine::set || bytes == 0 || bytes > gpu.local_mem_size ||
+      task.space.size() < k_values_worth_sharing * task.span) {
+    return 0;
+  }
+  // A third leaves room for the other blocks, and for the cache that loads pass through.
+  return static_cast<int>(
+      std::bit_floor(std::clamp<uint64_t>(gpu.local_mem_size / 3 / bytes, 1, k_most_copies)));
+}
+
+}  // namespace
+
+KernelPlan plan_gather(const GatherTask& task, const AddReport& add_report) {
+  return plan_copy(task, true, add_report);
+}
+
+bool needs_sorting(const ScatterTask& task) {
+  const bool order_shows =
+      task.how == Combine::set || (task.how == Combine::add && is_float(task.table.dtype));
+  return task.span > 0 &&
+         ((task.repeatable && order_shows) || (collects(task) && !task.is_dense()));
+}
+
+KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
+                        const AddReport& add_report) {
+  if (task.how == Combine::set && task.list.dtype == task.table.dtype &&
+      task.list.dtype != DType::boolean) {
+    return plan_copy(task, false, add_report);
+  }
+  KernelPlan plan = plan_scatter_operands(k_scatter, task, add_report);
+  const int copies = shared_copies(task, gpu);
+  plan.spec.settings.push_back({"copies", copies});
+  plan.spec.block_size = copies > 0 ? k_sharing_block_size : k_block_size;
+  plan.parameters.add_address(nullptr);
+
+  const int64_t partial_bytes = task.span * SortedLists::partial_size(task);
+  int64_t blocks = batch_count(task, plan.spec.block_size);
+  if (copies > 0) {
+    blocks = std::min({blocks, int64_t{gpu.compute_units} * k_sharing_blocks,
+                       task.space.size() / (2 * task.span)});
+  }
+  const int64_t slot_blocks = collects(task) ? ceil_divide(task.span, plan.spec.block_size) : 0;
+  plan.blocks = {slot_blocks, blocks, slot_blocks};
+  plan.shared_bytes = {0, static_cast<unsigned>(partial_bytes * copies)};
+  plan.scratch_bytes = collects(task) ? partial_bytes : 0;
+  return plan;
+}
+
+KernelPlan plan_sorted_scatter(const ScatterTask& task, SortedPass pass, SortedLists lists,
+                               int64_t spacing, const AddReport& add_report) {
+  KernelPlan plan = plan_scatter_operands(k_sorted_scatter, task, add_report);
+  plan.spec.settings.push_back({"fan_in", SortedLists::k_fan_in});
+  plan.spec.types.push_back(
+      {"Key", SortedLists::key_size(task) == 4 ? DType::uint32 : DType::uint64});
+  plan.parameters.add_address(lists.keys);
+  plan.parameters.add_address(lists.partials);
+  plan.parameters.add(spacing);
+  plan.blocks[static_cast<int>(pass)] = pass == SortedPass::list
+                                            ? batch_count(task, k_block_size)
+                                            : ceil_divide(task.space.size(), k_block_size);
+  return plan;
+}
+
+}  // namespace weft::impl::cuda

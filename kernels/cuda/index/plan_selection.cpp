@@ -1,0 +1,84 @@
+#include "kernels/cuda/index/plans.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+constexpr KernelTemplate k_count{"select", "CountChosen", {"count", "accumulate"}};
+constexpr KernelTemplate k_compact{"select", "Compact", {"write", "pad"}};
+constexpr KernelTemplate k_run_positions{"run_positions", "RunPositions", {"check", "fill"}};
+
+constexpr int k_unroll = 8;
+constexpr int k_warps = k_block_size / 32;
+constexpr int64_t k_most_padding_blocks = 2048;
+constexpr int k_run_share = 2048;
+
+DType word_of(DType dtype) {
+  return find_dtype(Kind::unsigned_integer, item_size(dtype)).value_or(DType::uint8);
+}
+
+// A plan whose parameters so far are a MaskReader, the count of tiles and their starts.
+KernelPlan plan_mask(const KernelTemplate& kernel, const Mask& mask, const int64_t* starts) {
+  const DType dtype = mask.elements.dtype;
+  const bool is_aligned_bytes = item_size(dtype) == 1 &&
+                                is_row_major(mask.space.shape, mask.space.strides[0]) &&
+                                reinterpret_cast<uintptr_t>(mask.elements.data) % 16 == 0;
+  const bool wide_index = needs_wide_index(mask.space);
+  KernelPlan plan{{&kernel, wide_index}, Parameters(wide_index)};
+  plan.spec.settings = {{"rank", mask.space.rank()},
+                        {"operands", mask.space.strides.size()},
+                        {"aligned_bytes", is_aligned_bytes ? 1 : 0}};
+  plan.spec.types = {{"Truth", is_float(dtype) ? dtype : word_of(dtype)}};
+  plan.parameters.add_address(mask.elements.data);
+  plan.parameters.add_walk(mask.space);
+  plan.parameters.add(mask.space.size());
+  plan.parameters.add(mask.tile_count());
+  plan.parameters.add_address(starts);
+  return plan;
+}
+
+}  // namespace
+
+KernelPlan plan_count(const CountTask& task) {
+  KernelPlan plan = plan_mask(k_count, task.mask, task.starts);
+  plan.blocks = {ceil_divide(task.mask.tile_count(), k_warps), 1};
+  return plan;
+}
+
+KernelPlan plan_compact(const CompactTask& task) {
+  KernelPlan plan = plan_mask(k_compact, task.mask, task.starts);
+  plan.spec.settings.push_back({"coordinates", task.coordinate_shape.size()});
+  plan.spec.settings.push_back({"unroll", k_unroll});
+  plan.spec.types.push_back({"Word", word_of(task.output.dtype)});
+  plan.parameters.add_address(task.values.data);
+  for (const int64_t extent : task.copies_values() ? Dims{1} : task.coordinate_shape) {
+    plan.parameters.add_divisor(extent);
+  }
+  plan.parameters.add(task.coordinate_stride);
+  plan.parameters.add_address(task.output.data);
+  plan.parameters.add(task.output_stride);
+  plan.parameters.add(task.capacity);
+  plan.parameters.add(task.padding);
+  plan.blocks = {
+      task.mask.tile_count(),
+      task.pads ? std::min(ceil_divide(task.capacity, k_block_size), k_most_padding_blocks) : 0};
+  return plan;
+}
+
+KernelPlan plan_run_positions(const RunPositionsTask& task, const AddReport& add_report) {
+  KernelPlan plan{{&k_run_positions, true}, Parameters(true)};
+  plan.spec.settings = {{"share", k_run_share}};
+  plan.spec.types = {{"Count", task.counts.dtype}};
+  plan.parameters.add_address(task.counts.data);
+  plan.parameters.add(task.counts_stride);
+  plan.parameters.add_address(task.ends);
+  plan.parameters.add(task.run_count);
+  plan.parameters.add_address(task.positions);
+  plan.parameters.add(task.length);
+  add_report(plan.parameters, task.complaint);
+  const bool may_be_negative = kind_of(task.counts.dtype) == Kind::signed_integer;
+  plan.blocks = {may_be_negative ? ceil_divide(task.run_count, k_run_share) : 0,
+                 ceil_divide(task.length, k_run_share)};
+  return plan;
+}
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,44 @@
+// The launches that select, gather and scatter.
+#pragma once
+
+#include <functional>
+
+#include "kernels/common/backend.hpp"
+#include "kernels/common/index_tasks.hpp"
+#include "kernels/cuda/kernel_plan.hpp"
+
+namespace weft::impl::cuda {
+
+// Adds a RangeReport with a message, as Launcher::add_range_report does.
+using AddReport = std::function<void(Parameters&, const char*)>;
+
+KernelPlan plan_gather(const GatherTask& task, const AddReport& add_report);
+
+// Whether the task needs plan_sorted_scatter() in the place of plan_scatter().
+bool needs_sorting(const ScatterTask& task);
+KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
+                        const AddReport& add_report);
+
+// The passes of kernels/cuda/device/sorted_scatter.cuh.
+enum class SortedPass : uint8_t { list, fold, finish };
+
+struct SortedLists {
+  static constexpr int k_fan_in = 64;
+
+  static int key_size(const ScatterTask& task) { return task.span <= UINT32_MAX ? 4 : 8; }
+  static int partial_size(const ScatterTask& task) {
+    return std::max(item_size(task.table.dtype), 4);
+  }
+
+  void* keys;
+  void* partials;
+};
+
+KernelPlan plan_sorted_scatter(const ScatterTask& task, SortedPass pass, SortedLists lists,
+                               int64_t spacing, const AddReport& add_report);
+
+KernelPlan plan_count(const CountTask& task);
+KernelPlan plan_compact(const CompactTask& task);
+KernelPlan plan_run_positions(const RunPositionsTask& task, const AddReport& add_report);
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,113 @@
+#include <string>
+
+#include "kernels/cuda/index/plans.hpp"
+#include "kernels/cuda/kernel_source.hpp"
+#include "tests/support/catch.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+constexpr int64_t k_million = 1000000;
+
+// Planning looks at addresses but never through them.
+alignas(256) std::array<std::byte, 256> g_memory;
+
+void add_report(Parameters& parameters, const char* message) {
+  parameters.add(0);
+  parameters.add_address(message);
+}
+
+DeviceProperties some_gpu() {
+  DeviceProperties gpu;
+  gpu.local_mem_size = 65536;
+  gpu.compute_units = 40;
+  return gpu;
+}
+
+bool has(const std::string& ptx, const char* instruction) {
+  return ptx.find(instruction) != std::string::npos;
+}
+
+std::string ptx_of(KernelPlan plan, int architecture = 75) {
+  const CompiledModule module =
+      compile(compile_request(plan.spec, plan.parameters.words().size(), architecture));
+  CAPTURE(module.log);
+  CHECK(module.log.empty());
+  CHECK_FALSE(has(module.ptx, ".local"));
+  return module.ptx;
+}
+
+// `count` indices into a table of `slots` rows.
+Indexing rows_of(DType dtype, int64_t slots, int64_t count, int64_t row_length = 1) {
+  Indexing indexing{.table = {g_memory.data(), dtype},
+                    .list = {g_memory.data(), dtype},
+                    .axes = {{{g_memory.data(), DType::int32}, slots, row_length}},
+                    .space = {{count, row_length}, {{0, 1}, {row_length, 1}, {1, 0}}},
+                    .span = slots * row_length};
+  indexing.space.collapse(Indexing::k_list);
+  return indexing;
+}
+
+TEST_CASE("gathers compile for every mode, and for indices of mixed dtypes", "[nvrtc]") {
+  GatherTask task{rows_of(DType::uint8, GENERATE(100, int64_t{1} << 33U), k_million)};
+  task.mode = GENERATE(IndexMode::check, IndexMode::clip, IndexMode::wrap);
+  task.axes.push_back({{g_memory.data(), DType::uint64}, 7, 0});
+  task.space.strides.push_back({1});
+  CHECK(has(ptx_of(plan_gather(task, add_report)), "bar.red") == (task.mode == IndexMode::check));
+}
+
+TEST_CASE("rows move 16 bytes at a time if their length allows", "[nvrtc]") {
+  const int64_t length = GENERATE(6, 8);
+  const Indexing rows = rows_of(DType::float32, 100, k_million, length);
+  CHECK(has(ptx_of(plan_gather({rows}, add_report)), "st.global.v4") == (length == 8));
+  CHECK(has(ptx_of(plan_scatter({rows}, some_gpu(), add_report)), "st.global.v4") == (length == 8));
+}
+
+TEST_CASE("scatters into few slots use shared memory, and none has narrow atomics", "[nvrtc]") {
+  const DType dtype = GENERATE(DType::int8, DType::uint16, DType::bfloat16, DType::int32,
+                               DType::uint64, DType::float32, DType::float64);
+  const Combine how = GENERATE(Combine::add, Combine::min);
+  const int64_t slots = GENERATE(1000, 100000);
+  const ScatterTask task{rows_of(dtype, slots, k_million), how};
+  CHECK_FALSE(needs_sorting(task));
+  const std::string ptx = ptx_of(plan_scatter(task, some_gpu(), add_report));
+  CHECK(has(ptx, "atom.shared") == (slots == 1000));
+  CHECK_FALSE(has(ptx, "cas.b16"));
+}
+
+TEST_CASE("a scatter that casts compiles", "[nvrtc]") {
+  ScatterTask task{rows_of(DType::float16, 1000, k_million), GENERATE(Combine::set, Combine::max)};
+  task.list.dtype = GENERATE(DType::boolean, DType::float64);
+  CHECK(has(ptx_of(plan_scatter(task, some_gpu(), add_report), 90), "cvt.rn.f16.f32"));
+}
+
+TEST_CASE("a sorted scatter has no atomics", "[nvrtc]") {
+  const ScatterTask task{rows_of(GENERATE(DType::float16, DType::float64),
+                                 GENERATE(1000, int64_t{1} << 33U), k_million),
+                         GENERATE(Combine::set, Combine::add), true};
+  CHECK(needs_sorting(task));
+  CHECK_FALSE(has(ptx_of(plan_sorted_scatter(task, SortedPass::list, {}, 1, add_report)), "atom."));
+}
+
+TEST_CASE("a mask of aligned bytes is read 16 at a time", "[nvrtc]") {
+  const DType dtype = GENERATE(DType::boolean, DType::float16);
+  const int64_t size = GENERATE(k_million, int64_t{1} << 33U);
+  const Mask mask{{g_memory.data(), dtype}, {{size}, {{1}, {1}}}};
+  const Operand output{g_memory.data(), DType::int64};
+  const CompactTask values{
+      .mask = mask, .values = output, .coordinate_shape = {}, .output = output};
+  const CompactTask coordinates{.mask = mask, .coordinate_shape = {size / 8, 8}, .output = output};
+  for (const KernelPlan& plan :
+       {plan_count({mask}), plan_compact(values), plan_compact(coordinates)}) {
+    CHECK(has(ptx_of(plan), "ld.global.v4") == (dtype == DType::boolean));
+  }
+}
+
+TEST_CASE("only signed counts of runs are checked", "[nvrtc]") {
+  const DType dtype = GENERATE(DType::int16, DType::uint64);
+  const RunPositionsTask task{.counts = {g_memory.data(), dtype}};
+  CHECK(has(ptx_of(plan_run_positions(task, add_report)), "bar.red") == (dtype == DType::int16));
+}
+
+}  // namespace
+}  // namespace weft::impl::cuda

@@ -1,0 +1,241 @@
+"""Take, gather and scatter."""
+
+import contextlib
+import math
+
+import numpy as np
+import pytest
+
+import layouts
+import reference
+import samples
+import weft
+from compare import assert_same
+from dtypes import DTYPES, FLOATS, INTEGERS, cast, is_float, same_kind
+from layouts import pick
+from weft import indexing
+
+MODES = ["raise", "raise", "clip", "wrap"]
+HOWS = ["set", "add", "min", "max"]
+
+
+def refill(device, view, values_for):
+    """Gives all of a view's storage the values that `values_for(shape)` makes."""
+    whole = view.whole or view
+    whole.host[...] = values_for(whole.host.shape)
+    whole.device.assign(device.array(whole.host))
+    return view
+
+
+def random_indices(rng, device, shape, extent, *, strays, make=layouts.random_operand):
+    """Of any integer dtype and layout. With `strays`, some are out of range, and some far out."""
+    dtype = np.dtype(pick(rng, INTEGERS))
+    limits = np.iinfo(dtype)
+
+    def values_for(stored):
+        reach = 2 * extent + 1 if strays else max(extent, 1)
+        low, high = max(-reach, limits.min), min(reach - 1, limits.max)
+        values = rng.integers(low, high, stored, dtype, endpoint=True)
+        far = rng.choice(samples.edges(dtype), stored)
+        return np.where(rng.random(stored) < (0.1 if strays else 0), far, values)
+
+    return refill(device, make(rng, device, dtype, shape), values_for)
+
+
+def positions_of(indices, extent, mode):
+    """Where indices lead, or -1. Python's integers keep uint64 and int64 exact alike."""
+    exact = np.array(indices, dtype=object, ndmin=1)
+    if extent == 0:
+        positions = np.full(exact.shape, -1)
+    elif mode == "clip":
+        positions = np.clip(exact, 0, extent - 1)
+    else:
+        in_range = (exact >= -extent) & (exact < extent)
+        positions = np.where(in_range | (mode == "wrap"), exact % extent, -1)
+    return positions.astype("int64").reshape(indices.shape)
+
+
+class Lookup:
+    """Random indices for a table, and the row-major number of each element they name, or -1."""
+
+    def __init__(self, rng, device, shape, along_axis):
+        self.mode = pick(rng, MODES)
+        axis = int(rng.integers(len(shape)))
+        self.axis = pick(rng, [axis, axis - len(shape)])
+        count = 1 if along_axis else int(rng.integers(1, min(len(shape) - axis, 3) + 1))
+        extents = shape[axis : axis + count]
+        strays = rng.random() < (0.3 if self.mode == "raise" else 0.9)
+        if along_axis:
+            index_shape = [pick(rng, [3 if n == 1 else 1, n, n]) for n in shape]
+            index_shape[axis] = pick(rng, [0, 1, 2, 9, 40])
+            make = layouts.random_input
+        else:
+            others = math.prod(shape[:axis] + shape[axis + count :])
+            index_shape = layouts.random_shape(rng, 0, max(60_000 // max(others, 1), 4))
+            make = layouts.random_operand
+        indices = [
+            random_indices(rng, device, index_shape, extent, strays=strays, make=make)
+            for extent in extents
+        ]
+        self.indices = [index.device for index in indices]
+
+        # Position -1 falls on an added border of -1.
+        border = [(0, int(axis <= i < axis + count)) for i in range(len(shape))]
+        numbers = np.pad(np.arange(math.prod(shape)).reshape(shape), border, constant_values=-1)
+        positions = [
+            positions_of(index.host, extent, self.mode)
+            for index, extent in zip(indices, extents, strict=True)
+        ]
+        if along_axis:
+            self.numbers = np.take_along_axis(numbers, positions[0], axis)
+        else:
+            self.numbers = np.asarray(numbers[(slice(None),) * axis + tuple(positions)])
+        self.is_bad = bool((self.numbers < 0).any())
+
+    @contextlib.contextmanager
+    def checking_report(self, device, name):
+        """The calls inside report a bad index by the next wait, if and only if there is one."""
+        expectation = pytest.raises(weft.Error, match=f"{name} met an index out of range")
+        with expectation if self.is_bad else contextlib.nullcontext():
+            yield
+            device.zeros((1,), "int8").numpy()
+
+
+def check_gather(rng, device, dtype, along_axis):
+    shape = layouts.random_shape(rng, 1, 5000)
+    x = layouts.random_input(rng, device, dtype, shape)
+    lookup = Lookup(rng, device, shape, along_axis)
+    wanted = np.append(x.host, np.zeros(1, dtype))[lookup.numbers, ...]
+    if along_axis:
+        name, function, indices = "TakeAlongAxis", indexing.take_along_axis, lookup.indices[0]
+    elif len(lookup.indices) == 1 and rng.random() < 0.7:
+        name, function, indices = "Take", indexing.take, lookup.indices[0]
+    else:
+        name, function, indices = "Gather", indexing.gather, lookup.indices
+
+    with lookup.checking_report(device, name):
+        assert_same(function(x.device, indices, lookup.axis, lookup.mode).numpy(), wanted)
+    into = layouts.random_destination(rng, device, wanted)
+    with lookup.checking_report(device, name):
+        function(x.device, indices, lookup.axis, lookup.mode, into.device)
+    into.assert_written(wanted)
+
+
+def scattered(how, table, numbers, values):
+    """`table` after values are sent to its row-major `numbers`; those sent to -1 are dropped."""
+    good = numbers >= 0
+    values = cast(np.broadcast_to(values, numbers.shape)[good], table.dtype)
+    wide = "float64" if is_float(table.dtype) else table.dtype
+    flat, numbers, values = cast(table, wide).ravel(), numbers[good], cast(values, wide)
+    if how == "set":
+        last = len(numbers) - 1 - np.unique(numbers[::-1], return_index=True)[1]
+        flat[numbers[last]] = values[last]
+    else:
+        {"add": np.add, "min": np.minimum, "max": np.maximum}[how].at(flat, numbers, values)
+    return cast(flat.reshape(table.shape), table.dtype)
+
+
+def quarters(rng, shape):
+    """Their sums are exact in float32, in any order."""
+    return rng.integers(-12, 13, shape) / 4
+
+
+def exact_operand(rng, device, view):
+    return refill(device, view, lambda n: quarters(rng, n)) if is_float(view.host.dtype) else view
+
+
+def check_scatter(rng, device, dtype, how, along_axis):
+    shape = layouts.random_shape(rng, 1, 5000)
+    into = exact_operand(rng, device, layouts.random_view(rng, device, dtype, shape))
+    lookup = Lookup(rng, device, shape, along_axis)
+    sources = [other for other in DTYPES if same_kind(np.dtype(other), np.dtype(dtype))]
+    source = pick(rng, sources) if rng.random() < 0.25 else dtype
+    values = layouts.random_operand(rng, device, source, lookup.numbers.shape)
+    values = exact_operand(rng, device, values)
+    has_duplicates = np.unique(lookup.numbers).size < lookup.numbers.size
+    settings = {
+        "axis": lookup.axis,
+        "mode": lookup.mode,
+        "repeatable": (how == "set" and has_duplicates) or rng.random() < 0.3,
+    }
+    with lookup.checking_report(device, "ScatterAlongAxis" if along_axis else "Scatter"):
+        if along_axis:
+            indexing.scatter_along_axis(
+                how, values.device, lookup.indices[0], into.device, **settings
+            )
+        else:
+            indexing.scatter(how, values.device, lookup.indices, into.device, **settings)
+    into.assert_written(scattered(how, into.host, lookup.numbers, values.host))
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_gathers_on_any_views(rng, device, dtype):
+    for case in range(12):
+        check_gather(rng, device, dtype, along_axis=case % 3 == 0)
+
+
+@pytest.mark.parametrize("how", HOWS)
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_scatters_on_any_views(rng, device, dtype, how):
+    for case in range(5):
+        check_scatter(rng, device, dtype, how, along_axis=case == 0)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float16", "float32", "int64"])
+@pytest.mark.parametrize("length", [2, 3, 4, 8, 15, 16, 48, 1024, 1040])
+def test_rows_at_any_alignment(rng, device, dtype, length):
+    order = rng.permutation(300)
+    for offset, pitch in [(0, length), (1, length), (2, length + 2), (0, length + 16)]:
+        storage = layouts.twin(device, samples.ordinary(rng, dtype, offset + 300 * pitch))
+        x = storage[offset:].reshape((300, pitch))[:, :length]
+        rows = indexing.take(x.device, device.array(order))
+        assert_same(rows.numpy(), x.host[order])
+        indexing.scatter("set", rows, [device.array(order[::-1].copy())], x.device)
+        x.assert_written(x.host[order][np.argsort(order[::-1])])
+
+
+# On a GPU: shared memory from 128 values a slot and while the slots fit, in 32 copies down to one;
+# narrow elements collected up to 4096 slots or 8 a value, then sorted; one more fold at 64^n values.
+SLOTS_AND_VALUES = [
+    *[(1, count) for count in (1, 64, 65, 127, 128, 4096, 4097, 64**3 + 1)],
+    *[(100, 12_799), (100, 12_800), (1000, 1_000_003), (4096, 100), (4097, 100)],
+    *[(80_000, 10_000), (80_001, 10_000)],
+]
+
+
+@pytest.mark.parametrize("how", HOWS)
+@pytest.mark.parametrize("dtype", ["bool", "int8", "float16", "uint32", "float32", "float64"])
+def test_scatter_sizes_around_switches(rng, device, dtype, how):
+    for slots, count in SLOTS_AND_VALUES:
+        table = layouts.twin(device, samples.ordinary(rng, dtype, slots + 2))
+        into = exact_operand(rng, device, table)[1:-1]
+        values = exact_operand(rng, device, layouts.twin(device, samples.ordinary(rng, dtype, count)))
+        numbers = rng.integers(slots, size=count, dtype="int32")
+        for repeatable in [True] if how == "set" else [False, True]:
+            indexing.scatter(
+                how, values.device, [device.array(numbers)], into.device, repeatable=repeatable
+            )
+            into.assert_written(scattered(how, into.host, numbers, values.host))
+
+
+@pytest.mark.parametrize("extra", [0, 1])
+def test_slots_that_just_fill_shared_memory(rng, device, extra):
+    slots = device.local_mem_size // 8 + extra
+    numbers = rng.integers(slots, size=128 * slots, dtype="int32")
+    into = device.zeros((slots,), "int64")
+    indexing.scatter("add", 1, [device.array(numbers)], into)
+    assert_same(into.numpy(), np.bincount(numbers, minlength=slots))
+
+
+@pytest.mark.parametrize("repeats", [1, 200])
+@pytest.mark.parametrize("how", ["add", "min", "max"])
+@pytest.mark.parametrize("dtype", [*FLOATS, "int16", "int32", "uint32", "int64", "uint64"])
+def test_edge_values_combine_as_the_elementwise_ops(rng, device, dtype, how, repeats):
+    """Each slot gets one value, after `repeats` - 1 that change nothing."""
+    elements, values = samples.pairs(rng, dtype, dtype, 0)
+    op = {"add": "add", "min": "minimum", "max": "maximum"}[how]
+    idle = cast(np.full(values.shape, -0.0), dtype) if how == "add" else values
+    sent = np.stack([idle] * (repeats - 1) + [values])
+    into = device.array(elements)
+    indexing.scatter(how, device.array(sent), [device.array(np.indices(sent.shape)[1])], into)
+    assert_same(into.numpy(), reference.apply(op, elements, values), (elements, values))

@@ -1,0 +1,94 @@
+"""Selection by a mask, and nonzero."""
+
+import numpy as np
+import pytest
+
+import layouts
+import samples
+from compare import assert_same
+from dtypes import DTYPES
+from layouts import pick
+from weft import indexing
+
+SHARES = [0, 0.002, 0.5, 0.5, 0.98, 1]
+# Around a thread's, a warp's and a block's part of a mask, and the most tiles summed at a time.
+SIZES = [edge + nudge for edge in (16, 512, 4096, 8 * 4096, 4096**2) for nudge in (-1, 0, 1)]
+
+
+def sparse_view(rng, device, dtype, shape):
+    """Some share of it is zero. It may have any layout."""
+    view = layouts.random_input(rng, device, dtype, shape)
+    whole = view.whole or view
+    whole.host[rng.random(whole.host.shape) >= pick(rng, SHARES)] = 0
+    whole.device.assign(device.array(whole.host))
+    return view
+
+
+def check_selection(rng, device, call, wanted, axis):
+    """`call(out, count)` in both forms. The selected elements lie along `axis` of `wanted`."""
+    assert_same(call(None, None).numpy(), wanted)
+    found = wanted.shape[axis]
+    capacity = pick(rng, [0, found // 2, found, found + 1, found + 300])
+    padding = [(0, 0)] * wanted.ndim
+    padding[axis] = (0, max(capacity - found, 0))
+    fitted = np.pad(wanted, padding).take(np.arange(capacity), axis)
+    into = layouts.random_destination(rng, device, fitted)
+    count = device.full((), -1, pick(rng, ["int64", "int32"]))
+    call(into.device, count)
+    into.assert_written(fitted)
+    assert count.numpy() == found
+
+
+def check_select(rng, device, x, mask):
+    def call(out, count):
+        return indexing.select(x.device, mask.device, out, count)
+
+    check_selection(rng, device, call, x.host[mask.host], 0)
+
+
+def check_nonzero(rng, device, x, flat):
+    def call(out, count):
+        return indexing.nonzero(x.device, out, count, flat=flat)
+
+    wanted = np.flatnonzero(x.host != 0) if flat else np.argwhere(x.host != 0).T
+    check_selection(rng, device, call, wanted, -1)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_select_on_any_views(rng, device, dtype):
+    for _ in range(8):
+        shape = layouts.random_shape(rng)
+        mask_rank = pick(rng, [len(shape), rng.integers(len(shape) + 1)])
+        x = layouts.random_input(rng, device, dtype, shape)
+        check_select(rng, device, x, sparse_view(rng, device, "bool", shape[:mask_rank]))
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_nonzero_on_any_views(rng, device, dtype):
+    for _ in range(6):
+        x = sparse_view(rng, device, dtype, layouts.random_shape(rng))
+        check_nonzero(rng, device, x, flat=rng.random() < 0.4)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_which_values_are_zero(rng, device, dtype):
+    check_nonzero(rng, device, layouts.twin(device, samples.singles(rng, dtype, 2000)), flat=True)
+
+
+@pytest.mark.parametrize("offset", [0, 1])
+@pytest.mark.parametrize("size", SIZES)
+def test_sizes_around_tiles(rng, device, size, offset):
+    x = layouts.twin(device, np.arange(size, dtype="int32"))
+    for share in [0.5, 1] if size < 10**6 else [0.1]:
+        mask = layouts.twin(device, rng.random(size + offset, "float32") < share)[offset:]
+        assert_same(indexing.select(x.device, mask.device).numpy(), x.host[mask.host])
+        assert_same(indexing.nonzero(mask.device, flat=True).numpy(), np.flatnonzero(mask.host))
+
+
+@pytest.mark.parametrize("shape", layouts.LARGE_SHAPES[2:])
+def test_large_views(rng, device, shape):
+    mask = sparse_view(rng, device, "bool", shape)
+    x = layouts.random_input(rng, device, "float32", shape)
+    check_select(rng, device, x, mask)
+    check_select(rng, device, x, sparse_view(rng, device, "bool", shape[:1]))
+    check_nonzero(rng, device, mask, flat=False)
