@@ -1,8 +1,43 @@
-#include "capi/entry/arguments.hpp"
+#include "capi/entry/scan_arguments.hpp"
 #include "capi/entry/side.hpp"
 #include "capi/ops/difference.hpp"
 
 using namespace weft::impl;
+
+WeftError* WeftArray_Scan(WeftReduction reduction, const WeftArray* x, int32_t axis,
+                          const WeftScanOptions* options, WeftArray** out) {
+  return returning(__func__, out, [&] {
+    return scan(reduction_argument(reduction), array_argument(x, "x"), nullptr,
+                scan_arguments(axis, options), nullptr);
+  });
+}
+
+WeftError* WeftArray_ScanInto(WeftReduction reduction, const WeftArray* x, int32_t axis,
+                              const WeftScanOptions* options, const WeftArray* into) {
+  return guarded(__func__, [&] {
+    scan(reduction_argument(reduction), array_argument(x, "x"), nullptr,
+         scan_arguments(axis, options), into_argument(into));
+  });
+}
+
+WeftError* WeftArray_LinearScan(const WeftArray* a, const WeftArray* b, const WeftArray* initial,
+                                int32_t axis, const WeftScanOptions* options, WeftArray** out) {
+  return returning(__func__, out, [&] {
+    return linear_scan(operand_argument(a, "a"), operand_argument(b, "b"),
+                       optional_operand(initial, "initial"),
+                       scan_arguments(axis, options, WEFT_SCAN_REVERSED), nullptr);
+  });
+}
+
+WeftError* WeftArray_LinearScanInto(const WeftArray* a, const WeftArray* b,
+                                    const WeftArray* initial, int32_t axis,
+                                    const WeftScanOptions* options, const WeftArray* into) {
+  return guarded(__func__, [&] {
+    linear_scan(operand_argument(a, "a"), operand_argument(b, "b"),
+                optional_operand(initial, "initial"),
+                scan_arguments(axis, options, WEFT_SCAN_REVERSED), into_argument(into));
+  });
+}
 
 WeftError* WeftArray_AdjacentDifference(WeftOp op, const WeftArray* x, int32_t axis, WeftSide side,
                                         WeftArray** out) {

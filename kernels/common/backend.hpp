@@ -45,6 +45,8 @@ struct GatherTask;
 struct RunPositionsTask;
 struct ScatterTask;
 struct LaunchTask;
+struct RunsTask;
+struct ScanTask;
 
 // Takes work, to run it in order or to record it.
 class Executor : public Interface {
@@ -52,6 +54,8 @@ class Executor : public Interface {
   virtual void run(const ElementwiseTask& task) = 0;
   virtual void run(const ReduceTask& task) = 0;
   virtual void run(const AdjacentTask& task) = 0;
+  virtual void run(const ScanTask& task) = 0;
+  virtual void run(const RunsTask& task) = 0;
   virtual void run(const LaunchTask& task) = 0;
   virtual void run(const HistogramTask& task) = 0;
   virtual void run(const SearchTask& task) = 0;

@@ -12,6 +12,7 @@
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/pool.hpp"
 #include "kernels/cpu/reduce.hpp"
+#include "kernels/cpu/scan/scan.hpp"
 #include "kernels/cpu/search/execute.hpp"
 
 namespace weft::impl::cpu {
@@ -43,6 +44,8 @@ class CpuExecutor final : public Executor {
   void run(const ElementwiseTask& task) override { take(task); }
   void run(const ReduceTask& task) override { take(task); }
   void run(const AdjacentTask& task) override { take(task); }
+  void run(const ScanTask& task) override { take(task); }
+  void run(const RunsTask& task) override { take(task); }
   void run(const LaunchTask& /*task*/) override { fail_without_gpu(); }
   void run(const HistogramTask& task) override { take(task); }
   void run(const SearchTask& task) override { take(task); }

@@ -2,6 +2,7 @@
 
 #include "kernels/cuda/adjacent.hpp"
 #include "kernels/cuda/index/execute.hpp"
+#include "kernels/cuda/scan/scan.hpp"
 #include "kernels/cuda/search/execute.hpp"
 
 namespace weft::impl::cuda {
@@ -16,6 +17,14 @@ void CudaExecutor::run(const ReduceTask& task) {
 
 void CudaExecutor::run(const AdjacentTask& task) {
   execute(launcher_, task);
+}
+
+void CudaExecutor::run(const ScanTask& task) {
+  execute(launcher_, task);
+}
+
+void CudaExecutor::run(const RunsTask& task) {
+  launcher_.launch(plan_runs(task));
 }
 
 void CudaExecutor::run(const LaunchTask& task) {

@@ -12,6 +12,8 @@ class CudaExecutor final : public Executor {
   void run(const ElementwiseTask& task) override;
   void run(const ReduceTask& task) override;
   void run(const AdjacentTask& task) override;
+  void run(const ScanTask& task) override;
+  void run(const RunsTask& task) override;
   void run(const LaunchTask& task) override;
   void run(const HistogramTask& task) override;
   void run(const SearchTask& task) override;

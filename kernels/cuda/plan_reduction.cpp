@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "kernels/cuda/kernel_plan.hpp"
+#include "kernels/cuda/plan_sizes.hpp"
 #include "kernels/cuda/row_layout.hpp"
 
 namespace weft::impl::cuda {
@@ -25,17 +26,7 @@ constexpr int64_t k_column_teams = 32;
 constexpr int64_t k_packets_per_lane = 16;
 
 int state_size(const ReduceTask& task) {
-  const int value_size = item_size(task.program.result_dtype());
-  if (task.fold == Fold::var || task.fold == Fold::std) {
-    return 4 * value_size;
-  }
-  const bool has_counter = task.reports_position() || (task.fold == Fold::mean && task.skip_nan);
-  return has_counter ? 16 : value_size;
-}
-
-int power_of_two_from(int64_t count, int most) {
-  return static_cast<int>(
-      std::bit_ceil(static_cast<uint64_t>(std::clamp<int64_t>(count, 1, most))));
+  return fold_state_size(task.fold, task.program.result_dtype(), task.skip_nan);
 }
 
 int packets_in_flight(const ReduceTask& task, const RowLayout& layout) {

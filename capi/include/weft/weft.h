@@ -21,6 +21,7 @@
 #include <weft/reduce.h>
 #include <weft/scan.h>
 #include <weft/search.h>
+#include <weft/segment.h>
 #include <weft/select.h>
 #include <weft/stream.h>
 #include <weft/text.h>

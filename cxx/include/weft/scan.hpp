@@ -11,6 +11,98 @@
 
 namespace weft {
 
+/** Options of a scan, set in a chain: `ScanOptions().exclusive().reversed()`. */
+class ScanOptions {
+ public:
+  /** The defaults. */
+  ScanOptions() noexcept { options_.struct_size = sizeof(options_); }
+
+  /** Each result leaves out its own element, and the first is the identity. */
+  ScanOptions& exclusive(bool on = true) noexcept { return set(WEFT_SCAN_EXCLUSIVE, on); }
+
+  /** The scan runs from the end of the axis to its start. */
+  ScanOptions& reversed(bool on = true) noexcept { return set(WEFT_SCAN_REVERSED, on); }
+
+  /** NaNs are left out, as by `nancumsum`. */
+  ScanOptions& skip_nan(bool on = true) noexcept { return set(WEFT_SCAN_SKIP_NAN, on); }
+
+  /** For sum, prod and linear_scan(): the elements are cast to it, and the result has it. */
+  ScanOptions& dtype(DType type) noexcept {
+    options_.dtype = to_c(type);
+    return *this;
+  }
+
+  /** The C struct, borrowed. */
+  [[nodiscard]] const WeftScanOptions* get() const noexcept { return &options_; }
+
+ private:
+  ScanOptions& set(std::uint64_t flag, bool on) noexcept {
+    options_.flags = on ? options_.flags | flag : options_.flags & ~flag;
+    return *this;
+  }
+
+  WeftScanOptions options_{};
+};
+
+/** The running sum, prod, min or max along an axis; the result has the shape of `x`. */
+inline Array scan(Reduction reduction, const Array& x, std::int32_t axis = -1,
+                  const ScanOptions& options = {}) {
+  return Array::from_call(WeftArray_Scan, to_c(reduction), x.get(), axis, options.get());
+}
+
+/** scan() into an array that exists. Given `x` itself it needs no second array. */
+inline void scan_into(Reduction reduction, const Array& x, const Array& into,
+                      std::int32_t axis = -1, const ScanOptions& options = {}) {
+  check(WeftArray_ScanInto(to_c(reduction), x.get(), axis, options.get(), into.get()));
+}
+
+/** The running sum; integers widen to 64 bits. */
+inline Array cumsum(const Array& x, std::int32_t axis = -1, const ScanOptions& options = {}) {
+  return scan(Reduction::sum, x, axis, options);
+}
+
+/** The running product; integers widen to 64 bits. */
+inline Array cumprod(const Array& x, std::int32_t axis = -1, const ScanOptions& options = {}) {
+  return scan(Reduction::prod, x, axis, options);
+}
+
+/** The smallest element so far. */
+inline Array cummin(const Array& x, std::int32_t axis = -1, const ScanOptions& options = {}) {
+  return scan(Reduction::min, x, axis, options);
+}
+
+/** The largest element so far. */
+inline Array cummax(const Array& x, std::int32_t axis = -1, const ScanOptions& options = {}) {
+  return scan(Reduction::max, x, axis, options);
+}
+
+/** Solves `y[i] = a[i] * y[i-1] + b[i]` along an axis, with `y[0] = b[0]`. */
+inline Array linear_scan(const Operand& a, const Operand& b, std::int32_t axis = -1,
+                         const ScanOptions& options = {}) {
+  return Array::from_call(WeftArray_LinearScan, a.get(), b.get(), nullptr, axis, options.get());
+}
+
+/** linear_scan() into an array that exists, which may be `a` or `b`. */
+inline void linear_scan_into(const Operand& a, const Operand& b, const Array& into,
+                             std::int32_t axis = -1, const ScanOptions& options = {}) {
+  check(WeftArray_LinearScanInto(a.get(), b.get(), nullptr, axis, options.get(), into.get()));
+}
+
+/** linear_scan() with `y[-1] = initial`, which broadcasts to the shape without the axis. A moving
+ *  average is `linear_scan_from(x[0], 1 - alpha, alpha * x)`. */
+inline Array linear_scan_from(const Operand& initial, const Operand& a, const Operand& b,
+                              std::int32_t axis = -1, const ScanOptions& options = {}) {
+  return Array::from_call(WeftArray_LinearScan, a.get(), b.get(), initial.get(), axis,
+                          options.get());
+}
+
+/** linear_scan_from() into an array that exists. */
+inline void linear_scan_from_into(const Operand& initial, const Operand& a, const Operand& b,
+                                  const Array& into, std::int32_t axis = -1,
+                                  const ScanOptions& options = {}) {
+  check(WeftArray_LinearScanInto(a.get(), b.get(), initial.get(), axis, options.get(), into.get()));
+}
+
 /** Which neighbour an element is paired with. */
 enum class Side : WeftSide {
   left = WEFT_SIDE_LEFT,  /**< `out[i] = op(x[i], x[i-1])`; the first element is kept. */

@@ -36,6 +36,7 @@
 #include <weft/reduce.hpp>
 #include <weft/scan.hpp>
 #include <weft/search.hpp>
+#include <weft/segment.hpp>
 #include <weft/select.hpp>
 #include <weft/shape.hpp>
 #include <weft/slice.hpp>

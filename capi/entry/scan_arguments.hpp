@@ -1,0 +1,33 @@
+#pragma once
+
+#include "capi/entry/arguments.hpp"
+#include "capi/ops/scan.hpp"
+
+namespace weft::impl {
+
+inline constexpr uint64_t k_scan_flags =
+    WEFT_SCAN_EXCLUSIVE | WEFT_SCAN_REVERSED | WEFT_SCAN_SKIP_NAN;
+
+inline Reduction reduction_argument(WeftReduction reduction) {
+  return enum_argument<Reduction>(reduction, k_reduction_names.size(), "reduction",
+                                  "WEFT_REDUCTION_");
+}
+
+inline ScanRequest scan_arguments(int32_t axis, const WeftScanOptions* options,
+                                  uint64_t allowed_flags = k_scan_flags) {
+  const WeftScanOptions known = options_argument(options);
+  check_flags(known.flags, allowed_flags, "options->flags");
+  if (known.reserved != 0) {
+    refuse("options->reserved is ", known.reserved, "; it must be 0");
+  }
+  return {
+      .axis = axis,
+      .exclusive = (known.flags & WEFT_SCAN_EXCLUSIVE) != 0,
+      .reversed = (known.flags & WEFT_SCAN_REVERSED) != 0,
+      .skip_nan = (known.flags & WEFT_SCAN_SKIP_NAN) != 0,
+      .dtype = known.dtype != 0 ? std::optional(dtype_argument(known.dtype, "options->dtype"))
+                                : std::nullopt,
+  };
+}
+
+}  // namespace weft::impl

@@ -1,0 +1,150 @@
+#include "kernels/cpu/scan/scan_functions.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/common/error.hpp"
+#include "kernels/scalar/scan_steps.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+// The most elements that are merged one after another. Short chains round less, and the processor
+// can work on the next before one ends.
+constexpr int64_t k_chain = 32;
+// Narrower tiles are not worth vectors, and are scanned a column at a time.
+constexpr int64_t k_least_vector_columns = 8;
+
+template <class Fold, class T>
+struct Loops {
+  using State = typename Fold::State;
+  static constexpr bool k_is_linear = std::is_same_v<Fold, scalar::Linear<T>>;
+
+  // The block's memory under its types.
+  struct Typed {
+    explicit Typed(const ScanBlock& block)
+        : values(reinterpret_cast<const T*>(block.values)),
+          factors(reinterpret_cast<const T*>(block.factors)),
+          carried(static_cast<const State*>(block.carried)),
+          results(reinterpret_cast<T*>(block.results)),
+          totals(static_cast<State*>(block.totals)) {}
+
+    [[nodiscard]] State lift(int64_t i) const {
+      if constexpr (k_is_linear) {
+        return Fold::step(factors[i], values[i]);
+      } else {
+        return Fold::lift(values[i], 0);
+      }
+    }
+
+    [[nodiscard]] State before(int64_t column) const {
+      return carried != nullptr ? carried[column] : scalar::neutral<Fold>();
+    }
+
+    const T* values;
+    const T* factors;
+    const State* carried;
+    T* results;
+    State* totals;
+  };
+
+  static void scan_column(const Typed block, Tile tile, int64_t column) {
+    const State carried = block.before(column);
+    State total = scalar::neutral<Fold>();
+    for (int64_t first = 0; first < tile.rows; first += k_chain) {
+      const State before = Fold::merge(carried, total);
+      const int64_t end = std::min(first + k_chain, tile.rows) * tile.columns;
+      State chain = scalar::neutral<Fold>();
+      for (int64_t i = (first * tile.columns) + column; i < end; i += tile.columns) {
+        chain = Fold::merge(chain, block.lift(i));
+        block.results[i] = Fold::finish(Fold::merge(before, chain), {});
+      }
+      total = Fold::merge(total, chain);
+    }
+    block.totals[column] = total;
+  }
+
+  static void scan_rows(const Typed block, Tile tile) {
+    std::array<State, k_widest_scan> before;  // NOLINT(*-member-init)
+    std::array<State, k_widest_scan> chains;  // NOLINT(*-member-init)
+    std::fill_n(block.totals, tile.columns, scalar::neutral<Fold>());
+    for (int64_t first = 0; first < tile.rows; first += k_chain) {
+      for (int64_t column = 0; column < tile.columns; ++column) {
+        before[column] = Fold::merge(block.before(column), block.totals[column]);
+        chains[column] = scalar::neutral<Fold>();
+      }
+      for (int64_t row = first; row < std::min(first + k_chain, tile.rows); ++row) {
+#pragma GCC ivdep
+        for (int64_t column = 0; column < tile.columns; ++column) {
+          const int64_t i = (row * tile.columns) + column;
+          chains[column] = Fold::merge(chains[column], block.lift(i));
+          block.results[i] = Fold::finish(Fold::merge(before[column], chains[column]), {});
+        }
+      }
+      merge(block.totals, chains.data(), tile.columns);
+    }
+  }
+
+  static void scan(const ScanBlock& block) {
+    if (block.tile.columns >= k_least_vector_columns) {
+      scan_rows(Typed(block), block.tile);
+      return;
+    }
+    for (int64_t column = 0; column < block.tile.columns; ++column) {
+      scan_column(Typed(block), block.tile, column);
+    }
+  }
+
+  [[gnu::noinline]] static void merge(void* __restrict states, const void* later, int64_t count) {
+    for (int64_t i = 0; i < count; ++i) {
+      State& state = static_cast<State*>(states)[i];
+      state = Fold::merge(state, static_cast<const State*>(later)[i]);
+    }
+  }
+
+  static ScanFunctions functions() { return {sizeof(State), scan, merge}; }
+};
+
+template <class T>
+void start_linear(void* terms, const void* factors, const void* initial, int64_t count) {
+  using Fold = scalar::Linear<T>;
+  for (int64_t i = 0; i < count; ++i) {
+    T& term = static_cast<T*>(terms)[i];
+    term = Fold::apply(Fold::step(static_cast<const T*>(factors)[i], term),
+                       static_cast<const T*>(initial)[i]);
+  }
+}
+
+template <class T, bool SkipNan>
+ScanFunctions functions_for(const ScanTask& task) {
+  if constexpr (scalar::Float<T> || std::is_same_v<T, int64_t>) {
+    if (task.kind == ScanKind::linear) {
+      ScanFunctions functions = Loops<scalar::Linear<T>, T>::functions();
+      functions.start = start_linear<T>;
+      return functions;
+    }
+    if (task.fold == Fold::sum || task.fold == Fold::prod) {
+      return task.fold == Fold::sum ? Loops<scalar::Sum<T, SkipNan>, T>::functions()
+                                    : Loops<scalar::Prod<T, SkipNan>, T>::functions();
+    }
+  }
+  return task.fold == Fold::min ? Loops<scalar::Min<T, SkipNan>, T>::functions()
+                                : Loops<scalar::Max<T, SkipNan>, T>::functions();
+}
+
+}  // namespace
+
+ScanFunctions find_scan_functions(const ScanTask& task) {
+  return visit_dtype(task.program.result_dtype(), [&]<class Element>(Element) -> ScanFunctions {
+    using T = typename Element::Type;
+    if constexpr (scalar::Half<T>) {
+      fail(ErrorCode::internal, "a scan was given ", Element::k_dtype);
+    } else {
+      return task.skip_nan ? functions_for<T, scalar::Float<T>>(task)
+                           : functions_for<T, false>(task);
+    }
+  });
+}
+
+}  // namespace weft::impl::cpu

@@ -1,0 +1,214 @@
+#include "kernels/cpu/scan/sweep.hpp"
+
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/scan/scan.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+// Lines shorter than this go side by side even if they do not lie so in memory.
+constexpr int64_t k_short_line = 64;
+constexpr int64_t k_least_rows = 8;
+// With fewer groups than this, lines are cut into parts, at the cost of reading them twice.
+constexpr int64_t k_least_groups = 16;
+constexpr int64_t k_most_parts = 256;
+// Keeps the states of parts well under 1% of the input.
+constexpr int64_t k_least_part_length = 4096;
+
+int64_t tile_capacity(const ScanTask& task, const BlockProgram& program) {
+  if (task.kind != ScanKind::linear) {
+    return program.capacity();
+  }
+  // The factors and initial values may be computed from wider ones than the terms are.
+  int widest = 1;
+  for (const Node& node : task.program.nodes) {
+    widest = std::max(widest, item_size(node.dtype));
+  }
+  return program.capacity() * item_size(task.program.result_dtype()) / widest;
+}
+
+int64_t group_width(const ScanTask& task, int64_t capacity) {
+  const int64_t lines = std::min(task.lines.shape.back(), k_widest_scan);
+  if (task.first_inner_axis() < task.lines.rank()) {
+    return std::min(lines, capacity / k_least_rows);
+  }
+  return task.length < k_short_line ? std::min(lines, capacity / std::max<int64_t>(task.length, 1))
+                                    : 1;
+}
+
+int64_t choose_part_length(const ScanTask& task, int64_t width, int64_t groups) {
+  if (groups >= k_least_groups) {
+    return std::max<int64_t>(task.length, 1);
+  }
+  return std::max(
+      {k_parallel_grain / width, k_least_part_length, ceil_divide(task.length, k_most_parts)});
+}
+
+std::unique_ptr<Sweeper> make_sweeper(const SweepPlan& plan) {
+  return plan.task.kind == ScanKind::totals ? make_segment_folder(plan) : make_scanner(plan);
+}
+
+void sweep_whole_lines(const SweepPlan& plan) {
+  const int64_t grain = k_parallel_grain / (plan.width * plan.part_length);
+  parallel_for(plan.groups.count(), std::max<int64_t>(grain, 1), [&](int64_t first, int64_t last) {
+    const auto sweeper = make_sweeper(plan);
+    for (int64_t group = first; group < last; ++group) {
+      sweeper->select_group(group);
+      sweeper->write(0, plan.task.length);
+    }
+  });
+}
+
+// A job is one part of one group.
+class PartedSweep {
+ public:
+  explicit PartedSweep(const SweepPlan& plan)
+      : plan_(plan), jobs_(plan.groups.count() * plan.parts), states_(jobs_ * plan.state_words()) {}
+
+  void run() {
+    for_each_job([&](Sweeper& sweeper, int64_t job) {
+      if (leaves_segment_open(job)) {
+        sweeper.fold(std::max(begin(job), plan_.cuts.start_of(end(job))), end(job));
+        sweeper.carry().copy_total(states_of(job));
+      }
+    });
+    accumulate();
+    for_each_job([&](Sweeper& sweeper, int64_t job) {
+      if (job > 0 && leaves_segment_open(job - 1)) {
+        sweeper.carry().push(states_of(job - 1));
+      }
+      sweeper.write(begin(job), end(job));
+    });
+  }
+
+ private:
+  [[nodiscard]] int64_t begin(int64_t job) const { return job % plan_.parts * plan_.part_length; }
+  [[nodiscard]] int64_t end(int64_t job) const {
+    return std::min(begin(job) + plan_.part_length, plan_.task.length);
+  }
+  [[nodiscard]] bool leaves_segment_open(int64_t job) const {
+    return end(job) < plan_.task.length && plan_.cuts.start_of(end(job)) < end(job);
+  }
+  uint64_t* states_of(int64_t job) { return states_.data() + (job * plan_.state_words()); }
+
+  // Extends each part's states back to the start of its open segment.
+  void accumulate() {
+    Carry carry(plan_.merge, plan_.state_size);
+    Placements unused;
+    for (int64_t job = 0; job < jobs_; ++job) {
+      if (plan_.cuts.start_of(end(job)) >= begin(job)) {
+        carry.reset(plan_.groups.locate(job / plan_.parts, unused).columns);
+      }
+      if (leaves_segment_open(job)) {
+        carry.push(states_of(job));
+        carry.copy_total(states_of(job));
+      }
+    }
+  }
+
+  template <class Work>
+  void for_each_job(const Work& work) const {
+    parallel_for(jobs_, 1, [&](int64_t first, int64_t last) {
+      const auto sweeper = make_sweeper(plan_);
+      for (int64_t job = first; job < last; ++job) {
+        sweeper->select_group(job / plan_.parts);
+        work(*sweeper, job);
+      }
+    });
+  }
+
+  const SweepPlan& plan_;
+  int64_t jobs_;
+  std::vector<uint64_t> states_;
+};
+
+}  // namespace
+
+SweepPlan::SweepPlan(const ScanTask& scan)
+    : task(scan),
+      cuts(task),
+      program(task.program, task.operands),
+      scanning(task.kind != ScanKind::totals ? find_scan_functions(task) : ScanFunctions()),
+      folding(find_fold_functions(task.fold, task.program.result_dtype(), task.skip_nan)),
+      state_size(task.kind == ScanKind::totals ? folding.state_size : scanning.state_size),
+      merge(task.kind == ScanKind::totals ? folding.merge : scanning.merge),
+      capacity(tile_capacity(task, program)),
+      width(group_width(task, capacity)),
+      rows(std::clamp<int64_t>(task.length, 1, capacity / width)),
+      groups(task.lines, width, width),
+      part_length(choose_part_length(task, width, groups.count())),
+      parts(ceil_divide(task.length, part_length)) {}
+
+Sweeper::Sweeper(const SweepPlan& plan)
+    : plan_(plan),
+      runner_(plan.program, {plan.rows, plan.width}),
+      carry_(plan.merge, plan.state_size),
+      states_(plan.state_words()),
+      results_((plan.rows + 1) * plan.width),
+      cast_(plan.task.folded_dtype() != plan.task.operands.back().dtype ? results_.size() : 0) {}
+
+void Sweeper::select_group(int64_t group) {
+  width_ = plan_.groups.locate(group, group_).columns;
+  tile_ = group_;
+  carry_.reset(width_);
+}
+
+const Placements& Sweeper::locate(int64_t place) {
+  for (int operand = 0; operand < tile_.size(); ++operand) {
+    const int64_t step = plan_.task.steps[operand];
+    tile_[operand].offset = group_[operand].offset + (place * step);
+    tile_[operand].row_stride = step;
+  }
+  return tile_;
+}
+
+const std::byte* Sweeper::load(int64_t place, int64_t rows) {
+  return runner_.run({rows, width_}, locate(place));
+}
+
+void Sweeper::fold_rows(const std::byte* values, int64_t place, int64_t rows) {
+  plan_.folding.clear(states(), width_);
+  if (width_ == 1) {
+    plan_.folding.add_rows(states(), values, {1, rows}, {place, 0, 1});
+  } else {
+    plan_.folding.add_columns(states(), values, {rows, width_}, {place, 1, 0});
+  }
+}
+
+void Sweeper::fold(int64_t begin, int64_t end) {
+  for (int64_t place = begin; place < end; place += plan_.rows) {
+    const int64_t rows = std::min(plan_.rows, end - place);
+    fold_rows(load(place, rows), place, rows);
+    carry_.push(states());
+  }
+}
+
+void Sweeper::fill_with_nothing(std::byte* results) const {
+  const Tile row{1, width_};
+  copy_tile(results, Placement::dense(row),
+            reinterpret_cast<const std::byte*>(&plan_.task.of_nothing), {}, row,
+            item_size(plan_.task.folded_dtype()));
+}
+
+void Sweeper::store(const std::byte* results, int64_t place, int64_t rows) {
+  const Operand& output = plan_.task.operands.back();
+  const Tile tile{rows, width_};
+  if (!cast_.empty()) {
+    find_cast_function(plan_.task.folded_dtype(), output.dtype)(cast_.data(), results, nullptr,
+                                                                tile.size());
+    results = reinterpret_cast<const std::byte*>(cast_.data());
+  }
+  copy_tile(output.data, locate(place).back(), results, Placement::dense(tile), tile,
+            item_size(output.dtype));
+}
+
+void execute(const ScanTask& task) {
+  const SweepPlan plan(task);
+  if (plan.parts <= 1) {
+    sweep_whole_lines(plan);
+  } else {
+    PartedSweep(plan).run();
+  }
+}
+
+}  // namespace weft::impl::cpu

@@ -1,0 +1,89 @@
+// How the CPU walks a ScanTask. Neighbouring lines form a group, which is taken in tiles with a
+// column for each line. Where groups are too few for the threads, the lines are cut into parts. All
+// of this depends only on the task, so the number of threads does not change a bit of the result.
+#pragma once
+
+#include <vector>
+
+#include "kernels/cpu/block_program.hpp"
+#include "kernels/cpu/fold_functions.hpp"
+#include "kernels/cpu/scan/carry.hpp"
+#include "kernels/cpu/scan/cuts.hpp"
+#include "kernels/cpu/scan/scan_functions.hpp"
+
+namespace weft::impl::cpu {
+
+struct SweepPlan {
+  explicit SweepPlan(const ScanTask& scan);
+
+  [[nodiscard]] int64_t state_words() const {
+    return ceil_divide(width * state_size, sizeof(uint64_t));
+  }
+
+  const ScanTask& task;
+  Cuts cuts;
+  BlockProgram program;
+  ScanFunctions scanning;  // not for totals
+  FoldFunctions folding;   // not for a linear scan
+  int state_size;
+  Carry::Merge merge;
+  int64_t capacity;  // of a tile
+  int64_t width;     // of a group
+  int64_t rows;      // of a tile
+  TileGrid groups;
+  int64_t part_length;
+  int64_t parts;
+};
+
+// One thread's work on the groups of a task.
+class Sweeper {
+ public:
+  explicit Sweeper(const SweepPlan& plan);
+  Sweeper(const Sweeper&) = delete;
+  Sweeper& operator=(const Sweeper&) = delete;
+  virtual ~Sweeper() = default;
+
+  // Moves to a group, with nothing carried.
+  void select_group(int64_t group);
+  Carry& carry() { return carry_; }
+
+  // Adds to the carry the places from `begin` up to `end`, which lie in one segment.
+  virtual void fold(int64_t begin, int64_t end);
+  // Writes the results for these places, or for the segments that end among them. The carry must
+  // hold what comes before `begin` in its segment.
+  virtual void write(int64_t begin, int64_t end) = 0;
+
+ protected:
+  [[nodiscard]] const SweepPlan& plan() const { return plan_; }
+  [[nodiscard]] int64_t width() const { return width_; }
+  [[nodiscard]] uint64_t* states() { return states_.data(); }
+
+  // Where each operand has the group's tile that starts at `place`.
+  const Placements& locate(int64_t place);
+  // The program's values.
+  const std::byte* load(int64_t place, int64_t rows);
+  // Sets states() to the fold of rows that load() gave; the first is at `place`.
+  void fold_rows(const std::byte* values, int64_t place, int64_t rows);
+  // Sets a row of results to those of no values.
+  void fill_with_nothing(std::byte* results) const;
+  // Casts dense results to the output, from its row `place` on.
+  void store(const std::byte* results, int64_t place, int64_t rows);
+  // Room for a tile of results and one row more.
+  std::byte* results() { return reinterpret_cast<std::byte*>(results_.data()); }
+
+ private:
+  const SweepPlan& plan_;
+  BlockRunner runner_;
+  Carry carry_;
+  int64_t width_ = 0;  // of the selected group
+  Placements group_;
+  Placements tile_;
+  std::vector<uint64_t> states_;
+  std::vector<uint64_t> results_;
+  std::vector<uint64_t> cast_;
+};
+
+std::unique_ptr<Sweeper> make_scanner(const SweepPlan& plan);
+std::unique_ptr<Sweeper> make_segment_folder(const SweepPlan& plan);
+
+}  // namespace weft::impl::cpu

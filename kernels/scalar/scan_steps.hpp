@@ -1,0 +1,57 @@
+// What scans need beyond the folds of folds.hpp. A scan always merges an earlier state, on the
+// left, with a later one.
+#pragma once
+
+#include "kernels/scalar/cast.hpp"
+#include "kernels/scalar/folds.hpp"
+
+namespace weft::impl::scalar {
+
+// Steps y -> factor * y + term, merged by doing one after the other.
+template <class T>
+struct Linear {
+  struct State {
+    T factor;
+    T term;
+  };
+  using Result = T;
+
+  static WEFT_HOST_DEVICE State identity() { return {1, 0}; }
+  static WEFT_HOST_DEVICE State step(T factor, T term) {
+    return {factor, isnan(factor) ? factor : term};
+  }
+  static WEFT_HOST_DEVICE T apply(State later, T y) {
+    // A product of factors may have overflowed where single steps would have kept a zero.
+    return y == 0 ? later.term : add(multiply(later.factor, y), later.term);
+  }
+  static WEFT_HOST_DEVICE State merge(State a, State b) {
+    return {multiply(a.factor, b.factor), apply(b, a.term)};
+  }
+  static WEFT_HOST_DEVICE T finish(State state, FoldTotals /*totals*/) { return state.term; }
+};
+
+// The state that changes nothing when merged. The identity of a sum would turn -0.0 into 0.0.
+template <class Fold>
+WEFT_HOST_DEVICE typename Fold::State neutral() {
+  using State = typename Fold::State;
+  if constexpr (Float<State> &&
+                (is_same<Fold, Sum<State, false>> || is_same<Fold, Sum<State, true>>)) {
+    return State(-0.0);
+  } else {
+    return Fold::identity();
+  }
+}
+
+// Whether two neighbouring keys belong to one run.
+template <bool IsBool, class T>
+WEFT_HOST_DEVICE bool same_key(T a, T b) {
+  if constexpr (IsBool) {
+    return truth(a) == truth(b);
+  } else if constexpr (Half<T>) {
+    return same_key<false>(cast<float>(a), cast<float>(b));
+  } else {
+    return a == b || (isnan(a) && isnan(b));
+  }
+}
+
+}  // namespace weft::impl::scalar

@@ -1,0 +1,85 @@
+#include <string>
+
+#include "kernels/cuda/kernel_source.hpp"
+#include "kernels/cuda/scan/scan.hpp"
+#include "kernels/cuda/scan/scan_plan.hpp"
+#include "tests/support/catch.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+constexpr int k_range_report_words = 2;
+
+// Along axis 1 of a row-major array of shape (outer, length, inner). Planning reads no memory.
+ScanTask task_of(ScanKind kind, DType dtype, int64_t outer, int64_t length, int64_t inner) {
+  static std::byte anywhere;
+  ScanTask task;
+  task.kind = kind;
+  task.program.nodes = {{NodeKind::input, dtype}};
+  task.operands = {{&anywhere, dtype}, {&anywhere, dtype}};
+  task.lines = {{outer, inner}, {{length * inner, 1}, {length * inner, 1}}};
+  task.lines.collapse(0);
+  task.steps = {inner, inner};
+  task.length = length;
+  if (kind == ScanKind::totals) {
+    task.offsets = {.operand = {&anywhere, DType::uint16}, .stride = 1, .count = 10};
+  }
+  return task;
+}
+
+std::string ptx_of(const KernelSpec& spec, int parameter_words) {
+  const CompiledModule module = compile(compile_request(spec, parameter_words, 75));
+  CHECK(module.log.empty());
+  return module.ptx;
+}
+
+// Whether the kernel looks back at other tiles.
+bool compiles_chained(const ScanTask& task) {
+  const ScanPlan plan(task);
+  std::array<std::byte, 1> scratch{};
+  KernelPlan launch = plan.plan_batch(0, scratch.data());
+  return ptx_of(launch.spec, launch.parameters.words().size() + k_range_report_words)
+             .find("ld.volatile.global") != std::string::npos;
+}
+
+TEST_CASE("scans compile for each form of tile", "[nvrtc]") {
+  CHECK(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 1, 1 << 20, 1)));
+  CHECK(compiles_chained(task_of(ScanKind::exclusive, DType::int64, 999, int64_t{1} << 24U, 3)));
+  CHECK(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 1, 4096, 4096)));
+  CHECK_FALSE(compiles_chained(task_of(ScanKind::exclusive, DType::uint8, 1, 3, 1 << 20)));
+
+  ScanTask linear = task_of(ScanKind::linear, DType::float64, 50, 1000, 1);
+  linear.initial_node = 0;
+  CHECK(compiles_chained(linear));
+}
+
+TEST_CASE("segmented reductions compile for each kind of state", "[nvrtc]") {
+  const Fold fold = GENERATE(Fold::min, Fold::mean, Fold::std, Fold::argmax);
+  const bool is_wide = GENERATE(false, true);
+  ScanTask task =
+      task_of(ScanKind::totals, DType::float64, 1, is_wide ? 8 : 5000, is_wide ? 999 : 1);
+  task.fold = fold;
+  task.skip_nan = true;
+  task.operands.back().dtype = task.folded_dtype();
+  CHECK(compiles_chained(task) != is_wide);
+}
+
+TEST_CASE("a scan's scratch memory is under 1% of its input", "[nvrtc]") {
+  const DType stored = GENERATE(DType::uint8, DType::float16, DType::int64);
+  const int64_t inner = GENERATE(1, 3, 16, 100, 4096);
+  const int64_t length = (int64_t{1} << 26U) / inner;
+  CAPTURE(info(stored).name, inner);
+  ScanTask task = task_of(ScanKind::inclusive, DType::int64, 1, length, inner);
+  task.operands[0].dtype = stored;
+  CHECK(ScanPlan(task).scratch_bytes() * 100 <
+        static_cast<uint64_t>(length * inner * item_size(stored)));
+}
+
+TEST_CASE("finding runs compiles for each kind of key", "[nvrtc]") {
+  const DType dtype = GENERATE(DType::boolean, DType::int64, DType::bfloat16, DType::float32);
+  KernelPlan plan = plan_runs({.keys = {nullptr, dtype}, .stride = 1, .length = 10});
+  CHECK(ptx_of(plan.spec, plan.parameters.words().size()).find("vote") != std::string::npos);
+}
+
+}  // namespace
+}  // namespace weft::impl::cuda

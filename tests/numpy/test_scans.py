@@ -1,0 +1,101 @@
+"""Scans and linear recurrences."""
+
+import numpy as np
+import pytest
+
+import layouts
+import samples
+from compare import assert_same
+from dtypes import DTYPES, cast, is_float, promote, widen
+from layouts import pick
+from reference_reductions import SUM_DEPTH, assert_near
+from reference_scans import UFUNCS, expect_scan, recurrence
+from weft import scans
+
+
+def random_flags(rng):
+    return {flag: bool(rng.random() < 0.4) for flag in ("exclusive", "reverse")}
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("name", UFUNCS)
+def test_every_dtype(device, rng, name, dtype):
+    x = samples.ordinary(rng, dtype, (3, 9001))
+    if is_float(dtype):
+        x = cast(1 + widen(x) / 3000, dtype) if name == "prod" else x
+        x[1, 8500], x[2, [0, 1, 77]] = np.inf, np.nan
+    else:
+        x[1] = samples.any_bits(rng, dtype, 9001)
+    for options in ({}, {"exclusive": True, "skip_nan": True}):
+        expect_scan(name, x, 1, **options)(scans.scan(name, device.array(x), **options).numpy())
+
+
+@pytest.mark.parametrize("wanted", DTYPES)
+def test_dtype_option(device, rng, wanted):
+    x = samples.ordinary(rng, pick(rng, DTYPES), 300)
+    options = {"dtype": wanted, "reverse": True}
+    expect_scan("sum", x, 0, **options)(scans.scan("sum", device.array(x), **options).numpy())
+
+
+@pytest.mark.parametrize("case", range(60))
+def test_views(device, rng, case):
+    name, dtype = [("sum", "int32"), ("max", "float32"), ("min", "uint8")][case % 3]
+    shape = layouts.random_shape(rng, least_rank=1, most_elements=300_000)
+    axis, flags = int(rng.integers(-len(shape), len(shape))), random_flags(rng)
+    x = layouts.random_input(rng, device, dtype, shape)
+    wanted = scans.scan(name, x.device, axis, **flags).numpy()
+    expect_scan(name, x.host, axis, **flags)(wanted)
+    into = layouts.random_destination(rng, device, wanted)
+    scans.scan(name, x.device, axis, out=into.device, **flags)
+    into.assert_written(wanted)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+@pytest.mark.parametrize("shape", layouts.LARGE_SHAPES)
+def test_large(device, rng, shape, dtype):
+    x = samples.ordinary(rng, dtype, shape)
+    for axis in range(len(shape)):
+        flags = random_flags(rng)
+        got = scans.scan("sum", device.array(x), axis, **flags).numpy()
+        expect_scan("sum", x, axis, **flags)(got)
+
+
+def check_recurrence(got, a, b, initial, axis, reverse):
+    dtype = promote(*(x for x in (a, b, initial) if x is not None))
+
+    def solve(prepare):
+        operands = (None if x is None else prepare(cast(x, dtype)) for x in (a, b, initial))
+        return recurrence(*operands, axis, reverse)
+
+    if is_float(dtype):
+        assert_near(got, solve(widen), SUM_DEPTH * solve(lambda x: np.abs(widen(x))), dtype)
+    else:
+        assert_same(got, solve(np.asarray))
+
+
+@pytest.mark.parametrize("case", range(39))
+def test_recurrences(device, rng, case):
+    dtype = DTYPES[case % len(DTYPES)]
+    shape = layouts.random_shape(rng, least_rank=1)
+    axis, reverse = int(rng.integers(len(shape))), bool(rng.random() < 0.4)
+    b = layouts.random_input(rng, device, dtype, shape)
+    if is_float(dtype) or dtype == "bool":
+        factors = rng.uniform(-1, 1, [pick(rng, [1, extent]) for extent in shape])
+        a = pick(rng, [0.75, layouts.twin(device, factors.astype(pick(rng, ["f4", "f8"])))])
+    else:
+        a = pick(rng, [3, layouts.random_operand(rng, device, dtype, shape)])
+    across = shape[:axis] + shape[axis + 1 :]
+    initial = pick(rng, [None, 2, layouts.random_operand(rng, device, dtype, across)])
+
+    on_device = [x.device if isinstance(x, layouts.Twin) else x for x in (a, b, initial)]
+    on_host = [x.host if isinstance(x, layouts.Twin) else x for x in (a, b, initial)]
+    got = scans.linear_scan(*on_device, axis, reverse=reverse).numpy()
+    check_recurrence(got, *on_host, axis, reverse)
+
+
+@pytest.mark.parametrize(("shape", "axis"), [((150_001,), 0), ((9000, 40), 0), ((7, 70_001), 1)])
+def test_long_recurrences(device, rng, shape, axis):
+    """Odd factors forget nothing, so the last result depends on every step and on their order."""
+    a, b = rng.integers(0, 99, (2, *shape)) | 1
+    got = scans.linear_scan(device.array(a), device.array(b), 5, axis).numpy()
+    check_recurrence(got, a, b, 5, axis, False)

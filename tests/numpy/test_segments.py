@@ -1,0 +1,115 @@
+"""Segmented reductions and scans, and runs of keys."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import layouts
+import samples
+import weft
+from compare import assert_same
+from dtypes import DTYPES, INTEGERS, cast, is_float, widen
+from layouts import pick
+from reference_reductions import expect
+from reference_scans import expect_scan, identity
+from weft import scans
+
+
+def random_offsets(rng, length, count):
+    """Rising, often equal, and crowded towards one end."""
+    offsets = np.sort((rng.random(count) ** pick(rng, [1, 4]) * (length + 1)).astype(np.int64))
+    if count > 1 and rng.random() < 0.5:
+        offsets[[0, -1]] = 0, length
+    return offsets
+
+
+def check_totals(got, name, x, offsets, axis, **options):
+    assert got.shape[axis] == len(offsets) - 1
+    got, x = np.moveaxis(got, axis, 0), np.moveaxis(x, axis, 0)
+    for i, (start, stop) in enumerate(itertools.pairwise(offsets.tolist())):
+        result = got[i, ...]
+        if start == stop and name.endswith(("min", "max")):
+            nothing = np.int64(-1) if name.startswith("arg") else identity(name, x.dtype)
+            assert_same(result, np.full(result.shape, nothing))
+            continue
+        if name.startswith("arg"):
+            result = np.where(result < 0, result, result - start)
+        expect(name, x[start:stop], 0, **options)(result)
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint64", "float16", "float32", "float64"])
+@pytest.mark.parametrize("name", weft.reduction_names())
+def test_every_reduction(device, rng, name, dtype):
+    x = samples.ordinary(rng, dtype, 100_000)
+    options = {"correction": 1} if name in ("var", "std") else {}
+    if is_float(dtype):
+        x = cast(1 + (widen(x) - 1) / 3000, dtype) if name == "prod" else x
+        x[[5, 6, 300]] = np.nan
+    offsets = np.array([2, 2, 5, 7, 8, 8, 8, 100, 1024, 9000, 99_000, 99_999])
+    for skip_nan in [False, True] if is_float(dtype) else [False]:
+        got = scans.segmented_reduce(
+            name, device.array(x), device.array(offsets), skip_nan=skip_nan, **options
+        )
+        check_totals(got.numpy(), name, x, offsets, 0, skip_nan=skip_nan, **options)
+
+
+@pytest.mark.parametrize("case", range(48))
+def test_views(device, rng, case):
+    shape = layouts.random_shape(rng, least_rank=1, most_elements=300_000)
+    axis = int(rng.integers(len(shape)))
+    x = layouts.random_input(rng, device, pick(rng, ["int16", "float32"]), shape)
+    offset_dtype = INTEGERS[case % len(INTEGERS)]
+    reach = min(shape[axis], np.iinfo(offset_dtype).max)
+    offsets = random_offsets(rng, reach, pick(rng, [1, 2, 5, 40])).astype(offset_dtype)
+    on_device = device.array(offsets[::-1].copy())[::-1]
+
+    name = pick(rng, ["sum", "max", "argmin", "var"])
+    totals = scans.segmented_reduce(name, x.device, on_device, axis).numpy()
+    check_totals(totals, name, x.host, offsets, axis)
+    if not is_float(totals.dtype):
+        into = layouts.random_destination(rng, device, totals)
+        scans.segmented_reduce(name, x.device, on_device, axis, out=into.device)
+        into.assert_written(totals)
+
+    flags = {flag: bool(rng.random() < 0.5) for flag in ("exclusive", "reverse")}
+    got = scans.segmented_scan("sum", x.device, on_device, axis, **flags).numpy()
+    expect_scan("sum", x.host, axis, offsets.tolist(), **flags)(got)
+
+
+@pytest.mark.parametrize("count", [3, 1000, 2_000_000])
+@pytest.mark.parametrize("shape", layouts.LARGE_SHAPES)
+def test_large(device, rng, shape, count):
+    x = samples.ordinary(rng, "int16", shape)
+    axis = int(np.argmax(shape))
+    offsets = random_offsets(rng, shape[axis], min(count, 6 * shape[axis]))
+    before = np.cumulative_sum(x, axis=axis, include_initial=True)
+    arguments = "sum", device.array(x), device.array(offsets), axis
+
+    totals = np.diff(before.take(offsets, axis), axis=axis)
+    assert_same(scans.segmented_reduce(*arguments).numpy(), totals)
+    starts = np.append(0, offsets)[np.searchsorted(offsets, np.arange(shape[axis]), "right")]
+    running = np.cumsum(x, axis) - before.take(starts, axis)
+    assert_same(scans.segmented_scan(*arguments).numpy(), running)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("length", [0, 1, 2, 4095, 4096, 4097, 200_000])
+def test_runs(device, rng, dtype, length):
+    choices = rng.choice(samples.edges(dtype), length)
+    lengths = rng.choice([1, 2, 3, 40, 9000], length, p=[0.5, 0.2, 0.2, 0.099, 0.001])
+    keys = choices[np.searchsorted(np.cumsum(lengths), np.arange(length), "right")]
+    wide = widen(keys)
+    differs = (wide[1:] != wide[:-1]) & ~(np.isnan(wide[1:]) & np.isnan(wide[:-1]))
+    starts = np.flatnonzero(np.append(length > 0, differs))
+    offsets = np.append(starts, length)
+
+    on_device = device.array(np.repeat(keys, 2))[::2]
+    wanted = keys[starts], np.diff(offsets), offsets
+    for got, expected in zip(scans.run_length_encode(on_device), wanted, strict=True):
+        assert_same(got.numpy(), expected)
+
+    x = samples.ordinary(rng, "int64", (length, 2))
+    run_keys, sums = scans.reduce_by_key("sum", device.array(x), on_device, 0)
+    assert_same(run_keys.numpy(), keys[starts])
+    assert_same(sums.numpy(), np.add.reduceat(x, starts))
