@@ -17,7 +17,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS common/*.cpp cpu/*.cpp)
 add_library(weft_kernels STATIC ${sources})
 target_link_libraries(weft_kernels
   PUBLIC weft_internal
-  PRIVATE TBB::tbb hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE TBB::tbb hwy::hwy hwy::hwy_contrib Threads::Threads ${CMAKE_DL_LIBS})
 
 if(WEFT_HAS_CUDA)
   include(cuda/embed_headers.cmake)

@@ -47,12 +47,16 @@ struct ScatterTask;
 struct LaunchTask;
 struct RunsTask;
 struct ScanTask;
+struct QuantileTask;
+struct SortTask;
 
 // Takes work, to run it in order or to record it.
 class Executor : public Interface {
  public:
   virtual void run(const ElementwiseTask& task) = 0;
   virtual void run(const ReduceTask& task) = 0;
+  virtual void run(const SortTask& task) = 0;
+  virtual void run(const QuantileTask& task) = 0;
   virtual void run(const AdjacentTask& task) = 0;
   virtual void run(const ScanTask& task) = 0;
   virtual void run(const RunsTask& task) = 0;

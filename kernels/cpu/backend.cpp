@@ -14,6 +14,7 @@
 #include "kernels/cpu/reduce.hpp"
 #include "kernels/cpu/scan/scan.hpp"
 #include "kernels/cpu/search/execute.hpp"
+#include "kernels/cpu/sort/sort.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -43,6 +44,8 @@ class CpuExecutor final : public Executor {
 
   void run(const ElementwiseTask& task) override { take(task); }
   void run(const ReduceTask& task) override { take(task); }
+  void run(const SortTask& task) override { take(task); }
+  void run(const QuantileTask& task) override { take(task); }
   void run(const AdjacentTask& task) override { take(task); }
   void run(const ScanTask& task) override { take(task); }
   void run(const RunsTask& task) override { take(task); }

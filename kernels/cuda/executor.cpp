@@ -4,6 +4,7 @@
 #include "kernels/cuda/index/execute.hpp"
 #include "kernels/cuda/scan/scan.hpp"
 #include "kernels/cuda/search/execute.hpp"
+#include "kernels/cuda/sort/sort.hpp"
 
 namespace weft::impl::cuda {
 
@@ -13,6 +14,14 @@ void CudaExecutor::run(const ElementwiseTask& task) {
 
 void CudaExecutor::run(const ReduceTask& task) {
   launcher_.launch(plan_reduction(task, launcher_.properties().compute_units));
+}
+
+void CudaExecutor::run(const SortTask& task) {
+  execute(launcher_, task);
+}
+
+void CudaExecutor::run(const QuantileTask& task) {
+  execute(launcher_, task);
 }
 
 void CudaExecutor::run(const AdjacentTask& task) {

@@ -11,6 +11,8 @@ class CudaExecutor final : public Executor {
 
   void run(const ElementwiseTask& task) override;
   void run(const ReduceTask& task) override;
+  void run(const SortTask& task) override;
+  void run(const QuantileTask& task) override;
   void run(const AdjacentTask& task) override;
   void run(const ScanTask& task) override;
   void run(const RunsTask& task) override;

@@ -23,6 +23,7 @@
 #include <weft/search.h>
 #include <weft/segment.h>
 #include <weft/select.h>
+#include <weft/sort.h>
 #include <weft/stream.h>
 #include <weft/text.h>
 #include <weft/version.h>

@@ -40,6 +40,7 @@
 #include <weft/select.hpp>
 #include <weft/shape.hpp>
 #include <weft/slice.hpp>
+#include <weft/sort.hpp>
 #include <weft/stream.hpp>
 #include <weft/term.hpp>
 #include <weft/text.hpp>

@@ -25,6 +25,7 @@ from .operations import (
     where,
 )
 from .search import bincount, histogram, histogram_edges, isin, searchsorted, unique
+from .sorting import argsort, lexsort, quantile, sort, top_k
 
 __all__ = [
     "Array",
@@ -34,6 +35,7 @@ __all__ = [
     "Operand",
     "adjacent_difference",
     "apply",
+    "argsort",
     "bincount",
     "clip",
     "concat",
@@ -41,13 +43,17 @@ __all__ = [
     "histogram",
     "histogram_edges",
     "isin",
+    "lexsort",
     "op_names",
+    "quantile",
     "reduce",
     "reduction_names",
     "roll",
     "searchsorted",
+    "sort",
     "stack",
     "tile",
+    "top_k",
     "unique",
     "where",
 ]

@@ -80,6 +80,11 @@ WITH_INTO: dict[str, tuple[Any, ...]] = {
     "WeftArray_Stack": (ptr, i32, i32, ptr),
     "WeftArray_Roll": (ptr, ptr, ptr, i32, ptr),
     "WeftArray_Tile": (ptr, ptr, i32, ptr),
+    "WeftArray_Sort": (ptr, i32, u64, ptr),
+    "WeftArray_ArgSort": (ptr, i32, u64, ptr),
+    "WeftArray_LexSort": (ptr, i32, i32, ptr, ptr),
+    "WeftArray_TopK": (ptr, i64, i32, u64, ptr, ptr),
+    "WeftArray_Quantile": (ptr, ptr, i32, ptr, i32, ptr, ptr),
     "WeftExpr_Eval": (ptr, ptr, i32, ptr),
     "WeftExpr_Reduce": (i32, ptr, ptr, i32, ptr, i32, ptr, ptr),
 }

@@ -1,0 +1,196 @@
+// Highway's quicksort is not stable. Equal keys are told apart by sorting their positions with them
+// or, where only values are wanted, by putting zeros and NaNs back in their first order.
+
+#include "kernels/cpu/sort/sort.hpp"
+
+#include <atomic>
+#include <bit>
+#include <limits>
+#include <vector>
+
+#include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/pool.hpp"
+#include "kernels/cpu/sort/keys.hpp"
+#include "kernels/cpu/sort/sort_words.hpp"
+#include "kernels/cpu/sort/top_candidates.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+// Selection pays when it keeps no more than one in so many.
+constexpr int64_t k_least_selection_ratio = 16;
+
+// Sorts one row of a task.
+template <class Key>
+class RowSort {
+ public:
+  RowSort(const SortTask& row, const KeyCodec<Key>& codec)
+      : codec_(codec),
+        input_(reinterpret_cast<const Key*>(row.input.data)),
+        order_(row.order),
+        values_(reinterpret_cast<Key*>(row.values)),
+        indices_(row.indices),
+        length_(row.length),
+        count_(row.count()),
+        kept_(row.kept) {}
+
+  void run() const {
+    if (kept_ <= count_ / k_least_selection_ratio) {
+      std::vector<WordPair> pairs = top_candidates(input_, count_, kept_, codec_);
+      sort_words(pairs.data(), std::ssize(pairs));
+      write_results([&](int64_t rank) { return pairs[rank].lo; });
+    } else if (indices_ == nullptr && order_ == nullptr && kept_ == count_) {
+      sort_values();
+    } else {
+      sort_with_positions();
+    }
+  }
+
+ private:
+  // The elements whose keys do not give their bits back, in their first order.
+  struct Ambiguous {
+    Key zero_key = 0;
+    std::vector<Key> zeros;
+    std::vector<Key> nans;
+  };
+
+  [[nodiscard]] Ambiguous find_ambiguous() const {
+    std::atomic<bool> any = false;
+    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
+      if (codec_.loses_bits(input_ + first, last - first)) {
+        any = true;
+      }
+    });
+    Ambiguous found;
+    if (!any) {
+      return found;
+    }
+    codec_.encode(&found.zero_key, &found.zero_key, 1);
+    codec_.for_each_block(input_, nullptr, 0, count_,
+                          [&](const Key* keys, int64_t start, int64_t count) {
+                            for (int64_t i = 0; i < count; ++i) {
+                              if (keys[i] == found.zero_key) {
+                                found.zeros.push_back(input_[start + i]);
+                              } else if (keys[i] == scalar::k_last_key<Key>) {
+                                found.nans.push_back(input_[start + i]);
+                              }
+                            }
+                          });
+    return found;
+  }
+
+  void sort_values() const {
+    const Ambiguous ambiguous = find_ambiguous();
+    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
+      codec_.encode(input_ + first, values_ + first, last - first);
+    });
+    sort_words(values_, count_);
+    Key* zeros = ambiguous.zeros.empty()
+                     ? values_
+                     : std::lower_bound(values_, values_ + count_, ambiguous.zero_key);
+    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
+      codec_.decode(values_ + first, values_ + first, last - first);
+    });
+    std::ranges::copy(ambiguous.zeros, zeros);
+    std::ranges::copy_backward(ambiguous.nans, values_ + count_);
+  }
+
+  // Calls visit(key, place) for each element, on any thread.
+  template <class Visit>
+  void for_each_key(const Visit& visit) const {
+    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
+      codec_.for_each_block(input_, order_, first, last,
+                            [&](const Key* keys, int64_t start, int64_t count) {
+                              const Visit local = visit;  // stores cannot change a copy's captures
+                              for (int64_t i = 0; i < count; ++i) {
+                                local(uint64_t{keys[i]}, static_cast<uint64_t>(start + i));
+                              }
+                            });
+    });
+  }
+
+  // The lowest and highest key. A start order is not followed: all of the row bounds any part.
+  [[nodiscard]] std::pair<Key, Key> key_range() const {
+    Key lowest = std::numeric_limits<Key>::max();
+    Key highest = 0;
+    codec_.for_each_block(input_, nullptr, 0, length_,
+                          [&](const Key* keys, int64_t /*start*/, int64_t count) {
+                            Key low = lowest;
+                            Key high = highest;
+                            for (int64_t i = 0; i < count; ++i) {
+                              low = std::min(low, keys[i]);
+                              high = std::max(high, keys[i]);
+                            }
+                            lowest = low;
+                            highest = high;
+                          });
+    return {lowest, highest};
+  }
+
+  // A key and its place share one word where they fit, which sorts much faster than a pair.
+  void sort_with_positions() const {
+    const auto place_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(count_)));
+    const uint64_t room = std::numeric_limits<uint64_t>::max() >> place_bits;
+    const auto [lowest, highest] =
+        std::numeric_limits<Key>::max() <= room ? std::pair<Key, Key>() : key_range();
+    if (static_cast<uint64_t>(highest - lowest) > room) {
+      const Scratch<WordPair> scratch(count_);
+      WordPair* pairs = scratch.data();
+      for_each_key([pairs](uint64_t key, uint64_t place) { pairs[place] = {place, key}; });
+      sort_words(pairs, count_);
+      write_results([&](int64_t rank) { return pairs[rank].lo; });
+      return;
+    }
+    const bool fits_in_result = indices_ != nullptr && kept_ == count_;
+    const Scratch<uint64_t> scratch(fits_in_result ? 0 : count_);
+    uint64_t* words = fits_in_result ? reinterpret_cast<uint64_t*>(indices_) : scratch.data();
+    for_each_key([words, place_bits, base = lowest](uint64_t key, uint64_t place) {
+      words[place] = ((key - base) << place_bits) | place;
+    });
+    sort_words(words, count_);
+    const uint64_t place_mask = (uint64_t{1} << place_bits) - 1;
+    write_results([=](int64_t rank) { return words[rank] & place_mask; });
+  }
+
+  template <class PlaceOf>
+  void write_results(const PlaceOf& place_of) const {
+    parallel_for(kept_, k_sort_grain, [&](int64_t first, int64_t last) {
+      for (int64_t rank = first; rank < last; ++rank) {
+        const auto place = static_cast<int64_t>(place_of(rank));
+        const int64_t position = order_ != nullptr ? order_[place] : place;
+        if (values_ != nullptr) {
+          values_[rank] = input_[position];
+        }
+        if (indices_ != nullptr) {
+          indices_[rank] = position;
+        }
+      }
+    });
+  }
+
+  const KeyCodec<Key>& codec_;
+  const Key* input_;
+  const int64_t* order_;
+  Key* values_;
+  int64_t* indices_;
+  int64_t length_;
+  int64_t count_;
+  int64_t kept_;
+};
+
+}  // namespace
+
+void execute(const SortTask& task) {
+  visit_width(item_size(task.input.dtype), [&]<class Key>(Key) {
+    const KeyCodec<Key> codec(task.input.dtype, task.descending);
+    const int64_t grain = ceil_divide(k_sort_grain / 4, task.count());
+    parallel_for(task.rows, grain, [&](int64_t first, int64_t last) {
+      for (int64_t row = first; row < last; ++row) {
+        RowSort<Key>(task.some_rows(row, 1), codec).run();
+      }
+    });
+  });
+}
+
+}  // namespace weft::impl::cpu

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernels/common/sort_tasks.hpp"
+
+namespace weft::impl::cpu {
+
+void execute(const SortTask& task);
+void execute(const QuantileTask& task);
+
+}  // namespace weft::impl::cpu

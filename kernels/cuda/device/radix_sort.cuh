@@ -1,0 +1,317 @@
+// A stable radix sort of many long rows at once, lowest digit first. Each pass reads and writes the
+// elements once, by Adinets and Merrill's Onesweep method: a block orders one tile, and learns
+// where its elements go from the counts that the tiles before it publish.
+//
+// CUB's sort has the same method, but its digits put some NaNs first, its passes are fixed by the
+// host, and it takes one row a call.
+#pragma once
+
+#include <weft/memory.cuh>
+
+#include "kernels/cuda/device/radix_survey.cuh"
+
+namespace weft::impl::device {
+namespace sorting {
+
+// The lanes whose bin is this lane's.
+WEFT_DEVICE_FUNCTION unsigned lanes_in_bin(uint32_t bin) {
+  unsigned lanes = k_whole_warp;
+#pragma unroll
+  for (int bit = 0; bit < k_digit_bits; ++bit) {
+    // Written in C++, this costs a selection more for each bit.
+    unsigned alike;
+    asm volatile(
+        "{ .reg .pred is_set;\n"
+        "  setp.ne.u32 is_set, %1, 0;\n"
+        "  vote.sync.ballot.b32 %0, is_set, 0xffffffff;\n"
+        "  @!is_set not.b32 %0, %0; }"
+        : "=r"(alike)
+        : "r"(bin & (1U << bit)));
+    lanes &= alike;
+  }
+  return lanes;
+}
+
+// What the tiles of a row tell each other about one bin. A word holds a count under a 2-bit state.
+// The states move on with each pass, so the words need clearing only before the first.
+template <class Word, int Window>
+class TileChain {
+ public:
+  WEFT_DEVICE_FUNCTION TileChain(Word* first_tile, int tile, int pass)
+      : words_(first_tile),
+        tile_(tile),
+        own_state_((2 * pass - 1) % 4),
+        total_state_(2 * pass % 4) {}
+
+  WEFT_DEVICE_FUNCTION void publish_own(Word count) const {
+    if (tile_ > 0) {
+      word(tile_) = (own_state_ << k_count_bits) | count;
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void publish_total(Word end) const {
+    word(tile_) = (total_state_ << k_count_bits) | end;
+  }
+
+  // Where the tiles before this one end. Tiles are numbered as they begin, so those are running or
+  // done, and the wait ends. Not for the first tile.
+  WEFT_DEVICE_FUNCTION Word look_back() const {
+    Word sum = 0;
+    for (int nearest = tile_ - 1;; nearest -= Window) {
+      Word seen[Window];
+#pragma unroll
+      for (int back = 0; back < Window; ++back) {
+        seen[back] = word(max(nearest - back, 0));
+      }
+#pragma unroll
+      for (int back = 0; back < Window; ++back) {
+        while (state(seen[back]) != own_state_ && state(seen[back]) != total_state_) {
+          seen[back] = word(nearest - back);
+        }
+        sum += seen[back] & k_count_mask;
+        if (state(seen[back]) == total_state_) {
+          return sum;
+        }
+      }
+    }
+  }
+
+ private:
+  static constexpr int k_count_bits = scalar::k_bit_count<Word> - 2;
+  static constexpr Word k_count_mask = (Word{1} << k_count_bits) - 1;
+
+  static WEFT_DEVICE_FUNCTION Word state(Word word) { return word >> k_count_bits; }
+  WEFT_DEVICE_FUNCTION volatile Word& word(int tile) const {
+    return words_[int64_t{tile} * k_bins];
+  }
+
+  Word* words_;
+  int tile_;
+  Word own_state_;    // the count is of the tile alone
+  Word total_state_;  // the count is where the tile's elements end in the row
+};
+
+template <class Config>
+struct RadixSort : RadixSurvey<Config> {
+  using Bits = typename Keys<Config>::Bits;
+  using Position = typename Config::Position;
+  using Offset = scalar::Bits<typename Config::Index>;
+  using RadixSurvey<Config>::count;
+
+  static constexpr int k_threads = Config::k_block_size;
+  static constexpr int k_warps = k_threads / k_lanes;
+  static constexpr int k_items = Config::k_items;
+  static constexpr int k_tile = k_threads * k_items;
+
+  // The last pass writes to the even buffers, or in the place of even positions to `indices`.
+  Bits* even_elements;
+  int64_t even_pitch;
+  Bits* odd_elements;
+  Position* even_positions;
+  Position* odd_positions;
+  int64_t* indices;
+  Offset* chains;
+  Divisor<int> tiles;  // in each row
+  int64_t digit;
+
+  struct Shared {
+    Offset shifts[k_bins];  // from a slot of the ordered tile to its place in the row
+    uint32_t next_slots[k_warps][k_bins];
+    Position positions[Config::k_indices ? k_tile : 2];
+    Bits elements[k_tile];
+  };
+  static_assert(sizeof(Shared) <= Config::k_shared_bytes);
+
+  // What a block works on.
+  struct Tile {
+    int64_t row;
+    int number;
+    int size;
+    bool is_first_pass;
+    int later_passes;
+  };
+
+  WEFT_DEVICE_FUNCTION uint32_t bin_of(Bits element) const {
+    return digit_of(Keys<Config>::of(element), static_cast<int>(digit));
+  }
+
+  WEFT_DEVICE_FUNCTION Bits* elements_of(const Tile& tile, int parity) const {
+    return parity % 2 == 0 ? even_elements + (tile.row * even_pitch)
+                           : odd_elements + (tile.row * count);
+  }
+
+  WEFT_DEVICE_FUNCTION Position* positions_of(const Tile& tile, int parity) const {
+    return (parity % 2 == 0 ? even_positions : odd_positions) + (tile.row * count);
+  }
+
+  WEFT_DEVICE_FUNCTION void scatter() const {
+    Shared& shared = *dynamic_shared<Shared>().get();
+    __shared__ int tile_number;
+    const int row = tiles.divide(static_cast<int>(blockIdx.x)).whole;
+    auto& survey = this->surveys[row];
+    const int pass = survey.pass_of_digit[digit];
+    const auto passes = static_cast<int>(survey.passes);
+    if (thread() == 0) {
+      tile_number = static_cast<int>(atomicAdd(&survey.tiles_begun[digit], 1));
+    }
+    if (pass == 0) {
+      return;
+    }
+    uint32_t* next_slots = shared.next_slots[warp()];
+#pragma unroll
+    for (int bin = 0; bin < k_bins; bin += k_lanes) {
+      next_slots[bin + lane()] = 0;
+    }
+    __syncthreads();
+    const auto size =
+        static_cast<int>(least<int64_t>(k_tile, count - (int64_t{tile_number} * k_tile)));
+    const Tile tile{row, tile_number, size, pass == 1, passes - pass};
+
+    Bits elements[k_items];
+    Position positions[k_items];
+    if (tile.size == k_tile) {
+      load<true>(tile, elements, positions);
+    } else {
+      load<false>(tile, elements, positions);
+    }
+#pragma unroll
+    for (const Bits element : elements) {
+      atomicAdd(&next_slots[bin_of(element)], 1);
+    }
+    __syncthreads();
+
+    // Each of the first threads looks after one bin.
+    const bool has_bin = thread() < k_bins;
+    const TileChain<Offset, Config::k_window> chain(
+        chains + (row * tiles.value * k_bins) + thread(), tile.number, pass);
+    uint32_t in_bin = 0;
+    if (has_bin) {
+#pragma unroll
+      for (const auto& counts : shared.next_slots) {
+        in_bin += counts[thread()];
+      }
+      chain.publish_own(in_bin);
+    }
+    const uint32_t first_slot = sum_before<k_bins>(in_bin);
+    if (has_bin) {
+      uint32_t slot = first_slot;
+#pragma unroll
+      for (auto& counts : shared.next_slots) {
+        const uint32_t in_warp = counts[thread()];
+        counts[thread()] = slot;
+        slot += in_warp;
+      }
+    }
+    __syncthreads();
+
+    order_in_shared(shared, elements, positions);
+    if (has_bin) {
+      const auto start =
+          tile.number == 0 ? static_cast<Offset>(survey.bins[digit][thread()]) : chain.look_back();
+      chain.publish_total(start + in_bin);
+      shared.shifts[thread()] = start - first_slot;
+    }
+    __syncthreads();
+    if (tile.size == k_tile) {
+      store<true>(tile, shared);
+    } else {
+      store<false>(tile, shared);
+    }
+  }
+
+  // A warp takes a run of the tile, and its lanes take turns. The last key fills a short tile.
+  template <bool Full>
+  WEFT_DEVICE_FUNCTION void load(const Tile& tile, Bits (&elements)[k_items],
+                                 Position (&positions)[k_items]) const {
+    const int first_slot = (warp() * k_lanes * k_items) + lane();
+    const int64_t first = (int64_t{tile.number} * k_tile) + first_slot;
+    const auto for_each_item = [&](const auto& visit) {
+#pragma unroll
+      for (int i = 0; i < k_items; ++i) {
+        if (Full || first_slot + (i * k_lanes) < tile.size) {
+          visit(i, i * k_lanes);
+        }
+      }
+    };
+#pragma unroll
+    for (int i = 0; i < k_items; ++i) {
+      elements[i] = Keys<Config>::element(Keys<Config>::k_last);
+      positions[i] = static_cast<Position>(first + (i * k_lanes));
+    }
+
+    const Bits* input = this->input + (tile.row * this->length);
+    if (Config::k_ordered && tile.is_first_pass) {
+      const int64_t* order = this->order + (tile.row * count) + first;
+      for_each_item([&](int i, int step) { positions[i] = static_cast<Position>(order[step]); });
+      for_each_item([&](int i, int /*step*/) { elements[i] = input[positions[i]]; });
+      return;
+    }
+    const int parity = tile.later_passes + 1;
+    const Bits* source = (tile.is_first_pass ? input : elements_of(tile, parity)) + first;
+    for_each_item([&](int i, int step) { elements[i] = source[step]; });
+    if (Config::k_indices && !tile.is_first_pass) {
+      const Position* carried = positions_of(tile, parity) + first;
+      for_each_item([&](int i, int step) { positions[i] = carried[step]; });
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void order_in_shared(Shared& shared, const Bits (&elements)[k_items],
+                                            const Position (&positions)[k_items]) const {
+    uint32_t* next_slots = shared.next_slots[warp()];
+    const unsigned below = lanes_below();
+    const unsigned above = ~below << 1U;
+#pragma unroll
+    for (int i = 0; i < k_items; ++i) {
+      const uint32_t bin = bin_of(elements[i]);
+      const unsigned peers = lanes_in_bin(bin);
+      const uint32_t slot = next_slots[bin] + __popc(peers & below);
+      __syncwarp();
+      if ((peers & above) == 0) {
+        next_slots[bin] = slot + 1;
+      }
+      __syncwarp();
+      shared.elements[slot] = elements[i];
+      if constexpr (Config::k_indices) {
+        shared.positions[slot] = positions[i];
+      }
+    }
+  }
+
+  template <bool Full>
+  WEFT_DEVICE_FUNCTION void store(const Tile& tile, const Shared& shared) const {
+    const auto for_each_slot = [&](const auto& visit) {
+#pragma unroll
+      for (int i = 0; i < k_items; ++i) {
+        const int slot = (i * k_threads) + thread();
+        if (Full || slot < tile.size) {
+          const Bits element = shared.elements[slot];
+          visit(slot, element, static_cast<Offset>(shared.shifts[bin_of(element)] + slot));
+        }
+      }
+    };
+    Bits* elements = elements_of(tile, tile.later_passes);
+    if (Config::k_indices && tile.later_passes == 0) {
+      int64_t* row_indices = indices + (tile.row * count);
+      for_each_slot([&](int slot, Bits element, Offset place) {
+        row_indices[place] = static_cast<int64_t>(shared.positions[slot]);
+        if constexpr (Config::k_values) {
+          elements[place] = element;
+        }
+      });
+      return;
+    }
+    Position* positions = positions_of(tile, tile.later_passes);
+    for_each_slot([&](int slot, Bits element, Offset place) {
+      elements[place] = element;
+      if constexpr (Config::k_indices) {
+        positions[place] = shared.positions[slot];
+      }
+    });
+  }
+};
+
+}  // namespace sorting
+
+using sorting::RadixSort;
+
+}  // namespace weft::impl::device

@@ -1,0 +1,134 @@
+"""Sort, argsort, lexsort and top-k."""
+
+import numpy as np
+import pytest
+
+import layouts
+import samples
+import weft
+from compare import assert_same
+from dtypes import DTYPES
+from layouts import pick
+from sorting_samples import SOME_DTYPES, awkward, comparable, patterns, stable_order
+
+# Around a thread's, a warp's and a block's share of a short row, and the longest short row.
+SHORT_LENGTHS = [1, 2, 3, 15, 16, 17, 32, 33, 63, 64, 65, 511, 512, 513, 2048, 2049, 4095, 4096]
+# Around one and two tiles of each size, and where the CPU begins to share a row among threads.
+LONG_LENGTHS = [4097, 5119, 5120, 5121, 6145, 7679, 7680, 7681, 8192, 15_361, 2**17 - 1, 2**17]
+
+
+def assert_same_bits(got, wanted):
+    assert got.dtype == wanted.dtype
+    assert_same(got.view(f"u{got.itemsize}"), wanted.view(f"u{got.itemsize}"))
+
+
+def check_sorts(device, x, descending=False):
+    order = stable_order(x, -1, descending)
+    wanted = np.take_along_axis(x, order, -1)
+    there = device.array(x)
+    assert_same(weft.argsort(there, descending=descending).numpy(), order)
+    assert_same_bits(weft.sort(there, descending=descending).numpy(), wanted)
+    assert_same_bits(weft.sort(there, descending=descending, out=there).numpy(), wanted)
+
+
+def check_top(device, x, counts, smallest):
+    order = stable_order(x, -1, not smallest)
+    there = device.array(x)
+    for k in counts:
+        values, indices = weft.top_k(there, k, smallest=smallest)
+        assert_same(indices.numpy(), order[..., :k])
+        assert_same_bits(values.numpy(), np.take_along_axis(x, order[..., :k], -1))
+
+
+@pytest.mark.parametrize("descending", [False, True])
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_sorts_every_dtype(rng, device, dtype, descending):
+    for shape in [(70, 100), (3, 20_011)]:
+        check_sorts(device, awkward(rng, dtype, shape), descending)
+    check_sorts(device, samples.ordinary(rng, dtype, (70, 100)), descending)
+
+
+@pytest.mark.parametrize("dtype", SOME_DTYPES)
+def test_sorts_short_rows(rng, device, dtype):
+    for length in SHORT_LENGTHS:
+        check_sorts(device, patterns(rng, dtype, length))
+        check_sorts(device, samples.ordinary(rng, dtype, (9001 // length, length)))
+
+
+@pytest.mark.parametrize("dtype", SOME_DTYPES)
+def test_sorts_long_rows(rng, device, dtype):
+    for length in LONG_LENGTHS:
+        check_sorts(device, patterns(rng, dtype, length), descending=length % 2 == 0)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "int64"])
+def test_sorts_millions(rng, device, dtype):
+    check_sorts(device, awkward(rng, dtype, 2_000_003))
+
+
+@pytest.mark.parametrize("case", range(12))
+def test_sorts_any_view(rng, device, case):
+    dtype, descending = ["int16", "float32", "bool"][case % 3], case % 2 == 0
+    for _ in range(3):
+        shape = layouts.random_shape(rng, least_rank=1)
+        check_view(rng, device, dtype, shape, descending)
+
+
+def check_view(rng, device, dtype, shape, descending):
+    axis = int(rng.integers(-len(shape), len(shape)))
+    x = layouts.random_input(rng, device, dtype, shape)
+    order = stable_order(x.host, axis, descending)
+    wanted = np.take_along_axis(x.host, order, axis)
+    for call, result in [(weft.sort, wanted), (weft.argsort, order)]:
+        layouts.check_both_forms(
+            rng,
+            device,
+            lambda out, call=call: call(x.device, axis, descending=descending, out=out),
+            result,
+        )
+
+    k = int(rng.integers(shape[axis] + 1))
+    top = [np.take(result, np.arange(k), axis) for result in (wanted, order)]
+    into = [layouts.random_destination(rng, device, result) for result in top]
+    weft.top_k(x.device, k, axis, smallest=not descending, out=(into[0].device, into[1].device))
+    for view, result in zip(into, top, strict=True):
+        view.assert_written(result)
+
+    x = layouts.random_view(rng, device, dtype, shape)
+    wanted = np.take_along_axis(x.host, stable_order(x.host, axis, descending), axis)
+    weft.sort(x.device, axis, descending=descending, out=x.device)
+    x.assert_written(wanted)
+
+
+@pytest.mark.parametrize("shape", [(0,), (1,), (50, 33), (4096,), (3, 4097), (20_000, 2)])
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_lexsort(rng, device, shape, count):
+    dtypes = ["float32", "int64", "bool", "int16"][:count]
+    keys = [rng.choice(samples.edges(dtype), shape) for dtype in dtypes]
+    there = samples.upload(device, *keys)
+    axis = int(np.argmax(shape))
+    assert_same(weft.lexsort(there, axis).numpy(), np.lexsort(keys, axis))
+
+    descending = [pick(rng, [False, True]) for _ in keys]
+    layouts.check_both_forms(
+        rng,
+        device,
+        lambda out: weft.lexsort(there, axis, descending=descending, out=out),
+        np.lexsort(list(map(comparable, keys, descending)), axis),
+    )
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_top_k_of_every_dtype(rng, device, dtype):
+    smallest = pick(rng, [False, True])
+    check_top(device, awkward(rng, dtype, (40, 160)), [0, 1, 10, 11, 160], smallest)
+    check_top(device, awkward(rng, dtype, (3, 9000)), [1, 100, 8999], smallest)
+
+
+@pytest.mark.parametrize("smallest", [False, True])
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "int64"])
+def test_top_k_of_long_rows(rng, device, dtype, smallest):
+    for length in [4096, 4097, 2**18 - 1, 2**18]:
+        counts = [k for k in (1, 100, 4096, 4097, length // 16 + 1, length) if k <= length]
+        check_top(device, patterns(rng, dtype, length), counts, smallest)
+    check_top(device, awkward(rng, dtype, 1_500_007), [100, 50_000], smallest)
