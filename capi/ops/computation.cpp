@@ -148,10 +148,8 @@ Value Computation::where(const Value& condition, const Value& a, const Value& b)
 }
 
 Value Computation::clip(const Value& x, const Value* low, const Value* high) {
-  OperandType type = x.type();
-  for (const Value* bound : {low, high}) {
-    type = bound != nullptr ? promote(type, bound->type()) : type;
-  }
+  const OperandType type = promote(std::array{x.type(), (low != nullptr ? *low : x).type(),
+                                              (high != nullptr ? *high : x).type()});
   const auto is_beyond_dtype = [&](const Value& bound) {
     return bound.is_weak_integer() && is_integer(type.dtype) && !bound.scalar().fits(type.dtype);
   };

@@ -68,6 +68,20 @@ OperandType promote(OperandType a, OperandType b) {
   return {is_float(weak) ? DType::float64 : DType::int64};
 }
 
+OperandType promote(std::span<const OperandType> types) {
+  // Floats go first, so that each integer meets them alone, and weak operands last.
+  const auto turn_of = [](OperandType type) {
+    return type.weak ? 2 : (is_float(type.dtype) ? 0 : 1);
+  };
+  OperandType result{DType::boolean, true};
+  for (int turn = 0; turn < 3; ++turn) {
+    for (const OperandType type : types) {
+      result = turn_of(type) == turn ? promote(result, type) : result;
+    }
+  }
+  return result;
+}
+
 DType operand_dtype(Op op, OperandType a, OperandType b) {
   const DType common = promote(a, b).dtype;
   const bool is_bool = common == DType::boolean;

@@ -1,6 +1,8 @@
 // NumPy 2's rules for dtypes.
 #pragma once
 
+#include <span>
+
 #include "kernels/common/op.hpp"
 
 namespace weft::impl {
@@ -16,6 +18,9 @@ DType promote(DType a, DType b);
 
 // Weak only if both are.
 OperandType promote(OperandType a, OperandType b);
+
+// For one or more operands. Taking them two at a time, in order, could give a wider dtype.
+OperandType promote(std::span<const OperandType> types);
 
 // The dtype that `op` converts its operands to. An op of one operand is given it twice. Refuses
 // dtypes that the op is not defined for.

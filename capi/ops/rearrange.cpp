@@ -73,7 +73,7 @@ void copy_rolled_flat(const Array& from, int64_t shift, const Array& into) {
 Array concat(std::span<const Array* const> arrays, int32_t axis, const Array* into) {
   const Array& first = *arrays.front();
   axis = checked_axis(axis, first.rank());
-  DType dtype = first.dtype;
+  SmallVector<OperandType, 16> types{{first.dtype}};
   Dims shape = first.shape;
   for (size_t i = 1; i < arrays.size(); ++i) {
     const Array& array = *arrays[i];
@@ -86,10 +86,10 @@ Array concat(std::span<const Array* const> arrays, int32_t axis, const Array* in
     if (__builtin_add_overflow(shape[axis], array.shape[axis], &shape[axis])) {
       refuse("the arrays are too large to join: the extent of axis ", axis, " overflows int64");
     }
-    dtype = promote(dtype, array.dtype);
+    types.push_back({array.dtype});
   }
 
-  return produce_from(arrays, into, dtype, shape, [&](const Array& result) {
+  return produce_from(arrays, into, promote(types).dtype, shape, [&](const Array& result) {
     int64_t position = 0;
     for (const Array* array : arrays) {
       assign(*array, narrow(result, axis, position, array->shape[axis]));

@@ -8,8 +8,8 @@ Array row_major_over(RefPtr<Storage> storage, Stream& stream, DType dtype, const
           .shape = shape,
           .strides = row_major_strides(shape),
           .data = storage->block().data,
-          .storage = std::move(storage),
-          .stream = RefPtr(stream)};
+          .stream = RefPtr(stream),
+          .storage = std::move(storage)};
 }
 
 }  // namespace

@@ -13,8 +13,8 @@ struct Array {
   Dims shape;
   Dims strides;
   std::byte* data = nullptr;  // element (0, ..., 0)
-  RefPtr<Storage> storage;
   RefPtr<Stream> stream;
+  RefPtr<Storage> storage;  // after the stream, so that it is freed on it
   uint64_t scalar_bits = 0;
 
   // Row-major and not set. They refuse a shape that no array can have.

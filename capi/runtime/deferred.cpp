@@ -2,111 +2,152 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <list>
+#include <thread>
 
 #include "kernels/common/process.hpp"
 
 namespace weft::impl {
 namespace {
 
-struct Entry {
-  const Device* owner = nullptr;
-  std::vector<std::unique_ptr<Marker>> markers;
-  std::function<void()> callback;
+// A marker that fails is of a lost device, which will touch nothing again.
+bool are_reached(const Markers& markers) {
+  bool reached = true;
+  ignoring_errors([&] {
+    reached = std::ranges::all_of(
+        markers, [](const auto& marker) { return marker == nullptr || marker->reached(); });
+  });
+  return reached;
+}
 
-  // A marker that fails is of a lost device, which will touch nothing again.
-  [[nodiscard]] bool is_ready() const {
-    bool ready = true;
-    ignoring_errors([&] {
-      ready = std::ranges::all_of(markers, [](const auto& marker) { return marker->reached(); });
-    });
-    return ready;
+void wait_for(const Markers& markers) {
+  for (const auto& marker : markers) {
+    if (marker != nullptr) {
+      ignoring_errors([&] { marker->wait(); });
+    }
   }
+}
+
+struct Entry {
+  const Device* owner;
+  Markers markers;
+  std::function<void()> callback;
+  uint64_t batch = 0;  // which taking of entries took it
+  int generation = fork_generation();
 };
+
+using Entries = std::list<Entry>;
 
 struct Backlog {
   ForkSafeMutex mutex;
-  std::list<Entry> ready;    // no work was left when they came
-  std::list<Entry> waiting;  // oldest first
+  Entries ready;    // no work was left when they came
+  Entries waiting;  // oldest first
+  Entries taken;    // by threads that are now running them
+  uint64_t batches = 0;
 };
 
-std::atomic<bool> any_deferred{false};
+std::atomic<bool> any_pending{false};
+thread_local int callback_depth = 0;
 
 Backlog& backlog() {
   static auto* const instance = new Backlog;
   return *instance;
 }
 
-// Runs the entries that were ready, and those that `take` moves out of the waiting ones.
+// Runs the entries that were ready, and those that `take` moves out of the waiting ones. Returns
+// the number of the batch.
 template <class Take>
-void run_entries(const Take& take) {
-  if (!any_deferred.load(std::memory_order_acquire) || process_is_exiting()) {
-    return;
+uint64_t run_batch(const Take& take) {
+  Backlog& all = backlog();
+  std::unique_lock lock(all.mutex);
+  Entries batch;
+  take(all.waiting, batch);
+  batch.splice(batch.end(), all.ready);
+  any_pending = !all.waiting.empty();
+  const uint64_t number = ++all.batches;
+  for (Entry& entry : batch) {
+    entry.batch = number;
+    entry.generation = fork_generation();
   }
-  std::list<Entry> taken;
-  {
-    Backlog& all = backlog();
-    const std::scoped_lock lock(all.mutex);
-    take(all.waiting, taken);
-    taken.splice(taken.end(), all.ready);
-    any_deferred = !all.waiting.empty();
-  }
-  for (const Entry& entry : taken) {
-    for (const auto& marker : entry.markers) {
-      ignoring_errors([&] { marker->wait(); });
+
+  auto next = batch.begin();
+  size_t left = batch.size();
+  all.taken.splice(all.taken.end(), batch);
+  for (; left > 0; --left) {
+    const auto entry = next++;
+    lock.unlock();
+    if (!entry->owner->is_inherited()) {
+      wait_for(entry->markers);
+      ++callback_depth;
+      entry->callback();
+      --callback_depth;
     }
-    entry.callback();
+    lock.lock();
+    batch.splice(batch.end(), all.taken, entry);
   }
+  lock.unlock();
+  return number;
+}
+
+bool is_running_elsewhere(const Device& owner, uint64_t before_batch) {
+  Backlog& all = backlog();
+  const std::scoped_lock lock(all.mutex);
+  return std::ranges::any_of(all.taken, [&](const Entry& entry) {
+    return entry.owner == &owner && entry.batch < before_batch &&
+           entry.generation == fork_generation();
+  });
 }
 
 }  // namespace
 
-void defer(const Device& owner, std::span<Queue* const> queues,
+void defer(const Device& owner, const Markers& markers,
            const std::function<void()>& callback) noexcept {
-  if (process_is_exiting()) {
+  if (process_is_exiting() || owner.is_inherited()) {
     return;
   }
   try {
-    std::list<Entry> added(1);
-    Entry& entry = added.front();
-    entry.owner = &owner;
-    entry.callback = callback;
-    for (Queue* queue : queues) {
-      if (!queue->idle()) {
-        entry.markers.push_back(queue->mark(Timing::untimed));
-      }
-    }
+    Entries added{{&owner, markers, callback}};
+    const bool is_ready = are_reached(markers);
     Backlog& all = backlog();
     const std::scoped_lock lock(all.mutex);
-    std::list<Entry>& list = entry.markers.empty() ? all.ready : all.waiting;
+    Entries& list = is_ready ? all.ready : all.waiting;
     list.splice(list.end(), added);
-    any_deferred = true;
+    any_pending = true;
   } catch (const std::exception&) {
-    for (Queue* queue : queues) {
-      ignoring_errors([&] { queue->synchronize(); });
-    }
+    wait_for(markers);
     callback();
   }
 }
 
 void run_ready_deferred() noexcept {
-  run_entries([](std::list<Entry>& waiting, std::list<Entry>& taken) {
+  if (!any_pending.load(std::memory_order_acquire) || process_is_exiting()) {
+    return;
+  }
+  run_batch([](Entries& waiting, Entries& batch) {
     // Stopping at the first that must wait keeps a long backlog from slowing every call.
-    while (!waiting.empty() && waiting.front().is_ready()) {
-      taken.splice(taken.end(), waiting, waiting.begin());
+    while (!waiting.empty() && are_reached(waiting.front().markers)) {
+      batch.splice(batch.end(), waiting, waiting.begin());
     }
   });
 }
 
 void run_deferred_of(const Device& owner) noexcept {
-  run_entries([&](std::list<Entry>& waiting, std::list<Entry>& taken) {
+  if (process_is_exiting()) {
+    return;
+  }
+  const uint64_t number = run_batch([&](Entries& waiting, Entries& batch) {
     for (auto next = waiting.begin(); next != waiting.end();) {
       const auto entry = next++;
-      if (entry->owner == &owner || entry->is_ready()) {
-        taken.splice(taken.end(), waiting, entry);
+      if (entry->owner == &owner || are_reached(entry->markers)) {
+        batch.splice(batch.end(), waiting, entry);
       }
     }
   });
+  // A callback that synchronises would wait for itself.
+  while (callback_depth == 0 && is_running_elsewhere(owner, number)) {
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  }
 }
 
 }  // namespace weft::impl

@@ -2,23 +2,20 @@
 #pragma once
 
 #include <functional>
-#include <span>
 
-#include "kernels/common/backend.hpp"
+#include "capi/runtime/timeline.hpp"
 
 namespace weft::impl {
 
-class Device;
-
-// Has `callback` run after the work now on `queues`. It is never run from here, where a lock may be
-// held, unless memory has run out.
-void defer(const Device& owner, std::span<Queue* const> queues,
+// Has `callback` run once `markers` are reached. It is never run from here, where a lock may be
+// held, unless memory has run out. A forked child runs none of its parent's GPUs'.
+void defer(const Device& owner, const Markers& markers,
            const std::function<void()>& callback) noexcept;
 
 // Runs callbacks whose work is done. It is cheap enough for the end of every call.
 void run_ready_deferred() noexcept;
 
-// Waits for the callbacks of one device and runs them.
+// Waits for the callbacks of one device and runs them, or waits for the thread that has taken them.
 void run_deferred_of(const Device& owner) noexcept;
 
 }  // namespace weft::impl

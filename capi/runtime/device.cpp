@@ -6,7 +6,6 @@
 
 #include "capi/runtime/deferred.hpp"
 #include "capi/runtime/stream.hpp"
-#include "kernels/common/process.hpp"
 #include "kernels/cpu/cpu.hpp"
 #include "kernels/cuda/cuda.hpp"
 
@@ -18,6 +17,7 @@ Device::Device(std::unique_ptr<Backend> backend)
       default_stream_(new Stream(*this, backend_->make_queue(0))) {
   make_immortal();
   default_stream_->make_immortal();
+  default_stream_->timeline().make_immortal();
 }
 
 Device& Device::host() {

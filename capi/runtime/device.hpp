@@ -5,6 +5,7 @@
 
 #include "capi/runtime/ref.hpp"
 #include "kernels/common/backend.hpp"
+#include "kernels/common/process.hpp"
 
 namespace weft::impl {
 
@@ -22,7 +23,9 @@ class Device : public Counted {
 
   [[nodiscard]] Backend& backend() const { return *backend_; }
   [[nodiscard]] const DeviceProperties& properties() const { return backend_->properties(); }
-  [[nodiscard]] bool is_host() const { return properties().host_memory; }
+  [[nodiscard]] bool is_host() const { return is_host_; }
+  // Whether this is a GPU that belongs to the process that this one was forked from.
+  [[nodiscard]] bool is_inherited() const { return !is_host_ && generation_ != fork_generation(); }
   [[nodiscard]] Stream& default_stream() const { return *default_stream_; }
 
   void synchronize() const;
@@ -33,6 +36,8 @@ class Device : public Counted {
   static Device& open_named(std::string_view selector, std::string_view source);
 
   std::unique_ptr<Backend> backend_;
+  bool is_host_ = backend_->properties().host_memory;
+  int generation_ = fork_generation();
   Stream* default_stream_;
 };
 

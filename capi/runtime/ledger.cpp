@@ -10,44 +10,40 @@ constexpr size_t k_entries_before_forgetting = 16;
 
 }  // namespace
 
-Ledger::Ledger(Stream& home) {
-  entries_.push_back({.stream = RefPtr(home), .last_write = now_, .last_access = now_});
+Ledger::Ledger(Timeline& home) {
+  entries_.push_back({.timeline = RefPtr(home), .last_write = now_, .last_access = now_});
 }
 
 Ledger::Entry* Ledger::find(const Stream& stream) {
-  const auto found =
-      std::ranges::find(entries_, &stream, [](const Entry& entry) { return entry.stream.get(); });
+  const auto found = std::ranges::find(entries_, &stream.timeline(),
+                                       [](const Entry& entry) { return entry.timeline.get(); });
   return found == entries_.end() ? nullptr : &*found;
 }
 
-void Ledger::forget_idle_streams(std::vector<Entry>& forgotten) {
+void Ledger::forget_idle_streams() {
   for (auto entry = entries_.begin() + 1; entry != entries_.end();) {
-    if (entry->open_accesses == 0 && entry->stream->queue().idle()) {
-      forgotten.push_back(std::move(*entry));
-      entry = entries_.erase(entry);
-    } else {
-      ++entry;
-    }
+    const bool is_idle = entry->open_accesses == 0 && entry->timeline->is_idle();
+    entry = is_idle ? entries_.erase(entry) : entry + 1;
   }
 }
 
 void Ledger::begin(Stream& stream, Access access) {
-  std::vector<Entry> forgotten;  // outlives the lock, since releasing a stream can call its owner
   const std::scoped_lock lock(mutex_);
   Entry* own = find(stream);
   if (own == nullptr) {
     if (entries_.size() >= k_entries_before_forgetting) {
-      forget_idle_streams(forgotten);
+      forget_idle_streams();
     }
-    own = &entries_.emplace_back(Entry{.stream = RefPtr(stream)});
+    own = &entries_.emplace_back(Entry{.timeline = RefPtr(stream.timeline())});
   }
 
   const bool writes = access == Access::write;
   for (const Entry& other : entries_) {
     const bool conflicts = writes ? other.last_access > own->follows_accesses_until
                                   : other.last_write > own->follows_writes_until;
-    if (conflicts && &other != own) {
-      stream.queue().follow(other.stream->queue());
+    const auto tail = conflicts && &other != own ? other.timeline->tail() : nullptr;
+    if (tail != nullptr) {
+      stream.queue().wait_for(*tail);
     }
   }
   own->follows_writes_until = now_;
@@ -71,12 +67,11 @@ void Ledger::end(const Stream& stream, Access access) noexcept {
   }
 }
 
-SmallVector<Queue*, 16> Ledger::queues() const {
-  SmallVector<Queue*, 16> busy;
-  for (const Entry& entry : entries_) {
-    if (&entry == &entries_.front() ||
-        entry.last_access > entries_.front().follows_accesses_until) {
-      busy.push_back(&entry.stream->queue());
+SmallVector<Timeline*, 16> Ledger::visitors() const {
+  SmallVector<Timeline*, 16> busy;
+  for (auto entry = entries_.begin() + 1; entry != entries_.end(); ++entry) {
+    if (entry->last_access > entries_.front().follows_accesses_until) {
+      busy.push_back(entry->timeline.get());
     }
   }
   return busy;

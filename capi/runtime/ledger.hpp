@@ -16,18 +16,19 @@ enum class Access : uint8_t { read, write };
 class Ledger {
  public:
   // All that `home` has queued so far counts as a write.
-  explicit Ledger(Stream& home);
+  explicit Ledger(Timeline& home);
 
   // Makes `stream` follow the streams whose accesses conflict with this one.
   void begin(Stream& stream, Access access);
   void end(const Stream& stream, Access access) noexcept;
 
-  // The queues that may still be touching the memory. Not while accesses can begin.
-  [[nodiscard]] SmallVector<Queue*, 16> queues() const;
+  // The streams, other than home, that may still be touching the memory. Not while accesses can
+  // begin.
+  [[nodiscard]] SmallVector<Timeline*, 16> visitors() const;
 
  private:
   struct Entry {
-    RefPtr<Stream> stream;
+    RefPtr<Timeline> timeline;
     uint64_t last_write = 0;
     uint64_t last_access = 0;
     uint64_t follows_writes_until = 0;
@@ -36,7 +37,7 @@ class Ledger {
   };
 
   Entry* find(const Stream& stream);
-  void forget_idle_streams(std::vector<Entry>& forgotten);
+  void forget_idle_streams();
 
   std::mutex mutex_;
   uint64_t now_ = 1;

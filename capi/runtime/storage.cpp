@@ -13,6 +13,10 @@ namespace {
 
 }  // namespace
 
+// The CPU's streams have nothing to order, so one stands for them all.
+Storage::Storage(Stream& home)
+    : home_((home.device().is_host() ? home.device().default_stream() : home).timeline()) {}
+
 RefPtr<Storage> Storage::allocate(Stream& home, uint64_t nbytes) {
   RefPtr<Storage> storage = adopt(home, {nullptr, 0});
   if (nbytes > 0) {
@@ -51,24 +55,27 @@ RefPtr<Storage> Storage::wrap(Stream& home, Block block, std::function<void()> d
 
 Storage::~Storage() {
   const std::unique_ptr<Ledger> ledger(ledger_.load(std::memory_order_acquire));
-  ignoring_errors([&] {
-    const auto users = ledger ? ledger->queues() : SmallVector<Queue*, 16>{&home_->queue()};
-    if (deleter_) {
-      defer(home_->device(), users, deleter_);
-    } else if (from_pool_ && block_.nbytes > 0) {
-      return_to_pool(users);
-    }
-  });
-}
-
-void Storage::return_to_pool(std::span<Queue* const> users) noexcept {
-  Queue& queue = home_->queue();
-  for (Queue* user : users) {
-    if (user != &queue && !process_is_exiting()) {
-      ignoring_errors([&] { queue.follow(*user); });
-    }
+  Markers last_uses;
+  const auto add_last_use = [&](Timeline& user) {
+    ignoring_errors([&] {
+      if (!process_is_exiting() && !user.is_idle()) {
+        last_uses.push_back(user.tail());
+      }
+    });
+  };
+  if (ledger) {
+    ignoring_errors([&] {
+      for (Timeline* visitor : ledger->visitors()) {
+        add_last_use(*visitor);
+      }
+    });
   }
-  queue.deallocate(block_);
+  if (deleter_) {
+    add_last_use(*home_);
+    defer(home_->device(), last_uses, deleter_);
+  } else if (from_pool_ && block_.nbytes > 0) {
+    home_->deallocate(block_, last_uses);
+  }
 }
 
 void Storage::check_available(const Stream& stream) const {
@@ -88,11 +95,14 @@ void Storage::claim_for_capture(const Stream& stream) {
   }
 }
 
-void Storage::begin_access(Stream& stream, Access access) {
+bool Storage::begin_access(Stream& stream, Access access) {
   Ledger* ledger = ledger_.load();
   if (ledger == nullptr) {
-    if (&stream == home_.get()) {
-      return;
+    if (home_->device().is_host() && stream.device().is_host()) {
+      return false;
+    }
+    if (&stream.timeline() == home_.get()) {
+      return true;
     }
     auto made = std::make_unique<Ledger>(*home_);
     if (ledger_.compare_exchange_strong(ledger, made.get())) {
@@ -100,6 +110,7 @@ void Storage::begin_access(Stream& stream, Access access) {
     }
   }
   ledger->begin(stream, access);
+  return true;
 }
 
 void Storage::end_access(const Stream& stream, Access access) noexcept {

@@ -29,15 +29,15 @@ class Storage : public Counted, public Recycled<Storage> {
   void claim_for_capture(const Stream& stream);
   void unclaim() { captured_by_ = nullptr; }
 
-  // They bracket the queuing of work on `stream` that touches this memory.
-  void begin_access(Stream& stream, Access access);
+  // They bracket the queuing of work on `stream` that touches this memory. If the first returns
+  // false there is nothing to order, and the second must not be called.
+  bool begin_access(Stream& stream, Access access);
   void end_access(const Stream& stream, Access access) noexcept;
 
  private:
-  explicit Storage(Stream& home) : home_(home) {}
-  void return_to_pool(std::span<Queue* const> users) noexcept;
+  explicit Storage(Stream& home);
 
-  RefPtr<Stream> home_;
+  RefPtr<Timeline> home_;
   Block block_{nullptr, 0};
   bool from_pool_ = false;
   std::function<void()> deleter_;

@@ -9,17 +9,15 @@ Stream::Stream(Device& device, std::unique_ptr<Queue> queue, std::function<void(
     : Counted(k_tag),
       device_(device),
       queue_(std::move(queue)),
+      timeline_(RefPtr<Timeline>::make(device, *queue_)),
       on_release_(std::move(on_release)) {}
 
 Stream::~Stream() {
-  capture_.reset();
+  abort_capture();
+  timeline_->close();
+  queue_.reset();
   if (on_release_) {
-    // The queue gives its cached memory back on the native stream, so it must go first.
-    Queue* const queue = queue_.release();
-    defer(device_, {&queue, 1}, [queue, release = std::move(on_release_)] {
-      delete queue;
-      release();
-    });
+    defer(device_, {timeline_->tail()}, on_release_);
   }
 }
 

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string_view>
 
-#include "capi/runtime/device.hpp"
+#include "capi/runtime/timeline.hpp"
 
 namespace weft::impl {
 
@@ -23,6 +23,7 @@ class Stream : public Counted {
   [[nodiscard]] Device& device() const { return device_; }
   // For memory and ordering. Work goes through a Submission.
   [[nodiscard]] Queue& queue() const { return *queue_; }
+  [[nodiscard]] Timeline& timeline() const { return *timeline_; }
 
   [[nodiscard]] bool is_capturing() const { return capturing_.load(std::memory_order_acquire); }
   // `what` completes "the stream is capturing, and ... cannot be captured".
@@ -38,6 +39,7 @@ class Stream : public Counted {
 
   Device& device_;
   std::unique_ptr<Queue> queue_;
+  RefPtr<Timeline> timeline_;
   std::function<void()> on_release_;
 
   std::atomic<bool> capturing_{false};

@@ -27,8 +27,9 @@ void Submission::touches(Storage& storage, Access access) {
     capture_->use(storage, access);
     return;
   }
-  storage.begin_access(stream_, access);
-  accesses_.push_back({&storage, access});
+  if (storage.begin_access(stream_, access)) {
+    accesses_.push_back({&storage, access});
+  }
 }
 
 Executor& Submission::executor() const {

@@ -116,10 +116,8 @@ class Queue : public Interface {
   virtual void report_errors() {}
   virtual bool idle() = 0;
   virtual std::unique_ptr<Marker> mark(Timing timing) = 0;
-  // Holds later work until `marker`, or the work now on `other`, is done. Either may be of any
-  // backend.
+  // Holds later work until `marker`, which may be of any backend, is reached.
   virtual void wait_for(const Marker& marker) = 0;
-  virtual void follow(Queue& other) = 0;
 
   // The queue itself goes on working while the recorder is used.
   virtual std::unique_ptr<Recorder> make_recorder() = 0;

@@ -142,7 +142,6 @@ class CpuQueue final : public Queue {
   bool idle() override { return true; }
   std::unique_ptr<Marker> mark(Timing /*timing*/) override { return std::make_unique<CpuMarker>(); }
   void wait_for(const Marker& marker) override { marker.wait(); }
-  void follow(Queue& other) override { other.synchronize(); }
   std::unique_ptr<Recorder> make_recorder() override { return std::make_unique<CpuRecorder>(); }
 
  private:

@@ -13,7 +13,7 @@ std::string contiguous_source(const KernelSpec& spec) {
   const auto packet = [&](int operand) { return text_of("Packet<", type(operand), ", k_width>"); };
   const auto words = [&](int operand) {
     return text_of("reinterpret_cast<", packet(operand), "::Words*>(data", operand,
-                   " + head)[number]");
+                   ".get() + head)[number]");
   };
 
   std::string fields;
@@ -23,15 +23,15 @@ std::string contiguous_source(const KernelSpec& spec) {
   std::string from_memory;
   for (int input = 0; input < output; ++input) {
     const char* comma = input > 0 ? ", " : "";
-    fields += text_of("  ", type(input), "* data", input, ";\n");
+    fields += text_of("  GlobalPtr<", type(input), "> data", input, ";\n");
     parameters += text_of(comma, type(input), " x", input);
     if (spec.readings[input] == Reading::repeated) {
-      from_packets += text_of(comma, "*data", input);
-      from_memory += text_of(comma, "*data", input);
+      from_packets += text_of(comma, "data", input, ".get()[0]");
+      from_memory += text_of(comma, "data", input, ".get()[0]");
     } else {
       loads += text_of("      const ", packet(input), " packet", input, "{", words(input), "};\n");
       from_packets += text_of(comma, "packet", input, ".items[i]");
-      from_memory += text_of(comma, "data", input, "[place]");
+      from_memory += text_of(comma, "data", input, ".get()[place]");
     }
   }
   const ProgramText program =
@@ -42,7 +42,7 @@ std::string contiguous_source(const KernelSpec& spec) {
       "struct Kernel {\n"
       "  static constexpr int k_width = ", spec.settings[0].value, ";\n",
          fields,
-      "  ", type(output), "* data", output, ";\n"
+      "  GlobalPtr<", type(output), "> data", output, ";\n"
       "  uint64_t uniforms[", std::max(program.uniform_count, 1), "];\n"
       "  int64_t head;\n"
       "  int64_t packet_count;\n"
@@ -62,7 +62,7 @@ std::string contiguous_source(const KernelSpec& spec) {
       "    }\n"
       "    const int64_t loose = number - packet_count;\n"
       "    const int64_t place = loose < head ? loose : loose + packet_count * k_width;\n"
-      "    if (place < length) data", output, "[place] = apply(", from_memory, ");\n"
+      "    if (place < length) data", output, ".get()[place] = apply(", from_memory, ");\n"
       "  }\n"
       "};\n");
   // clang-format on

@@ -41,7 +41,6 @@ class CudaQueue final : public Queue {
   bool idle() override;
   std::unique_ptr<Marker> mark(Timing timing) override;
   void wait_for(const Marker& marker) override;
-  void follow(Queue& other) override { wait_for(*other.mark(Timing::untimed)); }
   std::unique_ptr<Recorder> make_recorder() override;
 
   // Has report_errors() look at the flag of a graph that was launched here.

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <future>
+#include <thread>
 #include <vector>
 
 #include "tests/support/driver.hpp"
@@ -136,6 +139,31 @@ TEST_CASE("a wrapped stream is released once, after its last array") {
   x.reset();
   device().synchronize();
   CHECK(runs == 1);
+}
+
+TEST_CASE("memory does not keep the streams that used it alive") {
+  int runs = 0;
+  const auto counted_stream = [&] { return Stream::wrap(device(), nullptr, [&] { ++runs; }); };
+  const Array x = full<int>(counted_stream(), 2, 4).on(device());
+  x.on(counted_stream()).assign(x + 1);
+  device().synchronize();
+  CHECK(runs == 2);
+  CHECK(holds<int>(x + 1, {6, 6}));
+}
+
+TEST_CASE("synchronising waits for a deleter that another thread is running") {
+  int buffer = 0;
+  std::promise<void> started;
+  std::atomic<bool> finished = false;
+  Array x = wrap(Device::cpu(), &buffer, 1, {}, [&] {
+    started.set_value();
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    finished = true;
+  });
+  const std::jthread releaser([&] { x.reset(); });
+  started.get_future().wait();
+  Device::cpu().synchronize();
+  CHECK(finished);
 }
 
 TEST_CASE("the per-thread stream is refused") {

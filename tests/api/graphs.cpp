@@ -227,6 +227,18 @@ TEST_CASE_METHOD(Recorder, "an abandoned capture leaves nothing behind") {
   CHECK(holds<int>(x, {6, 7, 8}));
 }
 
+TEST_CASE("releasing a capturing stream aborts the capture") {
+  const Array x = upload<int>({1, 2});
+  const std::int64_t before = bytes_in_use();
+  {
+    const Stream stream = Stream::create(device());
+    check(WeftStream_BeginCapture(stream.get()));
+    x.on(stream).assign(x.on(stream) + 1);
+  }
+  CHECK(holds<int>(x, {1, 2}));
+  CHECK(bytes_in_use() == before);
+}
+
 TEST_CASE_METHOD(Recorder, "a capture needs a stream of the caller's and a beginning") {
   CHECK(fails([] { return Capture(device().default_stream()); },
               {"WeftStream_BeginCapture", "default"}));

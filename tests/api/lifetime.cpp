@@ -6,6 +6,7 @@
 #include <functional>
 #include <iostream>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -107,7 +108,52 @@ const ChildProgram k_fork("fork", [](const Arguments&) {
   return is_unharmed ? WEXITSTATUS(status) : 12;
 });
 
+const ChildProgram k_fork_while_busy("fork-while-busy", [](const Arguments&) {
+  const Array x = ones<int>(Device::cpu(), 2);
+  const std::jthread reader(
+      [shared = x.on(Stream::create(Device::cpu()))](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+          static_cast<void>(shared + 1);
+        }
+      });
+  for (int round = 0; round < 50; ++round) {
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(20);
+      _exit(holds<int>(x + 1, {2, 2}) ? 0 : 1);
+    }
+    int status = 0;
+    if (waitpid(child, &status, 0) != child || status != 0) {
+      return 1;
+    }
+  }
+  return 0;
+});
+
+const ChildProgram k_fork_with_deleter("fork-with-deleter", [](const Arguments&) {
+  const Array memory = zeros<int>(device(), 1);
+  int runs = 0;
+  Array x = wrap(device(), static_cast<int*>(memory.data()), 1, {}, [&] { ++runs; });
+  const pid_t child = fork();
+  x.reset();
+  if (child == 0) {
+    Device::cpu().synchronize();
+    _exit(runs);
+  }
+  int status = 0;
+  device().synchronize();
+  return waitpid(child, &status, 0) == child && status == 0 && runs == 1 ? 0 : 1;
+});
+
 }  // namespace
+
+TEST_CASE("a fork while another thread works leaves the CPU usable", "[process][cpu]") {
+  CHECK(run_child("fork-while-busy").status == 0);
+}
+
+TEST_CASE("a forked child leaves the deleters of GPU memory to its parent", "[process][gpu]") {
+  CHECK(run_child("fork-with-deleter").status == 0);
+}
 
 TEST_CASE("handles released during exit are quiet", "[process]") {
   for (const char* how : {"early-static", "late-static", "early-atexit", "late-atexit"}) {

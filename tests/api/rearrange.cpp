@@ -35,6 +35,16 @@ TEST_CASE("concat and stack promote their inputs") {
   CHECK(holds<float>(stack({bytes, upload<float>({0.5})}), {200, 0.5}, {2, 1}));
 }
 
+TEST_CASE("three dtypes promote alike in any order") {
+  const Array a = zeros<std::int16_t>(device(), 1);
+  const Array b = zeros<std::uint16_t>(device(), 1);
+  const Array c = zeros<float>(device(), 1);
+  CHECK(concat({a, b, c}).dtype() == DType::float32);
+  CHECK(stack({c, a, b}).dtype() == DType::float32);
+  CHECK(clip(a, b, c).dtype() == DType::float32);
+  CHECK(clip(a, 0.5, c).dtype() == DType::float32);
+}
+
 TEST_CASE("concat and stack take hundreds of arrays") {
   const Array x = upload(counting<int>(600), {300, 2});
   std::vector<Array> rows(300);

@@ -53,7 +53,8 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_Empty(const WeftStream* stream, Weft
                                                   WeftArray** out);
 
 /** An array on the CPU device, not set, in page-locked memory: WeftArray_CopyInto() between it and
- *  `gpu` runs at the speed of the link and does not wait. Given the CPU it is an ordinary array. */
+ *  `gpu` runs at the speed of the link and does not wait. Given the CPU it is an ordinary array.
+ * Making one may wait for the GPU. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_EmptyPinned(const WeftDevice* gpu, WeftDType dtype,
                                                         const int64_t* shape, int32_t ndim,
                                                         WeftArray** out);
@@ -323,7 +324,8 @@ typedef struct WeftFormatOptions {
   int64_t line_width;   /**< By default 75 characters. */
 } WeftFormatOptions;
 
-/** Waits, and gives the text that NumPy's `str` would. Only the elements shown leave the device. */
+/** Waits, and gives the text that NumPy's `str` would. Only the elements shown leave the device;
+ * more than 2^26 are refused. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Format(const WeftArray* array,
                                                    const WeftFormatOptions* options,
                                                    WeftText** out);

@@ -19,8 +19,8 @@ WEFT_BEGIN_DECLS
  *  used. Work queued directly on the native stream is not recorded. */
 WEFT_API WEFT_MUST_USE WeftError* WeftStream_BeginCapture(const WeftStream* stream);
 
-/** Ends the capture, on any thread, and gives the graph. After a failure the stream is no longer
- *  capturing. */
+/** Ends the capture, on any thread, and gives the graph. It ends even if the graph cannot be made.
+ *  Releasing the stream and all its arrays aborts it. */
 WEFT_API WEFT_MUST_USE WeftError* WeftStream_EndCapture(const WeftStream* stream, WeftGraph** out);
 
 /** Ends the capture and drops what it recorded. Does nothing if the stream is not capturing. */
