@@ -28,6 +28,7 @@ WEFT_BEHIND(WeftExpr, class Expression);
 WEFT_BEHIND(WeftGraph, Graph);
 WEFT_BEHIND(WeftKernel, class Kernel);
 WEFT_BEHIND(WeftModule, class Module);
+WEFT_BEHIND(WeftRandom, class Generator);
 WEFT_BEHIND(WeftStream, Stream);
 WEFT_BEHIND(WeftText, struct Text);
 

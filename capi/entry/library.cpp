@@ -1,5 +1,6 @@
 #include "capi/entry/arguments.hpp"
 #include "capi/runtime/text.hpp"
+#include "kernels/cpu/matmul/openblas.hpp"
 #include "kernels/cuda/compiler.hpp"
 #include "kernels/cuda/cuda.hpp"
 
@@ -16,6 +17,8 @@ struct OptionalLibrary {
 constexpr std::array k_libraries{
     OptionalLibrary{"cuda_driver", cuda::describe_driver},
     OptionalLibrary{"nvrtc", cuda::describe_compiler},
+    OptionalLibrary{"cublas", cuda::describe_cublas},
+    OptionalLibrary{"openblas", cpu::describe_openblas},
 };
 
 }  // namespace

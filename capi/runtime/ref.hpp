@@ -18,6 +18,7 @@ enum class HandleTag : uint32_t {
   graph,
   kernel,
   module,
+  random,
   stream,
   text,
 };

@@ -49,6 +49,8 @@ struct RunsTask;
 struct ScanTask;
 struct QuantileTask;
 struct SortTask;
+struct MatMulTask;
+struct RandomTask;
 
 // Takes work, to run it in order or to record it.
 class Executor : public Interface {
@@ -68,6 +70,8 @@ class Executor : public Interface {
   virtual void run(const CountTask& task) = 0;
   virtual void run(const CompactTask& task) = 0;
   virtual void run(const RunPositionsTask& task) = 0;
+  virtual void run(const MatMulTask& task) = 0;
+  virtual void run(const RandomTask& task) = 0;
   virtual void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
                       HostMemory memory) = 0;
   virtual void download(std::byte* host, const std::byte* source, uint64_t nbytes,

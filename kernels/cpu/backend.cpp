@@ -9,8 +9,10 @@
 #include "kernels/cpu/elementwise.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/machine.hpp"
+#include "kernels/cpu/matmul/matmul.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/pool.hpp"
+#include "kernels/cpu/random/random.hpp"
 #include "kernels/cpu/reduce.hpp"
 #include "kernels/cpu/scan/scan.hpp"
 #include "kernels/cpu/search/execute.hpp"
@@ -57,6 +59,11 @@ class CpuExecutor final : public Executor {
   void run(const CountTask& task) override { take(task); }
   void run(const CompactTask& task) override { take(task); }
   void run(const RunPositionsTask& task) override { take(task); }
+  void run(const MatMulTask& task) override {
+    open_openblas();  // so that a recorded call fails now, and not at each replay
+    take(task);
+  }
+  void run(const RandomTask& task) override { take(task); }
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory /*memory*/) override {
     take(ByteCopy{target, host, static_cast<int64_t>(nbytes)});

@@ -25,6 +25,10 @@ std::string describe_driver() {
   fail_without_cuda(ErrorCode::unsupported);
 }
 
+std::string describe_cublas() {
+  fail_without_cuda(ErrorCode::unsupported);
+}
+
 std::string describe_compiler() {
   fail_without_cuda(ErrorCode::unsupported);
 }

@@ -17,4 +17,7 @@ std::unique_ptr<Backend> make_backend(int ordinal);
 // The driver's version and file. Throws UNSUPPORTED if it cannot be opened.
 std::string describe_driver();
 
+// Likewise for cuBLAS.
+std::string describe_cublas();
+
 }  // namespace weft::impl::cuda

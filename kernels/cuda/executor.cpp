@@ -2,6 +2,8 @@
 
 #include "kernels/cuda/adjacent.hpp"
 #include "kernels/cuda/index/execute.hpp"
+#include "kernels/cuda/matmul/matmul.hpp"
+#include "kernels/cuda/random/random.hpp"
 #include "kernels/cuda/scan/scan.hpp"
 #include "kernels/cuda/search/execute.hpp"
 #include "kernels/cuda/sort/sort.hpp"
@@ -70,6 +72,14 @@ void CudaExecutor::run(const CompactTask& task) {
 
 void CudaExecutor::run(const RunPositionsTask& task) {
   execute(launcher_, task);
+}
+
+void CudaExecutor::run(const MatMulTask& task) {
+  execute(launcher_, task);
+}
+
+void CudaExecutor::run(const RandomTask& task) {
+  launcher_.launch(plan_random(task));
 }
 
 void CudaExecutor::upload(std::byte* target, const std::byte* host, uint64_t nbytes,

@@ -24,6 +24,8 @@ class CudaExecutor final : public Executor {
   void run(const CountTask& task) override;
   void run(const CompactTask& task) override;
   void run(const RunPositionsTask& task) override;
+  void run(const MatMulTask& task) override;
+  void run(const RandomTask& task) override;
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory memory) override;
   void download(std::byte* host, const std::byte* source, uint64_t nbytes,

@@ -9,28 +9,13 @@
 #include "kernels/common/error.hpp"
 #include "kernels/common/shared_library.hpp"
 #include "kernels/cuda/embedded_headers.hpp"
+#include "kernels/cuda/toolkit.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-std::vector<std::string> library_candidates() {
-  constexpr const char* k_file = "libnvrtc.so.13";
-  std::vector<std::string> toolkits{"/usr/local/cuda", "/usr/local/cuda-13", "/opt/cuda"};
-  for (const char* variable : {"CUDA_PATH", "CUDA_HOME"}) {
-    if (const char* folder = secure_getenv(variable); folder != nullptr && *folder != '\0') {
-      toolkits.insert(toolkits.begin(), folder);
-    }
-  }
-  std::vector<std::string> candidates{k_file};
-  for (const std::string& toolkit : toolkits) {
-    candidates.push_back(text_of(toolkit, "/lib64/", k_file));
-    candidates.push_back(text_of(toolkit, "/lib/", k_file));
-  }
-  return candidates;
-}
-
 struct Nvrtc {
-  SharedLibrary library{"NVRTC (libnvrtc.so.13)", library_candidates()};
+  SharedLibrary library{"NVRTC (libnvrtc.so.13)", toolkit_candidates("libnvrtc.so.13")};
 
   template <class Function>
   Function* find(const char* symbol) const {

@@ -4,6 +4,7 @@
 //   [gpu]      skipped unless the device is a GPU
 //   [cpu]      skipped unless the device is the CPU
 //   [nvrtc]    skipped unless NVRTC can be opened
+//   [blas]     skipped unless the device's library for matrix products can be opened
 //   [data]     skipped unless the public data is there; WEFT_TEST_DATA names its folder
 //   [large]    takes much memory or time
 //   [process]  starts processes, which may fork, exit or fault
@@ -64,6 +65,11 @@ Unmet unmet_tags() {
     describe(Library::nvrtc);
   } catch (const Error&) {
     unmet["[nvrtc]"] = "needs NVRTC";
+  }
+  try {
+    describe(on_gpu() ? Library::cublas : Library::openblas);
+  } catch (const Error&) {
+    unmet["[blas]"] = on_gpu() ? "needs cuBLAS" : "needs OpenBLAS";
   }
   return unmet;
 }

@@ -47,6 +47,7 @@ typedef struct WeftExpr WeftExpr;     /**< A parsed formula that runs as one pas
 typedef struct WeftGraph WeftGraph;   /**< Captured calls, ready to replay. */
 typedef struct WeftKernel WeftKernel; /**< One kernel of a module. */
 typedef struct WeftModule WeftModule; /**< Compiled GPU code of the caller's own. */
+typedef struct WeftRandom WeftRandom; /**< A generator of random numbers. */
 typedef struct WeftStream WeftStream; /**< A queue of work on one device. */
 typedef struct WeftText WeftText;     /**< A string made by the library. */
 

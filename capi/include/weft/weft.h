@@ -16,8 +16,10 @@
 #include <weft/index.h>
 #include <weft/kernel.h>
 #include <weft/library.h>
+#include <weft/matmul.h>
 #include <weft/npy.h>
 #include <weft/op.h>
+#include <weft/random.h>
 #include <weft/reduce.h>
 #include <weft/scan.h>
 #include <weft/search.h>

@@ -133,7 +133,7 @@ void arange_into(Start start, Step step, const Array& into) {
   }
 }
 
-/** Whether linspace() ends on `stop`. */
+/** Whether a range includes its upper bound: whether linspace() ends on `stop`, for one. */
 enum class Endpoint : std::uint8_t { included = 0, excluded = WEFT_LINSPACE_OPEN };
 
 /** `count` evenly spaced values from `start` to `stop`. */

@@ -27,7 +27,9 @@ inline const char* version_string() noexcept {
 /** A library that Weft opens on first use. */
 enum class Library : WeftLibrary {
   cuda_driver = WEFT_LIBRARY_CUDA_DRIVER,
-  nvrtc = WEFT_LIBRARY_NVRTC
+  nvrtc = WEFT_LIBRARY_NVRTC,
+  cublas = WEFT_LIBRARY_CUBLAS,
+  openblas = WEFT_LIBRARY_OPENBLAS
 };
 
 /** Every optional library. */

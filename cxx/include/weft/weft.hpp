@@ -28,10 +28,12 @@
 #include <weft/kernel.hpp>
 #include <weft/launch.hpp>
 #include <weft/library.hpp>
+#include <weft/matmul.hpp>
 #include <weft/npy.hpp>
 #include <weft/op.hpp>
 #include <weft/operands.hpp>
 #include <weft/operators.hpp>
+#include <weft/random.hpp>
 #include <weft/rearrange.hpp>
 #include <weft/reduce.hpp>
 #include <weft/scan.hpp>

@@ -11,6 +11,7 @@ Importing ml_dtypes teaches NumPy the dtype "bfloat16".
 from .array import Array, Operand
 from .device import Device
 from .library import Error, op_names, reduction_names
+from .linalg import matmul
 from .operations import (
     Expr,
     adjacent_difference,
@@ -24,6 +25,7 @@ from .operations import (
     tile,
     where,
 )
+from .random import Random
 from .search import bincount, histogram, histogram_edges, isin, searchsorted, unique
 from .sorting import argsort, lexsort, quantile, sort, top_k
 
@@ -33,6 +35,7 @@ __all__ = [
     "Error",
     "Expr",
     "Operand",
+    "Random",
     "adjacent_difference",
     "apply",
     "argsort",
@@ -44,6 +47,7 @@ __all__ = [
     "histogram_edges",
     "isin",
     "lexsort",
+    "matmul",
     "op_names",
     "quantile",
     "reduce",

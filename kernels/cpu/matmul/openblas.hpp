@@ -1,0 +1,19 @@
+// OpenBLAS, opened on first use. Every function throws UNSUPPORTED if it cannot be.
+#pragma once
+
+#include <string>
+
+#include "kernels/common/matmul_task.hpp"
+
+namespace weft::impl::cpu {
+
+void open_openblas();
+
+// Its version and file.
+std::string describe_openblas();
+
+// One product with the extents of `task`, of matrices of T: float or double.
+template <class T>
+void multiply(const MatMulTask& task, const MatMulTask::Matrices& matrices);
+
+}  // namespace weft::impl::cpu

@@ -1,0 +1,59 @@
+#include "kernels/cpu/random/random.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/random/draw_functions.hpp"
+#include "kernels/cpu/tiles.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+// The elements that are drawn at once. A Philox block gives two or four.
+constexpr int64_t k_chunk = 2 * k_most_blocks;
+
+int64_t offset_of(const IterationSpace& space, int64_t position) {
+  int64_t offset = 0;
+  for (int axis = space.rank() - 1; axis >= 0; --axis) {
+    offset += (position % space.shape[axis]) * space.strides[0][axis];
+    position /= space.shape[axis];
+  }
+  return offset;
+}
+
+// Copies values to the row-major positions of the output from `first` up to `last`.
+void place(const RandomTask& task, const std::byte* values, int64_t first, int64_t last) {
+  const int64_t row_length = task.space.shape[task.space.rank() - 1];
+  const int64_t stride = task.space.strides[0][task.space.rank() - 1];
+  for (int64_t position = first; position < last;) {
+    const Tile run{1, std::min(last - position, row_length - (position % row_length))};
+    copy_tile(task.output.data, {offset_of(task.space, position), 0, stride}, values,
+              {position - first, 0, 1}, run, item_size(task.output.dtype));
+    position += run.columns;
+  }
+}
+
+}  // namespace
+
+void execute(const RandomTask& task) {
+  const uint64_t start = std::atomic_ref(*task.counter).fetch_add(task.block_count());
+  const DrawFunction draw = find_draw_function(task);
+  const int64_t size = task.space.size();
+
+  const auto fill_chunks = [&](int64_t first_chunk, int64_t last_chunk) {
+    alignas(64) std::array<std::byte, k_chunk * sizeof(uint64_t)> buffer;
+    for (int64_t first = first_chunk * k_chunk; first < last_chunk * k_chunk; first += k_chunk) {
+      const int64_t count = std::min(k_chunk, size - first);
+      const bool direct = task.is_contiguous() && count == k_chunk;
+      draw(task, start + (first / task.lanes()), ceil_divide(count, task.lanes()),
+           direct ? task.output.data + (first * item_size(task.output.dtype)) : buffer.data());
+      if (!direct) {
+        place(task, buffer.data(), first, first + count);
+      }
+    }
+  };
+  parallel_for(ceil_divide(size, k_chunk), k_parallel_grain / k_chunk, fill_chunks);
+}
+
+}  // namespace weft::impl::cpu

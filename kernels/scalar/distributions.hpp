@@ -1,0 +1,135 @@
+// From Philox blocks to values, exactly as random.h states it; none of this can change. Each
+// distribution's draw() writes the k_lanes values of one block.
+#pragma once
+
+#include "kernels/scalar/box_muller.hpp"
+#include "kernels/scalar/cast.hpp"
+#include "kernels/scalar/philox.hpp"
+
+namespace weft::impl::scalar {
+
+// What every distribution is made from. The parameters are the encodings of its two members.
+struct DrawSettings {
+  uint64_t seed;
+  uint64_t parameters[2];
+};
+
+// `Real` is the type that values of T are computed in.
+template <class T, Float Real>
+struct Uniform {
+  using Value = T;
+  static constexpr int k_lanes = 16 / sizeof(Real);
+  static constexpr int k_precision =
+      Half<T> ? (is_same<T, float16> ? 11 : 8) : k_fraction_bits<Real> + 1;
+
+  uint64_t seed;
+  Real low;
+  Real high;
+
+  WEFT_HOST_DEVICE explicit Uniform(const DrawSettings& settings)
+      : seed(settings.seed),
+        low(from_word<Real>(settings.parameters[0])),
+        high(from_word<Real>(settings.parameters[1])) {}
+
+  WEFT_HOST_DEVICE void draw(uint64_t position, T* values) const {
+    constexpr Real k_step = Real{1} / static_cast<Real>(uint64_t{1} << k_precision);
+    const PhiloxBlock block = random_block(seed, position);
+    for (int lane = 0; lane < k_lanes; ++lane) {
+      const auto top = block.word<Bits<Real>>(lane) >> (k_bit_count<Real> - k_precision);
+      const Real exact = low + ((high - low) * (static_cast<Real>(top) * k_step));
+      values[lane] = cast<T>(cast<Real>(cast<T>(exact)) < high ? exact : low);
+    }
+  }
+};
+
+template <class T, Float Real>
+struct Normal {
+  using Value = T;
+  static constexpr int k_lanes = 16 / sizeof(Real);
+
+  uint64_t seed;
+  Real mean;
+  Real stddev;
+
+  WEFT_HOST_DEVICE explicit Normal(const DrawSettings& settings)
+      : seed(settings.seed),
+        mean(from_word<Real>(settings.parameters[0])),
+        stddev(from_word<Real>(settings.parameters[1])) {}
+
+  WEFT_HOST_DEVICE void draw(uint64_t position, T* values) const {
+    const PhiloxBlock block = random_block(seed, position);
+    draw_pair(block, 0, values);
+    if constexpr (k_lanes == 4) {
+      draw_pair(block, 2, values);
+    }
+  }
+
+  WEFT_HOST_DEVICE void draw_pair(const PhiloxBlock& block, int lane, T* values) const {
+    const Point<Real> z =
+        box_muller<Real>(block.word<Bits<Real>>(lane), block.word<Bits<Real>>(lane + 1));
+    values[lane] = cast<T>(mean + (stddev * z.x));
+    values[lane + 1] = cast<T>(mean + (stddev * z.y));
+  }
+};
+
+WEFT_HOST_DEVICE uint32_t high_product(uint32_t a, uint32_t b) {
+  return high_half(wide_product(a, b));
+}
+
+WEFT_HOST_DEVICE uint64_t high_product(uint64_t a, uint64_t b) {
+#ifdef __CUDA_ARCH__
+  return __umul64hi(a, b);
+#else
+  __extension__ using Wide = unsigned __int128;
+  return static_cast<uint64_t>((Wide{a} * b) >> 64U);
+#endif
+}
+
+// T is unsigned, since only the width of the dtype matters.
+template <Integer T, Integer Word>
+struct Integers {
+  using Value = T;
+  static constexpr int k_lanes = 16 / sizeof(Word);
+
+  uint64_t seed;
+  T low;
+  Word range;       // 0 for every value of a word
+  Word threshold;   // 2^bits % range
+  Word whole_word;  // all ones if the range is 0, else none
+
+  WEFT_HOST_DEVICE explicit Integers(const DrawSettings& settings)
+      : seed(settings.seed),
+        low(static_cast<T>(settings.parameters[0])),
+        range(static_cast<Word>(settings.parameters[1])),
+        threshold(range == 0 ? 0 : (Word{0} - range) % range),
+        whole_word(range == 0 ? ~Word{0} : 0) {}
+
+  WEFT_HOST_DEVICE void draw(uint64_t position, T* values) const {
+    const PhiloxBlock block = random_block(seed, position);
+    for (int lane = 0; lane < k_lanes; ++lane) {
+      Word word = block.word<Word>(lane);
+      for (uint32_t attempt = 1; word * range < threshold; ++attempt) {
+        word = random_block(seed, position, attempt).word<Word>(lane);
+      }
+      values[lane] = value_of(word);
+    }
+  }
+
+  // As draw() if it returns 0, which it does unless a word is rejected. It has no branches.
+  WEFT_HOST_DEVICE uint32_t try_draw(uint64_t position, T* values) const {
+    const PhiloxBlock block = random_block(seed, position);
+    uint32_t rejected = 0;
+    for (int lane = 0; lane < k_lanes; ++lane) {
+      const Word word = block.word<Word>(lane);
+      rejected += word * range < threshold ? 1 : 0;
+      values[lane] = value_of(word);
+    }
+    return rejected;
+  }
+
+  [[nodiscard]] WEFT_HOST_DEVICE T value_of(Word word) const {
+    return static_cast<T>(low + high_product(word, range) + (word & whole_word));
+  }
+};
+
+}  // namespace weft::impl::scalar
