@@ -1,0 +1,186 @@
+/* Finds the heartbeats in an electrocardiogram and describes the intervals between them.
+ *
+ *   weft-heartbeat SIGNAL.npy RATE BEATS.npy
+ *
+ * SIGNAL.npy is one lead, sampled RATE times a second. BEATS.npy gets the sample number of each
+ * beat. Beats within a third of a second of either end may be missed. This shows how to use Weft;
+ * it is not a medical tool.
+ *
+ * The samples never come back to the host: it learns only the number of beats and the results.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <weft/weft.h>
+
+/* Errors and ownership */
+
+static void stop(const char* why) {
+  fprintf(stderr, "weft-heartbeat: %s\n", why);
+  exit(EXIT_FAILURE);
+}
+
+static void check(WeftError* error) {
+  if (error != NULL) {
+    stop(WeftError_GetMessage(error));
+  }
+}
+
+/* A short job can keep every array until its end. A call puts its result in `made`; result()
+ * checks the call, notes the array for release and gives it. */
+enum { MOST_ARRAYS = 100 };
+static WeftArray* arrays[MOST_ARRAYS];
+static int array_count;
+static WeftArray* made;
+
+static const WeftArray* result(WeftError* error) {
+  check(error);
+  if (array_count == MOST_ARRAYS) {
+    stop("too many arrays");
+  }
+  arrays[array_count++] = made;
+  return made;
+}
+
+/* Short names for the calls that are used most */
+
+static const WeftArray* integer(int64_t value) {
+  return result(WeftArray_Scalar(WEFT_DTYPE_INT64, &value, WEFT_SCALAR_WEAK, &made));
+}
+
+static const WeftArray* slice(const WeftArray* x, int64_t start, int64_t end) {
+  return result(WeftArray_Slice(x, 0, start, end, 1, &made));
+}
+
+/* A view with a row for each run of `width` neighbours. It takes no memory. */
+static const WeftArray* windows(const WeftArray* x, int64_t width) {
+  return result(WeftArray_SlidingWindow(x, 0, width, &made));
+}
+
+/* Reduces the last axis. */
+static const WeftArray* reduce(WeftReduction reduction, const WeftArray* x) {
+  const int32_t axis = -1;
+  return result(WeftArray_Reduce(reduction, x, &axis, 1, NULL, &made));
+}
+
+/* A formula of a and b, or of a, b and c, runs as one pass. */
+static const WeftArray* formula(const char* text, const WeftArray* a, const WeftArray* b,
+                                const WeftArray* c) {
+  const char* const names[] = {"a", "b", "c"};
+  const WeftArray* const inputs[] = {a, b, c};
+  const int32_t count = c != NULL ? 3 : 2;
+  WeftExpr* expr;
+  check(WeftExpr_Create(text, names, count, &expr));
+  const WeftArray* values = result(WeftExpr_Eval(expr, inputs, count, &made));
+  WeftExpr_Release(expr);
+  return values;
+}
+
+static const WeftArray* quantile(const WeftArray* x, double share) {
+  const WeftArray* list =
+      result(WeftArray_Quantile(x, &share, 1, NULL, WEFT_ALL_AXES, NULL, &made));
+  return result(WeftArray_Index(list, 0, 0, &made));
+}
+
+/* The job */
+
+/* A beat is a burst of steep slopes. Element i is their energy in `width` samples from i on. */
+static const WeftArray* burst_energy(const WeftArray* signal, int64_t lag, int64_t width) {
+  const WeftArray* later = slice(signal, lag, INT64_MAX);
+  const WeftArray* earlier = slice(signal, 0, -lag);
+  const WeftArray* squared_slope = formula("(a - b) * (a - b)", later, earlier, NULL);
+  return reduce(WEFT_REDUCTION_SUM, windows(squared_slope, width - lag));
+}
+
+/* Where the energy is high, and the highest for `reach` samples to each side. */
+static const WeftArray* find_bursts(const WeftArray* energy, int64_t reach) {
+  const WeftArray* highest_at = reduce(WEFT_REDUCTION_ARGMAX, windows(energy, (2 * reach) + 1));
+  const WeftArray* is_peak = formula("a == b", highest_at, integer(reach), NULL);
+  const WeftArray* typical_peak = quantile(energy, 0.95);
+  const WeftArray* is_burst =
+      formula("a & (b > 0.1 * c)", is_peak, slice(energy, reach, -reach), typical_peak);
+
+  /* The one call that waits, since the size of its result depends on the data. */
+  const WeftArray* places = result(WeftArray_NonZero(is_burst, WEFT_NONZERO_FLAT, &made));
+  return formula("a + b", places, integer(reach), NULL);
+}
+
+/* The tip of each burst: its sample that lies furthest from its mean. */
+static const WeftArray* find_tips(const WeftArray* signal, const WeftArray* starts, int64_t width) {
+  const WeftArray* bursts = result(WeftArray_Take(windows(signal, width), starts, 0, 0, &made));
+  const WeftArray* means = reduce(WEFT_REDUCTION_MEAN, bursts);
+  const WeftArray* column = result(WeftArray_ExpandDims(means, 1, &made));
+  const WeftArray* heights = formula("abs(a - b)", bursts, column, NULL);
+  return formula("a + b", starts, reduce(WEFT_REDUCTION_ARGMAX, heights), NULL);
+}
+
+static const WeftArray* find_beats(const WeftArray* signal, int64_t rate) {
+  const int64_t lag = rate / 50;
+  const int64_t width = rate / 8;
+  const int64_t shortest_interval = rate / 4;
+  const WeftArray* energy = burst_energy(signal, lag, width);
+  return find_tips(signal, find_bursts(energy, shortest_interval), width);
+}
+
+static void print_statistics(const WeftArray* beats, int64_t rate) {
+  const WeftArray* gaps = result(WeftArray_Diff(beats, 0, 1, &made));
+  const WeftArray* intervals = formula("a * 1000 / b", gaps, integer(rate), NULL);
+  const WeftArray* later = slice(intervals, 1, INT64_MAX);
+  const WeftArray* earlier = slice(intervals, 0, -1);
+  const WeftArray* squared_changes = formula("(a - b) * (a - b)", later, earlier, NULL);
+  const WeftArray* mean_square = reduce(WEFT_REDUCTION_MEAN, squared_changes);
+
+  enum { COUNT = 6 };
+  const char* const labels[COUNT] = {"mean interval",    "median interval",    "shortest interval",
+                                     "longest interval", "standard deviation", "RMS of changes"};
+  const WeftArray* figures[COUNT];
+  figures[0] = reduce(WEFT_REDUCTION_MEAN, intervals);
+  figures[1] = quantile(intervals, 0.5);
+  figures[2] = reduce(WEFT_REDUCTION_MIN, intervals);
+  figures[3] = reduce(WEFT_REDUCTION_MAX, intervals);
+  figures[4] = reduce(WEFT_REDUCTION_STD, intervals);
+  figures[5] = result(WeftArray_Unary(WEFT_OP_SQRT, mean_square, &made));
+
+  /* Stacked, they come to the host in one copy. */
+  double values[COUNT];
+  const WeftArray* together = result(WeftArray_Stack(figures, COUNT, 0, &made));
+  check(WeftArray_ToHost(together, values, sizeof values));
+  printf("%-20s%.2f a minute\n", "heart rate", 60000 / values[0]);
+  for (int i = 0; i < COUNT; ++i) {
+    printf("%-20s%.2f ms\n", labels[i], values[i]);
+  }
+}
+
+int main(int argc, char** argv) {
+  if (argc != 4) {
+    stop("usage: weft-heartbeat SIGNAL.npy RATE BEATS.npy");
+  }
+  char* rest;
+  const int64_t rate = strtoll(argv[2], &rest, 10);
+  if (*rest != '\0' || rate < 50) {
+    stop("RATE must be a whole number of samples a second, at least 50");
+  }
+
+  WeftDevice* device;
+  check(WeftDevice_Open(NULL, &device));
+  const WeftStream* stream = WeftDevice_GetDefaultStream(device);
+  const WeftArray* samples = result(WeftArray_LoadNpy(stream, argv[1], &made));
+  if (WeftArray_GetNDim(samples) != 1 || WeftArray_GetSize(samples) < rate) {
+    stop("the signal must have one axis, and last at least a second");
+  }
+
+  /* Differences of unsigned samples would wrap around. */
+  const WeftArray* signal = result(WeftArray_Cast(samples, WEFT_DTYPE_FLOAT64, &made));
+  const WeftArray* beats = find_beats(signal, rate);
+  check(WeftArray_SaveNpy(beats, argv[3]));
+  printf("%-20s%" PRId64 "\n", "beats", WeftArray_GetSize(beats));
+  if (WeftArray_GetSize(beats) >= 3) {
+    print_statistics(beats, rate);
+  }
+
+  while (array_count > 0) {
+    WeftArray_Release(arrays[--array_count]);
+  }
+  WeftDevice_Release(device);
+  return EXIT_SUCCESS;
+}

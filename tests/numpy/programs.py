@@ -1,0 +1,29 @@
+"""Running the example programs."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+def start(name, *arguments):
+    program = Path(os.environ["WEFT_BIN_DIR"]) / name
+    if not program.exists():
+        pytest.skip("the examples were not built")
+    return subprocess.run([program, *map(str, arguments)], capture_output=True, text=True)
+
+
+def figures_of(name, *arguments):
+    """The number on each line that a program prints, by the label in the first 20 columns."""
+    result = start(name, *arguments)
+    if "could not be opened" in result.stderr and "BLAS" in result.stderr:
+        pytest.skip(result.stderr.strip())
+    assert result.returncode == 0, result.stderr
+    return {line[:20].strip(): float(line[20:].split()[0]) for line in result.stdout.splitlines()}
+
+
+def refusal_of(name, *arguments):
+    result = start(name, *arguments)
+    assert result.returncode == 1
+    return result.stderr
