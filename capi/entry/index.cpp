@@ -1,6 +1,7 @@
 #include "capi/ops/index.hpp"
 
 #include "capi/entry/arguments.hpp"
+#include "capi/ops/repeat.hpp"
 
 using namespace weft::impl;
 
@@ -103,5 +104,20 @@ WeftError* WeftArray_ScatterAlongAxisInto(WeftScatter how, const WeftArray* valu
         axis,
         scatter_rules_argument(flags, "ScatterAlongAxis met an index out of range, and skipped it"),
         *into_argument(into));
+  });
+}
+
+WeftError* WeftArray_Repeat(const WeftArray* x, const WeftArray* counts, int32_t axis,
+                            int64_t length, WeftArray** out) {
+  return returning(__func__, out, [&] {
+    return repeat(array_argument(x, "x"), operand_argument(counts, "counts"), axis, length);
+  });
+}
+
+WeftError* WeftArray_RepeatInto(const WeftArray* x, const WeftArray* counts, int32_t axis,
+                                const WeftArray* into) {
+  return guarded(__func__, [&] {
+    repeat_into(array_argument(x, "x"), operand_argument(counts, "counts"), axis,
+                *into_argument(into));
   });
 }

@@ -49,7 +49,8 @@ Indexing rows_of(DType dtype, int64_t slots, int64_t count, int64_t row_length =
 }
 
 TEST_CASE("gathers compile for every mode, and for indices of mixed dtypes", "[nvrtc]") {
-  GatherTask task{rows_of(DType::uint8, GENERATE(100, int64_t{1} << 33U), k_million)};
+  GatherTask task{
+      rows_of(DType::uint8, GENERATE(as<int64_t>(), 100, int64_t{1} << 33U), k_million)};
   task.mode = GENERATE(IndexMode::check, IndexMode::clip, IndexMode::wrap);
   task.axes.push_back({{g_memory.data(), DType::uint64}, 7, 0});
   task.space.strides.push_back({1});
@@ -83,7 +84,7 @@ TEST_CASE("a scatter that casts compiles", "[nvrtc]") {
 
 TEST_CASE("a sorted scatter has no atomics", "[nvrtc]") {
   const ScatterTask task{rows_of(GENERATE(DType::float16, DType::float64),
-                                 GENERATE(1000, int64_t{1} << 33U), k_million),
+                                 GENERATE(as<int64_t>(), 1000, int64_t{1} << 33U), k_million),
                          GENERATE(Combine::set, Combine::add), true};
   CHECK(needs_sorting(task));
   CHECK_FALSE(has(ptx_of(plan_sorted_scatter(task, SortedPass::list, {}, 1, add_report)), "atom."));
@@ -91,7 +92,7 @@ TEST_CASE("a sorted scatter has no atomics", "[nvrtc]") {
 
 TEST_CASE("a mask of aligned bytes is read 16 at a time", "[nvrtc]") {
   const DType dtype = GENERATE(DType::boolean, DType::float16);
-  const int64_t size = GENERATE(k_million, int64_t{1} << 33U);
+  const int64_t size = GENERATE(as<int64_t>(), k_million, int64_t{1} << 33U);
   const Mask mask{{g_memory.data(), dtype}, {{size}, {{1}, {1}}}};
   const Operand output{g_memory.data(), DType::int64};
   const CompactTask values{

@@ -13,7 +13,6 @@ import weft
 from compare import assert_same
 from dtypes import DTYPES, FLOATS, INTEGERS, cast, is_float, same_kind
 from layouts import pick
-from weft import indexing
 
 MODES = ["raise", "raise", "clip", "wrap"]
 HOWS = ["set", "add", "min", "max"]
@@ -107,11 +106,11 @@ def check_gather(rng, device, dtype, along_axis):
     lookup = Lookup(rng, device, shape, along_axis)
     wanted = np.append(x.host, np.zeros(1, dtype))[lookup.numbers, ...]
     if along_axis:
-        name, function, indices = "TakeAlongAxis", indexing.take_along_axis, lookup.indices[0]
+        name, function, indices = "TakeAlongAxis", weft.take_along_axis, lookup.indices[0]
     elif len(lookup.indices) == 1 and rng.random() < 0.7:
-        name, function, indices = "Take", indexing.take, lookup.indices[0]
+        name, function, indices = "Take", weft.take, lookup.indices[0]
     else:
-        name, function, indices = "Gather", indexing.gather, lookup.indices
+        name, function, indices = "Gather", weft.gather, lookup.indices
 
     with lookup.checking_report(device, name):
         assert_same(function(x.device, indices, lookup.axis, lookup.mode).numpy(), wanted)
@@ -160,11 +159,9 @@ def check_scatter(rng, device, dtype, how, along_axis):
     }
     with lookup.checking_report(device, "ScatterAlongAxis" if along_axis else "Scatter"):
         if along_axis:
-            indexing.scatter_along_axis(
-                how, values.device, lookup.indices[0], into.device, **settings
-            )
+            weft.scatter_along_axis(how, values.device, lookup.indices[0], into.device, **settings)
         else:
-            indexing.scatter(how, values.device, lookup.indices, into.device, **settings)
+            weft.scatter(how, values.device, lookup.indices, into.device, **settings)
     into.assert_written(scattered(how, into.host, lookup.numbers, values.host))
 
 
@@ -188,14 +185,14 @@ def test_rows_at_any_alignment(rng, device, dtype, length):
     for offset, pitch in [(0, length), (1, length), (2, length + 2), (0, length + 16)]:
         storage = layouts.twin(device, samples.ordinary(rng, dtype, offset + 300 * pitch))
         x = storage[offset:].reshape((300, pitch))[:, :length]
-        rows = indexing.take(x.device, device.array(order))
+        rows = weft.take(x.device, device.array(order))
         assert_same(rows.numpy(), x.host[order])
-        indexing.scatter("set", rows, [device.array(order[::-1].copy())], x.device)
+        weft.scatter("set", rows, [device.array(order[::-1].copy())], x.device)
         x.assert_written(x.host[order][np.argsort(order[::-1])])
 
 
-# On a GPU: shared memory from 128 values a slot and while the slots fit, in 32 copies down to one;
-# narrow elements collected up to 4096 slots or 8 a value, then sorted; one more fold at 64^n values.
+# On a GPU: shared memory from 128 values a slot and while the slots fit, in many copies or one;
+# narrow elements collected up to 4096 slots or 8 a value, then sorted; another fold at each 64^n.
 SLOTS_AND_VALUES = [
     *[(1, count) for count in (1, 64, 65, 127, 128, 4096, 4097, 64**3 + 1)],
     *[(100, 12_799), (100, 12_800), (1000, 1_000_003), (4096, 100), (4097, 100)],
@@ -209,10 +206,12 @@ def test_scatter_sizes_around_switches(rng, device, dtype, how):
     for slots, count in SLOTS_AND_VALUES:
         table = layouts.twin(device, samples.ordinary(rng, dtype, slots + 2))
         into = exact_operand(rng, device, table)[1:-1]
-        values = exact_operand(rng, device, layouts.twin(device, samples.ordinary(rng, dtype, count)))
+        values = exact_operand(
+            rng, device, layouts.twin(device, samples.ordinary(rng, dtype, count))
+        )
         numbers = rng.integers(slots, size=count, dtype="int32")
         for repeatable in [True] if how == "set" else [False, True]:
-            indexing.scatter(
+            weft.scatter(
                 how, values.device, [device.array(numbers)], into.device, repeatable=repeatable
             )
             into.assert_written(scattered(how, into.host, numbers, values.host))
@@ -223,7 +222,7 @@ def test_slots_that_just_fill_shared_memory(rng, device, extra):
     slots = device.local_mem_size // 8 + extra
     numbers = rng.integers(slots, size=128 * slots, dtype="int32")
     into = device.zeros((slots,), "int64")
-    indexing.scatter("add", 1, [device.array(numbers)], into)
+    weft.scatter("add", 1, [device.array(numbers)], into)
     assert_same(into.numpy(), np.bincount(numbers, minlength=slots))
 
 
@@ -237,5 +236,5 @@ def test_edge_values_combine_as_the_elementwise_ops(rng, device, dtype, how, rep
     idle = cast(np.full(values.shape, -0.0), dtype) if how == "add" else values
     sent = np.stack([idle] * (repeats - 1) + [values])
     into = device.array(elements)
-    indexing.scatter(how, device.array(sent), [device.array(np.indices(sent.shape)[1])], into)
+    weft.scatter(how, device.array(sent), [device.array(np.indices(sent.shape)[1])], into)
     assert_same(into.numpy(), reference.apply(op, elements, values), (elements, values))

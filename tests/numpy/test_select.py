@@ -5,10 +5,10 @@ import pytest
 
 import layouts
 import samples
+import weft
 from compare import assert_same
 from dtypes import DTYPES
 from layouts import pick
-from weft import indexing
 
 SHARES = [0, 0.002, 0.5, 0.5, 0.98, 1]
 # Around a thread's, a warp's and a block's part of a mask, and the most tiles summed at a time.
@@ -41,14 +41,14 @@ def check_selection(rng, device, call, wanted, axis):
 
 def check_select(rng, device, x, mask):
     def call(out, count):
-        return indexing.select(x.device, mask.device, out, count)
+        return weft.select(x.device, mask.device, out, count)
 
     check_selection(rng, device, call, x.host[mask.host], 0)
 
 
 def check_nonzero(rng, device, x, flat):
     def call(out, count):
-        return indexing.nonzero(x.device, out, count, flat=flat)
+        return weft.nonzero(x.device, out, count, flat=flat)
 
     wanted = np.flatnonzero(x.host != 0) if flat else np.argwhere(x.host != 0).T
     check_selection(rng, device, call, wanted, -1)
@@ -81,8 +81,8 @@ def test_sizes_around_tiles(rng, device, size, offset):
     x = layouts.twin(device, np.arange(size, dtype="int32"))
     for share in [0.5, 1] if size < 10**6 else [0.1]:
         mask = layouts.twin(device, rng.random(size + offset, "float32") < share)[offset:]
-        assert_same(indexing.select(x.device, mask.device).numpy(), x.host[mask.host])
-        assert_same(indexing.nonzero(mask.device, flat=True).numpy(), np.flatnonzero(mask.host))
+        assert_same(weft.select(x.device, mask.device).numpy(), x.host[mask.host])
+        assert_same(weft.nonzero(mask.device, flat=True).numpy(), np.flatnonzero(mask.host))
 
 
 @pytest.mark.parametrize("shape", layouts.LARGE_SHAPES[2:])

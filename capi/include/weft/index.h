@@ -24,7 +24,7 @@ enum {
   /** Indices are taken modulo the extent. Not with `WEFT_INDEX_CLIP`. */
   WEFT_INDEX_WRAP = 2,
   /** Only for scatters: each run on one device gives the same bits. It makes a GPU sort the values
-   *  of a set or of a sum of floats, which is slower and takes up to 32 bytes for each. */
+   *  of a set or of a sum of floats, which is slower and takes scratch memory for each. */
   WEFT_INDEX_REPEATABLE = 4
 };
 
@@ -92,6 +92,20 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScatterAlongAxisInto(WeftScatter how
                                                                  const WeftArray* indices,
                                                                  int32_t axis, uint64_t flags,
                                                                  const WeftArray* into);
+
+/** `numpy.repeat`: each position of an axis, as many times as `counts` says. `counts` has an
+ * integer dtype, and holds one count for each position or one for all; it may be a scalar. A
+ * negative count in an array is taken for 0, and reported as an index out of range is.
+ *
+ *  `length` is the result's extent on that axis: what does not fit is dropped, and what is left
+ * over is set to 0. With -1 it is the sum of the counts; unless `counts` is a scalar, the call then
+ *  **waits** for the stream, and is refused in a capture. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_Repeat(const WeftArray* x, const WeftArray* counts,
+                                                   int32_t axis, int64_t length, WeftArray** out);
+
+/** WeftArray_Repeat() into an array that exists, which gives the length. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_RepeatInto(const WeftArray* x, const WeftArray* counts,
+                                                       int32_t axis, const WeftArray* into);
 
 WEFT_END_DECLS
 

@@ -99,4 +99,17 @@ inline void scatter_along_axis_into(Scatter how, const Operand& values, const Ar
       detail::index_flags(options.mode, options.repeatable), into.get()));
 }
 
+/** `numpy.repeat` along an axis, cut or padded with 0 to `length`. The default length is the sum of
+ *  the counts, which waits unless `counts` is a number. */
+inline Array repeat(const Array& x, const Operand& counts, std::int32_t axis = 0,
+                    std::int64_t length = -1) {
+  return Array::from_call(WeftArray_Repeat, x.get(), counts.get(), axis, length);
+}
+
+/** repeat() into an array that exists, which gives the length. */
+inline void repeat_into(const Array& x, const Operand& counts, const Array& into,
+                        std::int32_t axis = 0) {
+  check(WeftArray_RepeatInto(x.get(), counts.get(), axis, into.get()));
+}
+
 }  // namespace weft

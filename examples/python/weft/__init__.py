@@ -10,6 +10,16 @@ Importing ml_dtypes teaches NumPy the dtype "bfloat16".
 
 from .array import Array, Operand
 from .device import Device
+from .indexing import (
+    gather,
+    nonzero,
+    repeat,
+    scatter,
+    scatter_along_axis,
+    select,
+    take,
+    take_along_axis,
+)
 from .library import Error, op_names, reduction_names
 from .linalg import matmul
 from .operations import (
@@ -43,19 +53,27 @@ __all__ = [
     "clip",
     "concat",
     "diff",
+    "gather",
     "histogram",
     "histogram_edges",
     "isin",
     "lexsort",
     "matmul",
+    "nonzero",
     "op_names",
     "quantile",
     "reduce",
     "reduction_names",
+    "repeat",
     "roll",
+    "scatter",
+    "scatter_along_axis",
     "searchsorted",
+    "select",
     "sort",
     "stack",
+    "take",
+    "take_along_axis",
     "tile",
     "top_k",
     "unique",

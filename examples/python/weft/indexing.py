@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
 
 from .array import Array, Operand, as_array
-from .library import i32, lib, ptr, raise_on_error, u64
+from .library import i32, i64, lib, ptr, raise_on_error, u64
 from .operations import compute, handle_list
 
 NONZERO_FLAT, INDEX_REPEATABLE = 1, 4
@@ -27,6 +27,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "WeftArray_GatherInto": (ptr, ptr, i32, i32, u64, ptr),
     "WeftArray_ScatterInto": (i32, ptr, ptr, i32, i32, u64, ptr),
     "WeftArray_ScatterAlongAxisInto": (i32, ptr, ptr, i32, u64, ptr),
+    "WeftArray_Repeat": (ptr, ptr, i32, i64, ptr),
+    "WeftArray_RepeatInto": (ptr, ptr, i32, ptr),
 }
 for name, types in SIGNATURES.items():
     function = getattr(lib, name)
@@ -106,3 +108,13 @@ def scatter_along_axis(
     """Sends values to the elements of `out` that take_along_axis would read."""
     flags = MODES[mode] | (INDEX_REPEATABLE if repeatable else 0)
     lib.WeftArray_ScatterAlongAxisInto(SCATTERS[how], as_array(values), indices, axis, flags, out)
+
+
+def repeat(
+    x: Array, counts: Operand, axis: int = 0, length: int = -1, out: Array | None = None
+) -> Array:
+    """Cut or padded with 0 to `length`, or to fit `out`. The length -1 is the sum of the counts."""
+    if out is None:
+        return Array(lib.WeftArray_Repeat, x, as_array(counts), axis, length)
+    lib.WeftArray_RepeatInto(x, as_array(counts), axis, out)
+    return out

@@ -20,6 +20,14 @@ struct ScatterOperands {
   int64_t lowest_offset;
   int64_t span;
 
+  WEFT_DEVICE_FUNCTION Element value_at(Index offset) const {
+    if constexpr (Config::k_is_boolean != 0) {
+      return scalar::cast<Element>(scalar::truth(values[offset]));
+    } else {
+      return scalar::cast<Element>(values[offset]);
+    }
+  }
+
   // Calls send(number, slot, value) for each of a thread's values in a batch; the slot is negative
   // if an index is bad. Returns whether one was.
   template <class Send>
@@ -29,12 +37,7 @@ struct ScatterOperands {
     Element loaded[Config::k_unroll];
 #pragma unroll
     for (int i = 0; i < Config::k_unroll; ++i) {
-      const auto value = values[at[i].in_list];
-      if constexpr (Config::k_is_boolean != 0) {
-        loaded[i] = scalar::cast<Element>(scalar::truth(value));
-      } else {
-        loaded[i] = scalar::cast<Element>(value);
-      }
+      loaded[i] = value_at(at[i].in_list);
     }
 #pragma unroll
     for (int i = 0; i < Config::k_unroll; ++i) {

@@ -1,5 +1,5 @@
-// A scatter with no atomics. The values are listed with their slots and sorted stably; each slot's
-// run is then folded as a tree whose shape depends only on where the run lies.
+// A scatter with no atomics. The values' slots are listed and sorted stably; each slot's run of
+// values is then folded as a tree whose shape depends only on where the run lies.
 #pragma once
 
 #include "kernels/cuda/device/scatter_operands.cuh"
@@ -15,20 +15,22 @@ struct SortedScatter {
   static constexpr Combine k_how = ScatterOperands<Config>::k_how;
 
   ScatterOperands<Config> operands;
-  GlobalPtr<Key> keys;  // slots; a bad index has the one after the last
+  GlobalPtr<Key> keys;       // slots; a bad index has the one after the last
+  GlobalPtr<int64_t> order;  // of the values, once the keys are sorted
   GlobalPtr<Partial> partials;
   int64_t spacing;  // of the partials that fold() reads: a power of Config::k_fan_in
 
   WEFT_DEVICE_FUNCTION void list() const {
     operands.locator.report(
-        operands.each_in_batch(blockIdx.x, [&](Index number, Index slot, Element value) {
+        operands.each_in_batch(blockIdx.x, [&](Index number, Index slot, Element) {
           keys[number] = static_cast<Key>(slot >= 0 ? slot : operands.span);
-          if constexpr (k_how == Combine::set) {
-            partials[number] = scalar::from_word<Partial>(to_word(value));
-          } else {
-            partials[number] = scalar::widen_narrow(value);
-          }
         }));
+  }
+
+  WEFT_DEVICE_FUNCTION void fetch() const {
+    if (const int64_t number = thread_number(); number < count()) {
+      partials[number] = scalar::widen_narrow(sorted_value(number));
+    }
   }
 
   // The list is cut into groups of k_fan_in spacings. The first of each run in a group takes in the
@@ -58,7 +60,7 @@ struct SortedScatter {
     }
     if constexpr (k_how == Combine::set) {
       if (number + 1 == count() || starts_run(number + 1)) {
-        operands.slots[keys[number]] = scalar::from_word<Element>(to_word(partials[number]));
+        operands.slots[keys[number]] = sorted_value(number);
       }
     } else if (starts_run(number)) {
       operands.merge(static_cast<Index>(keys[number]), partials[number]);
@@ -71,6 +73,10 @@ struct SortedScatter {
   }
 
   WEFT_DEVICE_FUNCTION int64_t count() const { return operands.locator.count; }
+
+  WEFT_DEVICE_FUNCTION Element sorted_value(int64_t number) const {
+    return operands.value_at(operands.locator.walk.at(static_cast<Index>(order[number])).of[1]);
+  }
 
   WEFT_DEVICE_FUNCTION bool starts_run(int64_t number) const {
     return number == 0 || keys[number - 1] != keys[number];

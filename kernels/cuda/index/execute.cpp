@@ -1,6 +1,7 @@
 #include "kernels/cuda/index/execute.hpp"
 
 #include "kernels/cuda/index/plans.hpp"
+#include "kernels/cuda/sort/sort.hpp"
 
 namespace weft::impl::cuda {
 namespace {
@@ -11,6 +12,37 @@ AddReport reporting_to(const Launcher& launcher) {
   };
 }
 
+void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
+  const auto run = [&](SortedPass pass, SortedLists lists, int64_t spacing = 0) {
+    launcher.launch(plan_sorted_scatter(task, pass, lists, spacing, reporting_to(launcher)));
+  };
+  const int64_t count = task.space.size();
+  const DType key_dtype = SortedLists::key_dtype(task);
+  const Launcher::Scratch keys(launcher, count * item_size(key_dtype));
+  const Launcher::Scratch order(launcher, count * sizeof(int64_t));
+  {
+    const Launcher::Scratch unsorted(launcher, count * item_size(key_dtype));
+    run(SortedPass::list, {unsorted.data(), nullptr, nullptr});
+    execute(launcher, SortTask{.input = {unsorted.data(), key_dtype},
+                               .rows = 1,
+                               .length = count,
+                               .kept = count,
+                               .values = keys.data(),
+                               .indices = order.data<int64_t>()});
+  }
+
+  const bool folds = task.how != Combine::set;
+  const Launcher::Scratch partials(launcher, folds ? count * partial_size(task) : 0);
+  const SortedLists lists{keys.data(), order.data<int64_t>(), partials.data()};
+  if (folds) {
+    run(SortedPass::fetch, lists);
+    for (int64_t spacing = 1; spacing < count; spacing *= SortedLists::k_fan_in) {
+      run(SortedPass::fold, lists, spacing);
+    }
+  }
+  run(SortedPass::finish, lists);
+}
+
 }  // namespace
 
 void execute(const Launcher& launcher, const GatherTask& task) {
@@ -18,10 +50,11 @@ void execute(const Launcher& launcher, const GatherTask& task) {
 }
 
 void execute(const Launcher& launcher, const ScatterTask& task) {
-  if (task.repeatable && needs_sorting(task)) {
-    fail(ErrorCode::unsupported, "WEFT_INDEX_REPEATABLE is not available on a GPU");
+  if (needs_sorting(task)) {
+    scatter_sorted(launcher, task);
+  } else {
+    launcher.launch(plan_scatter(task, launcher.properties(), reporting_to(launcher)));
   }
-  launcher.launch(plan_scatter(task, launcher.properties(), reporting_to(launcher)));
 }
 
 void execute(const Launcher& launcher, const CountTask& task) {

@@ -8,7 +8,7 @@ namespace {
 constexpr KernelTemplate k_indexed_copy{"indexed_copy", "IndexedCopy", {"run"}};
 constexpr KernelTemplate k_scatter{"scatter", "Scatter", {"clear", "send", "merge"}};
 constexpr KernelTemplate k_sorted_scatter{
-    "sorted_scatter", "SortedScatter", {"list", "fold", "finish"}};
+    "sorted_scatter", "SortedScatter", {"list", "fetch", "fold", "finish"}};
 
 constexpr int k_unroll = 4;
 constexpr int k_widest_word = 16;
@@ -116,7 +116,7 @@ bool collects(const ScatterTask& task) {
 
 // How many copies of the slots a block keeps in shared memory; 0 to use none.
 int shared_copies(const ScatterTask& task, const DeviceProperties& gpu) {
-  const auto bytes = static_cast<uint64_t>(task.span) * SortedLists::partial_size(task);
+  const auto bytes = static_cast<uint64_t>(task.span) * partial_size(task);
   if (task.how == Combine::set || bytes == 0 || bytes > gpu.local_mem_size ||
       task.space.size() < k_values_worth_sharing * task.span) {
     return 0;
@@ -151,7 +151,7 @@ KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
   plan.spec.block_size = copies > 0 ? k_sharing_block_size : k_block_size;
   plan.parameters.add_address(nullptr);
 
-  const int64_t partial_bytes = task.span * SortedLists::partial_size(task);
+  const int64_t partial_bytes = task.span * partial_size(task);
   int64_t blocks = batch_count(task, plan.spec.block_size);
   if (copies > 0) {
     blocks = std::min({blocks, int64_t{gpu.compute_units} * k_sharing_blocks,
@@ -168,9 +168,9 @@ KernelPlan plan_sorted_scatter(const ScatterTask& task, SortedPass pass, SortedL
                                int64_t spacing, const AddReport& add_report) {
   KernelPlan plan = plan_scatter_operands(k_sorted_scatter, task, add_report);
   plan.spec.settings.push_back({"fan_in", SortedLists::k_fan_in});
-  plan.spec.types.push_back(
-      {"Key", SortedLists::key_size(task) == 4 ? DType::uint32 : DType::uint64});
+  plan.spec.types.push_back({"Key", SortedLists::key_dtype(task)});
   plan.parameters.add_address(lists.keys);
+  plan.parameters.add_address(lists.order);
   plan.parameters.add_address(lists.partials);
   plan.parameters.add(spacing);
   plan.blocks[static_cast<int>(pass)] = pass == SortedPass::list

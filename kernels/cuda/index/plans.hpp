@@ -14,23 +14,28 @@ using AddReport = std::function<void(Parameters&, const char*)>;
 
 KernelPlan plan_gather(const GatherTask& task, const AddReport& add_report);
 
+// The size of scalar::Combined for the table's elements.
+inline int partial_size(const ScatterTask& task) {
+  return std::max(item_size(task.table.dtype), 4);
+}
+
 // Whether the task needs plan_sorted_scatter() in the place of plan_scatter().
 bool needs_sorting(const ScatterTask& task);
 KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
                         const AddReport& add_report);
 
 // The passes of kernels/cuda/device/sorted_scatter.cuh.
-enum class SortedPass : uint8_t { list, fold, finish };
+enum class SortedPass : uint8_t { list, fetch, fold, finish };
 
 struct SortedLists {
   static constexpr int k_fan_in = 64;
 
-  static int key_size(const ScatterTask& task) { return task.span <= UINT32_MAX ? 4 : 8; }
-  static int partial_size(const ScatterTask& task) {
-    return std::max(item_size(task.table.dtype), 4);
+  static DType key_dtype(const ScatterTask& task) {
+    return task.span <= UINT32_MAX ? DType::uint32 : DType::uint64;
   }
 
   void* keys;
+  int64_t* order;
   void* partials;
 };
 

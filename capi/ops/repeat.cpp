@@ -1,0 +1,154 @@
+#include "capi/ops/repeat.hpp"
+
+#include "capi/ops/bad_index.hpp"
+#include "capi/ops/destination.hpp"
+#include "capi/ops/elementwise.hpp"
+#include "capi/ops/index.hpp"
+#include "capi/ops/scan.hpp"
+#include "capi/ops/transfer.hpp"
+#include "capi/ops/views.hpp"
+
+namespace weft::impl {
+namespace {
+
+constexpr const char* k_complaint = "Repeat met a negative count, and took it for 0";
+// More than any array holds, and little enough that an estimate tells it from an overflow.
+constexpr double k_too_long = 0x1p62;
+
+void check_counts(const Array& counts, int64_t extent) {
+  if (!is_integer(counts.dtype)) {
+    refuse("counts has dtype ", counts.dtype, "; it must have an integer dtype");
+  }
+  if (counts.rank() > 1 || (counts.size() != 1 && counts.size() != extent)) {
+    refuse("counts has shape ", counts.shape, "; it must be one count, or have shape ",
+           Dims{extent});
+  }
+  if (counts.is_scalar() && counts.scalar_value().is_negative()) {
+    refuse("counts is ", counts.scalar_value(), "; it must be 0 or more");
+  }
+}
+
+// The counts, each held between 0 and `most`.
+Value bounded(Computation& computation, const Array& counts, int64_t most) {
+  const DType wide = counts.dtype == DType::uint64 ? DType::uint64 : DType::int64;
+  const Value low = Computation::literal(ScalarValue::of(int64_t{0}));
+  const Value high = Computation::argument(ScalarValue::of(most));
+  return computation.clip(computation.cast(computation.input(counts, "counts"), wide), &low, &high);
+}
+
+template <class T>
+T wait_for_sum(const Array& counts, DType dtype) {
+  Computation computation;
+  const Value count = bounded(computation, counts, INT64_MAX);
+  T sum = 0;
+  to_host(reduce(computation, count, {.axes = {}, .dtype = dtype}, nullptr),
+          reinterpret_cast<std::byte*>(&sum));
+  return sum;
+}
+
+void check_total(double estimate) {
+  if (estimate >= k_too_long) {
+    refuse("the sum of counts is 2^62 or more; no array is that long");
+  }
+}
+
+// One count for each position of the axis, on the stream.
+Array counts_for_each(const Array& counts, int64_t extent, Stream& stream) {
+  return broadcast_to(counts.is_scalar() ? copy_to(counts, stream) : on_stream(counts, stream),
+                      {extent});
+}
+
+int64_t total_of(const Array& counts, int64_t extent, Stream& stream) {
+  if (counts.is_scalar()) {
+    check_total(counts.scalar_value().to_double() * static_cast<double>(extent));
+    return static_cast<int64_t>(counts.scalar_value().cast(DType::uint64).bits * extent);
+  }
+  stream.refuse_if_capturing("a repeat that waits for its length");
+  const Array each = counts_for_each(counts, extent, stream);
+  // Only a sum too large for a double to hold exactly needs a second look.
+  const auto estimate = wait_for_sum<double>(each, DType::float64);
+  check_total(estimate);
+  return estimate < 0x1p53 ? static_cast<int64_t>(estimate)
+                           : wait_for_sum<int64_t>(each, DType::int64);
+}
+
+// Where each run ends. No count matters beyond `length`, and that keeps the sums from overflowing.
+Array run_ends(const Array& counts, int64_t length) {
+  Array ends = Array::empty(*counts.stream, DType::int64, counts.shape);
+  Computation computation;
+  store(computation, bounded(computation, counts, length), ends);
+  scan(Reduction::sum, ends, nullptr, {}, &ends);
+  return ends;
+}
+
+// One count for all, and exactly that much room: a copy of a broadcast view.
+void repeat_evenly(const Array& x, int axis, const Array& output) {
+  Array runs = output;
+  runs.shape[axis] = output.shape[axis] / x.shape[axis];
+  runs.shape.insert(axis, x.shape[axis]);
+  runs.strides.insert(axis, runs.shape[axis + 1] * output.strides[axis]);
+  assign(expand_dims(x, axis + 1), runs);
+}
+
+Array repeat_to_length(const Array& x, const Array& counts, int axis, int64_t length,
+                       const Array* into) {
+  const NamedArrays inputs{{&x, "x"}, {&counts, "counts"}};
+  Stream& stream = stream_for(into, inputs);
+  const int64_t extent = x.shape[axis];
+  const bool is_even = counts.is_scalar() && x.rank() < k_max_rank && extent > 0 &&
+                       length % extent == 0 &&
+                       counts.scalar_value().bits == static_cast<uint64_t>(length / extent);
+  Dims shape = x.shape;
+  shape[axis] = length;
+
+  HeldBadIndex negative_count;
+  const auto fill = [&](const Array& output) {
+    if (is_even) {
+      repeat_evenly(x, axis, output);
+      return;
+    }
+    const Array each = counts_for_each(counts, extent, stream);
+    const Array ends = run_ends(each, length);
+    const Array positions = Array::empty(stream, DType::int64, {length});
+    const RunPositionsTask task{.counts = each.operand(),
+                                .counts_stride = each.strides[0],
+                                .ends = reinterpret_cast<const int64_t*>(ends.data),
+                                .run_count = extent,
+                                .positions = reinterpret_cast<int64_t*>(positions.data),
+                                .length = length,
+                                .complaint = k_complaint};
+    negative_count.run(
+        [&] { submit(stream, task, {{&each, "counts"}, {&ends, "ends"}}, {&positions}); });
+    // Positions past the last run are out of range, and so read as 0.
+    take(x, positions, axis, {}, &output);
+  };
+  Array result = produce(into, overlaps_any(into, inputs), stream, x.dtype, shape, fill);
+  // Negative counts may be the very reason that there is nothing to repeat.
+  if (length == 0 && extent > 0 && !counts.is_scalar()) {
+    fill(result);
+  }
+  negative_count.report();
+  return result;
+}
+
+}  // namespace
+
+Array repeat(const Array& x, const Array& counts, int32_t axis, int64_t length) {
+  axis = checked_axis(axis, x.rank());
+  check_counts(counts, x.shape[axis]);
+  if (length < k_infer_length) {
+    refuse("length is ", length, "; it must be 0 or more, or -1 for the sum of the counts");
+  }
+  if (length == k_infer_length) {
+    length = total_of(counts, x.shape[axis], stream_for(nullptr, {{&x, "x"}, {&counts, "counts"}}));
+  }
+  return repeat_to_length(x, counts, axis, length, nullptr);
+}
+
+void repeat_into(const Array& x, const Array& counts, int32_t axis, const Array& into) {
+  axis = checked_axis(axis, x.rank());
+  check_counts(counts, x.shape[axis]);
+  repeat_to_length(x, counts, axis, axis < into.rank() ? into.shape[axis] : 1, &into);
+}
+
+}  // namespace weft::impl
