@@ -23,6 +23,10 @@ struct SortTask {
   // How many elements of a row take part.
   [[nodiscard]] int64_t count() const { return order != nullptr ? kept : length; }
 
+  [[nodiscard]] bool only_sorts_values() const {
+    return indices == nullptr && order == nullptr && kept == length;
+  }
+
   // The same work on at most `most` rows from `first`.
   [[nodiscard]] SortTask some_rows(int64_t first, int64_t most) const {
     SortTask part = *this;

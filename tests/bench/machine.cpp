@@ -109,6 +109,8 @@ double read_element(const void* data, WeftDType dtype, std::int64_t index) {
   switch (dtype) {
     case WEFT_DTYPE_UINT8:
       return read<std::uint8_t>(data, index);
+    case WEFT_DTYPE_INT32:
+      return static_cast<double>(read<std::int32_t>(data, index));
     case WEFT_DTYPE_INT64:
       return static_cast<double>(read<std::int64_t>(data, index));
     case WEFT_DTYPE_UINT64:

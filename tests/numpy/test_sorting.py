@@ -11,10 +11,10 @@ from dtypes import DTYPES
 from layouts import pick
 from sorting_samples import SOME_DTYPES, awkward, comparable, patterns, stable_order
 
-# Around a thread's, a warp's and a block's share of a short row, and the longest short row.
-SHORT_LENGTHS = [1, 2, 3, 15, 16, 17, 32, 33, 63, 64, 65, 511, 512, 513, 2048, 2049, 4095, 4096]
+# Around a thread's, a warp's and a block's share of a row, and the CPU's limits for short rows.
+SHORT_LENGTHS = [1, 2, 3, 15, 16, 17, 32, 33, 63, 64, 65, 256, 257, 512, 513, 2048, 2049, 4096]
 # Around one and two tiles of each size, and where the CPU begins to share a row among threads.
-LONG_LENGTHS = [4097, 5119, 5120, 5121, 6145, 7679, 7680, 7681, 8192, 15_361, 2**17 - 1, 2**17]
+LONG_LENGTHS = [4097, 6143, 6144, 6145, 8191, 8192, 8193, 12_289, 16_385, 2**17 - 1, 2**17]
 
 
 def assert_same_bits(got, wanted):
@@ -53,6 +53,11 @@ def test_sorts_short_rows(rng, device, dtype):
     for length in SHORT_LENGTHS:
         check_sorts(device, patterns(rng, dtype, length))
         check_sorts(device, samples.ordinary(rng, dtype, (9001 // length, length)))
+
+
+def test_sorts_every_short_length(rng, device):
+    for length in range(1, 258):
+        check_sorts(device, samples.any_bits(rng, "int32", 17 * length).reshape(17, length))
 
 
 @pytest.mark.parametrize("dtype", SOME_DTYPES)

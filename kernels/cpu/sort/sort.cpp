@@ -12,6 +12,7 @@
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/pool.hpp"
 #include "kernels/cpu/sort/keys.hpp"
+#include "kernels/cpu/sort/short_runs.hpp"
 #include "kernels/cpu/sort/sort_words.hpp"
 #include "kernels/cpu/sort/top_candidates.hpp"
 
@@ -33,14 +34,15 @@ class RowSort {
         indices_(row.indices),
         length_(row.length),
         count_(row.count()),
-        kept_(row.kept) {}
+        kept_(row.kept),
+        only_values_(row.only_sorts_values()) {}
 
   void run() const {
     if (kept_ <= count_ / k_least_selection_ratio) {
       std::vector<WordPair> pairs = top_candidates(input_, count_, kept_, codec_);
       sort_words(pairs.data(), std::ssize(pairs));
       write_results([&](int64_t rank) { return pairs[rank].lo; });
-    } else if (indices_ == nullptr && order_ == nullptr && kept_ == count_) {
+    } else if (only_values_) {
       sort_values();
     } else {
       sort_with_positions();
@@ -177,17 +179,44 @@ class RowSort {
   int64_t length_;
   int64_t count_;
   int64_t kept_;
+  bool only_values_;
 };
+
+// Sorts the values of short rows together, if that is all the task wants and their keys suffice.
+template <class Key>
+bool sort_together(const SortTask& task, const KeyCodec<Key>& codec) {
+  const auto* input = reinterpret_cast<const Key*>(task.input.data);
+  const int64_t count = task.rows * task.length;
+  if (task.rows < k_runs_at_once || task.length > k_longest_run_of_many ||
+      !task.only_sorts_values() || codec.loses_bits(input, count)) {
+    return false;
+  }
+  auto* values = reinterpret_cast<Key*>(task.values);
+  codec.encode(input, values, count);
+  sort_short_runs(sizeof(Key), values, task.rows, static_cast<int>(task.length));
+  codec.decode(values, values, count);
+  return true;
+}
 
 }  // namespace
 
 void execute(const SortTask& task) {
+  // A group of short rows stays in the cache while it is worked on.
+  constexpr int64_t k_group_elements = int64_t{k_runs_at_once} * k_longest_run_of_many;
+  const int64_t group_rows =
+      std::max<int64_t>(k_group_elements / task.count() / k_runs_at_once * k_runs_at_once, 1);
+  const int64_t grain = ceil_divide(k_sort_grain / 4, group_rows * task.count());
   visit_width(item_size(task.input.dtype), [&]<class Key>(Key) {
     const KeyCodec<Key> codec(task.input.dtype, task.descending);
-    const int64_t grain = ceil_divide(k_sort_grain / 4, task.count());
-    parallel_for(task.rows, grain, [&](int64_t first, int64_t last) {
-      for (int64_t row = first; row < last; ++row) {
-        RowSort<Key>(task.some_rows(row, 1), codec).run();
+    parallel_for(ceil_divide(task.rows, group_rows), grain, [&](int64_t first, int64_t last) {
+      for (int64_t number = first; number < last; ++number) {
+        const SortTask group = task.some_rows(number * group_rows, group_rows);
+        if (sort_together(group, codec)) {
+          continue;
+        }
+        for (int64_t row = 0; row < group.rows; ++row) {
+          RowSort<Key>(group.some_rows(row, 1), codec).run();
+        }
       }
     });
   });

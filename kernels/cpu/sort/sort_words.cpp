@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/sort/short_runs.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -79,6 +80,14 @@ void split_and_sort(Word* words, int64_t count, int levels) {
 
 template <class Word>
 void quicksort(Word* words, int64_t count) {
+  if (count <= k_longest_single_run) {
+    if constexpr (std::is_integral_v<Word>) {
+      sort_short_runs(sizeof(Word), words, 1, static_cast<int>(count));
+    } else {
+      std::sort(words, words + count);
+    }
+    return;
+  }
   const auto threads = static_cast<unsigned>(count < k_least_to_split ? 1 : thread_count());
   split_and_sort(words, count, static_cast<int>(std::bit_width(threads - 1)));
 }
@@ -87,8 +96,8 @@ void quicksort(Word* words, int64_t count) {
 
 void sort_words(uint8_t* words, int64_t count) {
   constexpr int k_values = 256;
-  if (count < k_values / 4) {
-    std::sort(words, words + count);
+  if (count <= k_longest_single_run) {
+    sort_short_runs(1, words, 1, static_cast<int>(count));
     return;
   }
   std::array<int64_t, k_values> counts{};

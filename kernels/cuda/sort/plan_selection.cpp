@@ -2,7 +2,6 @@
 #include <bit>
 
 #include "kernels/cuda/sort/plans.hpp"
-#include "kernels/cuda/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
@@ -13,6 +12,7 @@ constexpr KernelTemplate k_select_quantiles{
     "quantiles", "SelectQuantiles", {"count_digit", "pick", "interpolate"}};
 constexpr KernelTemplate k_read_quantiles{"quantiles", "ReadQuantiles", {"run"}};
 
+constexpr int64_t k_blocks_per_multiprocessor = 12;
 constexpr int k_chunk = 512;
 constexpr int k_warps = k_block_size / 32;
 constexpr int k_tally_bytes = 16;
@@ -29,8 +29,7 @@ class Selection {
     const int widest_digit = ranks <= 4 ? 11 : 9;
     digit_bits_ =
         length >= k_least_for_wide_digits && item_size(input.dtype) > 2 ? widest_digit : 8;
-    const int64_t wanted_blocks =
-        ceil_divide(int64_t{tuning("SELECT", 12)} * multiprocessors, rows);
+    const int64_t wanted_blocks = ceil_divide(k_blocks_per_multiprocessor * multiprocessors, rows);
     span_ = std::max<int64_t>(ceil_divide(chunks(), wanted_blocks * k_warps), 2);
   }
 

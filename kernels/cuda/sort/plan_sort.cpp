@@ -2,7 +2,6 @@
 #include <bit>
 
 #include "kernels/cuda/sort/plans.hpp"
-#include "kernels/cuda/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
@@ -10,6 +9,13 @@ namespace {
 constexpr KernelTemplate k_short_rows{"sort_short_rows", "SortShortRows", {"run"}};
 constexpr KernelTemplate k_radix_sort{
     "radix_sort", "RadixSort", {"count_digits", "choose_passes", "scatter"}};
+
+// The elements of a thread, and the fewest of a block, in a sort of short rows.
+constexpr int k_short_items = 16;
+constexpr int k_least_slots = 2048;
+
+constexpr int64_t k_counting_blocks = 8;  // for each multiprocessor
+constexpr int k_look_back_window = 2;     // the earlier tiles that are read at once
 
 // As in kernels/cuda/device/radix_survey.cuh.
 constexpr int k_bins = 256;
@@ -38,10 +44,10 @@ struct TileShape {
 // memory that every GPU has.
 TileShape tile_shape(int item_bytes) {
   if (item_bytes <= 4) {
-    return {tuning("THREADS", 384), tuning("ITEMS", 20), tuning("BLOCKS", 3)};
+    return {256, 32, 3};
   }
   if (item_bytes <= 8) {
-    return {tuning("THREADS", 256), tuning("ITEMS", 20), tuning("BLOCKS", 3)};
+    return {384, 16, 2};
   }
   return {256, item_bytes <= 12 ? 16 : 12, 3};
 }
@@ -79,12 +85,11 @@ void add_buffers(Parameters& parameters, const SortTask& task, int position_widt
 }  // namespace
 
 KernelPlan plan_short_row_sort(const SortTask& task) {
-  const int items = tuning("SHORT_ITEMS", 16);
   const auto run_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(task.count() - 1)));
-  const int slots = std::max(1 << run_bits, tuning("SLOTS", 2048));
+  const int slots = std::max(1 << run_bits, k_least_slots);
   KernelPlan plan{sort_spec(k_short_rows, task, false), Parameters(false)};
-  plan.spec.settings.push_back({"items", items});
-  plan.spec.block_size = slots / items;
+  plan.spec.settings.push_back({"items", k_short_items});
+  plan.spec.block_size = slots / k_short_items;
   plan.parameters.add_address(task.input.data);
   plan.parameters.add_address(task.order);
   plan.parameters.add_address(task.values);
@@ -110,8 +115,7 @@ KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLa
   const int tile = shape.threads * shape.items;
   const int64_t tiles = ceil_divide(count, tile);
   const int64_t counting_blocks =
-      std::min(ceil_divide(tiles, 2),
-               ceil_divide(int64_t{tuning("COUNTING", 8)} * multiprocessors, task.rows));
+      std::min(ceil_divide(tiles, 2), ceil_divide(k_counting_blocks * multiprocessors, task.rows));
   const int survey_bytes = (digits * k_bins * 8) + k_survey_bytes_after_bins;
   const int shared_bytes =
       (k_bins * (offset_width + (4 * shape.threads / 32))) + (tile * (width + position_width)) + 16;
@@ -120,7 +124,7 @@ KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLa
   plan.spec.types.push_back({"Position", position});
   plan.spec.settings.push_back({"digits", digits});
   plan.spec.settings.push_back({"items", shape.items});
-  plan.spec.settings.push_back({"window", tuning("WINDOW", 4)});
+  plan.spec.settings.push_back({"window", k_look_back_window});
   plan.spec.settings.push_back({"survey_bytes", survey_bytes});
   plan.spec.settings.push_back({"shared_bytes", shared_bytes});
   plan.spec.block_size = shape.threads;

@@ -1,0 +1,89 @@
+#include "kernels/cuda/kernel_source.hpp"
+#include "kernels/cuda/sort/plans.hpp"
+#include "tests/support/catch.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+constexpr int k_multiprocessors = 132;
+constexpr int k_oldest_architecture = 75;
+constexpr unsigned k_oldest_shared_bytes = 64 * 1024;
+
+// Planning looks at addresses but never through them.
+int64_t placeholder = 0;
+
+std::byte* somewhere() {
+  return reinterpret_cast<std::byte*>(&placeholder);
+}
+
+void check_compiles(KernelPlan plan) {
+  const CompiledModule module =
+      compile(compile_request(plan.spec, plan.parameters.words().size(), k_oldest_architecture));
+  CHECK(module.log.empty());
+  CHECK_FALSE(module.image.empty());
+  CHECK(module.ptx.find(".local") == std::string::npos);
+  CHECK(std::ranges::max(plan.shared_bytes) < k_oldest_shared_bytes - 1024);
+}
+
+SortTask sort_of(DType dtype, int64_t length) {
+  return {.input = {somewhere(), dtype},
+          .rows = 1,
+          .length = length,
+          .kept = length,
+          .values = somewhere()};
+}
+
+// With all that a sort can be given.
+SortTask ordered_sort_of(DType dtype, int64_t length) {
+  SortTask task = sort_of(dtype, length);
+  task.descending = true;
+  task.order = &placeholder;
+  task.indices = &placeholder;
+  return task;
+}
+
+QuantileTask quantiles_of(DType dtype, int64_t length, int count) {
+  QuantileTask task{.input = {somewhere(), dtype},
+                    .rows = 1,
+                    .output = {somewhere(), is_float(dtype) ? dtype : DType::float64}};
+  task.quantiles.count = count;
+  task.quantiles.length = length;
+  return task;
+}
+
+TEST_CASE("sorting kernels compile for each width of element") {
+  const DType dtype = GENERATE(DType::int8, DType::float16, DType::float32, DType::float64);
+  ScratchLayout scratch;
+  check_compiles(plan_short_row_sort(sort_of(dtype, 33)));
+  check_compiles(plan_short_row_sort(ordered_sort_of(dtype, k_longest_short_row)));
+  check_compiles(plan_radix_sort(sort_of(dtype, 100'000), k_multiprocessors, scratch)[0]);
+  check_compiles(
+      plan_radix_sort(ordered_sort_of(dtype, int64_t{1} << 33U), k_multiprocessors, scratch)[0]);
+}
+
+TEST_CASE("selection kernels compile for each width of element") {
+  const DType dtype = GENERATE(DType::uint8, DType::bfloat16, DType::float32, DType::int64);
+  ScratchLayout scratch;
+  check_compiles(
+      plan_top_selection(sort_of(dtype, 1'000'000), &placeholder, k_multiprocessors, scratch)[0]);
+  check_compiles(plan_quantile_selection(quantiles_of(dtype, 1'000'000, scalar::k_most_quantiles),
+                                         k_multiprocessors, scratch)[0]);
+  check_compiles(plan_sorted_quantiles(quantiles_of(dtype, 10, 1)));
+}
+
+TEST_CASE("a long sort's scratch is little more than one copy of its keys and indices") {
+  constexpr int64_t k_length = int64_t{1} << 28U;
+  SortTask task = sort_of(DType::float32, k_length);
+  ScratchLayout for_values;
+  plan_radix_sort(task, k_multiprocessors, for_values);
+  CHECK(for_values.nbytes() < k_length * 4 * 106 / 100);
+
+  task.values = nullptr;
+  task.indices = &placeholder;
+  ScratchLayout for_indices;
+  plan_radix_sort(task, k_multiprocessors, for_indices);
+  CHECK(for_indices.nbytes() < k_length * (4 + 8) * 103 / 100);
+}
+
+}  // namespace
+}  // namespace weft::impl::cuda
