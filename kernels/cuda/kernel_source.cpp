@@ -130,9 +130,11 @@ CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int 
   std::string source = text_of("#include \"kernels/cuda/device/", known.header, ".cuh\"\n",
                                "namespace weft::impl::device {\n", kernel,
                                "static_assert(sizeof(Kernel) == 8 * ", parameter_words, ");\n");
-  const std::string bounds = spec.least_blocks > 0
-                                 ? text_of(spec.block_size, ", ", spec.least_blocks)
-                                 : text_of(spec.block_size);
+  // Compute capability 7.5 holds fewer threads than any later one, and warns if asked for more.
+  const int least_blocks =
+      architecture < 80 ? std::min(spec.least_blocks, 1024 / spec.block_size) : spec.least_blocks;
+  const std::string bounds =
+      least_blocks > 0 ? text_of(spec.block_size, ", ", least_blocks) : text_of(spec.block_size);
   const std::vector<std::string> names = entry_names(known);
   for (size_t pass = 0; pass < names.size(); ++pass) {
     source += text_of("extern \"C\" __global__ void __launch_bounds__(", bounds, ") ", names[pass],

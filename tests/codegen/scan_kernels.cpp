@@ -48,6 +48,8 @@ TEST_CASE("scans compile for each form of tile", "[nvrtc]") {
   CHECK(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 1, 4096, 4096)));
   CHECK_FALSE(compiles_chained(task_of(ScanKind::exclusive, DType::uint8, 1, 3, 1 << 20)));
 
+  CHECK_FALSE(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 9999, 9999, 1)));
+
   ScanTask linear = task_of(ScanKind::linear, DType::float64, 50, 1000, 1);
   linear.initial_node = 0;
   CHECK(compiles_chained(linear));

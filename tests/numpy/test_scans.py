@@ -60,6 +60,18 @@ def test_large(device, rng, shape, dtype):
         expect_scan("sum", x, axis, **flags)(got)
 
 
+@pytest.mark.parametrize(
+    "shape", [(1023, 8192), (1024, 8192), (1100, 17_001), (3_500_000, 5), (2100, 2500, 3)]
+)
+def test_many_lines(device, rng, shape):
+    """On both sides of where a GPU's blocks start to take whole lines."""
+    x = rng.integers(-100, 100, shape, np.int8)
+    sums, on_device = np.cumsum(x, 1), device.array(x).astype("int64")
+    assert_same(scans.linear_scan(1, on_device, 7, 1).numpy(), sums + 7)
+    scans.scan("sum", on_device, 1, out=on_device, exclusive=True)
+    assert_same(on_device.numpy(), sums - x)
+
+
 def check_recurrence(got, a, b, initial, axis, reverse):
     dtype = promote(*(x for x in (a, b, initial) if x is not None))
 

@@ -10,11 +10,18 @@
 namespace weft::impl::cpu {
 namespace {
 
-// The most elements that are merged one after another. Short chains round less, and the processor
-// can work on the next before one ends.
-constexpr int64_t k_chain = 32;
 // Narrower tiles are not worth vectors, and are scanned a column at a time.
 constexpr int64_t k_least_vector_columns = 8;
+
+// Whether `x` is sure to leave a running extreme as it is. It mostly is, and this is a far cheaper
+// test than the rules for NaN and zeros.
+template <class T, bool SkipNan, bool Largest>
+bool is_outdone(scalar::Extreme<T, SkipNan, Largest> /*fold*/, T x, T extreme) {
+  return Largest ? x < extreme : x > extreme;
+}
+
+template <class Fold, class T>
+concept IsExtreme = requires(T x) { is_outdone(Fold(), x, x); };
 
 template <class Fold, class T>
 struct Loops {
@@ -48,6 +55,20 @@ struct Loops {
     T* results;
     State* totals;
   };
+
+  // Extremes do not round, and a total may repeat what was carried.
+  static void scan_column(const Typed block, Tile tile, int64_t column)
+    requires IsExtreme<Fold, T>
+  {
+    T extreme = block.before(column);
+    for (int64_t i = column; i < tile.size(); i += tile.columns) {
+      if (!is_outdone(Fold(), block.values[i], extreme)) {
+        extreme = Fold::merge(extreme, block.values[i]);
+      }
+      block.results[i] = extreme;
+    }
+    block.totals[column] = extreme;
+  }
 
   static void scan_column(const Typed block, Tile tile, int64_t column) {
     const State carried = block.before(column);
@@ -103,7 +124,17 @@ struct Loops {
     }
   }
 
-  static ScanFunctions functions() { return {sizeof(State), scan, merge}; }
+  static void fold_chain(void* result, const void* values, int64_t count) {
+    if constexpr (!k_is_linear) {
+      T total = Fold::identity();
+      for (int64_t i = 0; i < count; ++i) {
+        total = Fold::merge(total, Fold::lift(static_cast<const T*>(values)[i], 0));
+      }
+      *static_cast<T*>(result) = total;
+    }
+  }
+
+  static ScanFunctions functions() { return {sizeof(State), scan, merge, fold_chain}; }
 };
 
 template <class T>
@@ -136,6 +167,9 @@ ScanFunctions functions_for(const ScanTask& task) {
 }  // namespace
 
 ScanFunctions find_scan_functions(const ScanTask& task) {
+  if (task.fold > Fold::max) {
+    return {};
+  }
   return visit_dtype(task.program.result_dtype(), [&]<class Element>(Element) -> ScanFunctions {
     using T = typename Element::Type;
     if constexpr (scalar::Half<T>) {

@@ -128,7 +128,7 @@ SweepPlan::SweepPlan(const ScanTask& scan)
     : task(scan),
       cuts(task),
       program(task.program, task.operands),
-      scanning(task.kind != ScanKind::totals ? find_scan_functions(task) : ScanFunctions()),
+      scanning(find_scan_functions(task)),
       folding(find_fold_functions(task.fold, task.program.result_dtype(), task.skip_nan)),
       state_size(task.kind == ScanKind::totals ? folding.state_size : scanning.state_size),
       merge(task.kind == ScanKind::totals ? folding.merge : scanning.merge),

@@ -23,8 +23,8 @@ struct SweepPlan {
   const ScanTask& task;
   Cuts cuts;
   BlockProgram program;
-  ScanFunctions scanning;  // not for totals
-  FoldFunctions folding;   // not for a linear scan
+  ScanFunctions scanning;
+  FoldFunctions folding;
   int state_size;
   Carry::Merge merge;
   int64_t capacity;  // of a tile

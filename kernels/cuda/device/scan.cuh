@@ -5,6 +5,9 @@
 // threads in lanes of that many. The tile passes through shared memory, so that a warp reads and
 // writes neighbouring rows, while each thread scans Config::k_items consecutive ones. A row where
 // the scan restarts, at the start of a line or a segment, is a head.
+//
+// Tiles learn what precedes them by looking back (Config::k_is_chained). Where there are many lines
+// of a few tiles, each block instead walks through whole lines, and waits for no other.
 #pragma once
 
 #include "kernels/cuda/device/scan_cuts.cuh"
@@ -47,6 +50,7 @@ struct Scan {
   Walk<Index, Config::k_column_rank, k_output + 1> columns;
   int64_t row_count;
   int64_t column_count;
+  int64_t walk_rows;  // of each block, if Config::k_walks
   Divisor<Index> line_length;
   Divisor<int> groups;  // of columns, in this launch
   int64_t first_group;
@@ -64,6 +68,14 @@ struct Scan {
     WEFT_DEVICE_FUNCTION State& at(unsigned row) {
       return states[row / k_items][row % k_items][own_column()];
     }
+    // at(row + steps * k_lanes), at a constant distance from at(row) where the tile allows.
+    WEFT_DEVICE_FUNCTION State& striped(unsigned row, int steps) {
+      if constexpr (k_lanes % k_items == 0) {
+        return states[(row / k_items) + (steps * (k_lanes / k_items))][row % k_items][own_column()];
+      } else {
+        return at(row + (steps * k_lanes));
+      }
+    }
     WEFT_DEVICE_FUNCTION State& band_total(int band) {
       return states[band * k_band_lanes][k_items][own_column()];
     }
@@ -74,6 +86,7 @@ struct Scan {
     int number;
     int group;
     Index first_row;
+    Index end_row;  // of the rows that the block may touch
     Place column;
     bool has_column;
     int64_t segment_start;  // of the segment or line that holds the first row
@@ -85,6 +98,10 @@ struct Scan {
   struct Prefix {
     State state;
     bool reaches_head;
+
+    WEFT_DEVICE_FUNCTION State continuing(State earlier) const {
+      return reaches_head ? state : Fold::merge(earlier, state);
+    }
   };
 
   static WEFT_DEVICE_FUNCTION int own_column() { return threadIdx.x % k_columns; }
@@ -125,26 +142,35 @@ struct Scan {
 
   WEFT_DEVICE_FUNCTION void run() const {
     __shared__ Shared shared;
-    const Tile tile = locate_tile();
+    Tile tile = locate_tile();
+    State carried = scalar::neutral<Fold>();
+    if constexpr (Config::k_walks != 0) {
+#pragma unroll 1
+      for (; tile.first_row < tile.end_row; tile.first_row += k_tile_rows) {
+        scan_tile(tile, carried, shared);
+        __syncthreads();
+      }
+    } else {
+      scan_tile(tile, carried, shared);
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void scan_tile(const Tile& tile, State& carried, Shared& shared) const {
     load(tile, shared);
     const uint32_t heads = find_heads(tile, shared);
 
-    State states[k_items];
-#pragma unroll
-    for (int i = 0; i < k_items; ++i) {
-      states[i] = shared.states[own_lane()][i][own_column()];
-      if (i > 0 && ((heads >> i) & 1U) == 0) {
-        states[i] = Fold::merge(states[i - 1], states[i]);
-      }
-    }
-    Prefix before = scan_lanes(states[k_items - 1], heads != 0, shared);
+    const State total = scan_items(heads, shared, [](int /*item*/, State /*state*/) {});
+    Prefix before = scan_lanes(total, heads != 0, shared);
     const bool has_results = k_kind != ScanKind::totals || tile.first_cut < tile.end_cut;
     if constexpr (Config::k_is_chained != 0) {
-      const State carried = exchange_totals(tile, has_results, shared);
-      before.state = before.reaches_head ? before.state : Fold::merge(carried, before.state);
+      carried = exchange_totals(tile, has_results, shared);
+    }
+    before.state = before.continuing(carried);
+    if constexpr (Config::k_walks != 0) {
+      carried = merge_bands(k_bands, shared).continuing(carried);
     }
     if (has_results) {
-      finish_items(states, before.state, heads, shared);
+      finish_items(before.state, heads, shared);
       __syncthreads();
       store(tile, shared);
     }
@@ -153,9 +179,16 @@ struct Scan {
   WEFT_DEVICE_FUNCTION Tile locate_tile() const {
     const auto [number, group] = groups.divide(blockIdx.x);
     const Index column = ((static_cast<Index>(first_group) + group) * k_columns) + own_column();
-    Tile tile{number, group, static_cast<Index>(number) * k_tile_rows,
-              columns.at(least<Index>(column, column_count - 1)), column < column_count};
-    if constexpr (Config::k_has_cuts != 0) {
+    Tile tile{number,
+              group,
+              static_cast<Index>(number) * k_tile_rows,
+              static_cast<Index>(row_count),
+              columns.at(least<Index>(column, column_count - 1)),
+              column < column_count};
+    if constexpr (Config::k_walks != 0) {
+      tile.first_row = number * static_cast<Index>(walk_rows);
+      tile.end_row = least<Index>(tile.first_row + walk_rows, row_count);
+    } else if constexpr (Config::k_has_cuts != 0) {
       tile.segment_start = cuts.starts[number].segment_start;
       tile.first_cut = cuts.starts[number].next_cut;
       tile.end_cut = cuts.starts[number + 1].next_cut;
@@ -189,18 +222,23 @@ struct Scan {
 
   // Rows past the end repeat the last. No result depends on them.
   WEFT_DEVICE_FUNCTION void load(const Tile& tile, Shared& shared) const {
-    State loaded[k_items];
+    constexpr int k_batch = k_items < Config::k_in_flight ? k_items : Config::k_in_flight;
+#pragma unroll 1
+    for (int first = 0; first < k_items; first += k_batch) {
+      const int row = (first * k_lanes) + own_lane();
+      State loaded[k_batch];
 #pragma unroll
-    for (int i = 0; i < k_items; ++i) {
-      loaded[i] =
-          lift(tile, least<Index>(tile.first_row + (i * k_lanes) + own_lane(), row_count - 1));
-    }
-    if constexpr (Config::k_has_cuts != 0) {
-      mark_cuts(tile, shared);
-    }
+      for (int i = 0; i < k_batch; ++i) {
+        loaded[i] =
+            lift(tile, least<Index>(tile.first_row + row + (i * k_lanes), tile.end_row - 1));
+      }
+      if (Config::k_has_cuts != 0 && first == 0) {
+        mark_cuts(tile, shared);
+      }
 #pragma unroll
-    for (int i = 0; i < k_items; ++i) {
-      shared.at((i * k_lanes) + own_lane()) = loaded[i];
+      for (int i = 0; i < k_batch; ++i) {
+        shared.striped(row, i) = loaded[i];
+      }
     }
     __syncthreads();
   }
@@ -235,7 +273,7 @@ struct Scan {
     } else if constexpr (Config::k_has_lines != 0) {
       const auto length = static_cast<Index>(line_length.value);
       const Index rest = line_length.divide(first).rest;
-      const Index end = least<Index>(k_items, row_count - first);
+      const Index end = least<Index>(k_items, tile.end_row - first);
       uint32_t heads = 0;
 #pragma unroll 1
       for (Index item = rest > 0 ? length - rest : 0; item < end; item += length) {
@@ -323,21 +361,33 @@ struct Scan {
     return carried;
   }
 
-  WEFT_DEVICE_FUNCTION void finish_items(const State* states, State before, uint32_t heads,
-                                         Shared& shared) const {
-    State previous = before;
+  // Calls visit(item, state) with the state of each of the thread's items, back to a head or else
+  // to its first. The items stay in shared memory, which leaves registers for more blocks.
+  template <class Visit>
+  static WEFT_DEVICE_FUNCTION State scan_items(uint32_t heads, Shared& shared, const Visit& visit) {
+    State state;
 #pragma unroll
     for (int i = 0; i < k_items; ++i) {
-      const bool is_past_head = (heads & (~0U >> (31 - i))) != 0;
-      const State state = is_past_head ? states[i] : Fold::merge(before, states[i]);
-      State& slot = shared.states[own_lane()][i][own_column()];
-      if constexpr (k_kind == ScanKind::exclusive) {
-        slot = ((heads >> i) & 1U) != 0 ? scalar::from_word<State>(of_nothing) : previous;
-        previous = state;
-      } else {
-        slot = state;
-      }
+      const State item = shared.states[own_lane()][i][own_column()];
+      state = i == 0 || ((heads >> i) & 1U) != 0 ? item : Fold::merge(state, item);
+      visit(i, state);
     }
+    return state;
+  }
+
+  WEFT_DEVICE_FUNCTION void finish_items(State before, uint32_t heads, Shared& shared) const {
+    State previous = before;
+    scan_items(heads, shared, [&](int item, State own) {
+      const bool is_head = ((heads >> item) & 1U) != 0;
+      before = is_head ? scalar::neutral<Fold>() : before;
+      State result = Fold::merge(before, own);
+      if constexpr (k_kind == ScanKind::exclusive) {
+        const State inclusive = result;
+        result = is_head ? scalar::from_word<State>(of_nothing) : previous;
+        previous = inclusive;
+      }
+      shared.states[own_lane()][item][own_column()] = result;
+    });
   }
 
   WEFT_DEVICE_FUNCTION void store_total(Place column, int64_t segment,
@@ -362,11 +412,12 @@ struct Scan {
                         end_segment);
     } else {
       const auto rows_left =
-          static_cast<int>(least<Index>(row_count - tile.first_row, k_tile_rows));
+          static_cast<int>(least<Index>(tile.end_row - tile.first_row, k_tile_rows));
 #pragma unroll
       for (int i = 0; i < k_items; ++i) {
         const int row = (i * k_lanes) + own_lane();
-        const auto result = scalar::cast<typename Config::Output>(Fold::finish(shared.at(row), {}));
+        const auto result =
+            scalar::cast<typename Config::Output>(Fold::finish(shared.striped(own_lane(), i), {}));
         if (row < rows_left) {
           store_element(operands.data[k_output],
                         rows.at(tile.first_row + row, tile.column).of[k_output], result);

@@ -56,6 +56,7 @@ struct LookBack {
   static constexpr int k_bits = Config::k_radix_bits;
   static constexpr int k_last_child = (1 << k_bits) - 1;
   static constexpr int k_most_levels = (31 + k_bits - 1) / k_bits;
+  static constexpr unsigned k_pause_ns = 200;
   static constexpr int k_words = k_state_words<State>;
   // A word holds 32 bits of a state and this mark, so that it needs no fence.
   static constexpr uint64_t k_published = uint64_t{1} << 32U;
@@ -124,7 +125,7 @@ struct LookBack {
       if (__all_sync(~0U, marks != 0)) {
         break;
       }
-      __nanosleep(Config::k_pause);
+      __nanosleep(k_pause_ns);
     }
 
     State state = scalar::neutral<Fold>();

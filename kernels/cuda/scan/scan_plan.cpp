@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "kernels/cuda/plan_sizes.hpp"
-#include "kernels/cuda/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
@@ -15,6 +14,14 @@ constexpr int k_warp_size = 32;
 // The bytes of the states that one thread scans, and of those in a full row of a tile.
 constexpr int k_thread_bytes = 128;
 constexpr int k_row_bytes = 128;
+// While some blocks wait for earlier tiles, the others must keep the memory busy.
+constexpr int k_resident_blocks = 5;
+constexpr int k_bytes_in_flight = 64;
+// A block that walks takes enough tiles that a ragged last one costs little, but so few that adding
+// them one after another rounds little. There must be blocks enough to fill the GPU.
+constexpr int64_t k_least_walked_tiles = 2;
+constexpr int64_t k_most_walked_tiles = 32;
+constexpr int64_t k_least_walking_blocks = 1024;
 // A thread's heads are the bits of one word.
 constexpr int k_most_items = 32;
 // Scratch memory is kept to this share of the input, but there is no point in less than the floor.
@@ -92,7 +99,7 @@ ScanPlan::ScanPlan(const ScanTask& task)
 }
 
 void ScanPlan::choose_tile() {
-  items_ = std::min(tuning("SCAN_BYTES", k_thread_bytes) / state_size_, k_most_items);
+  items_ = std::min(k_thread_bytes / state_size_, k_most_items);
   if (columns_.size() >= k_block_size) {
     items_ = power_of_two_from(rows_.size(), items_);
   }
@@ -102,13 +109,27 @@ void ScanPlan::choose_tile() {
   // Lanes that would have no rows take more columns instead.
   const int lanes = power_of_two_from(ceil_divide(rows_.size(), items_), k_block_size);
   tile_columns_ = std::max(tile_columns_, power_of_two_from(columns_.size(), k_block_size / lanes));
+  walk_rows_ = choose_walk_rows();
   while (tile_columns_ > 1 && affordable_groups() == 0) {
     tile_columns_ /= 2;
   }
 }
 
+int64_t ScanPlan::choose_walk_rows() const {
+  if (rows_.size() == task_.length || tiles() == 1 ||
+      task_.length > k_most_walked_tiles * tile_rows()) {
+    return 0;
+  }
+  const int64_t least_rows = k_least_walked_tiles * tile_rows();
+  int64_t rows = ceil_divide(least_rows, task_.length) * task_.length;
+  if (rows % tile_rows() != 0) {
+    rows = ceil_divide(2 * least_rows, task_.length) * task_.length;
+  }
+  return ceil_divide(rows_.size(), rows) * groups() >= k_least_walking_blocks ? rows : 0;
+}
+
 int64_t ScanPlan::affordable_groups() const {
-  if (tiles() <= 1) {
+  if (levels() == 0) {
     return groups();
   }
   const int64_t share = rows_.size() * columns_.size() / k_input_per_scratch_byte *
@@ -117,7 +138,7 @@ int64_t ScanPlan::affordable_groups() const {
 }
 
 int ScanPlan::widest_chained_tile() const {
-  return std::min(tuning("SCAN_ROW", k_row_bytes) / state_size_, k_warp_size);
+  return std::min(k_row_bytes / state_size_, k_warp_size);
 }
 
 // One warp reads a node's children, for all of a tile's columns.
@@ -126,6 +147,9 @@ int ScanPlan::radix_bits() const {
 }
 
 int ScanPlan::levels() const {
+  if (walk_rows_ > 0) {
+    return 0;
+  }
   const auto last_tile = static_cast<uint64_t>(std::max<int64_t>(tiles() - 1, 0));
   return static_cast<int>(
       ceil_divide(static_cast<int64_t>(std::bit_width(last_tile)), radix_bits()));
@@ -154,22 +178,25 @@ uint64_t ScanPlan::scratch_bytes() const {
 KernelSpec ScanPlan::spec() const {
   KernelSpec spec{&k_scan, needs_wide_index(rows_, &columns_), &program_, task_.operands.data()};
   spec.readings = decltype(spec.readings)::filled(task_.input_count(), Reading::scattered);
-  spec.settings = {{"kind", static_cast<int>(task_.kind)},
-                   {"items", items_},
-                   {"columns", tile_columns_},
-                   {"row_rank", rows_.rank()},
-                   {"column_rank", columns_.rank()},
-                   {"radix_bits", radix_bits()},
-                   {"pause", tuning("SCAN_PAUSE", 100)},
-                   {"is_chained", tile_columns_ <= widest_chained_tile() ? 1 : 0},
-                   {"has_lines", rows_.size() > task_.length ? 1 : 0},
-                   {"has_cuts", task_.offsets ? 1 : 0},
-                   {"has_initial", task_.initial_node ? 1 : 0}};
+  spec.settings = {
+      {"kind", static_cast<int>(task_.kind)},
+      {"items", items_},
+      {"columns", tile_columns_},
+      {"row_rank", rows_.rank()},
+      {"column_rank", columns_.rank()},
+      {"radix_bits", radix_bits()},
+      {"walks", walk_rows_ > 0 ? 1 : 0},
+      {"in_flight", std::max(k_bytes_in_flight / state_size_, 1)},
+      {"is_chained", walk_rows_ == 0 && tile_columns_ <= widest_chained_tile() ? 1 : 0},
+      {"has_lines", rows_.size() > task_.length ? 1 : 0},
+      {"has_cuts", task_.offsets ? 1 : 0},
+      {"has_initial", task_.initial_node ? 1 : 0}};
   spec.types = {{"Output", task_.operands.back().dtype},
                 {"Offset", task_.offsets ? task_.offsets->operand.dtype : DType::int64}};
   spec.fold = task_.fold;
   spec.skip_nan = task_.skip_nan;
-  spec.least_blocks = tuning("SCAN_BLOCKS", 4);
+  spec.least_blocks =
+      spec.wide_index || state_size_ > 8 ? k_resident_blocks - 1 : k_resident_blocks;
   return spec;
 }
 
@@ -191,6 +218,7 @@ KernelPlan ScanPlan::plan_batch(int64_t batch, std::byte* scratch) const {
   parameters.add_walk(columns_);
   parameters.add(rows_.size());
   parameters.add(columns_.size());
+  parameters.add(walk_rows_);
   parameters.add_divisor(std::max<int64_t>(task_.length, 1));
   parameters.add_narrow_divisor(group_count);
   parameters.add(first_group);
@@ -209,9 +237,10 @@ KernelPlan ScanPlan::plan_batch(int64_t batch, std::byte* scratch) const {
   }
   parameters.add_address(scratch);
 
+  const int64_t row_blocks = walk_rows_ > 0 ? ceil_divide(rows_.size(), walk_rows_) : tiles();
   const int64_t checks = offsets.count * (task_.kind == ScanKind::totals ? columns_.size() : 1);
   plan.blocks = {helper_blocks(std::max(word_count, tile_start_words())),
-                 batch == 0 ? helper_blocks(checks) : 0, tiles() * group_count};
+                 batch == 0 ? helper_blocks(checks) : 0, row_blocks * group_count};
   return plan;
 }
 

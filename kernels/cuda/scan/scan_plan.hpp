@@ -20,13 +20,13 @@ class ScanPlan {
 
  private:
   void choose_tile();
+  [[nodiscard]] int64_t choose_walk_rows() const;
   [[nodiscard]] int64_t affordable_groups() const;
   [[nodiscard]] KernelSpec spec() const;
 
   [[nodiscard]] int64_t groups() const { return ceil_divide(columns_.size(), tile_columns_); }
-  [[nodiscard]] int64_t tiles() const {
-    return ceil_divide(rows_.size(), int64_t{k_block_size} / tile_columns_ * items_);
-  }
+  [[nodiscard]] int64_t tiles() const { return ceil_divide(rows_.size(), tile_rows()); }
+  [[nodiscard]] int64_t tile_rows() const { return int64_t{k_block_size} / tile_columns_ * items_; }
   [[nodiscard]] int widest_chained_tile() const;
   [[nodiscard]] int radix_bits() const;
   [[nodiscard]] int levels() const;
@@ -41,6 +41,7 @@ class ScanPlan {
   int state_size_;
   int items_ = 1;
   int tile_columns_ = 1;
+  int64_t walk_rows_ = 0;  // 0 unless each block walks through whole lines
   int64_t batch_groups_ = 1;
 };
 
