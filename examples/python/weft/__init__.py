@@ -36,6 +36,14 @@ from .operations import (
     where,
 )
 from .random import Random
+from .scans import (
+    linear_scan,
+    reduce_by_key,
+    run_length_encode,
+    scan,
+    segmented_reduce,
+    segmented_scan,
+)
 from .search import bincount, histogram, histogram_edges, isin, searchsorted, unique
 from .sorting import argsort, lexsort, quantile, sort, top_k
 
@@ -58,17 +66,23 @@ __all__ = [
     "histogram_edges",
     "isin",
     "lexsort",
+    "linear_scan",
     "matmul",
     "nonzero",
     "op_names",
     "quantile",
     "reduce",
+    "reduce_by_key",
     "reduction_names",
     "repeat",
     "roll",
+    "run_length_encode",
+    "scan",
     "scatter",
     "scatter_along_axis",
     "searchsorted",
+    "segmented_reduce",
+    "segmented_scan",
     "select",
     "sort",
     "stack",

@@ -72,6 +72,8 @@ FALLIBLE: dict[str, tuple[Any, ...]] = {
     "WeftArray_ToHost": (ptr, ptr, u64),
     "WeftArray_BinCount": (ptr, i64, ptr, ptr),
     "WeftArray_BinCountInto": (ptr, ptr, ptr),
+    "WeftArray_RunLengthEncode": (ptr, ptr, ptr, ptr),
+    "WeftArray_ReduceByKey": (i32, ptr, ptr, i32, ptr, ptr, ptr),
     "WeftExpr_Create": (text, ptr, i32, ptr),
 }
 
@@ -83,6 +85,10 @@ WITH_INTO: dict[str, tuple[Any, ...]] = {
     "WeftArray_Clip": (ptr, ptr, ptr, ptr),
     "WeftArray_MatMul": (ptr, ptr, ptr),
     "WeftArray_Reduce": (i32, ptr, ptr, i32, ptr, ptr),
+    "WeftArray_Scan": (i32, ptr, i32, ptr, ptr),
+    "WeftArray_LinearScan": (ptr, ptr, ptr, i32, ptr, ptr),
+    "WeftArray_SegmentedReduce": (i32, ptr, ptr, i32, ptr, ptr),
+    "WeftArray_SegmentedScan": (i32, ptr, ptr, i32, ptr, ptr),
     "WeftArray_AdjacentDifference": (i32, ptr, i32, i32, ptr),
     "WeftArray_Diff": (ptr, i32, i32, ptr),
     "WeftArray_Histogram": (ptr, i64, f64, f64, ptr, ptr),

@@ -6,29 +6,10 @@ from typing import Any
 from numpy.typing import DTypeLike
 
 from .array import Array, Operand, as_array, dtype_constant
-from .library import constant, i32, lib, ptr, raise_on_error, u64
+from .library import constant, i32, lib, u64
 from .operations import compute, reduce_options
 
 SCAN_EXCLUSIVE, SCAN_REVERSED, SCAN_SKIP_NAN = 1, 2, 4
-
-SIGNATURES: dict[str, tuple[Any, ...]] = {
-    f"WeftArray_{name}{form}": parameters
-    for name, parameters in {
-        "Scan": (i32, ptr, i32, ptr, ptr),
-        "LinearScan": (ptr, ptr, ptr, i32, ptr, ptr),
-        "SegmentedReduce": (i32, ptr, ptr, i32, ptr, ptr),
-        "SegmentedScan": (i32, ptr, ptr, i32, ptr, ptr),
-    }.items()
-    for form in ("", "Into")
-} | {
-    "WeftArray_RunLengthEncode": (ptr, ptr, ptr, ptr),
-    "WeftArray_ReduceByKey": (i32, ptr, ptr, i32, ptr, ptr, ptr),
-}
-
-for _name, _parameters in SIGNATURES.items():
-    _function = getattr(lib, _name)
-    _function.restype, _function.argtypes = ptr, _parameters
-    _function.errcheck = lambda error, _called, _arguments: raise_on_error(error)
 
 
 class ScanOptions(ctypes.Structure):
