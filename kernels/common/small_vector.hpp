@@ -52,7 +52,7 @@ class SmallVector {
   T& back() { return items_[size_ - 1]; }
   [[nodiscard]] const T& back() const { return items_[size_ - 1]; }
 
-  // By value, since the item may be one of this vector's own.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it may be one of this vector's own
   void push_back(T item) {
     reserve(size_ + 1);
     std::construct_at(end(), std::move(item));
