@@ -34,6 +34,7 @@ class RankFinder {
 
   std::vector<Key> keys_at(const std::vector<int64_t>& ranks) {
     std::vector<int64_t> groups;
+    groups.reserve(ranks.size());
     for (const int64_t rank : ranks) {
       groups.push_back(std::ranges::upper_bound(group_starts_, rank) - group_starts_.begin() - 1);
     }
