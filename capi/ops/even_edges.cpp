@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "capi/ops/create.hpp"
+#include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/scalar/cast.hpp"
 
 namespace weft::impl {
 namespace {
@@ -43,7 +45,10 @@ EvenEdges::EvenEdges(EvenRange range, DType dtype) : range_(range), dtype_(dtype
     range_.low -= 0.5;
     range_.high += 0.5;
   }
-  if (!std::isfinite(width()) || !std::isfinite(edge(0)) || !std::isfinite(edge(range.bins))) {
+  const auto stays_finite = [&](double edge) {
+    return std::isfinite(ScalarValue::of(edge).cast(dtype).to_double());
+  };
+  if (!std::isfinite(width()) || !stays_finite(range_.low) || !stays_finite(range_.high)) {
     refuse("low is ", low, " and high is ", high, "; both must be finite in ", dtype,
            ", and their difference in float64");
   }
@@ -71,23 +76,28 @@ std::optional<EvenSpacing> EvenEdges::spacing(DType work) const {
   return EvenSpacing{1 / step(), margin};
 }
 
-double EvenEdges::edge(int64_t number) const {
-  const double exact =
-      number == range_.bins ? range_.high : (static_cast<double>(number) * step()) + range_.low;
-  return ScalarValue::of(exact).cast(dtype_).to_double();
+double EvenEdges::exact_edge(int64_t number) const {
+  return number == range_.bins ? range_.high : (static_cast<double>(number) * step()) + range_.low;
 }
 
 bool EvenEdges::are_distinct() const {
   if (step() > 2 * rounding_error()) {
     return true;
   }
-  // Edges meet soonest where they are largest, so the search goes in from both ends.
-  for (int64_t low = 0, high = range_.bins; low < high; ++low, --high) {
-    if (edge(low) >= edge(low + 1) || edge(high - 1) >= edge(high)) {
-      return false;
+  return visit_dtype(dtype_, [&]<class Tag>(Tag) {
+    const auto meets_next = [&](int64_t number) {
+      using Edge = typename Tag::Type;
+      return scalar::cast<double>(scalar::cast<Edge>(exact_edge(number))) >=
+             scalar::cast<double>(scalar::cast<Edge>(exact_edge(number + 1)));
+    };
+    // Edges meet soonest where they are largest, so the search goes in from both ends.
+    for (int64_t low = 0, high = range_.bins - 1; low <= high; ++low, --high) {
+      if (meets_next(low) || meets_next(high)) {
+        return false;
+      }
     }
-  }
-  return true;
+    return true;
+  });
 }
 
 // The furthest that an edge can be from its exact place.
@@ -95,7 +105,9 @@ double EvenEdges::rounding_error() const {
   const double largest = std::max(std::abs(range_.low), std::abs(range_.high));
   const Precision computed = precision_of(DType::float64);
   const Precision stored = precision_of(dtype_);
-  return (largest * (stored.relative + (8 * computed.relative))) + stored.absolute +
+  // Floats are evenly spaced from one power of two to the next.
+  const double power = std::ldexp(1.0, std::ilogb(std::nextafter(largest, 0.0)));
+  return (power * stored.relative) + (8 * largest * computed.relative) + stored.absolute +
          (static_cast<double>(range_.bins) * computed.absolute);
 }
 

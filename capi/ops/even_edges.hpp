@@ -25,7 +25,7 @@ class EvenEdges {
   [[nodiscard]] std::optional<EvenSpacing> spacing(DType work) const;
 
  private:
-  [[nodiscard]] double edge(int64_t number) const;
+  [[nodiscard]] double exact_edge(int64_t number) const;
   [[nodiscard]] bool are_distinct() const;
   [[nodiscard]] double rounding_error() const;
   [[nodiscard]] double width() const { return range_.high - range_.low; }

@@ -36,10 +36,6 @@ Tally tally_for(const Array* weights) {
   return is_float(weights->dtype) ? Tally::float_weights : Tally::integer_weights;
 }
 
-DType histogram_dtype(const Array* weights) {
-  return weights != nullptr ? weights->dtype : DType::int64;
-}
-
 Array as_dense(const Array& array, DType dtype, Stream& stream) {
   const Array here = on_stream(array, stream);
   return array.dtype == dtype ? as_row_major(here) : cast(here, dtype);
@@ -120,6 +116,24 @@ Array run(const Request& request, Stream& stream, DType dtype, const Array* into
   return evaluate(computation, computation.cast(computation.input(totals, "totals"), dtype), into);
 }
 
+// Many bytes are counted first, and only their 256 values are looked up among the edges.
+Array run_by_edges(const Request& request, Stream& stream, const Array* into) {
+  constexpr int64_t k_byte_values = 256;
+  constexpr int64_t k_least_bytes = int64_t{1} << 20U;
+  const Array& x = request.x;
+  if (request.weights != nullptr || item_size(x.dtype) > 1 || x.size() < k_least_bytes) {
+    return run(request, stream, request.weights != nullptr ? request.weights->dtype : DType::int64,
+               into);
+  }
+  const int64_t least = x.dtype == DType::int8 ? INT8_MIN : 0;
+  const Array counts = tally_offsets(on_stream(x, stream), least, k_byte_values, true);
+  const Array values = Array::empty(stream, DType::int16, {k_byte_values});
+  fill_arange(least, int64_t{1}, values);
+  const Request of_values{values,       &counts,       Tally::integer_weights, request.binning,
+                          request.bins, request.edges, request.spacing};
+  return run(of_values, stream, DType::int64, into);
+}
+
 int64_t inferred_length(const Array& x) {
   x.stream->refuse_if_capturing("a call that infers its result's length");
   if (x.size() == 0) {
@@ -149,7 +163,7 @@ Array histogram(const Array& x, EvenRange range, const Array* weights, const Arr
                         .bins = range.bins,
                         .edges = &edges,
                         .spacing = spacing.value_or(EvenSpacing{})};
-  return run(request, stream, histogram_dtype(weights), into);
+  return run_by_edges(request, stream, into);
 }
 
 Array histogram(const Array& x, const Array& edges, const Array* weights, const Array* into) {
@@ -164,7 +178,7 @@ Array histogram(const Array& x, const Array& edges, const Array* weights, const 
                         .binning = Binning::edges,
                         .bins = edges.size() - 1,
                         .edges = &dense};
-  return run(request, stream, histogram_dtype(weights), into);
+  return run_by_edges(request, stream, into);
 }
 
 Array bin_count(const Array& x, int64_t length, const Array* weights, const Array* into) {

@@ -53,18 +53,25 @@ class EvenBins {
         margin_(static_cast<T>(spacing.margin)),
         last_(bins - 1) {}
 
-  WEFT_HOST_DEVICE int operator()(T sample) const {
-    if (!(sample >= low_ && sample <= high_)) {
-      return k_no_bin;
-    }
-    const T place = (sample - low_) * scale_;
-    const auto least = static_cast<int>(place - margin_);
-    const auto most = static_cast<int>(place + margin_);
+  // The bins that a sample may be in. Nearly always they are one, or both k_no_bin.
+  struct Guess {
+    int least;
+    int most;
+  };
+
+  [[nodiscard]] WEFT_HOST_DEVICE Guess guess(T sample) const {
+    const bool is_inside = (sample >= low_) & (sample <= high_);
+    const T scaled = (sample - low_) * scale_;
     // The top edge is within the margin of `bins`, so no certain answer is past the last bin.
-    if (__builtin_expect(least == most, 1)) {
-      return least;
-    }
-    return bin_among(edges_, clamped(least), clamped(most), sample);
+    const T least = is_inside ? scaled - margin_ : T(k_no_bin);
+    const T most = is_inside ? scaled + margin_ : T(k_no_bin);
+    return {static_cast<int>(least), static_cast<int>(most)};
+  }
+
+  [[nodiscard]] WEFT_HOST_DEVICE int settle(T sample, Guess guess) const {
+    return guess.least == guess.most
+               ? guess.least
+               : bin_among(edges_, clamped(guess.least), clamped(guess.most), sample);
   }
 
  private:

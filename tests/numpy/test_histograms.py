@@ -11,7 +11,7 @@ from dtypes import DTYPES, FLOATS, INTEGERS, cast, is_float, promote
 from layouts import pick
 
 # On both sides of where a GPU's shared memory holds fewer copies of the bins, and then none.
-BIN_COUNTS = [1, 2, 64, 65, 512, 513, 8192, 8193, 16384, 16385, 29056, 29057, 58112, 58113, 300_001]
+BIN_COUNTS = [1, 2, 71, 72, 575, 576, 1151, 1152, 16383, 16384, 29055, 29056, 58111, 58112, 300_001]
 
 
 def comparable(x):
@@ -94,6 +94,16 @@ def test_few_and_many_bins_evenly_and_unevenly_filled(device, rng, bins):
         assert_same(weft.histogram_edges(x, edges).numpy(), counts)
         integer_sums = weft.histogram(x, bins, (0, bins), on_device.astype("int64"))
         assert_same(integer_sums.numpy(), sums.astype(np.int64))
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint8"])
+@pytest.mark.parametrize("size", [2**20 - 1, 2**20])
+def test_many_bytes_are_counted_before_they_are_binned(device, rng, dtype, size):
+    x, edges = samples.any_bits(rng, dtype, size), np.array([-128, -0.5, 1, 127, 200])
+    got = weft.histogram(device.array(x), 7, (-100, 255))
+    assert_same(got.numpy(), by_edges(x, even_edges(dtype, 7, (-100, 255))))
+    got = weft.histogram_edges(*samples.upload(device, x, edges))
+    assert_same(got.numpy(), by_edges(x, edges))
 
 
 def test_more_bins_than_float32_can_estimate(device, rng):

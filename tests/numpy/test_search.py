@@ -56,7 +56,7 @@ def test_many_queries_of_every_dtype(device, rng, dtype):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "int64"])
-@pytest.mark.parametrize("power", [1, 3, 13, 14, 15, 17, 20])
+@pytest.mark.parametrize("power", [1, 3, 13, 14, 15, 16, 18, 20])
 def test_lengths_around_each_new_level(device, rng, dtype, power):
     for length in range(2**power - 1, 2**power + 3):
         ordered = np.sort(rng.integers(0, 2 * length, length)).astype(dtype)

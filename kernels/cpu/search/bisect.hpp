@@ -14,6 +14,7 @@ void bisect_all(int64_t first, int64_t last, int64_t* positions, int64_t count,
   std::fill_n(positions, count, first);
   for (int64_t remaining = last - first; remaining > 0; remaining /= 2) {
     const int64_t probe = (remaining - 1) / 2;
+#pragma GCC unroll 4
     for (int64_t query = 0; query < count; ++query) {
       const int64_t position = positions[query];
       const int64_t mask = -static_cast<int64_t>(passes(position + probe, query));

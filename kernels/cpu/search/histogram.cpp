@@ -31,22 +31,38 @@ auto visit_samples(const HistogramTask& task, const Visitor& visitor) {
   }
 }
 
+template <class T>
+void find_even_bins(const HistogramTask& task, const T* samples, int64_t* bins, int64_t count) {
+  const scalar::EvenBins<T> even(reinterpret_cast<const T*>(task.edges),
+                                 static_cast<int>(task.bins), task.spacing);
+  // A loop of its own, which the compiler vectorises.
+  std::array<typename scalar::EvenBins<T>::Guess, k_tile_size> guesses;  // NOLINT(*-member-init)
+  for (int64_t i = 0; i < count; ++i) {
+    const auto [least, most] = even.guess(samples[i]);
+    guesses[i].least = least;
+    guesses[i].most = most;
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    bins[i] = even.settle(samples[i], guesses[i]);
+  }
+}
+
 // A sample that has no bin is given a number that no bin has.
 template <class T>
 void find_bins(const HistogramTask& task, const T* samples, int64_t* bins, int64_t count) {
   const auto* edges = reinterpret_cast<const T*>(task.edges);
   if constexpr (scalar::Float<T>) {
     if (task.binning == Binning::even) {
-      const scalar::EvenBins<T> bin_of(edges, static_cast<int>(task.bins), task.spacing);
-      std::transform(samples, samples + count, bins, bin_of);
+      find_even_bins(task, samples, bins, count);
       return;
     }
   }
-  bisect_all(0, task.bins, bins, count,
-             [=](int64_t edge, int64_t i) { return edges[edge] <= samples[i]; });
-  const T top = edges[task.bins];
+  bisect_all(0, task.bins - 1, bins, count,
+             [=](int64_t bin, int64_t i) { return edges[bin + 1] <= samples[i]; });
+  const T low = edges[0];
+  const T high = edges[task.bins];
   for (int64_t i = 0; i < count; ++i) {
-    bins[i] = samples[i] <= top ? bins[i] - 1 : scalar::k_no_bin;
+    bins[i] = samples[i] >= low && samples[i] <= high ? bins[i] : scalar::k_no_bin;
   }
 }
 

@@ -32,20 +32,29 @@ struct Histogram {
     __syncthreads();
     bool is_bad = false;
     if constexpr (k_binning == Binning::index) {
-      tally_samples(tally, [&](int64_t sample) {
-        const bool is_inside = static_cast<uint64_t>(sample) < static_cast<uint64_t>(place.bins);
-        is_bad |= !is_inside;
-        return is_inside ? static_cast<Bin>(sample) : scalar::k_no_bin;
+      tally_samples(tally, [&](const Value* samples, Bin* bins) {
+#pragma unroll
+        for (int i = 0; i < k_width; ++i) {
+          const bool is_inside =
+              static_cast<uint64_t>(samples[i]) < static_cast<uint64_t>(place.bins);
+          is_bad |= !is_inside;
+          bins[i] = is_inside ? static_cast<Bin>(samples[i]) : scalar::k_no_bin;
+        }
       });
     } else if constexpr (k_binning == Binning::even) {
-      tally_samples(tally, scalar::EvenBins<Value>(edges.get(), place.bins, spacing));
+      const scalar::EvenBins<Value> even(edges.get(), place.bins, spacing);
+      tally_samples(tally,
+                    [&](const Value* samples, Bin* bins) { find_even(even, samples, bins); });
     } else {
       is_bad = has_edges_out_of_order();
       const Value low = edges[0];
       const Value high = edges[place.bins];
-      tally_samples(tally, [&](Value sample) {
-        const Bin bin = scalar::bin_among<Value, Bin>(edges.get(), 0, place.bins - 1, sample);
-        return sample >= low && sample <= high ? bin : scalar::k_no_bin;
+      tally_samples(tally, [&](const Value* samples, Bin* bins) {
+#pragma unroll
+        for (int i = 0; i < k_width; ++i) {
+          const Bin bin = scalar::bin_among<Value, Bin>(edges.get(), 0, place.bins - 1, samples[i]);
+          bins[i] = samples[i] >= low && samples[i] <= high ? bin : scalar::k_no_bin;
+        }
       });
     }
     tally.finish_thread();
@@ -55,8 +64,8 @@ struct Histogram {
     tally.add_to_totals();
   }
 
-  template <class BlockTally, class BinOf>
-  WEFT_DEVICE_FUNCTION void tally_samples(BlockTally& tally, const BinOf& bin_of) const {
+  template <class BlockTally, class FindBins>
+  WEFT_DEVICE_FUNCTION void tally_samples(BlockTally& tally, const FindBins& find_bins) const {
     constexpr int k_threads = Config::k_block_size;
     const auto count = static_cast<Index>(rows.packet_count);
     const Index step = static_cast<Index>(gridDim.x) * k_unroll * k_threads;
@@ -81,14 +90,37 @@ struct Histogram {
         }
         Value samples[k_width];
         readers[i].evaluate(operands, samples);
-        const bool is_whole = rows.holds(packets[i].first, k_width);
+        Bin bins[k_width];
+        find_bins(samples, bins);
+        if (!rows.holds(packets[i].first, k_width)) {
 #pragma unroll
-        for (int j = 0; j < k_width; ++j) {
-          const Bin bin = bin_of(samples[j]);
-          if (bin >= 0 && (is_whole || rows.holds(packets[i].first + j))) {
-            tally.add(bin, amounts[i][j]);
+          for (int j = 0; j < k_width; ++j) {
+            bins[j] = rows.holds(packets[i].first + j) ? bins[j] : scalar::k_no_bin;
           }
         }
+#pragma unroll
+        for (int j = 0; j < k_width; ++j) {
+          tally.add(bins[j], amounts[i][j]);
+        }
+      }
+    }
+  }
+
+  // One branch serves a whole packet.
+  template <class Even>
+  static WEFT_DEVICE_FUNCTION void find_even(const Even& even, const Value* samples, Bin* bins) {
+    typename Even::Guess guesses[k_width];
+    bool is_certain = true;
+#pragma unroll
+    for (int i = 0; i < k_width; ++i) {
+      guesses[i] = even.guess(samples[i]);
+      bins[i] = guesses[i].least;
+      is_certain &= guesses[i].least == guesses[i].most;
+    }
+    if (!is_certain) {
+#pragma unroll
+      for (int i = 0; i < k_width; ++i) {
+        bins[i] = even.settle(samples[i], guesses[i]);
       }
     }
   }

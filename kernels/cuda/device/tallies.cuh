@@ -1,5 +1,6 @@
-// The ways in which a block keeps a histogram's totals. In none does it cost much more if many
-// samples fall in one bin. The block must synchronise after making one, and before add_to_totals().
+// The ways in which a block keeps a histogram's totals, each made to bear many samples in one bin.
+// add() accepts scalar::k_no_bin. The block must synchronise after making one, and again before
+// add_to_totals().
 #pragma once
 
 #include <weft/atomic.cuh>
@@ -25,6 +26,33 @@ WEFT_DEVICE_FUNCTION void clear_shared(SharedPtr<T> items, int count) {
   }
 }
 
+// Shared memory adds 64 bits only by exchanges, of which one in a crowd succeeds. So the lanes
+// whose first exchange fails add up their amounts, and one of them goes on for each address.
+template <class T>
+WEFT_DEVICE_FUNCTION void add_in_crowd(SharedPtr<T> target, T amount) {
+  if constexpr (sizeof(T) == 8) {
+    const T seen = *static_cast<volatile T*>(target.get());
+    if (to_word(atomic_compare_exchange(target, seen, seen + amount)) == to_word(seen)) {
+      return;
+    }
+    const uint32_t lane = threadIdx.x % 32;
+    const uint32_t active = __activemask();
+    const uint32_t peers =
+        __match_any_sync(active, static_cast<uint32_t>(target - dynamic_shared<T>()));
+    // Each lane takes over what the next peer holds, and whom that one would ask next.
+    int next = __ffs(peers & (~1U << lane)) - 1;
+    while (__any_sync(active, next >= 0) != 0) {
+      const T theirs = __shfl_sync(active, amount, next >= 0 ? next : lane);
+      amount += next >= 0 ? theirs : T(0);
+      next = __shfl_sync(active, next, next >= 0 ? next : lane);
+    }
+    if (lane != __ffs(peers) - 1) {
+      return;
+    }
+  }
+  atomic_add(target, amount);
+}
+
 // Every bin is in shared memory, as many times as fit. With a copy for each lane, a warp's
 // additions never meet in a bank.
 template <class Config>
@@ -34,12 +62,17 @@ class SharedBins {
 
   explicit WEFT_DEVICE_FUNCTION SharedBins(const TallyPlace<Config>& place)
       : place_(place), copies_(place.copies), own_(slots() + (threadIdx.x & (copies_ - 1))) {
-    clear_shared(slots(), place.bins * copies_);
+    clear_shared(slots() - copies_, (place.bins + 1) * copies_);
   }
 
   WEFT_DEVICE_FUNCTION void add(int bin, Amount amount) {
-    atomic_add(own_ + (bin * copies_), amount);
+    if constexpr (Config::k_is_crowded) {
+      add_in_crowd(own_ + (bin * copies_), amount);
+    } else {
+      atomic_add(own_ + (bin * copies_), amount);
+    }
   }
+
   WEFT_DEVICE_FUNCTION void finish_thread() {}
 
   WEFT_DEVICE_FUNCTION void add_to_totals() const {
@@ -55,7 +88,10 @@ class SharedBins {
   }
 
  private:
-  static WEFT_DEVICE_FUNCTION SharedPtr<Amount> slots() { return dynamic_shared<Amount>(); }
+  // Before the first bin is one for k_no_bin, which saves a branch.
+  WEFT_DEVICE_FUNCTION SharedPtr<Amount> slots() const {
+    return dynamic_shared<Amount>() + copies_;
+  }
 
   const TallyPlace<Config>& place_;
   int copies_;
@@ -85,7 +121,7 @@ class CachedBins {
       owner = atomic_compare_exchange(owners() + slot, 0, tag);
     }
     if (owner == 0 || owner == tag) {
-      atomic_add(sums() + slot, amount);
+      add_in_crowd(sums() + slot, amount);
     } else {
       atomic_add(place_.totals + bin, amount);
     }
@@ -126,13 +162,13 @@ class ByRuns : public Bins {
   }
 
   WEFT_DEVICE_FUNCTION void finish_thread() {
-    if (sum_ != 0) {
+    if (bin_ != scalar::k_no_bin) {
       Bins::add(bin_, sum_);
     }
   }
 
  private:
-  typename Config::Bin bin_ = 0;
+  typename Config::Bin bin_ = scalar::k_no_bin;
   typename Config::Amount sum_ = 0;
 };
 
@@ -146,6 +182,9 @@ class PresentBins {
   }
 
   WEFT_DEVICE_FUNCTION void add(typename Config::Bin bin, uint32_t /*amount*/) {
+    if (bin == scalar::k_no_bin) {
+      return;
+    }
     if constexpr (Config::k_fits_shared) {
       const SharedPtr<uint32_t> word = words() + (bin >> 5);
       const uint32_t bit = 1U << (bin & 31);
@@ -184,7 +223,6 @@ WEFT_DEVICE_FUNCTION auto start_tally(const TallyPlace<Config>& place) {
   } else if constexpr (k_tally == Tally::count) {
     return SharedBins<Config>(place);
   } else {
-    // Shared memory adds 64 bits by a loop of exchanges, which contention makes very slow.
     return ByRuns<Config, SharedBins<Config>>(place);
   }
 }

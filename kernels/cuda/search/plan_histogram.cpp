@@ -12,7 +12,8 @@ constexpr KernelTemplate k_histogram{"histogram", "Histogram", {"run"}};
 constexpr int k_threads = 1024;
 constexpr int k_cache_slots = 2048;
 // More copies of the bins are made only while they fit in this.
-constexpr int64_t k_copies_bytes = 64 << 10;
+constexpr int64_t k_copies_bytes = 72 << 10;
+constexpr int64_t k_least_uncrowded_copies = 8;
 // A block counts in 32 bits.
 constexpr int64_t k_most_block_samples = int64_t{1} << 30U;
 
@@ -36,7 +37,7 @@ SharedUse choose_shared_use(const HistogramTask& task, int64_t available) {
     return {bytes <= available, 1, bytes <= available ? bytes : 0};
   }
   const int64_t size = item_size(amount_dtype(task));
-  const int64_t copy_bytes = std::max<int64_t>(task.bins, 1) * size;
+  const int64_t copy_bytes = (task.bins + 1) * size;
   if (copy_bytes > available) {
     return {false, 1, k_cache_slots * (size + 4)};
   }
@@ -65,6 +66,7 @@ KernelPlan plan_histogram(const HistogramTask& task, const DeviceProperties& dev
                         {"tally", static_cast<int>(task.tally)},
                         {"weighted", task.is_weighted() ? 1 : 0},
                         {"fits_shared", shared.holds_all_bins ? 1 : 0},
+                        {"is_crowded", shared.copies < k_least_uncrowded_copies ? 1 : 0},
                         {"cache_slots", k_cache_slots},
                         {"unroll", unroll}};
   plan.spec.types = {{"Bin", task.bins <= INT32_MAX ? DType::int32 : DType::int64},

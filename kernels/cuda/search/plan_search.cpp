@@ -12,6 +12,7 @@ constexpr KernelTemplate k_search{"search", "Search", {"build_tree", "run"}};
 // A tree is worth building for so many queries, if there is also one for every few elements.
 constexpr int64_t k_least_tree_queries = int64_t{1} << 18U;
 constexpr int64_t k_most_elements_per_query = 4;
+constexpr int64_t k_most_heap_bytes = 128 << 10;
 
 // As kernels/cuda/device/search.cuh lays it out.
 struct Tree {
@@ -42,7 +43,8 @@ KernelPlan plan_search(const SearchTask& task, const DeviceProperties& device) {
   const bool uses_tree =
       count >= k_least_tree_queries && count >= task.length / k_most_elements_per_query;
   const int key_size = std::max(item_size(queries.program.result_dtype()), 4);
-  const int64_t heap_bytes = 64 << 10;
+  const int64_t heap_bytes =
+      std::min<int64_t>(k_most_heap_bytes, std::bit_floor(device.local_mem_size));
   const Tree tree = uses_tree ? shape_tree(task.length, key_size, heap_bytes) : Tree();
   const int threads = uses_tree ? 1024 : k_block_size;
   const int unroll = uses_tree ? 4 : 1;
