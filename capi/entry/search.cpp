@@ -2,6 +2,7 @@
 
 #include "capi/entry/arguments.hpp"
 #include "capi/entry/side.hpp"
+#include "capi/ops/unique.hpp"
 
 using namespace weft::impl;
 
@@ -9,6 +10,11 @@ namespace {
 
 Answer answer_argument(WeftSide side) {
   return side_argument(side) == Side::left ? Answer::below : Answer::not_above;
+}
+
+bool inverts(uint64_t flags) {
+  check_flags(flags, WEFT_ISIN_INVERT);
+  return (flags & WEFT_ISIN_INVERT) != 0;
 }
 
 }  // namespace
@@ -27,4 +33,45 @@ WeftError* WeftArray_SearchSortedInto(const WeftArray* sorted, const WeftArray* 
     search_sorted(array_argument(sorted, "sorted"), operand_argument(values, "values"),
                   answer_argument(side), into_argument(into));
   });
+}
+
+WeftError* WeftArray_IsIn(const WeftArray* x, const WeftArray* set, uint64_t flags,
+                          WeftArray** out) {
+  return returning(__func__, out, [&] {
+    return is_in(array_argument(x, "x"), array_argument(set, "set"), inverts(flags), nullptr);
+  });
+}
+
+WeftError* WeftArray_IsInInto(const WeftArray* x, const WeftArray* set, uint64_t flags,
+                              const WeftArray* into) {
+  return guarded(__func__, [&] {
+    is_in(array_argument(x, "x"), array_argument(set, "set"), inverts(flags), into_argument(into));
+  });
+}
+
+WeftError* WeftArray_Unique(const WeftArray* x, WeftArray** values, WeftArray** first,
+                            WeftArray** inverse, WeftArray** counts) {
+  const std::array outs{values, first, inverse, counts};
+  std::array<WeftArray*, 4> made{};
+  WeftError* error = guarded(__func__, [&] {
+    if (outs == decltype(outs){}) {
+      refuse("values, first, inverse and counts are all NULL; at least one must be given");
+    }
+    const UniqueResults results =
+        unique(array_argument(x, "x"),
+               {values != nullptr, first != nullptr, inverse != nullptr, counts != nullptr});
+    const std::array parts{&results.values, &results.first, &results.inverse, &results.counts};
+    for (size_t i = 0; i < outs.size(); ++i) {
+      if (outs[i] != nullptr) {
+        made[i] = handle_of<WeftArray>(new ArrayHandle([&] { return parts[i]->value(); }));
+      }
+    }
+  });
+  for (size_t i = 0; i < outs.size(); ++i) {
+    if (error != nullptr) {
+      release(std::exchange(made[i], nullptr));
+    }
+    store_if_wanted(outs[i], made[i]);
+  }
+  return error;
 }

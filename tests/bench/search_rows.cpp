@@ -68,10 +68,35 @@ Workload search(const Input& x, std::int64_t length, DType dtype = DType::float3
           .bytes_read = x.nbytes()};
 }
 
+// The random floats times `range`, a power of two, rounded down.
+Workload distinct(std::int64_t range, DType dtype, bool counting = false) {
+  const Input x = vector_input();
+  const Array values = floor(shared(x) * range).cast(dtype);
+  std::vector<double> wanted;
+  const std::vector<double> totals = totals_of(x, range, 1, false);
+  for (std::int64_t value = 0; value < range; ++value) {
+    if (totals[value] > 0) {
+      wanted.push_back(counting ? totals[value] : static_cast<double>(value));
+    }
+  }
+  // The checks read few dtypes, and the result is small beside the input.
+  const auto call = [=] {
+    return owned(counting ? unique_counts(values).counts : unique(values).cast<std::int64_t>());
+  };
+  return {.call = call,
+          .shape = {std::ssize(wanted)},
+          .expected = [=](std::int64_t i) { return wanted[i]; },
+          .bytes_read = static_cast<double>(values.nbytes())};
+}
+
 const AddRows k_rows = {
     target_row("histogram, 256 bins", 0.7, [] { return even_bins(vector_input(), 256); }),
     target_row("searchsorted in 2^20 edges", 15, [] { return search(vector_input(), k_million); }),
+    target_row("unique, int32 below 2^20", 4, [] { return distinct(k_million, DType::int32); }),
 
+    neighbour_row("unique with counts, int32",
+                  [] { return distinct(k_million, DType::int32, true); }),
+    neighbour_row("unique, float32", [] { return distinct(k_million, DType::float32); }),
     neighbour_row("histogram, 2^15 bins", [] { return even_bins(vector_input(), 1 << 15); }),
     neighbour_row("histogram, 2^20 bins", [] { return even_bins(vector_input(), k_million); }),
     neighbour_row("histogram, all equal", [] { return all_equal(256); }),

@@ -9,13 +9,10 @@ import weft
 from compare import assert_agree, assert_same
 from dtypes import DTYPES, FLOATS, INTEGERS, cast, is_float, promote
 from layouts import pick
+from reference_search import comparable
 
 # On both sides of where a GPU's shared memory holds fewer copies of the bins, and then none.
 BIN_COUNTS = [1, 2, 71, 72, 575, 576, 1151, 1152, 16383, 16384, 29055, 29056, 58111, 58112, 300_001]
-
-
-def comparable(x):
-    return x.astype(np.float32) if is_float(x.dtype) and x.itemsize == 2 else x
 
 
 def by_edges(x, edges, weights=None):

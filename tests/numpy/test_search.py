@@ -7,15 +7,12 @@ import layouts
 import samples
 import weft
 from compare import assert_same
-from dtypes import DTYPES, cast, is_float, promote
+from dtypes import DTYPES, cast, promote
 from layouts import pick
+from reference_search import comparable
 
 SIDES = ["left", "right"]
 TREE_QUERIES = 2**18  # From this many on, a GPU builds a tree.
-
-
-def comparable(x):
-    return x.astype(np.float32) if is_float(x.dtype) and x.itemsize == 2 else x
 
 
 def in_order(x):

@@ -9,6 +9,7 @@
 #define WEFT_SELECT_H
 
 #include <weft/base.h>
+#include <weft/search.h>
 
 WEFT_BEGIN_DECLS
 

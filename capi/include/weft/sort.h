@@ -9,6 +9,7 @@
 #define WEFT_SORT_H
 
 #include <weft/base.h>
+#include <weft/search.h>
 
 WEFT_BEGIN_DECLS
 

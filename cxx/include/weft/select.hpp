@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <weft/array.hpp>
+#include <weft/search.hpp>
 
 namespace weft {
 

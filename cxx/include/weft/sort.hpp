@@ -10,6 +10,7 @@
 #include <vector>
 #include <weft/array.hpp>
 #include <weft/operands.hpp>
+#include <weft/search.hpp>
 #include <weft/shape.hpp>
 
 namespace weft {

@@ -1,6 +1,6 @@
 """Histograms, searches and distinct values."""
 
-from ctypes import byref
+from ctypes import byref, c_void_p
 from typing import Literal, NamedTuple
 
 from .array import Array, Operand, as_array
@@ -73,7 +73,7 @@ def unique(
     return Unique(*(None if handle is None else adopt(handle) for handle in handles))
 
 
-def adopt(handle: ptr) -> Array:
+def adopt(handle: c_void_p) -> Array:
     array = Array.__new__(Array)
     array._as_parameter_ = handle
     return array

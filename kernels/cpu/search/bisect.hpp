@@ -1,26 +1,44 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 namespace weft::impl::cpu {
 
-// For each of `count` queries, finds the first position from `first` up to `last` for which
-// passes(position, query) is false, or else `last`. The searches go in step and without branches,
-// so that their cache misses overlap.
+// Searches for `count` queries from number `first_query` on. They go in step and without branches,
+// so that their loads overlap.
 template <class Passes>
-void bisect_all(int64_t first, int64_t last, int64_t* positions, int64_t count,
-                const Passes& passes) {
+[[gnu::always_inline]] inline void bisect_in_step(int64_t first, int64_t last, int64_t* positions,
+                                                  int64_t first_query, int64_t count,
+                                                  const Passes& passes) {
   std::fill_n(positions, count, first);
   for (int64_t remaining = last - first; remaining > 0; remaining /= 2) {
     const int64_t probe = (remaining - 1) / 2;
-#pragma GCC unroll 4
-    for (int64_t query = 0; query < count; ++query) {
-      const int64_t position = positions[query];
-      const int64_t mask = -static_cast<int64_t>(passes(position + probe, query));
-      positions[query] = position + ((probe + 1) & mask);
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < count; ++i) {
+      const int64_t position = positions[i];
+      const int64_t mask = -static_cast<int64_t>(passes(position + probe, first_query + i));
+      positions[i] = position + ((probe + 1) & mask);
     }
   }
+}
+
+// For each of `count` queries, finds the first position from `first` up to `last` for which
+// passes(position, query) is false, or else `last`.
+template <class Passes>
+void bisect_all(int64_t first, int64_t last, int64_t* positions, int64_t count,
+                const Passes& passes) {
+  // Where nothing misses the cache, a few searches in registers are faster than many in memory.
+  constexpr int64_t k_cached_length = 8192;
+  constexpr int64_t k_group = 8;
+  int64_t done = 0;
+  for (; last - first <= k_cached_length && done + k_group <= count; done += k_group) {
+    std::array<int64_t, k_group> group{};
+    bisect_in_step(first, last, group.data(), done, k_group, passes);
+    std::ranges::copy(group, positions + done);
+  }
+  bisect_in_step(first, last, positions + done, done, count - done, passes);
 }
 
 }  // namespace weft::impl::cpu

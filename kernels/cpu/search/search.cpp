@@ -100,6 +100,22 @@ void answer_by_bitmap(const SearchTask& task, T least, uint64_t span) {
   });
 }
 
+// For a set of a few floats. The comparisons are vectorised.
+template <class T>
+void answer_by_comparing(const SearchTask& task) {
+  answer_tiles(task.queries, [&](const std::byte* queries, std::byte* answers, int64_t count) {
+    std::array<T, k_tile_size> found{};
+    for (int64_t position = 0; position < task.length; ++position) {
+      const T member = reinterpret_cast<const T*>(task.sorted)[position * task.stride];
+      for (int64_t i = 0; i < count; ++i) {
+        found[i] = reinterpret_cast<const T*>(queries)[i] == member ? T(1) : found[i];
+      }
+    }
+    std::transform(found.begin(), found.begin() + count, answers,
+                   [](T flag) { return static_cast<std::byte>(static_cast<int>(flag)); });
+  });
+}
+
 template <class T>
 void search(const SearchTask& task) {
   const auto* sorted = reinterpret_cast<const T*>(task.sorted);
@@ -113,6 +129,12 @@ void search(const SearchTask& task) {
     if (task.answer == Answer::contains && has_many_queries &&
         span / k_most_bits_per_query < static_cast<uint64_t>(queries)) {
       answer_by_bitmap(task, sorted[0], span);
+      return;
+    }
+  } else if constexpr (scalar::Float<T>) {
+    constexpr int64_t k_most_compared = 16;
+    if (task.answer == Answer::contains && task.length <= k_most_compared) {
+      answer_by_comparing<T>(task);
       return;
     }
   }

@@ -54,6 +54,8 @@ KernelPlan plan_search(const SearchTask& task, const DeviceProperties& device) {
   KernelPlan plan{{&k_search, wide_index, &queries.program, queries.operands.data()},
                   Parameters(wide_index)};
   plan.spec.block_size = threads;
+  // This frees the compiler to spend registers on keeping loads in flight.
+  plan.spec.least_blocks = 1;
   plan.spec.settings = {{"answer", static_cast<int>(task.answer)},
                         {"uses_tree", uses_tree ? 1 : 0},
                         {"unroll", unroll}};

@@ -1,0 +1,119 @@
+"""unique and isin."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import layouts
+import samples
+import weft
+from compare import assert_same
+from dtypes import DTYPES, INTEGERS, cast, promote
+from layouts import pick
+from reference_search import comparable
+
+PARTS = ["values", "first", "inverse", "counts"]
+CHOICES = [set(parts) for size in (1, 2, 3, 4) for parts in itertools.combinations(PARTS, size)]
+
+
+def check_unique(x, choices=({"values"}, set(PARTS))):
+    _, first, inverse, counts = np.unique(comparable(x.host), True, True, True)
+    wanted = [x.host.ravel()[first], first, inverse.reshape(x.host.shape), counts]
+    for parts in choices:
+        results = weft.unique(x.device, **{part: part in parts for part in PARTS})
+        for part, got, expected in zip(PARTS, results, wanted, strict=True):
+            if part in parts:
+                assert_same(got.numpy(), expected)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_unique_of_every_dtype_in_every_form(device, rng, dtype):
+    pool = np.concatenate([samples.edges(dtype), samples.any_bits(rng, dtype, 100)])
+    check_unique(layouts.twin(device, rng.choice(pool, 3000)), CHOICES)
+    check_unique(layouts.twin(device, rng.choice(samples.singles(rng, dtype, 50_000), 200_000)))
+
+
+def test_unique_of_views(device, rng):
+    for _ in range(40):
+        dtype = pick(rng, ["bool", "int16", "int64", "float32"])
+        check_unique(layouts.random_input(rng, device, dtype, layouts.random_shape(rng)))
+
+
+@pytest.mark.parametrize("dtype", ["int16", "uint32", "int64", "uint64"])
+def test_narrow_ranges_anywhere_in_the_dtype(device, rng, dtype):
+    limits = np.iinfo(dtype)
+    # A table is used up to the array's length, and always up to 256.
+    for size, length in [(1, 1), (50, 256), (50, 257), (5000, 1), (5000, 5000), (5000, 5001)]:
+        middle = (limits.min + limits.max + 1) // 2 - length // 2
+        for least in (limits.min, middle, limits.max - length + 1):
+            x = rng.integers(least, least + length, size, dtype)
+            x[[-1, 0]] = np.array([least, least + length - 1], dtype)
+            check_unique(layouts.twin(device, x))
+
+
+@pytest.mark.parametrize("size", [2**16 - 1, 2**16])
+def test_16_bit_integers_need_no_range_once_there_are_many(device, rng, size):
+    check_unique(layouts.twin(device, samples.any_bits(rng, "int16", size)))
+
+
+# Around the most bits that a GPU's shared memory holds, and the longest table.
+@pytest.mark.parametrize("length", [2**19, 2**19 + 1, 1_859_584, 1_859_585, 2**22, 2**22 + 1])
+def test_long_tables(device, rng, length):
+    x = rng.integers(-7, length - 7, length + 9, np.int32)
+    x[:2] = -7, length - 8
+    check_unique(layouts.twin(device, x), [{"values"}, {"counts", "first"}])
+
+
+def isin(x, members):
+    if x.dtype.name in INTEGERS and members.dtype.name in INTEGERS:
+        exact = set(members.ravel().tolist())
+        return np.array([value in exact for value in x.ravel().tolist()], bool).reshape(x.shape)
+    common = promote(x, members)
+    return np.isin(*(comparable(cast(a, common)) for a in (x, members)))
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_isin_for_every_pair_of_dtypes(device, rng, dtype):
+    x = np.concatenate([samples.edges(dtype), samples.ordinary(rng, dtype, 200)])
+    for other in DTYPES:
+        for members in (
+            rng.permutation(samples.edges(other))[1:],
+            samples.ordinary(rng, other, 30),
+        ):
+            invert = bool(rng.integers(2))
+            got = weft.isin(*samples.upload(device, x, members), invert=invert)
+            assert_same(got.numpy(), isin(x, members) != invert)
+
+
+@pytest.mark.parametrize("dtype", ["int32", "float64"])
+@pytest.mark.parametrize("size", [1000, 2**18])
+def test_isin_of_dense_and_sparse_sets(device, rng, dtype, size):
+    # The CPU uses a bitmap for a span of up to 16 times the number of queries, and compares
+    # with each of up to 16 floats.
+    for span, count in [
+        (63, 16),
+        (64, 17),
+        (16 * size - 1, 999),
+        (16 * size, 999),
+        (99_999, 70_000),
+    ]:
+        members = rng.integers(-5, span - 4, count).astype(dtype)
+        members[:2] = -5, span - 5
+        x = (rng.choice(members, size) + rng.integers(-1, 2, size)).astype(dtype)
+        assert_same(weft.isin(*samples.upload(device, x, members)).numpy(), np.isin(x, members))
+
+
+def test_isin_of_views(device, rng):
+    for _ in range(30):
+        x, members = (
+            layouts.random_input(rng, device, dtype, layouts.random_shape(rng, 0, most))
+            for dtype, most in ((pick(rng, ["uint64", "int8"]), 20_000), ("int16", 40))
+        )
+        invert = bool(rng.integers(2))
+        layouts.check_both_forms(
+            rng,
+            device,
+            lambda out, x=x, m=members, i=invert: weft.isin(x.device, m.device, invert=i, out=out),
+            isin(x.host, members.host) != invert,
+        )
