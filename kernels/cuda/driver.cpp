@@ -83,7 +83,7 @@ int start_driver() {
     fail(ErrorCode::no_device,
          "no GPU can be used: this process was forked after CUDA was started");
   }
-  return start->device_count;
+  return start->device_count;  // NOLINT(clang-analyzer-core.uninitialized.UndefReturn): it is set
 }
 
 int device_count() {
