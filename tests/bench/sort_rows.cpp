@@ -70,6 +70,7 @@ class Ranks {
     const std::int64_t size = WeftArray_GetSize(sample_.array.get());
     const std::int64_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
     std::vector<std::future<Buckets>> filing;
+    filing.reserve(threads);
     for (std::int64_t part = 0; part < threads; ++part) {
       filing.push_back(std::async(std::launch::async, &Ranks::file, this, size * part / threads,
                                   size * (part + 1) / threads));
