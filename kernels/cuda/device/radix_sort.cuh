@@ -312,6 +312,6 @@ struct RadixSort : RadixSurvey<Config> {
 
 }  // namespace sorting
 
-using sorting::RadixSort;
+using sorting::RadixSort;  // NOLINT(misc-unused-using-decls): generated source names it
 
 }  // namespace weft::impl::device

@@ -35,7 +35,7 @@ enum : WeftCode {
 };
 
 template <class WeftType>
-__device__ constexpr WeftCode weft_integer_dtype() {
+__host__ __device__ constexpr WeftCode weft_integer_dtype() {
   if constexpr (__is_enum(WeftType)) {
     return weft_integer_dtype<__underlying_type(WeftType)>();
   } else if constexpr (__is_class(WeftType) || __is_union(WeftType) || sizeof(WeftType) > 8) {

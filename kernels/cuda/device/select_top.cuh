@@ -92,6 +92,6 @@ struct SelectTop : RadixSelect<Config> {
 
 }  // namespace sorting
 
-using sorting::SelectTop;
+using sorting::SelectTop;  // NOLINT(misc-unused-using-decls): generated source names it
 
 }  // namespace weft::impl::device

@@ -167,6 +167,6 @@ struct SortShortRows {
 
 }  // namespace sorting
 
-using sorting::SortShortRows;
+using sorting::SortShortRows;  // NOLINT(misc-unused-using-decls): generated source names it
 
 }  // namespace weft::impl::device
