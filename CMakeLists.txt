@@ -33,6 +33,15 @@ add_subdirectory(kernels)
 add_subdirectory(capi)
 add_subdirectory(cxx)
 
+# An example too, but every installation has it.
+add_executable(weft-info examples/c/info.c)
+target_link_libraries(weft-info PRIVATE weft::weft)
+
+include(cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/packages.cmake)
+endif()
+
 if(WEFT_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()

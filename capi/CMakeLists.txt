@@ -15,6 +15,10 @@ target_link_libraries(weft PRIVATE weft_objects)
 target_include_directories(weft INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # A project that builds Weft as a part sees the kernel headers, as it would in an installation.
+  target_include_directories(weft INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/kernels/include>)
+endif()
 target_link_options(weft PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LINKER:-z,nodelete LINKER:--no-undefined LINKER:-Bsymbolic-functions)
@@ -22,6 +26,3 @@ set_target_properties(weft PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-
-install(TARGETS weft)
-install(DIRECTORY include/weft TYPE INCLUDE)

@@ -28,6 +28,3 @@ if(WEFT_HAS_CUDA)
 else()
   target_sources(weft_kernels PRIVATE cuda/absent.cpp)
 endif()
-
-# For authors who compile their kernels with nvcc.
-install(DIRECTORY include/weft TYPE INCLUDE)

@@ -6,9 +6,7 @@ set(WEFT_SKIP_STATUS 77)
 
 add_subdirectory(support)
 add_subdirectory(api)
-
-foreach(folder IN ITEMS bench codegen kernels numpy)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(bench)
+add_subdirectory(codegen)
+add_subdirectory(kernels)
+add_subdirectory(numpy)

@@ -1,12 +1,6 @@
 add_executable(weft-demo demo.c)
 target_link_libraries(weft-demo PRIVATE weft::weft)
 
-add_executable(weft-info info.c)
-target_link_libraries(weft-info PRIVATE weft::weft)
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(weft-info PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
-install(TARGETS weft-info)
-
 if(NOT WEFT_BUILD_TESTS)
   return()
 endif()
