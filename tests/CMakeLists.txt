@@ -4,9 +4,31 @@ find_package(Threads REQUIRED)
 # The exit status of a test program that could run nothing here.
 set(WEFT_SKIP_STATUS 77)
 
+set(WEFT_TEST_PYTHON ${PROJECT_BINARY_DIR}/venv/bin/python CACHE FILEPATH
+    "A Python with the test packages of pyproject.toml; tests in Python are skipped without it")
+
+# Runs the Python tests of a folder once on each device. `./run test` makes their environment.
+function(weft_add_pytest folder)
+  set(environment WEFT_LIBRARY=$<TARGET_FILE:weft> WEFT_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+                  PYTHONDONTWRITEBYTECODE=1)
+  foreach(device IN ITEMS cpu cuda)
+    add_test(NAME ${device}.${folder}
+      COMMAND sh -c "test -x \"$0\" || exit ${WEFT_SKIP_STATUS}; exec \"$0\" \"$@\""
+              ${WEFT_TEST_PYTHON} -m pytest ${ARGN} tests/${folder}
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${device}.${folder} PROPERTIES
+      ENVIRONMENT "WEFT_DEVICE=${device};${environment}"
+      LABELS ${device}
+      SKIP_RETURN_CODE ${WEFT_SKIP_STATUS}
+      TIMEOUT 1800)
+  endforeach()
+  set_tests_properties(cuda.${folder} PROPERTIES RESOURCE_LOCK gpu)
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(api)
 add_subdirectory(bench)
 add_subdirectory(codegen)
 add_subdirectory(kernels)
+add_subdirectory(manual)
 add_subdirectory(numpy)
