@@ -1,13 +1,14 @@
 #include <algorithm>
 
 #include "kernels/cuda/cuda.hpp"
+#include "kernels/cuda/foreign_streams.hpp"
 #include "kernels/cuda/pinned_memory.hpp"
 #include "kernels/cuda/queue.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-class CudaBackend final : public Backend {
+class CudaBackend final : public Backend, public ForeignStreams {
  public:
   explicit CudaBackend(int ordinal) : gpu_(ordinal, account_) {}
 
@@ -32,12 +33,16 @@ class CudaBackend final : public Backend {
           "native is the per-thread stream, which differs on each thread; it must be one stream");
     }
     const Context::Scope scope(context_);
-    CUcontext owner = nullptr;
-    if (driver().cuStreamGetCtx.call(stream, &owner) != CUDA_SUCCESS ||
-        owner != context_.handle()) {
-      refuse("native is not a stream of the primary context of ", properties().selector);
-    }
+    check_foreign_stream(context_, stream, "native");
     return std::make_unique<CudaQueue>(gpu_, stream);
+  }
+
+  void hold_foreign(void* native, const Marker& marker, std::string_view name) override {
+    hold_foreign_stream(context_, static_cast<CUstream>(native), marker, name);
+  }
+
+  std::unique_ptr<Marker> mark_foreign(void* native) override {
+    return mark_foreign_stream(context_, static_cast<CUstream>(native));
   }
 
   void synchronize() override { gpu_.pool.synchronize(); }

@@ -11,6 +11,7 @@ namespace weft::impl::cuda {
 #define WEFT_DRIVER_FUNCTIONS(FUNCTION) \
   FUNCTION(cuCtxGetCurrent)             \
   FUNCTION(cuCtxGetStreamPriorityRange) \
+  FUNCTION(cuCtxRecordEvent)            \
   FUNCTION(cuCtxSetCurrent)             \
   FUNCTION(cuDeviceGet)                 \
   FUNCTION(cuDeviceGetAttribute)        \
@@ -62,6 +63,7 @@ namespace weft::impl::cuda {
   FUNCTION(cuStreamEndCapture)          \
   FUNCTION(cuStreamGetCtx)              \
   FUNCTION(cuStreamGetPriority)         \
+  FUNCTION(cuStreamIsCapturing)         \
   FUNCTION(cuStreamQuery)               \
   FUNCTION(cuStreamSynchronize)         \
   FUNCTION(cuStreamWaitEvent)

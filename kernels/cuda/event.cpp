@@ -17,6 +17,11 @@ void CudaEvent::record(CUstream stream) {
   context_.call(driver().cuEventRecord, event_, stream);
 }
 
+CUresult CudaEvent::record_context() {
+  const Context::Scope scope(context_);
+  return driver().cuCtxRecordEvent.call(context_.handle(), event_);
+}
+
 void CudaEvent::hold(const Context& context, CUstream stream) const {
   const Context::Scope scope(context);
   context.call(driver().cuStreamWaitEvent, stream, event_, 0);

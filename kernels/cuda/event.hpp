@@ -11,6 +11,8 @@ class CudaEvent final : public Marker {
   ~CudaEvent() override;
 
   void record(CUstream stream);
+  // After the work of every stream of the context. The caller judges the result.
+  [[nodiscard]] CUresult record_context();
   // Holds the later work of a stream of `context`, which may be another GPU's.
   void hold(const Context& context, CUstream stream) const;
 

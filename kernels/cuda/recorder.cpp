@@ -1,5 +1,6 @@
 #include "kernels/cuda/recorder.hpp"
 
+#include "kernels/cuda/foreign_streams.hpp"
 #include "kernels/cuda/queue.hpp"
 
 namespace weft::impl::cuda {
@@ -84,6 +85,7 @@ class CudaRecorder final : public Recorder {
   Launcher launcher_;
   CudaExecutor executor_{launcher_};
   ModuleLoader::Hold keep_modules_;
+  CaptureShield shield_;
   bool is_capturing_ = true;
   CUgraph graph_ = nullptr;
 };

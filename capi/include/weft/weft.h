@@ -7,6 +7,7 @@
 #include <weft/array.h>
 #include <weft/base.h>
 #include <weft/device.h>
+#include <weft/dlpack.h>
 #include <weft/dtype.h>
 #include <weft/elementwise.h>
 #include <weft/error.h>

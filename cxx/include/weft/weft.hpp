@@ -13,6 +13,7 @@
 #include <weft/array.hpp>
 #include <weft/creation.hpp>
 #include <weft/device.hpp>
+#include <weft/dlpack.hpp>
 #include <weft/dtype.hpp>
 #include <weft/elementwise.hpp>
 #include <weft/error.hpp>

@@ -10,6 +10,7 @@ Importing ml_dtypes teaches NumPy the dtype "bfloat16".
 
 from .array import Array, Operand
 from .device import Device
+from .dlpack import from_dlpack
 from .indexing import (
     gather,
     nonzero,
@@ -46,6 +47,7 @@ from .scans import (
 )
 from .search import bincount, histogram, histogram_edges, isin, searchsorted, unique
 from .sorting import argsort, lexsort, quantile, sort, top_k
+from .stream import Stream
 
 __all__ = [
     "Array",
@@ -54,6 +56,7 @@ __all__ = [
     "Expr",
     "Operand",
     "Random",
+    "Stream",
     "adjacent_difference",
     "apply",
     "argsort",
@@ -61,6 +64,7 @@ __all__ = [
     "clip",
     "concat",
     "diff",
+    "from_dlpack",
     "gather",
     "histogram",
     "histogram_edges",

@@ -1,14 +1,19 @@
 """Arrays, their views, and numbers as operands."""
 
+import operator
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .library import Handle, constant, counted, i32, i64, lib
+from . import capsules
+from .dlpack_devices import DeviceType, DLDevice, default_stream_of, dl_device_of
+from .library import Error, Handle, constant, counted, i32, i64, lib
+from .stream import Stream
 
 SCALAR_WEAK = 1
+ARRAY_READ_ONLY = 1
 INT64_MIN, INT64_MAX = -(2**63), 2**63 - 1
 
 Operand: TypeAlias = "Array | bool | int | float | np.generic"
@@ -35,6 +40,19 @@ class Array(Handle):
     @property
     def nbytes(self) -> int:
         return int(lib.WeftArray_GetNBytes(self))
+
+    @property
+    def read_only(self) -> bool:
+        return bool(lib.WeftArray_GetFlags(self) & ARRAY_READ_ONLY)
+
+    @property
+    def address(self) -> int:
+        """Of element (0, ..., 0), on the array's device."""
+        return int(lib.WeftArray_GetData(self) or 0)
+
+    def on(self, stream: Stream) -> "Array":
+        """The same elements, belonging to another stream of the device."""
+        return Array(lib.WeftArray_OnStream, self, stream)
 
     def numpy(self) -> NDArray[Any]:
         """Waits, and copies the elements to the host."""
@@ -67,6 +85,43 @@ class Array(Handle):
             else:
                 view = Array(lib.WeftArray_Index, view, axis, item)
         return view
+
+    def __dlpack_device__(self) -> DLDevice:
+        return dl_device_of(self)
+
+    def __dlpack__(
+        self,
+        *,
+        stream: int | None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: DLDevice | None = None,
+        copy: bool | None = None,
+    ) -> object:
+        """A capsule for another library's from_dlpack, as the array API standard describes it."""
+        is_legacy = max_version is None or max_version[0] < 1
+        source = dl_device_of(self)
+        target = source if dl_device is None else dl_device
+        if copy is None:
+            copy = target != source or (is_legacy and self.read_only)
+        if not copy and target != source:
+            raise BufferError(f"copy is False, but only a copy can go from {source} to {target}")
+        if target[0] not in (DeviceType.CPU, DeviceType.CUDA):
+            raise BufferError(f"dl_device is {target}; it must be the CPU or a CUDA GPU")
+        if stream is None:
+            stream = capsules.NO_STREAM if target[0] == DeviceType.CPU else capsules.LEGACY_STREAM
+        if not INT64_MIN <= operator.index(stream) <= INT64_MAX:
+            raise BufferError(f"stream is {stream}, which is no address")
+
+        try:
+            array = self
+            if target != source:
+                array = Array(lib.WeftArray_CopyTo, self, default_stream_of(target))
+            elif copy:
+                array = Array(lib.WeftArray_Copy, self)
+            format = capsules.LEGACY if is_legacy else capsules.VERSIONED
+            return capsules.export(array, stream, format, is_copy=copy)
+        except Error as error:
+            raise BufferError(str(error)) from error
 
 
 def slice_arguments(item: slice) -> list[int]:

@@ -1,5 +1,6 @@
 """Devices, and making arrays on them."""
 
+import ctypes
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -7,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from . import capsules
 from .array import Array, Operand, as_array, dtype_constant
-from .library import Handle, counted, i64, lib
+from .library import Handle, counted, i64, lib, u64
 
 LINSPACE_OPEN = 1
 
@@ -20,10 +22,23 @@ class Device(Handle):
 
     def __init__(self, selector: str | None = None) -> None:
         super().__init__(lib.WeftDevice_Open, None if selector is None else selector.encode())
+        self.selector: str = lib.WeftDevice_GetSelector(self).decode()
         self.name: str = lib.WeftDevice_GetName(self).decode()
         self.global_mem_size: int = lib.WeftDevice_GetGlobalMemSize(self)
         self.local_mem_size: int = lib.WeftDevice_GetLocalMemSize(self)
         self._stream = lib.WeftDevice_GetDefaultStream(self)
+
+    @property
+    def bytes_in_use(self) -> int:
+        """Of the device's pool."""
+        in_use = u64()
+        lib.WeftDevice_GetPoolStats(self, ctypes.byref(in_use), None, None)
+        return in_use.value
+
+    def synchronize(self) -> None:
+        """Waits for Weft's work on the device, and gives other libraries' memory back to them."""
+        capsules.sweep()
+        lib.WeftDevice_Synchronize(self)
 
     def array(self, values: ArrayLike) -> Array:
         """A copy of host data."""

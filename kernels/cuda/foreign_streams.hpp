@@ -1,0 +1,25 @@
+#pragma once
+
+#include "kernels/common/foreign_streams.hpp"
+#include "kernels/cuda/context.hpp"
+
+namespace weft::impl::cuda {
+
+// Refuses a stream of another context. Needs a Scope.
+void check_foreign_stream(const Context& context, CUstream stream, std::string_view name);
+
+// See ForeignStreams.
+void hold_foreign_stream(const Context& context, CUstream stream, const Marker& marker,
+                         std::string_view name);
+std::unique_ptr<Marker> mark_foreign_stream(const Context& context, CUstream stream);
+
+// While one exists, mark_foreign_stream() does nothing that would spoil a capture.
+class CaptureShield {
+ public:
+  CaptureShield();
+  CaptureShield(const CaptureShield&) = delete;
+  CaptureShield& operator=(const CaptureShield&) = delete;
+  ~CaptureShield();
+};
+
+}  // namespace weft::impl::cuda
