@@ -36,7 +36,7 @@ void add_argument(KernelArguments& arguments, const WeftArg& arg) {
   }
 }
 
-void launch_shaped(const WeftKernel* kernel, const WeftStream* stream, LaunchShape shape,
+void launch_shaped(const WeftKernel* kernel, const WeftStream* stream, LaunchShape& shape,
                    const WeftArg* args, int32_t nargs, const WeftLaunchOptions* options) {
   const Kernel& known = checked(kernel, "kernel");
   Stream* chosen_stream = stream != nullptr ? &checked(stream, "stream") : nullptr;
@@ -75,7 +75,7 @@ WeftError* WeftKernel_LaunchOver(const WeftKernel* kernel, const WeftStream* str
     if (block_size < 0) {
       refuse("block_size is ", block_size, "; it must be positive, or 0 for Weft to choose");
     }
-    launch_shaped(kernel, stream, {.block = {block_size, 1, 1}, .thread_count = count}, args, nargs,
-                  options);
+    LaunchShape shape{.block = {block_size, 1, 1}, .thread_count = count};
+    launch_shaped(kernel, stream, shape, args, nargs, options);
   });
 }

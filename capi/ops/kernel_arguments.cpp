@@ -34,6 +34,13 @@ std::optional<ScalarValue> converted(ScalarValue value, DType target) {
   return whole && whole->fits(target) ? std::optional(whole->cast(target)) : std::nullopt;
 }
 
+// The usual case, in which none of the checks can fail.
+bool fits_plainly(const Array& array, const Parameter& wanted) {
+  return wanted.kind == ParameterKind::pointer && wanted.dtype == array.dtype &&
+         wanted.element_size == static_cast<uint64_t>(item_size(array.dtype)) &&
+         (wanted.is_const || !array.read_only) && is_row_major(array.shape, array.strides);
+}
+
 std::string_view needs_of(ParameterKind kind) {
   switch (kind) {
     case ParameterKind::scalar:
@@ -45,23 +52,22 @@ std::string_view needs_of(ParameterKind kind) {
   }
 }
 
-}  // namespace
-
-KernelArguments::KernelArguments(const KernelSignature& kernel, int count) : kernel_(kernel) {
+[[noreturn, gnu::noinline]] void refuse_count(const KernelSignature& kernel, int count) {
   const auto wanted = std::ssize(kernel.parameters);
   if (count < wanted) {
     refuse("nargs is ", count, "; ", kernel.name, " takes ", wanted,
            " arguments, and has none for parameter `", kernel.parameters[count], '`');
   }
-  if (count > wanted) {
-    refuse("nargs is ", count, "; ", kernel.name, " takes ", wanted, " arguments",
-           wanted > 0 ? text_of(", and ends with parameter `", kernel.parameters.back(), '`') : "");
-  }
+  refuse("nargs is ", count, "; ", kernel.name, " takes ", wanted, " arguments",
+         wanted > 0 ? text_of(", and ends with parameter `", kernel.parameters.back(), '`') : "");
 }
 
-void KernelArguments::refuse_at(int position, const std::string& problem) const {
-  refuse("args[", position, "], for parameter `", kernel_.parameters[position], "` of ",
-         kernel_.name, ", ", problem);
+}  // namespace
+
+KernelArguments::KernelArguments(const KernelSignature& kernel, int count) : kernel_(kernel) {
+  if (count != std::ssize(kernel.parameters)) {
+    refuse_count(kernel, count);
+  }
 }
 
 void KernelArguments::refuse_kind(std::string_view given) const {
@@ -118,14 +124,9 @@ void KernelArguments::check_elements(const Array& array, bool as_view) const {
   }
 }
 
-void KernelArguments::add(const Array& array) {
-  if (array.is_scalar()) {
-    add(array.scalar_value());
-    return;
-  }
+void KernelArguments::check_and_pack(const Array& array) {
   const bool as_view = takes_view_of(array);
   check_elements(array, as_view);
-
   words_.push_back(reinterpret_cast<uintptr_t>(array.data));
   if (as_view) {
     for (const Dims* list : {&array.shape, &array.strides}) {
@@ -134,26 +135,45 @@ void KernelArguments::add(const Array& array) {
       }
     }
   }
-  const Access access = parameter().is_const || array.read_only ? Access::read : Access::write;
+}
+
+void KernelArguments::add(const Array& array) {
+  if (array.is_scalar()) {
+    add(array.scalar_value());
+    return;
+  }
+  const Parameter& wanted = parameter();
+  if (fits_plainly(array, wanted)) [[likely]] {
+    words_.push_back(reinterpret_cast<uintptr_t>(array.data));
+  } else {
+    check_and_pack(array);
+  }
+  const Access access = wanted.is_const || array.read_only ? Access::read : Access::write;
   arrays_.push_back({.array = &array, .access = access, .position = next_++});
 }
 
-void KernelArguments::add(ScalarValue value) {
+ScalarValue KernelArguments::check_and_convert(ScalarValue value) const {
   const Parameter& wanted = parameter();
   if (wanted.kind == ParameterKind::unknown) {
     if (wanted.nbytes != static_cast<uint64_t>(item_size(value.dtype))) {
       refuse_next("is a scalar of ", value.dtype, ", which has ", item_size(value.dtype), " bytes");
     }
-  } else if (wanted.kind != ParameterKind::scalar || !wanted.dtype) {
-    refuse_kind("a scalar");
-  } else if (value.dtype != *wanted.dtype) {
-    const std::optional<ScalarValue> result = converted(value, *wanted.dtype);
-    if (!result) {
-      refuse_next("is ", value, ", which does not fit ", *wanted.dtype);
-    }
-    value = *result;
+    return value;
   }
-  words_.push_back(value.bits);
+  if (wanted.kind != ParameterKind::scalar || !wanted.dtype) {
+    refuse_kind("a scalar");
+  }
+  const std::optional<ScalarValue> result = converted(value, *wanted.dtype);
+  if (!result) {
+    refuse_next("is ", value, ", which does not fit ", *wanted.dtype);
+  }
+  return *result;
+}
+
+void KernelArguments::add(ScalarValue value) {
+  const Parameter& wanted = parameter();
+  const bool fits = wanted.kind == ParameterKind::scalar && wanted.dtype == value.dtype;
+  words_.push_back(fits ? value.bits : check_and_convert(value).bits);
   ++next_;
 }
 
@@ -184,8 +204,7 @@ Stream& KernelArguments::natural_stream() const {
 void KernelArguments::check_device(const Device& device) const {
   for (const ArrayUse& use : arrays_) {
     if (&use.array->device() != &device) {
-      refuse_at(use.position,
-                text_of("is on ", use.array->device(), "; the launch is on ", device));
+      refuse_at(use.position, "is on ", use.array->device(), "; the launch is on ", device);
     }
   }
 }

@@ -27,7 +27,7 @@ class KernelArguments {
   // Refuses the argument that is to be added next. The parts complete "args[i] ...".
   template <class... Parts>
   [[noreturn]] void refuse_next(const Parts&... parts) const {
-    refuse_at(next_, text_of(parts...));
+    refuse_at(next_, parts...);
   }
 
   [[nodiscard]] std::span<const ArrayUse> arrays() const { return arrays_; }
@@ -40,10 +40,17 @@ class KernelArguments {
 
  private:
   [[nodiscard]] const Parameter& parameter() const { return kernel_.parameters[next_]; }
-  [[noreturn]] void refuse_at(int position, const std::string& problem) const;
+  template <class... Parts>
+  [[noreturn, gnu::noinline]] void refuse_at(int position, const Parts&... parts) const {
+    refuse("args[", position, "], for parameter `", kernel_.parameters[position], "` of ",
+           kernel_.name, ", ", parts...);
+  }
   [[noreturn]] void refuse_kind(std::string_view given) const;
   [[nodiscard]] bool takes_view_of(const Array& array) const;
   void check_elements(const Array& array, bool as_view) const;
+  // Out of line, so that the usual arguments do not pay for their registers.
+  [[gnu::noinline]] void check_and_pack(const Array& array);
+  [[nodiscard, gnu::noinline]] ScalarValue check_and_convert(ScalarValue value) const;
 
   const KernelSignature& kernel_;
   int next_ = 0;

@@ -60,7 +60,7 @@ int default_block_size(const LoadedKernel& kernel) {
   return std::min(k_preferred_block_size, kernel.max_block_size);
 }
 
-void launch(const Kernel& kernel, Stream* chosen_stream, LaunchShape shape,
+void launch(const Kernel& kernel, Stream* chosen_stream, const LaunchShape& shape,
             KernelArguments& arguments) {
   Stream& stream = chosen_stream != nullptr ? *chosen_stream : arguments.natural_stream();
   const Device& device = stream.device();

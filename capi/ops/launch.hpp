@@ -21,7 +21,7 @@ struct LaunchShape {
 int default_block_size(const LoadedKernel& kernel);
 
 // A null stream is the arguments' own.
-void launch(const Kernel& kernel, Stream* chosen_stream, LaunchShape shape,
+void launch(const Kernel& kernel, Stream* chosen_stream, const LaunchShape& shape,
             KernelArguments& arguments);
 
 }  // namespace weft::impl

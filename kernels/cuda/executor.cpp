@@ -39,11 +39,7 @@ void CudaExecutor::run(const RunsTask& task) {
 }
 
 void CudaExecutor::run(const LaunchTask& task) {
-  const Context::Scope scope(launcher_.context());
-  launcher_.context().call(driver().cuLaunchKernel, static_cast<CUfunction>(task.function),
-                           task.grid[0], task.grid[1], task.grid[2], task.block[0], task.block[1],
-                           task.block[2], task.shared_nbytes, launcher_.stream(), task.arguments,
-                           nullptr);
+  launcher_.launch(task);
 }
 
 void CudaExecutor::run(const HistogramTask& task) {

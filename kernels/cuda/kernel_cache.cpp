@@ -37,6 +37,7 @@ KernelCache::Passes KernelCache::load(const Digest& key, const KernelSpec& spec,
   }
   const CompiledModule compiled =
       compile(compile_request(spec, parameter_words, context_.properties().compute_capability));
+  const Context::Scope scope(context_);
   CUmodule module = nullptr;
   context_.call(driver().cuModuleLoadData, &module, compiled.image.c_str());
   Passes passes{};

@@ -15,7 +15,7 @@ class KernelCache {
 
   explicit KernelCache(const Context& context) : context_(context) {}
 
-  // Needs a Scope. A miss compiles with no lock held.
+  // A miss compiles with no lock held.
   Passes find(const KernelSpec& spec, int parameter_words);
 
  private:

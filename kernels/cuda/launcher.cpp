@@ -1,5 +1,7 @@
 #include "kernels/cuda/launcher.hpp"
 
+#include "kernels/common/user_code.hpp"
+
 namespace weft::impl::cuda {
 
 Launcher::Scratch::Scratch(const Launcher& launcher, uint64_t nbytes) {
@@ -29,7 +31,7 @@ void Launcher::launch(KernelPlan plan) const {
   if (std::ranges::max(plan.blocks) > properties().max_grid_shape[0]) {
     fail(ErrorCode::unsupported, "the operation has too many elements for one launch");
   }
-  const Context::Scope scope(context());
+  context().check_usable();
   auto& words = plan.parameters.words();
   const KernelCache::Passes passes = gpu_.kernels.find(plan.spec, words.size());
   const Scratch scratch(*this, plan.scratch_bytes);
@@ -39,11 +41,34 @@ void Launcher::launch(KernelPlan plan) const {
   void* parameters = words.data();
   for (int pass = 0; pass < k_most_passes; ++pass) {
     if (plan.blocks[pass] > 0) {
-      context().call(driver().cuLaunchKernel, passes[pass],
-                     static_cast<unsigned>(plan.blocks[pass]), 1, 1, plan.spec.block_size, 1, 1,
-                     plan.shared_bytes[pass], stream_, &parameters, nullptr);
+      launch(LaunchTask{.function = passes[pass],
+                        .grid = {static_cast<uint32_t>(plan.blocks[pass]), 1, 1},
+                        .block = {static_cast<uint32_t>(plan.spec.block_size), 1, 1},
+                        .shared_nbytes = plan.shared_bytes[pass],
+                        .arguments = &parameters});
     }
   }
+}
+
+void Launcher::launch(const LaunchTask& task) const {
+  context().check_usable();
+  const auto& function = driver().cuLaunchKernel;
+  const auto attempt = [&] {
+    return function.call(static_cast<CUfunction>(task.function), task.grid[0], task.grid[1],
+                         task.grid[2], task.block[0], task.block[1], task.block[2],
+                         task.shared_nbytes, stream_, task.arguments, nullptr);
+  };
+  // Switching contexts costs as much as all the rest of Weft's part. The driver takes the context
+  // from any stream but the legacy default one; should it not, it queues nothing and says so.
+  if (stream_ != nullptr && stream_ != CU_STREAM_LEGACY) {
+    const CUresult result = attempt();
+    if (result != CUDA_ERROR_INVALID_CONTEXT && result != CUDA_ERROR_INVALID_HANDLE) {
+      context().check(result, function.name);
+      return;
+    }
+  }
+  const Context::Scope scope(context());
+  context().check(attempt(), function.name);
 }
 
 void Launcher::fill_bytes(void* target, uint8_t value, uint64_t nbytes) const {

@@ -47,6 +47,7 @@ class Launcher {
   };
 
   void launch(KernelPlan plan) const;
+  void launch(const LaunchTask& task) const;
   void fill_bytes(void* target, uint8_t value, uint64_t nbytes) const;
 
   // Adds RangeReport of kernels/cuda/device/range_report.cuh. `message` must live for ever.

@@ -1,26 +1,18 @@
 // User kernels among other work: lifetimes, streams, graphs and faults.
 
-#include <dlfcn.h>
-
+#include <future>
 #include <iostream>
 #include <thread>
 #include <vector>
 
 #include "tests/api/kernel_support.hpp"
+#include "tests/support/driver.hpp"
 #include "tests/support/process.hpp"
 
 namespace weft::test {
 namespace {
 
 constexpr int k_count = 4096;
-
-void* current_cuda_context() {
-  void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
-  void* context = &driver;
-  reinterpret_cast<int (*)(void**)>(dlsym(driver, "cuCtxGetCurrent"))(&context);
-  dlclose(driver);
-  return context;
-}
 
 // Compiling or loading a kernel can take longer than the slow copy, and would hide a race.
 Kernel warm_slow_copy() {
@@ -76,11 +68,38 @@ TEST_CASE("an array released on a new thread lasts until the kernel has read it"
   void* context_after = &from;
   std::thread([&] {
     from.reset();
-    context_after = current_cuda_context();
+    context_after = current_context();
   }).join();
   const Array reused = full<int>(device(), k_count, -1);
   CHECK(context_after == nullptr);
   CHECK(holds(to, counting<int>(k_count)));
+}
+
+TEST_CASE("launches work whatever context the thread has, and leave it current", "[gpu][nvrtc]") {
+  const bool has_own_context = GENERATE(false, true);
+  const bool on_legacy_stream = GENERATE(false, true);
+  const Stream stream =
+      on_legacy_stream ? Stream::wrap(device(), nullptr) : Stream::create(device());
+  const Kernel saxpy = only_kernel(k_saxpy);
+  const Array x = full<float>(stream, k_count, 3);
+  const Array y = zeros<float>(stream, k_count);
+
+  void* context = nullptr;
+  const bool kept_context =
+      std::async(std::launch::async, [&] {
+        if (has_own_context) {
+          call_driver("cuCtxCreate_v4", &context, nullptr, 0U, device().ordinal());
+        }
+        saxpy(Launch::over(k_count), x, y, 2, k_count);
+        y.assign(y * y - x);
+        return current_context() == context;
+      }).get();
+
+  CHECK(kept_context);
+  CHECK(holds(y, std::vector<float>(k_count, 33)));
+  if (has_own_context) {
+    call_driver("cuCtxDestroy_v2", context);
+  }
 }
 
 TEST_CASE("a launch is ordered against other streams by what it reads and writes", "[gpu][nvrtc]") {
