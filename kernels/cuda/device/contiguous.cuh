@@ -1,8 +1,6 @@
 // The little that the kernels of kernels/cuda/contiguous_source.cpp share.
 #pragma once
 
-#include <weft/ptr.cuh>
-
 #include "kernels/scalar/functions.hpp"
 
 namespace weft::impl::device {
