@@ -94,6 +94,20 @@ def test_variance_about_a_large_mean(device, rng, dtype, mean):
         check(x, "var", axis)
 
 
+@pytest.mark.parametrize("dtype", ["int8", "uint16", "float32", "float64"])
+@pytest.mark.parametrize("name", ["argmin", "argmax"])
+def test_first_of_many_equals_wins_in_ragged_rows(device, rng, name, dtype):
+    values = cast(rng.integers(-2, 2, (70, 1111)), dtype)
+    values[::3] = values[::3, :1]
+    if values.dtype.kind == "f":
+        values[rng.random(values.shape) < 0.002] = np.nan
+    whole = device.array(values)
+    for key in [np.s_[:, 1:101], np.s_[:5, 3:], np.s_[:, :]]:
+        for axis in (None, 0, 1):
+            found = weft.reduce(name, whole[key], axis).numpy()
+            np.testing.assert_array_equal(found, getattr(np, name)(values[key], axis))
+
+
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])
 @pytest.mark.parametrize("name", REDUCTIONS)
 def test_empty_arrays_and_bad_axes(device, name, dtype):

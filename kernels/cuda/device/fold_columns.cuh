@@ -2,6 +2,7 @@
 // one packet of results, and its lanes take turns, Config::k_unroll rows at a time.
 #pragma once
 
+#include "kernels/cuda/device/fold_batch.cuh"
 #include "kernels/cuda/device/fold_results.cuh"
 #include "kernels/cuda/device/packets.cuh"
 
@@ -17,6 +18,8 @@ struct FoldColumns {
   static constexpr int k_width = Config::k_width;
   static constexpr int k_unroll = Config::k_unroll;
   static constexpr int k_last = Config::k_inputs;  // the output, or among reduced axes the position
+  // How many of a thread's rows at a time lie along one axis, and so in order.
+  static constexpr int k_run = Config::k_reduced_rank == 1 ? k_unroll : 1;
 
   Operands<Config> operands;
   Rows<Config> kept;
@@ -52,6 +55,13 @@ struct FoldColumns {
     if (is_active && lane == 0) {
       const Index row_start =
           kept.packets_per_row.divide(number).whole * static_cast<Index>(kept.length);
+      if constexpr (k_width > 1 && Config::k_inner_rank == 1) {
+        if (kept.holds(packet.first, k_width) &&
+            results.template write_together<k_width>(operands.data[k_last],
+                                                     row_start + packet.first, states)) {
+          return;
+        }
+      }
 #pragma unroll
       for (int i = 0; i < k_width; ++i) {
         if (kept.holds(packet.first + i)) {
@@ -64,11 +74,9 @@ struct FoldColumns {
   WEFT_DEVICE_FUNCTION void fold_step(Index step, Index end, int lanes, const Packet& packet,
                                       State* states) const {
     PacketReader<Config> readers[k_unroll];
-    int64_t positions[k_unroll];
 #pragma unroll
     for (int u = 0; u < k_unroll; ++u) {
       const Packet moved{reduced.at(least(step + (u * lanes), end - 1), packet.row), packet.first};
-      positions[u] = moved.row.of[k_last];
       readers[u].fetch(operands, kept, moved);
     }
     Value values[k_unroll][k_width];
@@ -76,6 +84,9 @@ struct FoldColumns {
     for (int u = 0; u < k_unroll; ++u) {
       readers[u].evaluate(operands, values[u]);
     }
+    const auto position_of = [&](int first, int u) {
+      return reduced.at(least(step + ((first + u) * lanes), end - 1)).of[k_last];
+    };
     const auto is_present = [&](int u) { return step + (u * lanes) < end; };
 #pragma unroll
     for (int i = 0; i < k_width; ++i) {
@@ -84,9 +95,9 @@ struct FoldColumns {
       for (int u = 0; u < k_unroll; ++u) {
         column[u] = values[u][i];
       }
-      states[i] = Fold::merge(
-          states[i],
-          lift_present<Fold, k_unroll>(column, positions, is_present(k_unroll - 1), is_present));
+      states[i] =
+          Fold::merge(states[i], lift_loaded<Fold, k_unroll, k_run>(
+                                     column, position_of, is_present(k_unroll - 1), is_present));
     }
   }
 };

@@ -68,6 +68,30 @@ struct FoldResults {
     }
   }
 
+  // Writes the final results from `first` on, which lie along one axis, with wide stores. Returns
+  // false, having done nothing, if it cannot.
+  template <int Count>
+  WEFT_DEVICE_FUNCTION bool write_together(Address output, Index first, const State* states) const {
+    using Output = typename Config::Output;
+    constexpr int k_bytes = Count * sizeof(Output);
+    struct alignas(k_bytes < 16 ? k_bytes : 16) Group {
+      scalar::Bits<Output> items[Count];
+    };
+    const Address address =
+        output + (static_cast<int64_t>(kept.at(first).of[Config::k_inputs]) * sizeof(Output));
+    if (parts > 1 || kept.axes[Config::k_kept_rank - 1].strides[Config::k_inputs] != 1 ||
+        reinterpret_cast<uint64_t>(address.get()) % alignof(Group) != 0) {
+      return false;
+    }
+    Group group;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      group.items[i] = to_word(scalar::cast<Output>(Fold::finish(states[i], totals)));
+    }
+    *reinterpret_cast<Group*>(address.get()) = group;
+    return true;
+  }
+
   WEFT_DEVICE_FUNCTION void merge_parts(Address output) const {
     constexpr int k_at_once = 8;
     const auto [lane, team] = merging.teams.divide(threadIdx.x);
@@ -95,21 +119,5 @@ struct FoldResults {
     }
   }
 };
-
-// lift_batch, with no tests where every value is present.
-template <class Fold, int Count, class Value, class Presence>
-WEFT_DEVICE_FUNCTION typename Fold::State lift_present(const Value* values,
-                                                       const int64_t* positions, bool all_present,
-                                                       const Presence& is_present) {
-  if (all_present) {
-    return scalar::lift_batch<Fold, Count>(values, positions, scalar::k_all_present);
-  }
-  uint64_t present = 0;
-#pragma unroll
-  for (int i = 0; i < Count; ++i) {
-    present |= static_cast<uint64_t>(is_present(i)) << i;
-  }
-  return scalar::lift_batch<Fold, Count>(values, positions, present);
-}
 
 }  // namespace weft::impl::device

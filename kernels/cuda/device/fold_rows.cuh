@@ -3,6 +3,7 @@
 // time.
 #pragma once
 
+#include "kernels/cuda/device/fold_batch.cuh"
 #include "kernels/cuda/device/fold_results.cuh"
 #include "kernels/cuda/device/packets.cuh"
 
@@ -20,6 +21,9 @@ struct FoldRows {
   static constexpr int k_results = Config::k_results;
   static constexpr int k_warp_size = 32;
   static constexpr int k_last = Config::k_inputs;  // the output, or among reduced axes the position
+  // How many of a thread's values at a time lie along one axis, and so in order.
+  static constexpr int k_packets_in_order = Config::k_outer_rank == 0 ? k_unroll : 1;
+  static constexpr int k_run = Config::k_inner_rank == 1 ? k_packets_in_order * k_width : 1;
 
   Operands<Config> operands;
   Rows<Config> reduced;
@@ -74,24 +78,24 @@ struct FoldRows {
 #pragma unroll
     for (int r = 0; r < k_results; ++r) {
       typename Config::Value values[k_unroll * k_width];
-      int64_t positions[k_unroll * k_width];
       bool all_present = step + ((k_unroll - 1) * lanes) < end;
 #pragma unroll
       for (int u = 0; u < k_unroll; ++u) {
         const Packet& packet = packets[r][u];
         readers[r][u].evaluate(operands, values + (u * k_width));
         all_present = all_present && reduced.holds(packet.first, k_width);
-#pragma unroll
-        for (int i = 0; i < k_width; ++i) {
-          positions[(u * k_width) + i] = reduced.inner.at(packet.first + i, packet.row).of[k_last];
-        }
       }
+      const auto position_of = [&](int first, unsigned i) {
+        const Packet& packet = packets[r][first / k_width];
+        const int ahead = (first % k_width) + (i % k_width) + (i / k_width * lanes * k_width);
+        return reduced.inner.at(reduced.nearest(packet.first + ahead), packet.row).of[k_last];
+      };
       const auto is_present = [&](int i) {
         return step + (i / k_width * lanes) < end &&
                reduced.holds(packets[r][i / k_width].first + (i % k_width));
       };
-      states[r] = Fold::merge(states[r], lift_present<Fold, k_unroll * k_width>(
-                                             values, positions, all_present, is_present));
+      states[r] = Fold::merge(states[r], lift_loaded<Fold, k_unroll * k_width, k_run>(
+                                             values, position_of, all_present, is_present));
     }
   }
 
