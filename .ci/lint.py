@@ -29,6 +29,11 @@ def is_shell_script(path: Path) -> bool:
     return first_line.startswith(b"#!") and first_line.rstrip().endswith(b"sh")
 
 
+def needs_types(path: Path) -> bool:
+    """Tests need none, but the benchmark is a program."""
+    return not path.is_relative_to(ROOT / "tests") or "weftbench" in path.parts
+
+
 def run_tool(command: list[str], files: list[Path]) -> bool:
     if not files:
         return True
@@ -46,7 +51,7 @@ def main(arguments: list[str]) -> int:
     files = [file for path in paths for file in files_under(path)]
     c_family = [file for file in files if file.suffix in C_SUFFIXES]
     python = [file for file in files if file.suffix == ".py"]
-    typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
+    typed = [file for file in python if needs_types(file)]
 
     # Brings the compile commands up to date with any files that were added.
     subprocess.run(["ninja", "-C", BUILD, "build.ninja"], check=True, stdout=subprocess.DEVNULL)

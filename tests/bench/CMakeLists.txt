@@ -1,4 +1,5 @@
-# Every source in this folder is part of weft-bench, and adds its own rows: see rows.hpp.
+# The benchmark is the Python package weftbench. It leaves the host's costs to weft-bench, to which
+# every source in this folder adds its own rows: see rows.hpp.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
 if(NOT WEFT_HAS_CUDA)
   list(FILTER sources EXCLUDE REGEX "^gpu|^launch|\\.cu$")
@@ -16,6 +17,14 @@ if(WEFT_HAS_CUDA)
   target_link_libraries(weft-bench PRIVATE CUDA::cudart_static)
 endif()
 
-# Holds that every row runs and gives the right result, not how fast.
-add_test(NAME bench.results COMMAND weft-bench --size=16 targets neighbours)
-set_tests_properties(bench.results PROPERTIES ENVIRONMENT WEFT_DEVICE=cpu)
+# All that ./run bench needs. CUB and Thrust take long to compile, so nothing else builds them.
+add_custom_target(weft-bench-all DEPENDS weft-bench)
+if(WEFT_HAS_CUDA)
+  add_library(weft-bench-native MODULE EXCLUDE_FROM_ALL
+    native/folds.cu native/sorts.cu native/transforms.cu)
+  target_include_directories(weft-bench-native PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(weft-bench-native PRIVATE CUDA::cudart_static)
+  add_dependencies(weft-bench-all weft-bench-native)
+endif()
+
+weft_add_pytest(bench)

@@ -1,9 +1,10 @@
 // The cost of small calls on a GPU, each beside the least that CUDA needs for the same.
+#include "tests/bench/check.hpp"
 #include "tests/bench/gpu.hpp"
 #include "tests/bench/input.hpp"
 #include "tests/bench/report.hpp"
+#include "tests/bench/rows.hpp"
 #include "tests/bench/timing.hpp"
-#include "tests/bench/workload.hpp"
 
 namespace weft::bench {
 namespace {
@@ -12,8 +13,8 @@ constexpr int k_small_size = 1024;
 constexpr int k_graph_length = 100;
 
 void measure_small_add(const std::string& name) {
-  const Input a(WEFT_DTYPE_FLOAT32, {k_small_size});
-  const Input b(WEFT_DTYPE_FLOAT32, {k_small_size});
+  const Input a({k_small_size});
+  const Input b({k_small_size});
   check_values(make_array(WeftArray_Binary, WEFT_OP_ADD, a.get(), b.get()),
                [&](std::int64_t i) { return a[i] + b[i]; });
 
@@ -60,8 +61,8 @@ double time_empty_graph(const WeftStream* queue) {
 }
 
 void measure_graph(const std::string& name) {
-  const Input start(WEFT_DTYPE_FLOAT32, {k_small_size});
-  const Input step(WEFT_DTYPE_FLOAT32, {k_small_size});
+  const Input start({k_small_size});
+  const Input step({k_small_size});
   check(WeftStream_Synchronize(stream()));
   const auto queue = make_handle(WeftStream_Release, WeftStream_Create, device(), nullptr);
   const ArrayPtr total = make_array(WeftArray_OnStream, start.get(), queue.get());
@@ -81,8 +82,8 @@ void measure_graph(const std::string& name) {
 }
 
 const AddRows k_rows = {
-    {"small add, 1,024 elements", Group::targets, Needs::gpu, measure_small_add},
-    {"replay a graph of 100 adds", Group::targets, Needs::gpu, measure_graph},
+    {"small add, 1,024 elements", Group::costs, Needs::gpu, measure_small_add},
+    {"replay a graph of 100 adds", Group::costs, Needs::gpu, measure_graph},
 };
 
 }  // namespace

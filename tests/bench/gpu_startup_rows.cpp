@@ -8,11 +8,12 @@
 #include <filesystem>
 #include <sstream>
 
+#include "tests/bench/check.hpp"
 #include "tests/bench/gpu.hpp"
 #include "tests/bench/input.hpp"
 #include "tests/bench/report.hpp"
+#include "tests/bench/rows.hpp"
 #include "tests/bench/timing.hpp"
-#include "tests/bench/workload.hpp"
 
 namespace weft::bench {
 namespace {
@@ -71,7 +72,7 @@ void answer(const std::string& line) {
 // Child: the times of the process's very first expression, which may have to load NVRTC, and of a
 // typical later one; then how many kernels it compiled.
 void time_new_expressions(const std::string& /*name*/) {
-  const Input x(WEFT_DTYPE_FLOAT32, {1024});
+  const Input x({1024});
   const WeftArray* inputs[] = {x.get(), x.get(), x.get(), x.get()};
   const std::pair<std::string, double (*)(double)> functions[] = {
       {"sqrt", std::sqrt}, {"sin", std::sin},   {"cos", std::cos},
@@ -143,8 +144,8 @@ void measure_process_start(const std::string& name) {
 }
 
 const AddRows k_rows = {
-    {"new expression", Group::targets, Needs::gpu, measure_first_call},
-    {"process start to first result", Group::targets, Needs::gpu, measure_process_start},
+    {"new expression", Group::costs, Needs::gpu, measure_first_call},
+    {"process start to first result", Group::costs, Needs::gpu, measure_process_start},
     {"expressions", Group::child, Needs::gpu, time_new_expressions},
     {"context", Group::child, Needs::gpu, create_context},
     {"result", Group::child, Needs::gpu, compute_first_result},

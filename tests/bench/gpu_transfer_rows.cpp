@@ -1,9 +1,10 @@
 // Copies between ordinary host memory and a GPU, beside cudaMemcpy with pinned and plain memory.
+#include "tests/bench/check.hpp"
 #include "tests/bench/gpu.hpp"
 #include "tests/bench/input.hpp"
 #include "tests/bench/report.hpp"
+#include "tests/bench/rows.hpp"
 #include "tests/bench/timing.hpp"
-#include "tests/bench/workload.hpp"
 
 namespace weft::bench {
 namespace {
@@ -28,7 +29,7 @@ void compare(const std::string& name, const WeftCopy& weft_copy, const PlainCopy
 
 // One row for both directions, since the host buffers take longer to make than to copy.
 void measure_transfers(const std::string& /*name*/) {
-  const Input x = vector_input();
+  const Input x({large_size()});
   const Expected expected = [&](std::int64_t i) { return x[i]; };
   const std::uint64_t nbytes = WeftArray_GetNBytes(x.get());
   const std::string amount = std::to_string(nbytes >> 20) + " MiB";
@@ -38,7 +39,7 @@ void measure_transfers(const std::string& /*name*/) {
 
   const auto download = [&] { check(WeftArray_ToHost(x.get(), host.data(), nbytes)); };
   download();
-  check_values("Weft", host.data(), x.dtype(), x.size(), expected);
+  check_values(host.data(), x.size(), expected);
   compare(
       "download " + amount, download, [&](void* to) { copy_memory(to, on_device, nbytes); },
       host.data(), pinned.get());
@@ -53,7 +54,7 @@ void measure_transfers(const std::string& /*name*/) {
       host.data(), pinned.get());
 }
 
-const AddRows k_rows = {{"download and upload", Group::targets, Needs::gpu, measure_transfers}};
+const AddRows k_rows = {{"download and upload", Group::costs, Needs::gpu, measure_transfers}};
 
 }  // namespace
 }  // namespace weft::bench

@@ -43,9 +43,4 @@ inline ExprPtr make_expr(const std::string& text, std::int32_t count) {
   return make_handle(WeftExpr_Release, WeftExpr_Create, text.c_str(), k_names, count);
 }
 
-inline Extents shape_of(const ArrayPtr& array) {
-  const std::int64_t* shape = WeftArray_GetShape(array.get());
-  return {shape, shape + WeftArray_GetNDim(array.get())};
-}
-
 }  // namespace weft::bench

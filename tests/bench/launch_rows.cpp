@@ -1,15 +1,16 @@
 // The cost of launching a user's kernel, beside the driver's own call on the same code and data.
-// launch_cupy.py times CuPy in the same way.
+// weftbench/host_peers.py times CuPy in the same way.
 #include <cuda.h>
 
 #include <array>
 #include <weft/kernel.hpp>
 
+#include "tests/bench/check.hpp"
 #include "tests/bench/gpu.hpp"
 #include "tests/bench/input.hpp"
 #include "tests/bench/report.hpp"
+#include "tests/bench/rows.hpp"
 #include "tests/bench/timing.hpp"
-#include "tests/bench/workload.hpp"
 
 namespace weft::bench {
 namespace {
@@ -59,8 +60,8 @@ CUfunction load_with_driver(const Module& module) {
 void measure_launch(const std::string& name) {
   const Module module = Module::compile(Device::retain(device()), k_source);
   const Kernel axpy = module.kernel("axpy");
-  const Input x_values(WEFT_DTYPE_FLOAT32, {k_size});
-  const Input y_values(WEFT_DTYPE_FLOAT32, {k_size});
+  const Input x_values({k_size});
+  const Input y_values({k_size});
   const ArrayPtr result = empty_array(WEFT_DTYPE_FLOAT32, {k_size});
   const Array x = Array::retain(x_values.get());
   const Array y = Array::retain(y_values.get());
@@ -90,7 +91,7 @@ void measure_launch(const std::string& name) {
   report_cost(name, median(ours), 1.1 * median(floors), {{"cuLaunchKernel", median(floors)}});
 }
 
-const AddRows k_rows = {{"launch a user kernel", Group::targets, Needs::gpu, measure_launch}};
+const AddRows k_rows = {{"launch a user kernel", Group::costs, Needs::gpu, measure_launch}};
 
 }  // namespace
 }  // namespace weft::bench

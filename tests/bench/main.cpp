@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -9,22 +8,22 @@
 #include "tests/bench/machine.hpp"
 #include "tests/bench/report.hpp"
 #include "tests/bench/rows.hpp"
-#include "tests/bench/timing.hpp"
 
 namespace weft::bench {
 namespace {
 
-constexpr const char* k_usage = R"(usage: weft-bench [--list] [--size=N] [GROUP...] [FILTER...]
-Checks and times Weft on the default device, which WEFT_DEVICE chooses.
-  GROUP     targets (the default), or neighbours: other shapes, views and dtypes
+constexpr const char* k_usage = R"(usage: weft-bench [--list] [--json] [--size=N] [FILTER...]
+Checks and times the host's costs on the default device, which WEFT_DEVICE chooses.
+./run bench runs this, and measures everything else.
   FILTER    keeps the rows whose names contain it
-  --size=N  large arrays have 2^N elements; N is even, from 12 to 32
+  --size=N  the transfers move 2^N float32; N is even, from 12 to 32
+  --json    prints a JSON object for each cost
   --list    prints the names of the rows, and runs none
 It fails if a result is wrong, and not if a target is missed.
 )";
 
 struct Request {
-  std::vector<Group> groups;
+  Group group = Group::costs;
   std::vector<std::string> filters;
   bool list = false;
 
@@ -32,8 +31,7 @@ struct Request {
     const auto matches = [&](const std::string& filter) {
       return row.name.find(filter) != std::string::npos;
     };
-    return std::ranges::count(groups, row.group) > 0 &&
-           (filters.empty() || std::ranges::any_of(filters, matches));
+    return row.group == group && (filters.empty() || std::ranges::any_of(filters, matches));
   }
 };
 
@@ -50,10 +48,8 @@ void parse_size(const std::string& text) {
 Request parse(const std::vector<std::string>& arguments) {
   Request request;
   for (const std::string& argument : arguments) {
-    if (argument == "targets") {
-      request.groups.push_back(Group::targets);
-    } else if (argument == "neighbours") {
-      request.groups.push_back(Group::neighbours);
+    if (argument == "--json") {
+      report_as_json();
     } else if (argument == "--list") {
       request.list = true;
     } else if (argument.starts_with("--size=")) {
@@ -64,32 +60,23 @@ Request parse(const std::vector<std::string>& arguments) {
       request.filters.push_back(argument);
     }
   }
-  if (request.groups.empty()) {
-    request.groups.push_back(Group::targets);
-  }
   return request;
 }
 
 int run_rows(const std::vector<Row>& rows) {
-  const auto start = std::chrono::steady_clock::now();
-  std::printf("%s (%s), %lld elements; T = %.3f ms, a plain copy of that many float32\n",
-              WeftDevice_GetSelector(device()), WeftDevice_GetName(device()),
-              static_cast<long long>(large_size()), copy_seconds() * 1e3);
   int failed = 0;
   for (const Row& row : rows) {
     if (row.needs == Needs::gpu && !on_gpu()) {
-      std::printf("%-40s skipped: needs a GPU\n", row.name.c_str());
+      std::fprintf(stderr, "%-40s skipped: needs a GPU\n", row.name.c_str());
       continue;
     }
     try {
       row.run(row.name);
     } catch (const std::exception& error) {
-      std::printf("%-40s FAILED: %s\n", row.name.c_str(), error.what());
+      report_failure(row.name, error.what());
       ++failed;
     }
   }
-  report_totals();
-  std::printf("%d rows failed; %.1f s\n", failed, seconds_since(start));
   return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -99,11 +86,10 @@ int run(const std::vector<std::string>& arguments) {
     return EXIT_SUCCESS;
   }
   const bool is_child = arguments.size() == 2 && arguments[0] == "--child";
-  const Request request = is_child ? Request{{Group::child}, {arguments[1]}} : parse(arguments);
+  const Request request = is_child ? Request{Group::child, {arguments[1]}} : parse(arguments);
 
   std::vector<Row> rows = all_rows();
   std::erase_if(rows, [&](const Row& row) { return !request.wants(row); });
-  std::ranges::stable_sort(rows, {}, &Row::group);
   if (rows.empty()) {
     throw std::runtime_error("no row has such a name; see --list");
   }

@@ -2,22 +2,10 @@
 
 #include <cstdio>
 
-#include "tests/bench/machine.hpp"
-#include "tests/bench/timing.hpp"
-
 namespace weft::bench {
 namespace {
 
-// A row with no target is marked if it takes this many times its limit.
-constexpr double k_cliff = 1.5;
-
-int met = 0;
-int missed = 0;
-
-const char* judge(double value, double target) {
-  ++(value <= target ? met : missed);
-  return value <= target ? "met" : "MISSED";
-}
+bool as_json = false;
 
 std::string format_time(double seconds) {
   char text[32];
@@ -31,39 +19,51 @@ std::string format_time(double seconds) {
   return text;
 }
 
-void finish_line(const std::vector<Timing>& beside) {
-  for (const Timing& other : beside) {
-    std::printf(" | %s %s", other.name.c_str(), format_time(other.seconds).c_str());
+std::string json_text(const std::string& text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') {
+      escaped += '\\';
+    }
+    escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
   }
-  std::printf("\n");
-  std::fflush(stdout);
+  return '"' + escaped + '"';
 }
 
 }  // namespace
 
-void report_array(const std::string& name, const ArrayResult& result) {
-  const double in_t = result.seconds / copy_seconds();
-  std::printf("%-40s%9s %6.3f T", name.c_str(), format_time(result.seconds).c_str(), in_t);
-  if (result.target > 0 && targets_apply()) {
-    std::printf(" target %4.2f %-6s", result.target, judge(in_t, result.target));
-  } else {
-    const double ratio = in_t / result.limit;
-    std::printf(" = %4.2f x limit%s", ratio, targets_apply() && ratio > k_cliff ? " CLIFF" : "");
-  }
-  std::printf(" scratch %.0f KiB", static_cast<double>(result.scratch) / 1024);
-  finish_line(result.peers);
+void report_as_json() {
+  as_json = true;
 }
 
 void report_cost(const std::string& name, double seconds, double target,
                  const std::vector<Timing>& beside) {
-  std::printf("%-40s%9s target %s %s", name.c_str(), format_time(seconds).c_str(),
-              format_time(target).c_str(), judge(seconds, target));
-  finish_line(beside);
+  if (as_json) {
+    std::printf(R"({"name": %s, "seconds": %g, "target_seconds": %g, "beside": {)",
+                json_text(name).c_str(), seconds, target);
+    const char* separator = "";
+    for (const Timing& other : beside) {
+      std::printf("%s%s: %g", separator, json_text(other.name).c_str(), other.seconds);
+      separator = ", ";
+    }
+    std::puts("}}");
+  } else {
+    std::printf("%-40s%9s target %s %s", name.c_str(), format_time(seconds).c_str(),
+                format_time(target).c_str(), seconds <= target ? "met" : "MISSED");
+    for (const Timing& other : beside) {
+      std::printf(" | %s %s", other.name.c_str(), format_time(other.seconds).c_str());
+    }
+    std::puts("");
+  }
+  std::fflush(stdout);
 }
 
-void report_totals() {
-  if (met + missed > 0) {
-    std::printf("targets: %d met, %d missed\n", met, missed);
+void report_failure(const std::string& name, const std::string& reason) {
+  if (as_json) {
+    std::printf("{\"name\": %s, \"failure\": %s}\n", json_text(name).c_str(),
+                json_text(reason).c_str());
+  } else {
+    std::printf("%-40s FAILED: %s\n", name.c_str(), reason.c_str());
   }
 }
 

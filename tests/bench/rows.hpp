@@ -1,9 +1,9 @@
-// The list of benchmark rows. A source file adds its own with one object:
+// The list of host costs. A source file adds its own with one object:
 //
-//   const AddRows k_rows = {{"launch a kernel", Group::targets, Needs::gpu, measure_launch}};
+//   const AddRows k_rows = {{"launch a kernel", Group::costs, Needs::gpu, measure_launch}};
 //
-// A row checks its result, throwing if it is wrong, then times it (timing.hpp) and prints a line
-// (report.hpp). For an operation on large arrays, workload.hpp does all three.
+// A row checks its result (check.hpp), then times it (timing.hpp) and prints a line
+// (report.hpp).
 #pragma once
 
 #include <cstdint>
@@ -15,9 +15,8 @@
 namespace weft::bench {
 
 enum class Group : std::uint8_t {
-  targets,     // Has a speed target. These run by default.
-  neighbours,  // Close to a target's shape, to reveal cliffs. These run only when asked for.
-  child,       // Runs in a process of its own, started by another row with `--child NAME`.
+  costs,
+  child,  // Runs in a process of its own, started by another row with `--child NAME`.
 };
 
 enum class Needs : std::uint8_t { any_device, gpu };

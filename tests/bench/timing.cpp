@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "tests/bench/input.hpp"
-
 namespace weft::bench {
 namespace {
 
@@ -22,15 +20,6 @@ double time_calls(const std::function<void()>& call, int calls, const WeftStream
   return seconds / calls;
 }
 
-double measure_copy() {
-  const Input from = vector_input();
-  const ArrayPtr to = empty_array(from.dtype(), from.shape());
-  return device_seconds([&] {
-    copy_memory(WeftArray_GetData(to.get()), WeftArray_GetData(from.get()),
-                WeftArray_GetNBytes(from.get()));
-  });
-}
-
 }  // namespace
 
 double median(std::vector<double> values) {
@@ -45,11 +34,6 @@ double device_seconds(const std::function<void()>& call, const WeftStream* queue
   std::vector<double> samples(estimate > 30e-3 ? 3 : 7);
   std::ranges::generate(samples, [&] { return time_calls(call, calls, queue); });
   return median(samples);
-}
-
-double copy_seconds() {
-  static const double seconds = measure_copy();
-  return seconds;
 }
 
 }  // namespace weft::bench

@@ -1,4 +1,4 @@
-// The two clocks. Weft, its peers and its floors are all timed by these functions.
+// The two clocks. Weft and its floors are both timed by these functions.
 #pragma once
 
 #include <chrono>
@@ -14,9 +14,6 @@ double median(std::vector<double> values);
 // Seconds that one call keeps the device busy: events on `queue` around several calls back to
 // back, and the median of several such runs.
 double device_seconds(const std::function<void()>& call, const WeftStream* queue = stream());
-
-// T, the unit of the targets: device_seconds() of a plain copy of large_size() float32 values.
-double copy_seconds();
 
 inline double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

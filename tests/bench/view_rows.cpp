@@ -1,14 +1,15 @@
 // The host's cost of a view.
+#include "tests/bench/check.hpp"
 #include "tests/bench/input.hpp"
 #include "tests/bench/report.hpp"
+#include "tests/bench/rows.hpp"
 #include "tests/bench/timing.hpp"
-#include "tests/bench/workload.hpp"
 
 namespace weft::bench {
 namespace {
 
 void measure_view(const std::string& name) {
-  const Input x(WEFT_DTYPE_FLOAT32, {32, 32});
+  const Input x({32, 32});
   check_values(make_array(WeftArray_Slice, x.get(), 0, 1, 31, 1),
                [&](std::int64_t i) { return x[32 + i]; });
   const double seconds = wall_seconds(9, 50'000, [array = x.get()] {
@@ -19,8 +20,7 @@ void measure_view(const std::string& name) {
   report_cost(name, seconds, 60e-9);
 }
 
-const AddRows k_rows = {
-    {"make and release a view", Group::targets, Needs::any_device, measure_view}};
+const AddRows k_rows = {{"make and release a view", Group::costs, Needs::any_device, measure_view}};
 
 }  // namespace
 }  // namespace weft::bench

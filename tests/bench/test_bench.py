@@ -1,0 +1,176 @@
+"""The benchmark runs every row, catches wrong results and reports them. Nothing is timed here."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import weft
+from weftbench import catalogue, cliffs, tables
+from weftbench.inputs import vector
+from weftbench.measure import Bench, Request
+from weftbench.timing import Clock
+from weftbench.work import Row
+from weftbench.worker import Worker
+from weftbench.workloads import elementwise, random_numbers, sorting
+
+POWER = 16
+SKIP_STATUS = 77
+
+
+@pytest.fixture(scope="module")
+def bench():
+    try:
+        made = Bench(Request("sweep", POWER, ["NumPy"]))
+    except weft.Error as error:
+        if error.code != "no_device":
+            raise
+        pytest.exit(f"skipped: {error}", SKIP_STATUS)
+    if made.on_gpu:
+        made.peers.clear()
+    made.clock = Clock(samples=1, sample_seconds=0, total_seconds=0)
+    return made
+
+
+def measure_changed(bench, work, **changes):
+    return bench.measure(Row("changed", lambda _: replace(work, **changes), "variant"))
+
+
+def run_program(*arguments):
+    folders = [Path(__file__).parent, Path(weft.__file__).parents[1]]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders))}
+    command = [sys.executable, "-m", "weftbench", *map(str, arguments)]
+    return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+
+EVERY_ROW = catalogue.rows_of("sweep", POWER) + catalogue.JOBS
+
+
+@pytest.mark.parametrize("row", EVERY_ROW, ids=lambda row: row.name)
+def test_row_is_right(bench, row):
+    result = bench.measure(row)
+    if "skipped" in result:
+        pytest.skip(result["skipped"])
+    assert result["failures"] == {}
+    assert result["weft"]["ms"] > 0
+    assert result["peers_ms"].keys() == bench.peers.keys()
+    if row.kind == "target" and "unique" not in row.name:  # Small arrays have few equal keys.
+        assert result["weft"]["limit_t"] == pytest.approx(row.target / row.allowance, rel=0.4)
+
+
+def test_names_are_distinct():
+    assert len({row.name for row in EVERY_ROW}) == len(EVERY_ROW)
+
+
+def test_one_wrong_element_is_caught_and_not_timed(bench):
+    def nearly(_, a, b):
+        total = weft.apply("add", a, b)
+        weft.apply("add", total[40_000], 0.001, out=total[40_000])
+        return total
+
+    result = measure_changed(bench, elementwise.add(vector(2**POWER)), weft=nearly)
+    assert "at 40000" in result["failures"]["Weft"]
+    assert "weft" not in result
+
+
+@pytest.mark.parametrize(
+    ("work", "form", "words"),
+    [
+        (elementwise.add(vector(99)), lambda _, a, b: weft.apply("add", a, b)[1:], "shape"),
+        (elementwise.add(vector(99)), lambda _, a, b: weft.apply("add", a, float("nan")), "nan"),
+        (elementwise.add(vector(99, "int64")), lambda _, a, b: a, "at 0"),
+        (sorting.top(vector(999)), lambda _, x: weft.top_k(x, 100)[0], "1 results, not 2"),
+        (
+            random_numbers.normal(2**POWER),
+            lambda device, _: weft.Random(device, 0).normal([2**POWER], "float32", stddev=1.1),
+            "at 1",
+        ),
+    ],
+)
+def test_other_wrong_results_are_caught(bench, work, form, words):
+    assert words in measure_changed(bench, work, weft=form)["failures"]["Weft"]
+
+
+def test_a_wrong_peer_is_named_and_not_counted(bench):
+    if bench.on_gpu:
+        pytest.skip("NumPy is a peer only on the CPU")
+    result = measure_changed(bench, elementwise.add(vector(99)), numpy=lambda _, a, b: a - b)
+    assert list(result["failures"]) == ["NumPy"]
+    assert result["peers_ms"] == {}
+    assert "weft" in result
+
+
+def test_scratch_memory_is_seen(bench):
+    def wasteful(_, a, b):
+        return weft.apply("add", a, b).astype("float32")
+
+    work = elementwise.add(vector(2**20))
+    assert not cliffs.takes_too_much_scratch(measure_changed(bench, work))
+    result = measure_changed(bench, work, weft=wasteful)
+    assert result["weft"]["scratch_bytes"] == 4 * 2**20
+    assert cliffs.takes_too_much_scratch(result)
+
+
+def test_cliffs_are_ranked():
+    def row(name, ms, **rest):
+        figures = {"ms": ms, "limit_t": 0.5, "share_of_limit": 1 / ms}
+        return {"name": name, "kind": "variant", "allowance": 2, "weft": figures, **rest}
+
+    rows = [row("fine", 2), row("slow", 4), row("behind", 1, ratio_to_best_peer=0.2)]
+    run = {"rows": rows, "setting": {"t_ms": 2}}
+    ranked = cliffs.ranked_cliffs({"on_gpu": True}, run)
+    assert [(cliff.row["name"], cliff.severity) for cliff in ranked] == [("behind", 5), ("slow", 2)]
+
+
+@pytest.mark.parametrize(
+    ("stop", "words"), [(signal.SIGKILL, "status -9"), (signal.SIGSTOP, "no answer")]
+)
+@pytest.mark.usefixtures("bench")
+def test_a_lost_process_costs_one_row(stop, words):
+    worker = Worker(
+        Request("bench", POWER, []), None, patience=0.1 if stop == signal.SIGSTOP else 60
+    )
+    os.kill(worker.process.pid, stop)
+    assert words in tables.progress_line(worker.measure(elementwise.ADD))
+    worker.patience = 60
+    assert "weft" in worker.measure(elementwise.ADD)
+    worker.stop()
+
+
+def test_the_program_writes_json_tables_and_a_chart(bench, tmp_path):
+    saved, picture = tmp_path / "run.json", tmp_path / "run.svg"
+    peer = "CuPy" if bench.on_gpu else "NumPy"
+    options = "--size", POWER, "--threads", 1, "--peers", peer, "--json", saved
+    ran = run_program(*options, "add float32", "heat", "view")
+    assert ran.returncode == 0, ran.stderr
+    results = json.loads(saved.read_text())
+    (run,) = results["runs"]
+    assert [row["name"] for row in run["rows"]] == ["add float32", "heat job"]
+    assert [cost["name"] for cost in results["host_costs"]] == ["make and release a view"]
+    if peer in run["setting"]["missing_peers"]:
+        assert f"{peer} is missing" in ran.stdout
+        return
+
+    add = run["rows"][0]
+    ratio = add["peers_ms"][peer] / add["weft"]["ms"]
+    assert run["geometric_means"][peer] == pytest.approx(ratio)
+    assert f"{ratio:.2f}" in ran.stdout
+    assert run_program("report", saved, picture).stdout == ran.stdout
+    assert "heat job" in ElementTree.parse(picture).getroot().itertext()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [(["no such row"], "see --list"), (["--peers", "Nobody"], "no peer is named Nobody")],
+)
+@pytest.mark.usefixtures("bench")
+def test_bad_arguments_are_explained(arguments, words):
+    ran = run_program(*arguments)
+    assert ran.returncode == 2
+    assert words in ran.stderr

@@ -1,0 +1,192 @@
+"""Each library behind one interface: how it takes Weft's arrays, runs a form and waits."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+from typing import Any, TypeAlias
+
+import numpy as np
+
+import weft
+
+from . import abi, native
+from .work import Form, Forms, Work
+
+Call: TypeAlias = Callable[[], Any]
+
+
+class Contender:
+    library: Any
+    version: str
+
+    def forms(self, work: Work) -> Forms:
+        raise NotImplementedError
+
+    def take(self, array: weft.Array) -> Any:
+        """The same memory as one of this library's arrays."""
+        return self.library.from_dlpack(array)
+
+    def bind(self, form: Form, work: Work, wholes: Sequence[weft.Array]) -> Call:
+        arrays = [item.view(self.take(x)) for item, x in zip(work.inputs, wholes, strict=True)]
+        return partial(form, self.library, *arrays)
+
+    def wait(self, result: Any) -> None:
+        """Returns once `result`, and all that was queued before it, is done."""
+
+    def trim(self, nbytes: int) -> None:
+        """Empties the memory pool if it holds more than this, to leave room for the others."""
+
+
+class Weft(Contender):
+    def __init__(self, device: weft.Device) -> None:
+        self.library, self.version = device, abi.version()
+
+    def forms(self, work: Work) -> Forms:
+        return work.weft
+
+    def take(self, array: weft.Array) -> Any:
+        return array
+
+    def wait(self, result: Any) -> None:
+        self.library.synchronize()
+
+    def trim(self, nbytes: int) -> None:
+        if abi.pool(self.library).held > nbytes:
+            abi.trim_pool(self.library)
+
+
+class NumPy(Contender):
+    def __init__(self, _: weft.Device) -> None:
+        self.library, self.version = np, np.__version__
+
+    def forms(self, work: Work) -> Forms:
+        return work.numpy or work.reference
+
+    def take(self, array: Any) -> Any:
+        """Also takes other libraries' results, and copies what is on a GPU."""
+        if isinstance(array, np.generic):
+            return np.asarray(array)
+        return np.from_dlpack(array, device="cpu")
+
+
+class NumExpr(NumPy):
+    def __init__(self, _: weft.Device) -> None:
+        self.library = import_module("numexpr")
+        self.version = self.library.__version__
+
+    def forms(self, work: Work) -> Forms:
+        return work.numexpr
+
+
+class CuPy(Contender):
+    def __init__(self, _: weft.Device) -> None:
+        self.library = import_module("cupy")
+        self.version = self.library.__version__
+        self.wait(None)
+
+    def forms(self, work: Work) -> Forms:
+        return work.cupy or work.reference
+
+    def take(self, array: Any) -> Any:
+        return array if isinstance(array, self.library.ndarray) else self.library.from_dlpack(array)
+
+    def wait(self, result: Any) -> None:
+        self.library.cuda.runtime.deviceSynchronize()
+
+    def trim(self, nbytes: int) -> None:
+        pool = self.library.get_default_memory_pool()
+        if pool.total_bytes() > nbytes:
+            pool.free_all_blocks()
+
+
+class PyTorch(Contender):
+    def __init__(self, _: weft.Device) -> None:
+        self.library = import_module("torch")
+        self.version = self.library.__version__
+        self.wait(None)
+
+    def forms(self, work: Work) -> Forms:
+        has_negative_stride = any((part.step or 1) < 0 for x in work.inputs for part in x.slices)
+        return None if has_negative_stride else work.torch
+
+    def wait(self, result: Any) -> None:
+        self.library.cuda.synchronize()
+
+    def trim(self, nbytes: int) -> None:
+        if self.library.cuda.memory_reserved() > nbytes:
+            self.library.cuda.empty_cache()
+
+
+class CompiledPyTorch(PyTorch):
+    def __init__(self, device: weft.Device) -> None:
+        # A pool of compilers takes longer to start than these small kernels take to compile.
+        os.environ.setdefault("TORCHINDUCTOR_COMPILE_THREADS", "1")
+        super().__init__(device)
+        # What was tuned while other processes shared the GPU must not be kept.
+        config: Any = import_module("torch._inductor.config")
+        config.autotune_local_cache = False
+        self.library.compile(lambda x: x + 1)(self.library.ones(8, device="cuda"))
+
+    def forms(self, work: Work) -> Forms:
+        return super().forms(work) and work.compiled
+
+    def bind(self, form: Form, work: Work, wholes: Sequence[weft.Array]) -> Call:
+        # Rows share functions, and PyTorch stops compiling one that it has compiled too often.
+        self.library.compiler.reset()
+        compiled = self.library.compile(form, dynamic=False, fullgraph=True)
+        return super().bind(compiled, work, wholes)
+
+
+class Jax(Contender):
+    def __init__(self, _: weft.Device) -> None:
+        os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+        self.jax = import_module("jax")
+        self.jax.config.update("jax_enable_x64", True)
+        self.jax.devices("gpu")  # Raises, where JAX would otherwise fall back to the CPU.
+        self.library, self.version = import_module("jax.numpy"), self.jax.__version__
+
+    def forms(self, work: Work) -> Forms:
+        return work.jax
+
+    def bind(self, form: Form, work: Work, wholes: Sequence[weft.Array]) -> Call:
+        def function(*arrays: Any) -> Any:
+            """JAX has no views, but fuses them into what it compiles."""
+            views = [item.view(x) for item, x in zip(work.inputs, arrays, strict=True)]
+            return form(self.library, *views)
+
+        return partial(self.jax.jit(function), *map(self.take, wholes))
+
+    def wait(self, result: Any) -> None:
+        self.jax.block_until_ready(result)
+
+
+class Native(Weft):
+    """CUB or Thrust, on Weft's stream and with results from Weft's pool."""
+
+    def __init__(self, prefix: str, device: weft.Device) -> None:
+        self.device = device
+        self.library = native.Library(prefix, device)
+        self.version = self.library.version
+
+    def forms(self, work: Work) -> Forms:
+        return work.native
+
+    def wait(self, result: Any) -> None:
+        self.device.synchronize()
+
+    def trim(self, nbytes: int) -> None:
+        pass
+
+
+Peers: TypeAlias = dict[str, Callable[[weft.Device], Contender]]
+
+CPU_PEERS: Peers = {"NumPy": NumPy, "numexpr": NumExpr}
+GPU_PEERS: Peers = {
+    "CuPy": CuPy,
+    "PyTorch": PyTorch,
+    "compiled": CompiledPyTorch,
+    "JAX": Jax,
+    "CUB": partial(Native, "cub"),
+    "Thrust": partial(Native, "thrust"),
+}

@@ -1,0 +1,162 @@
+"""Descriptions of input arrays. Weft makes them on the device, and every contender shares them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+import weft
+
+Shape: TypeAlias = tuple[int, ...]
+Values: TypeAlias = Callable[[weft.Device, weft.Random, Shape, str], weft.Array]
+
+
+def uniform(_: weft.Device, random: weft.Random, shape: Shape, dtype: str) -> weft.Array:
+    """Floats in [0, 1), or integers over their whole range."""
+    if np.dtype(dtype).kind == "f":
+        return random.uniform(shape, dtype)
+    limits = np.iinfo(dtype)
+    return random.integers(shape, dtype, limits.min, limits.max, endpoint=True)
+
+
+def below(bound: int) -> Values:
+    return lambda _, random, shape, dtype: random.integers(shape, "int32", 0, bound).astype(dtype)
+
+
+def between(low: float, high: float) -> Values:
+    return lambda _, random, shape, dtype: random.uniform(shape, dtype, low, high)
+
+
+def all_equal(device: weft.Device, _: weft.Random, shape: Shape, dtype: str) -> weft.Array:
+    return device.full(shape, 0.5 if np.dtype(dtype).kind == "f" else 7, dtype)
+
+
+def ascending(values: Values) -> Values:
+    return lambda *arguments: weft.sort(values(*arguments))
+
+
+def descending(values: Values) -> Values:
+    return lambda *arguments: weft.sort(values(*arguments), descending=True)
+
+
+def zipf(count: int, scale: float = 1) -> Values:
+    """Whole numbers below `count`, k with odds of about 1 / (k + 1), times `scale`."""
+
+    def make(_: weft.Device, random: weft.Random, shape: Shape, dtype: str) -> weft.Array:
+        formula = weft.Expr(f"{dtype}(floor(exp(u) - 1) * scale)", ["u", "scale"])
+        return formula(random.uniform(shape, "float32", 0, math.log(count)), scale)
+
+    return make
+
+
+def true_for(share: float) -> Values:
+    def make(_: weft.Device, random: weft.Random, shape: Shape, _dtype: str) -> weft.Array:
+        return weft.apply("less", random.uniform(shape, "float32"), share)
+
+    return make
+
+
+def formula_of_position(text: str) -> Values:
+    """A formula of the row-major position `i` and of a uniform random number `u`."""
+
+    def make(device: weft.Device, random: weft.Random, shape: Shape, dtype: str) -> weft.Array:
+        positions = device.arange(0, math.prod(shape), 1, "int64").reshape(shape)
+        formula = weft.Expr(f"{dtype}({text})", ["i", "u"])
+        return formula(positions, random.uniform(shape, "float64"))
+
+    return make
+
+
+@dataclass(frozen=True)
+class Input:
+    """A row-major array and a view of it, which each contender takes in its own way."""
+
+    whole_shape: Shape
+    dtype: str = "float32"
+    values: Values = uniform
+    slices: tuple[slice, ...] = ()
+    is_transposed: bool = False
+
+    def __getitem__(self, slices: slice | tuple[slice, ...]) -> "Input":
+        return replace(self, slices=slices if isinstance(slices, tuple) else (slices,))
+
+    def transposed(self) -> "Input":
+        return replace(self, is_transposed=True)
+
+    def make(self, device: weft.Device, seed: int) -> weft.Array:
+        return self.values(device, weft.Random(device, seed), self.whole_shape, self.dtype)
+
+    def view(self, whole: Any) -> Any:
+        part = whole[self.slices] if self.slices else whole
+        if not self.is_transposed:
+            return part
+        return part.transpose([1, 0]) if isinstance(part, weft.Array) else part.T
+
+    @property
+    def shape(self) -> Shape:
+        return tuple(self.view(np.broadcast_to(False, self.whole_shape)).shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        """Of the whole, since the gaps in a view share cache lines with its elements."""
+        return math.prod(self.whole_shape) * np.dtype(self.dtype).itemsize
+
+
+# The usual shapes, of about n elements.
+
+
+def vector(n: int, dtype: str = "float32", values: Values = uniform) -> Input:
+    """8-byte types get half as many elements, and so the bytes of float32."""
+    return Input((n // 2 if np.dtype(dtype).itemsize == 8 else n,), dtype, values)
+
+
+def odd_vector(n: int, dtype: str = "float32", values: Values = uniform) -> Input:
+    return Input((n * 7 // 8 + 13,), dtype, values)
+
+
+def misaligned(n: int, offset: int = 1, dtype: str = "float32", values: Values = uniform) -> Input:
+    return Input((n + offset,), dtype, values)[offset:]
+
+
+def square(n: int, dtype: str = "float32", values: Values = uniform) -> Input:
+    return Input((math.isqrt(n), math.isqrt(n)), dtype, values)
+
+
+def odd_matrix(n: int, dtype: str = "float32") -> Input:
+    return Input((math.isqrt(n) - 1, math.isqrt(n) + 1), dtype)
+
+
+def tall(n: int, columns: int, dtype: str = "float32") -> Input:
+    return Input((max(n // columns, 1), columns), dtype)
+
+
+def wide(n: int, rows: int) -> Input:
+    return Input((rows, n // rows))
+
+
+# What every family of operations on a vector is tried with.
+LAYOUTS: dict[str, Callable[[int], Input]] = {
+    "odd size": odd_vector,
+    "misaligned": misaligned,
+    "reversed": lambda n: vector(n)[::-1],
+    "every other": lambda n: vector(n)[::2],
+}
+SKEWS: dict[str, Callable[[int], Input]] = {
+    "all equal": lambda n: vector(n, values=all_equal),
+    "sorted": lambda n: vector(n, values=ascending(uniform)),
+    "sorted backwards": lambda n: vector(n, values=descending(uniform)),
+    "Zipf": lambda n: vector(n, values=zipf(2**20, 2**-20)),
+}
+
+
+def dtypes(*names: str) -> dict[str, Callable[[int], Input]]:
+    def of(dtype: str) -> Callable[[int], Input]:
+        return lambda n: vector(n, dtype)
+
+    return {name: of(name) for name in names}

@@ -1,0 +1,1 @@
+"""The example programs without their files, each beside the same steps in CuPy or NumPy."""

@@ -1,0 +1,56 @@
+"""examples/heat: time steps of the heat equation, as a formula over shifted views."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import weft
+
+from ..inputs import square
+from ..work import Work
+
+STEPS = 20
+RATE = 0.2
+FORMULA = "u + rate * (north + south + west + east - 4 * u)"
+NAMES = ["u", "north", "south", "west", "east", "rate"]
+EXPRESSION = weft.Expr(FORMULA, NAMES)
+
+
+def simulate(plate: Any, copy: Callable[[Any], Any], step: Callable[..., object]) -> Any:
+    """`step` takes the values of NAMES, then where to write."""
+    now, spare = copy(plate), copy(plate)
+    for _ in range(STEPS):
+        around = now[:-2, 1:-1], now[2:, 1:-1], now[1:-1, :-2], now[1:-1, 2:]
+        step(now[1:-1, 1:-1], *around, RATE, spare[1:-1, 1:-1])
+        now, spare = spare, now
+    return now
+
+
+def in_weft(_: weft.Device, plate: weft.Array) -> Any:
+    def step(*operands: weft.Array) -> None:
+        EXPRESSION(*operands[:-1], out=operands[-1])
+
+    return simulate(plate, lambda x: x.astype(x.dtype), step)
+
+
+def in_arrays(xp: Any, plate: Any) -> Any:
+    def step(u: Any, north: Any, south: Any, west: Any, east: Any, rate: float, out: Any) -> None:
+        xp.add(u, rate * (north + south + west + east - 4 * u), out=out)
+
+    return simulate(plate, xp.copy, step)
+
+
+@cache
+def cupy_kernel(cupy: Any) -> Any:
+    parameters = ", ".join(f"float32 {name}" for name in NAMES)
+    return cupy.ElementwiseKernel(parameters, "float32 out", f"out = {FORMULA}", "heat")
+
+
+def heat(n: int) -> Work:
+    """A plate of n / 16 cells."""
+    return Work(
+        [square(n // 16)],
+        in_weft,
+        in_arrays,
+        cupy=lambda cupy, plate: simulate(plate, cupy.copy, cupy_kernel(cupy)),
+    )

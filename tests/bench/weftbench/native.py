@@ -1,0 +1,86 @@
+"""CUB and Thrust, through the small library that tests/bench/native builds."""
+
+import ctypes
+import math
+import os
+from pathlib import Path
+from typing import Any
+
+import weft
+
+from . import abi
+
+
+class NotOfferedError(Exception):
+    """The library has no such algorithm, or it was not built for these arrays."""
+
+
+class Call(ctypes.Structure):
+    """As in native/call.cuh."""
+
+    _fields_ = (
+        ("inputs", ctypes.c_void_p * 4),
+        ("out", ctypes.c_void_p),
+        ("count", ctypes.c_int64),
+        ("parameter", ctypes.c_int64),
+        ("stream", ctypes.c_void_p),
+    )
+
+
+class Library:
+    def __init__(self, prefix: str, device: weft.Device) -> None:
+        path = Path(os.environ["WEFT_LIBRARY"]).with_name("libweft-bench-native.so")
+        self.functions = ctypes.CDLL(str(path))
+        self.prefix, self.device, self.stream = prefix, device, abi.native_stream(device)
+        number = self.functions.cub_version()
+        self.version = f"{number // 100_000}.{number // 100 % 1000}.{number % 100}"
+
+    def run(
+        self, name: str, inputs: tuple[weft.Array, ...], out: weft.Array, count: int, parameter: int
+    ) -> Call:
+        function: Any = getattr(self.functions, f"{self.prefix}_{name}_{inputs[0].dtype}", None)
+        is_vector = all(len(x.shape) == 1 for x in inputs) or name == "adjacent_difference"
+        if function is None or not is_vector or not all(map(abi.is_contiguous, inputs)):
+            raise NotOfferedError
+        function.restype = ctypes.c_char_p
+        addresses = tuple(x.address for x in inputs)
+        call = Call(addresses, out.address, count, parameter, self.stream)
+        if message := function(ctypes.byref(call)):
+            raise RuntimeError(message.decode())
+        return call
+
+    def transform(
+        self, name: str, *inputs: weft.Array, like: weft.Array | None = None, dtype: str = ""
+    ) -> weft.Array:
+        """One result for each element of `like`, which by default is the first input."""
+        shape = (like or inputs[0]).shape
+        out = abi.empty(self.device, shape, dtype or inputs[0].dtype)
+        self.run(name, inputs, out, shape[0], inputs[0].shape[0])
+        return out
+
+    def adjacent_difference(self, x: weft.Array) -> weft.Array:
+        """Along the first axis."""
+        out = abi.empty(self.device, x.shape, x.dtype)
+        self.run("adjacent_difference", (x,), out, math.prod(x.shape), math.prod(x.shape[1:]))
+        return out
+
+    def adjacent_in_place(self, x: weft.Array) -> weft.Array:
+        self.run("adjacent_in_place", (x,), x, x.shape[0], 0)
+        return x
+
+    def reduce(self, name: str, *inputs: weft.Array) -> weft.Array:
+        out = abi.empty(self.device, (), "int64" if name == "argmax" else inputs[0].dtype)
+        self.run(name, inputs, out, inputs[0].shape[0], 0)
+        return out
+
+    def select(self, name: str, dtype: Any, *inputs: weft.Array) -> weft.Array:
+        """Waits for the number selected, as every library with a result of that size must."""
+        count = inputs[0].shape[0]
+        out = abi.empty(self.device, (count,), dtype)
+        return out[: self.run(name, inputs, out, count, 0).parameter]
+
+    def histogram(self, x: weft.Array, bins: int) -> weft.Array:
+        """Over [0, 1)."""
+        out = abi.empty(self.device, (bins,), "int32")
+        self.run("histogram", (x,), out, x.shape[0], bins)
+        return out

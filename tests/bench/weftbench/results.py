@@ -1,0 +1,95 @@
+"""The results as they are kept in JSON."""
+
+import json
+import statistics
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NotRequired, TypedDict
+
+NATIVE_PEERS = ("CUB", "Thrust")
+
+
+class Figures(TypedDict):
+    ms: float
+    t: float
+    limit_t: float  # The time in T that the bytes of the inputs and the result alone would take.
+    share_of_limit: float
+    scratch_bytes: int
+    scratch_limit_bytes: int | None
+
+
+class RowResult(TypedDict):
+    name: str
+    kind: str
+    target_t: float | None  # Only on a GPU, at the size that the targets are stated for.
+    allowance: float | None  # As in work.Row.
+    weft: NotRequired[Figures]  # Absent if Weft failed, or the row was skipped.
+    skipped: NotRequired[str]
+    peers_ms: dict[str, float]
+    best_peer: NotRequired[str]
+    ratio_to_best_peer: NotRequired[float]  # Above 1 where Weft is faster.
+    failures: dict[str, str]  # By contender.
+    seconds: float  # What the row took in all, with its inputs, checks and compiling.
+
+
+class Setting(TypedDict):
+    t_ms: float
+    smallest_call_ms: float  # Adding two 1-element arrays through the binding.
+    reference: str
+    versions: dict[str, str]
+    missing_peers: dict[str, str]  # With the reason.
+
+
+class Run(TypedDict):
+    threads: int | None  # Of the CPU device.
+    setting: Setting
+    rows: list[RowResult]
+    geometric_means: dict[str, float]  # Of the ratios to peers, over the rows with targets.
+
+
+class HostCost(TypedDict):
+    name: str
+    seconds: float
+    target_seconds: float
+    beside: dict[str, float]  # Floors and peers, in seconds.
+
+
+class Results(TypedDict):
+    command: str
+    device: str
+    on_gpu: bool
+    power: int  # Large arrays have 2^power elements.
+    library_bytes: int | None
+    runs: list[Run]
+    host_costs: list[HostCost]
+    host_failures: dict[str, str]
+
+
+def geometric_means(rows: Iterable[RowResult]) -> dict[str, float]:
+    ratios: dict[str, list[float]] = {}
+    for row in rows:
+        if row["kind"] != "target" or "weft" not in row:
+            continue
+        peers = row["peers_ms"]
+        times = {peer: [ms] for peer, ms in peers.items()}
+        times["the best peer"] = list(peers.values())
+        if any(peer not in ("NumPy", "numexpr") for peer in peers):
+            times["the best but CUB and Thrust"] = [
+                ms for peer, ms in peers.items() if peer not in NATIVE_PEERS
+            ]
+        for name, candidates in times.items():
+            if candidates:
+                ratios.setdefault(name, []).append(min(candidates) / row["weft"]["ms"])
+    return {name: statistics.geometric_mean(values) for name, values in ratios.items()}
+
+
+def save(results: Results, path: Path) -> None:
+    """By renaming, so that a run that is stopped leaves a whole file."""
+    partial = path.with_name(path.name + ".part")
+    partial.write_text(json.dumps(results) + "\n")
+    partial.replace(path)
+
+
+def load(path: Path) -> Results:
+    results: Results = json.loads(path.read_text())
+    return results

@@ -1,0 +1,159 @@
+"""Elementwise operations, copies, casts and fused expressions."""
+
+from typing import Any
+
+import weft
+
+from ..inputs import LAYOUTS, Input, dtypes, misaligned, odd_matrix, square, tall, vector, wide
+from ..work import SMALL_SCRATCH, Work, cupy_fused, target
+
+
+def add(a: Input, b: Input | None = None) -> Work:
+    def plus(_: Any, a: Any, b: Any) -> Any:
+        return a + b
+
+    return Work(
+        [a, b or a],
+        lambda _, a, b: weft.apply("add", a, b),
+        plus,
+        torch=plus,
+        compiled=plus,
+        jax=plus,
+        native=None if b else lambda library, a, b: library.transform("add", a, b),
+        scratch_limit=SMALL_SCRATCH,
+    )
+
+
+def add_row(matrix: Input) -> Work:
+    return add(matrix, Input(matrix.shape[1:], matrix.dtype))
+
+
+def add_column(matrix: Input) -> Work:
+    return add(matrix, Input((matrix.shape[0], 1), matrix.dtype))
+
+
+def add_into(a: Input, out: Input) -> Work:
+    def plus(xp: Any, a: Any, b: Any, out: Any) -> Any:
+        return xp.add(a, b, out=out)
+
+    return Work(
+        [a, a, out],
+        lambda _, a, b, out: weft.apply("add", a, b, out),
+        plus,
+        torch=plus,
+        in_place=True,
+        bytes_read=2 * a.nbytes,
+        scratch_limit=SMALL_SCRATCH,
+    )
+
+
+def copy(x: Input) -> Work:
+    def contiguous(_: Any, x: Any) -> Any:
+        return x.contiguous()
+
+    return Work(
+        [x],
+        lambda _, x: x.astype(x.dtype),
+        lambda _, x: x.copy(order="C"),
+        torch=contiguous,
+        compiled=contiguous,
+        jax=lambda _, x: x.copy(),
+        scratch_limit=SMALL_SCRATCH,
+    )
+
+
+def cast(x: Input, dtype: str) -> Work:
+    def as_type(_: Any, x: Any) -> Any:
+        return x.astype(dtype)
+
+    def to_type(torch: Any, x: Any) -> Any:
+        return x.to(getattr(torch, dtype))
+
+    return Work(
+        [x],
+        as_type,
+        as_type,
+        torch=to_type,
+        compiled=to_type,
+        jax=as_type,
+        native=lambda library, x: library.transform(f"to_{dtype}", x, dtype=dtype),
+        scratch_limit=SMALL_SCRATCH,
+    )
+
+
+def unary(op: str, x: Input) -> Work:
+    def function(xp: Any, x: Any) -> Any:
+        return getattr(xp, op)(x)
+
+    return Work(
+        [x], lambda _, x: weft.apply(op, x), function, torch=function, scratch_limit=SMALL_SCRATCH
+    )
+
+
+def fused(x: Input) -> Work:
+    text = "a*b + c*sin(d)"
+    expression = weft.Expr(text, "abcd")
+
+    def formula(xp: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+        return a * b + c * xp.sin(d)
+
+    return Work(
+        [x] * 4,
+        lambda _, *arrays: expression(*arrays),
+        formula,
+        cupy=cupy_fused(formula),
+        torch=formula,
+        compiled=formula,
+        jax=formula,
+        numexpr=lambda ne, *arrays: ne.evaluate(text, dict(zip("abcd", arrays, strict=True))),
+        native=lambda library, *arrays: library.transform("formula", *arrays),
+        scratch_limit=SMALL_SCRATCH,
+    )
+
+
+ADD = target("add float32", 1.5, 1.5, lambda n: add(vector(n)))
+ADD_BYTES = target("add uint8", 0.4, 0.375, lambda n: add(vector(n, "uint8")))
+ADD_ROW = target("add square + row", 1.1, 1, lambda n: add_row(square(n)))
+TRANSPOSE = target("copy transposed", 1.2, 1, lambda n: copy(square(n).transposed()))
+CAST = target("cast to float16", 0.78, 0.75, lambda n: cast(vector(n), "float16"))
+FUSED = target("fused a*b + c*sin(d)", 2.5, 2.5, lambda n: fused(vector(n)))
+
+AT_EVERY_SIZE = [ADD, TRANSPOSE, FUSED]
+ROWS = [
+    ADD,
+    ADD_BYTES,
+    ADD_ROW,
+    target("add square + transposed", 1.6, 1.5, lambda n: add(square(n), square(n).transposed())),
+    TRANSPOSE,
+    CAST,
+    FUSED,
+    *ADD.variants("add", add, LAYOUTS | dtypes("int16", "float16", "float64")),
+    ADD.variant("add float32 + uint8", lambda n: add(vector(n), vector(n, "uint8"))),
+    ADD.variant("add, two misalignments", lambda n: add(misaligned(n, 1), misaligned(n, 2))),
+    ADD.variant("add into misaligned", lambda n: add_into(vector(n), misaligned(n))),
+    ADD.variant("add, one reversed", lambda n: add(vector(n), vector(n)[::-1])),
+    ADD.variant("add interiors", lambda n: add(square(n)[1:-1, 1:-1])),
+    ADD_BYTES.variant(
+        "add misaligned uint8", lambda n: add(misaligned(n, 1, "uint8"), misaligned(n, 6, "uint8"))
+    ),
+    ADD_ROW.variant("add odd matrix + row", lambda n: add_row(odd_matrix(n))),
+    ADD_ROW.variant("add square + column", lambda n: add_column(square(n))),
+    ADD_ROW.variant("add N x 3 + row", lambda n: add_row(tall(n, 3))),
+    ADD_ROW.variant("add N x 3 + column", lambda n: add_column(tall(n, 3))),
+    CAST.variant("copy every other", lambda n: copy(vector(n)[::2])),
+    *TRANSPOSE.variants(
+        "copy transposed",
+        lambda x: copy(x.transposed()),
+        {
+            "odd matrix": odd_matrix,
+            "uint8": lambda n: square(n, "uint8"),
+            "float64": lambda n: square(n // 2, "float64"),
+            "N x 3": lambda n: tall(n, 3),
+            "3 x N": lambda n: wide(n, 3),
+        },
+    ),
+    CAST.variant("cast uint8 to float32", lambda n: cast(vector(n, "uint8"), "float32")),
+    FUSED.variant("exp", lambda n: unary("exp", vector(n))),
+    FUSED.variant("tanh, float16", lambda n: unary("tanh", vector(n, "float16"))),
+    *FUSED.variants(FUSED.name, fused, dtypes("float16", "float64")),
+]
