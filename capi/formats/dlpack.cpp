@@ -109,8 +109,7 @@ Array wrap_tensor(Stream& stream, Managed& managed, bool read_only) {
 // A tensor, and what it points into.
 template <class Managed>
 struct Export {
-  Loan loan;
-  Managed managed{};
+  explicit Export(Loan lent) : loan(std::move(lent)) {}
 
   static void destroy(Managed* managed) noexcept {
     if (managed != nullptr) {
@@ -118,11 +117,14 @@ struct Export {
       end_loan(self->loan);
     }
   }
+
+  Loan loan;
+  Managed managed{};
 };
 
 template <class Managed>
 Managed* lend_tensor(const Array& array, int64_t consumer_stream) {
-  auto* const made = new Export<Managed>{lend(array, consumer_stream)};
+  auto* const made = new Export<Managed>(lend(array, consumer_stream));
   Array& lent = made->loan.array;
   const Device& device = lent.device();
   made->managed.manager_ctx = made;

@@ -248,8 +248,9 @@ TEST_CASE("tensors deleted during exit are quiet", "[process]") {
   for (const char* how : {"static", "atexit"}) {
     CAPTURE(how);
     const Finished child = run_child("exit-with-tensors", {}, {how});
+    CAPTURE(child.output);
     CHECK(child.status == 0);
-    CHECK(child.output == std::string());
+    CHECK(child.output.empty());
   }
 }
 

@@ -127,7 +127,9 @@ def test_bad_exports_are_refused(device, arguments):
 
 def test_weft_takes_its_own_arrays_on_another_stream(device):
     x = device.array(np.array([1, 2.5], BFLOAT16))
-    y = weft.from_dlpack(x, stream=weft.Stream(device))
+    stream = weft.Stream(device)
+    y = weft.from_dlpack(x, stream=stream)
+    assert (stream.native == 0) == (device.selector == "cpu")
     assert y.address == x.address
     np.testing.assert_array_equal(y.numpy(), x.numpy(), strict=True)
 

@@ -53,19 +53,19 @@ def count_in_library(x, steps):
     return x
 
 
+@pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("name", LIBRARIES)
-def test_every_dtype_is_shared_both_ways(device, library, rng):
-    for dtype in DTYPES:
-        values = samples.ordinary(rng, dtype, (6, 8))
-        theirs = library.upload(values)
-        imported = weft.from_dlpack(theirs)
-        assert imported.address == library.address(theirs)
-        np.testing.assert_array_equal(imported.numpy(), values, strict=True)
+def test_every_dtype_is_shared_both_ways(device, library, rng, dtype):
+    values = samples.ordinary(rng, dtype, (6, 8))
+    theirs = library.upload(values)
+    imported = weft.from_dlpack(theirs)
+    assert imported.address == library.address(theirs)
+    np.testing.assert_array_equal(imported.numpy(), values, strict=True)
 
-        own = device.array(values)
-        exported = library.from_dlpack(own)
-        assert library.address(exported) == own.address
-        np.testing.assert_array_equal(library.download(exported), values, strict=True)
+    own = device.array(values)
+    exported = library.from_dlpack(own)
+    assert library.address(exported) == own.address
+    np.testing.assert_array_equal(library.download(exported), values, strict=True)
 
 
 @pytest.mark.parametrize("name", ["torch", "cupy"])

@@ -24,10 +24,18 @@ def from_dlpack(x: Any, /, *, stream: Stream | None = None) -> Array:
             capsule = x.__dlpack__(stream=native, max_version=(1, 0))
         except TypeError:  # A producer from before DLPack 1.
             capsule = x.__dlpack__(stream=native)
-
-        format = capsules.format_of(capsule)
-        array = Array(format.from_tensor, target, capsules.get_pointer(capsule, format.name))
+        return consume(capsule, target)
     except Error as error:
         raise BufferError(str(error)) from error
+
+
+def consume(capsule: object, stream: object) -> Array:
+    format = capsules.format_of(capsule)
+    tensor = capsules.get_pointer(capsule, format.name)
+    # Renamed first, so that an interruption cannot leave the tensor with two owners.
     capsules.set_name(capsule, format.used_name)
-    return array
+    try:
+        return Array(format.from_tensor, stream, tensor)
+    except Error:
+        capsules.set_name(capsule, format.name)
+        raise
