@@ -85,8 +85,7 @@ ReduceRequest reduce_arguments(WeftReduction reduction, const int32_t* axes, int
     refuse("options->reserved is ", known.reserved, "; it must be 0");
   }
   return {
-      .reduction = enum_argument<Reduction>(reduction, k_reduction_names.size(), "reduction",
-                                            "WEFT_REDUCTION_"),
+      .reduction = reduction_argument(reduction),
       .axes = axes_argument(axes, naxes),
       .keep_dims = (known.flags & WEFT_REDUCE_KEEP_DIMS) != 0,
       .skip_nan = (known.flags & WEFT_REDUCE_SKIP_NAN) != 0,

@@ -78,7 +78,16 @@ inline DType dtype_argument(WeftDType dtype, std::string_view name = "dtype") {
 }
 
 inline Op op_argument(WeftOp op) {
-  return enum_argument<Op>(op, k_op_count, "op", "WEFT_OP_");
+  const auto known = enum_argument<Op>(op, k_op_count, "op", "WEFT_OP_");
+  CallTrace::name_operation(info(known).name);
+  return known;
+}
+
+inline Reduction reduction_argument(WeftReduction reduction) {
+  const auto known =
+      enum_argument<Reduction>(reduction, k_reduction_names.size(), "reduction", "WEFT_REDUCTION_");
+  CallTrace::name_operation(k_reduction_names[reduction - 1].data());
+  return known;
 }
 
 void check_flags(uint64_t flags, uint64_t known, std::string_view name = "flags");

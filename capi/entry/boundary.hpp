@@ -6,6 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "capi/entry/call_trace.hpp"
 #include "capi/runtime/array.hpp"
 #include "capi/runtime/deferred.hpp"
 
@@ -22,6 +23,7 @@ struct Behind;
     static constexpr std::string_view k_name = #Handle; \
   }
 WEFT_BEHIND(WeftArray, ArrayHandle);
+WEFT_BEHIND(WeftComm, class Comm);
 WEFT_BEHIND(WeftDevice, Device);
 WEFT_BEHIND(WeftEvent, Event);
 WEFT_BEHIND(WeftExpr, class Expression);
@@ -91,6 +93,7 @@ template <class Body>
 WeftError* guarded(const char* function, const Body& body) noexcept {
   WeftError* error = nullptr;
   try {
+    const CallTrace trace(function);
     body();
   } catch (...) {
     error = current_error(function);

@@ -19,6 +19,7 @@ constexpr std::array k_libraries{
     OptionalLibrary{"nvrtc", cuda::describe_compiler},
     OptionalLibrary{"cublas", cuda::describe_cublas},
     OptionalLibrary{"openblas", cpu::describe_openblas},
+    OptionalLibrary{"nccl", cuda::describe_nccl},
 };
 
 }  // namespace

@@ -8,11 +8,6 @@ namespace weft::impl {
 inline constexpr uint64_t k_scan_flags =
     WEFT_SCAN_EXCLUSIVE | WEFT_SCAN_REVERSED | WEFT_SCAN_SKIP_NAN;
 
-inline Reduction reduction_argument(WeftReduction reduction) {
-  return enum_argument<Reduction>(reduction, k_reduction_names.size(), "reduction",
-                                  "WEFT_REDUCTION_");
-}
-
 inline ScanRequest scan_arguments(int32_t axis, const WeftScanOptions* options,
                                   uint64_t allowed_flags = k_scan_flags) {
   const WeftScanOptions known = options_argument(options);

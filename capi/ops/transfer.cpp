@@ -11,6 +11,7 @@ namespace weft::impl {
 namespace {
 
 constexpr std::string_view k_host_copy = "a copy that waits for the host";
+constexpr std::string_view k_device_copy = "a copy between devices";
 
 // Orders the stream as for work on the array, with no work of Weft's.
 void note_access(const Array& array, Stream& stream, Access access, std::string_view what) {
@@ -18,8 +19,20 @@ void note_access(const Array& array, Stream& stream, Access access, std::string_
   submission.touches(*array.storage, access);
 }
 
-// Copies between row-major arrays of one dtype and shape: one on the host, and one not.
+// The ledger of `from` puts the copy in order with the streams of its own GPU.
+void copy_between_gpus(const Array& from, const Array& into) {
+  Submission submission(*into.stream, k_device_copy);
+  submission.touches(*from.storage, Access::read);
+  submission.touches(*into.storage, Access::write);
+  submission.executor().copy_from(from.device().backend(), into.data, from.data, from.nbytes());
+}
+
+// Copies between row-major arrays of one dtype and shape, on different devices.
 void copy_bytes(const Array& from, const Array& into) {
+  if (!from.device().is_host() && !into.device().is_host()) {
+    copy_between_gpus(from, into);
+    return;
+  }
   const bool uploading = from.device().is_host();
   const Array& on_host = uploading ? from : into;
   if (!on_host.storage->is_pinned()) {
@@ -38,17 +51,26 @@ void copy_bytes(const Array& from, const Array& into) {
   }
 }
 
-void copy_across(const Array& from, const Array& into) {
+// Of the copies between devices, only a GPU's stream can capture one, to or from pinned memory.
+void check_capture(const Array& from, const Array& into, bool is_direct) {
+  if (!from.device().is_host() && !into.device().is_host()) {
+    from.stream->refuse_if_capturing(k_device_copy);
+    into.stream->refuse_if_capturing(k_device_copy);
+    return;
+  }
   const Array& on_host = from.device().is_host() ? from : into;
-  on_host.stream->refuse_if_capturing("a copy between devices");
-  const bool is_direct =
-      into.is_row_major() && into.dtype == from.dtype && into.size() == from.size();
+  on_host.stream->refuse_if_capturing(k_device_copy);
   if (!on_host.storage->is_pinned() || !on_host.is_row_major() ||
       (&on_host == &into && !is_direct)) {
     from.stream->refuse_if_capturing(k_host_copy);
     into.stream->refuse_if_capturing(k_host_copy);
   }
+}
 
+void copy_across(const Array& from, const Array& into) {
+  const bool is_direct =
+      into.is_row_major() && into.dtype == from.dtype && into.size() == from.size();
+  check_capture(from, into, is_direct);
   const Array packed = as_row_major(from);
   if (is_direct) {
     copy_bytes(packed, into);
@@ -81,12 +103,7 @@ void copy_into(const Array& from, const Array& into) {
   if (into.size() == 0) {
     return;
   }
-  const Array distinct = without_repeats(from);
-  if (from.device().is_host() || into.device().is_host()) {
-    copy_across(distinct, into);
-  } else {
-    copy_across(copy_to(distinct, Device::host().default_stream()), into);
-  }
+  copy_across(without_repeats(from), into);
 }
 
 Array copy_to(const Array& array, Stream& stream) {

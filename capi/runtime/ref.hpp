@@ -11,6 +11,7 @@ namespace weft::impl {
 enum class HandleTag : uint32_t {
   none = 0,
   array = 0x57654601,
+  comm,
   device,
   error,
   event,

@@ -27,6 +27,8 @@ class Marker : public Interface {
  public:
   [[nodiscard]] virtual bool reached() const = 0;
   virtual void wait() const = 0;
+  // After a wait: as Queue::report_errors, for the queue that made it.
+  virtual void report_errors() const {}
   // For timed markers of one backend, both reached.
   [[nodiscard]] virtual double seconds_since(const Marker& start) const = 0;
 };
@@ -36,7 +38,12 @@ enum class Timing : uint8_t { untimed, timed };
 // Copies of pinned memory are only queued. Others return when the host's memory is done with.
 enum class HostMemory : uint8_t { ordinary, pinned };
 
+class Backend;
+class Communicator;
 class LoadedModule;
+struct CommTask;
+struct MeetingPoint;
+struct Membership;
 struct HistogramTask;
 struct SearchTask;
 struct CompactTask;
@@ -72,10 +79,14 @@ class Executor : public Interface {
   virtual void run(const RunPositionsTask& task) = 0;
   virtual void run(const MatMulTask& task) = 0;
   virtual void run(const RandomTask& task) = 0;
+  virtual void run(const CommTask& task) = 0;
   virtual void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
                       HostMemory memory) = 0;
   virtual void download(std::byte* host, const std::byte* source, uint64_t nbytes,
                         HostMemory memory) = 0;
+  // Queues a copy from the memory of `peer`, another device of this kind.
+  virtual void copy_from(Backend& peer, std::byte* target, const std::byte* source,
+                         uint64_t nbytes) = 0;
 };
 
 class Queue;
@@ -169,6 +180,10 @@ class Backend : public Interface {
   virtual void free_pinned(std::byte* data) noexcept = 0;
 
   virtual std::shared_ptr<const LoadedModule> load_module(const std::string& image) = 0;
+
+  virtual MeetingPoint make_meeting_point() = 0;
+  // Waits for the other ranks.
+  virtual std::unique_ptr<Communicator> join(const Membership& membership) = 0;
 
   virtual uint64_t free_memory() = 0;
   virtual uint64_t held_memory() = 0;

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "kernels/common/user_code.hpp"
+#include "kernels/cpu/comm/thread_ranks.hpp"
 #include "kernels/cpu/cpu.hpp"
 #include "kernels/cpu/elementwise.hpp"
 #include "kernels/cpu/index/execute.hpp"
@@ -64,6 +65,7 @@ class CpuExecutor final : public Executor {
     take(task);
   }
   void run(const RandomTask& task) override { take(task); }
+  void run(const CommTask& task) override { take(task); }
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory /*memory*/) override {
     take(ByteCopy{target, host, static_cast<int64_t>(nbytes)});
@@ -71,6 +73,10 @@ class CpuExecutor final : public Executor {
   void download(std::byte* host, const std::byte* source, uint64_t nbytes,
                 HostMemory /*memory*/) override {
     take(ByteCopy{host, source, static_cast<int64_t>(nbytes)});
+  }
+  void copy_from(Backend& /*peer*/, std::byte* /*target*/, const std::byte* /*source*/,
+                 uint64_t /*nbytes*/) override {
+    fail(ErrorCode::internal, "the CPU device has no peer");
   }
 
  private:
@@ -192,6 +198,11 @@ class CpuBackend final : public Backend {
 
   std::shared_ptr<const LoadedModule> load_module(const std::string& /*image*/) override {
     fail_without_gpu();
+  }
+
+  MeetingPoint make_meeting_point() override { return cpu::make_meeting_point(); }
+  std::unique_ptr<Communicator> join(const Membership& membership) override {
+    return cpu::join(membership);
   }
 
   uint64_t free_memory() override { return available_memory(); }

@@ -2,6 +2,7 @@
 
 #include "kernels/cuda/compiler.hpp"
 #include "kernels/cuda/cuda.hpp"
+#include "kernels/cuda/nvtx.hpp"
 #include "kernels/cuda/user_module.hpp"
 
 namespace weft::impl::cuda {
@@ -29,6 +30,10 @@ std::string describe_cublas() {
   fail_without_cuda(ErrorCode::unsupported);
 }
 
+std::string describe_nccl() {
+  fail_without_cuda(ErrorCode::unsupported);
+}
+
 std::string describe_compiler() {
   fail_without_cuda(ErrorCode::unsupported);
 }
@@ -44,5 +49,13 @@ ModuleContents compile_user_module(const CompileRequest& /*request*/) {
 CompilerStats compiler_stats() {
   return {};
 }
+
+bool is_profiled() noexcept {
+  return false;
+}
+
+void push_range(const char* /*name*/) noexcept {}
+
+void pop_range() noexcept {}
 
 }  // namespace weft::impl::cuda

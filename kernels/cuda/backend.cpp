@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "kernels/cuda/comm/gpu_ranks.hpp"
 #include "kernels/cuda/cuda.hpp"
 #include "kernels/cuda/foreign_streams.hpp"
 #include "kernels/cuda/pinned_memory.hpp"
@@ -11,6 +12,8 @@ namespace {
 class CudaBackend final : public Backend, public ForeignStreams {
  public:
   explicit CudaBackend(int ordinal) : gpu_(ordinal, account_) {}
+
+  Gpu& gpu() { return gpu_; }
 
   [[nodiscard]] const DeviceProperties& properties() const override {
     return context_.properties();
@@ -65,6 +68,11 @@ class CudaBackend final : public Backend, public ForeignStreams {
     return gpu_.modules.load(image);
   }
 
+  MeetingPoint make_meeting_point() override { return cuda::make_meeting_point(context_); }
+  std::unique_ptr<Communicator> join(const Membership& membership) override {
+    return cuda::join(gpu_, membership);
+  }
+
   uint64_t free_memory() override {
     const Context::Scope scope(context_);
     size_t free = 0;
@@ -89,6 +97,10 @@ class CudaBackend final : public Backend, public ForeignStreams {
 };
 
 }  // namespace
+
+Gpu& gpu_of(Backend& backend) {
+  return dynamic_cast<CudaBackend&>(backend).gpu();
+}
 
 std::unique_ptr<Backend> make_backend(int ordinal) {
   return std::make_unique<CudaBackend>(ordinal);

@@ -6,6 +6,7 @@
 
 #include "kernels/common/digest.hpp"
 #include "kernels/common/error.hpp"
+#include "kernels/common/log.hpp"
 #include "kernels/cuda/disk_cache.hpp"
 #include "kernels/cuda/embedded_headers.hpp"
 #include "kernels/cuda/nvrtc.hpp"
@@ -110,7 +111,9 @@ std::optional<CompiledModule> decode(std::string_view bytes, size_t name_count) 
 }
 
 CompiledModule compile_afresh(const CompileRequest& request) {
+  const LogTimer timer(LogTopic::compile);
   CompiledModule module = run_nvrtc(request);
+  write_log(LogTopic::compile, request.source.name, " for sm_", request.architecture, ", ", timer);
   compiled_count += request.names_only ? 0 : 1;
   return module;
 }
@@ -126,6 +129,7 @@ CompiledModule compile(const CompileRequest& request) {
   if (const auto entry = cache.read(key)) {
     if (auto module = decode(*entry, request.name_expressions.size())) {
       read_count += request.names_only ? 0 : 1;
+      write_log(LogTopic::cache, request.source.name, ", from disk");
       return std::move(*module);
     }
   }

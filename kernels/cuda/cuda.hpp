@@ -17,7 +17,8 @@ std::unique_ptr<Backend> make_backend(int ordinal);
 // The driver's version and file. Throws UNSUPPORTED if it cannot be opened.
 std::string describe_driver();
 
-// Likewise for cuBLAS.
+// Likewise for cuBLAS and NCCL.
 std::string describe_cublas();
+std::string describe_nccl();
 
 }  // namespace weft::impl::cuda

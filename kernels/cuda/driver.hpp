@@ -13,6 +13,7 @@ namespace weft::impl::cuda {
   FUNCTION(cuCtxGetStreamPriorityRange) \
   FUNCTION(cuCtxRecordEvent)            \
   FUNCTION(cuCtxSetCurrent)             \
+  FUNCTION(cuDeviceCanAccessPeer)       \
   FUNCTION(cuDeviceGet)                 \
   FUNCTION(cuDeviceGetAttribute)        \
   FUNCTION(cuDeviceGetCount)            \
@@ -45,10 +46,12 @@ namespace weft::impl::cuda {
   FUNCTION(cuMemHostAlloc)              \
   FUNCTION(cuMemPoolCreate)             \
   FUNCTION(cuMemPoolGetAttribute)       \
+  FUNCTION(cuMemPoolSetAccess)          \
   FUNCTION(cuMemPoolSetAttribute)       \
   FUNCTION(cuMemPoolTrimTo)             \
   FUNCTION(cuMemcpyDtoHAsync)           \
   FUNCTION(cuMemcpyHtoDAsync)           \
+  FUNCTION(cuMemcpyPeerAsync)           \
   FUNCTION(cuModuleEnumerateFunctions)  \
   FUNCTION(cuMemsetD8Async)             \
   FUNCTION(cuModuleGetFunction)         \

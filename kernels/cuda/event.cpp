@@ -1,5 +1,7 @@
 #include "kernels/cuda/event.hpp"
 
+#include "kernels/common/log.hpp"
+
 namespace weft::impl::cuda {
 
 CudaEvent::CudaEvent(const Context& context, Timing timing) : context_(context) {
@@ -32,6 +34,11 @@ bool CudaEvent::reached() const {
 }
 
 void CudaEvent::wait() const {
+  const WaitTimer timer;
+  wait_unlogged();
+}
+
+void CudaEvent::wait_unlogged() const {
   const Context::Scope scope(context_);
   context_.call(driver().cuEventSynchronize, event_);
 }

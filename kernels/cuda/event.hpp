@@ -18,6 +18,8 @@ class CudaEvent final : public Marker {
 
   [[nodiscard]] bool reached() const override;
   void wait() const override;
+  // For one step of a longer wait, which is logged as a whole.
+  void wait_unlogged() const;
   [[nodiscard]] double seconds_since(const Marker& start) const override;
 
  private:

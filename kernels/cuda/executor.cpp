@@ -1,5 +1,6 @@
 #include "kernels/cuda/executor.hpp"
 
+#include "kernels/common/communicator.hpp"
 #include "kernels/cuda/adjacent.hpp"
 #include "kernels/cuda/index/execute.hpp"
 #include "kernels/cuda/matmul/matmul.hpp"
@@ -78,6 +79,10 @@ void CudaExecutor::run(const RandomTask& task) {
   launcher_.launch(plan_random(task));
 }
 
+void CudaExecutor::run(const CommTask& task) {
+  task.communicator->run(task.pattern, launcher_.stream());
+}
+
 void CudaExecutor::upload(std::byte* target, const std::byte* host, uint64_t nbytes,
                           HostMemory memory) {
   const Context::Scope scope(launcher_.context());
@@ -98,6 +103,17 @@ void CudaExecutor::download(std::byte* host, const std::byte* source, uint64_t n
   } else {
     launcher_.gpu().host_copies.download(launcher_.stream(), host, source, nbytes);
   }
+}
+
+void CudaExecutor::copy_from(Backend& peer, std::byte* target, const std::byte* source,
+                             uint64_t nbytes) {
+  Gpu& other = gpu_of(peer);
+  other.context.check_usable();
+  launcher_.gpu().pool.share_with(other.pool);
+  const Context& context = launcher_.context();
+  const Context::Scope scope(context);
+  context.call(driver().cuMemcpyPeerAsync, device_address(target), context.handle(),
+               device_address(source), other.context.handle(), nbytes, launcher_.stream());
 }
 
 }  // namespace weft::impl::cuda

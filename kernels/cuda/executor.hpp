@@ -26,10 +26,13 @@ class CudaExecutor final : public Executor {
   void run(const RunPositionsTask& task) override;
   void run(const MatMulTask& task) override;
   void run(const RandomTask& task) override;
+  void run(const CommTask& task) override;
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory memory) override;
   void download(std::byte* host, const std::byte* source, uint64_t nbytes,
                 HostMemory memory) override;
+  void copy_from(Backend& peer, std::byte* target, const std::byte* source,
+                 uint64_t nbytes) override;
 
  private:
   const Launcher& launcher_;

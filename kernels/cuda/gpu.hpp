@@ -20,4 +20,7 @@ struct Gpu {
   HostCopies host_copies{context};
 };
 
+// For a backend that is a GPU's.
+Gpu& gpu_of(Backend& backend);
+
 }  // namespace weft::impl::cuda

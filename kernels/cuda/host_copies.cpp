@@ -5,6 +5,7 @@
 #include <future>
 #include <vector>
 
+#include "kernels/common/log.hpp"
 #include "kernels/cpu/machine.hpp"
 
 namespace weft::impl::cuda {
@@ -93,9 +94,10 @@ bool HostCopies::run_staged(const std::byte* host, uint64_t nbytes, const Work& 
 
 void HostCopies::upload(CUstream stream, std::byte* target, const std::byte* host,
                         uint64_t nbytes) {
+  const WaitTimer timer;
   const bool staged = run_staged(host, nbytes, [&](Pieces& pieces, Stage* stage, Stage* other) {
     for (Piece piece = pieces.next(); piece.nbytes > 0; piece = pieces.next()) {
-      stage->in_use_until.wait();
+      stage->in_use_until.wait_unlogged();
       std::memcpy(stage->data, host + piece.offset, piece.nbytes);
       context_.call(driver().cuMemcpyHtoDAsync, device_address(target + piece.offset), stage->data,
                     piece.nbytes, stream);
@@ -103,7 +105,7 @@ void HostCopies::upload(CUstream stream, std::byte* target, const std::byte* hos
       std::swap(stage, other);
     }
     // The next copy may be on another stream.
-    other->in_use_until.wait();
+    other->in_use_until.wait_unlogged();
   });
   if (!staged) {
     context_.call(driver().cuMemcpyHtoDAsync, device_address(target), host, nbytes, stream);
@@ -116,6 +118,7 @@ void HostCopies::upload(CUstream stream, std::byte* target, const std::byte* hos
 
 void HostCopies::download(CUstream stream, std::byte* host, const std::byte* source,
                           uint64_t nbytes) {
+  const WaitTimer timer;
   const bool staged = run_staged(host, nbytes, [&](Pieces& pieces, Stage* stage, Stage* other) {
     const auto request = [&](Stage& into) {
       const Piece piece = pieces.next();
@@ -128,7 +131,7 @@ void HostCopies::download(CUstream stream, std::byte* host, const std::byte* sou
     };
     for (Piece piece = request(*stage); piece.nbytes > 0; std::swap(stage, other)) {
       const Piece following = request(*other);
-      stage->in_use_until.wait();
+      stage->in_use_until.wait_unlogged();
       std::memcpy(host + piece.offset, stage->data, piece.nbytes);
       piece = following;
     }

@@ -1,5 +1,6 @@
 #include "kernels/cuda/kernel_cache.hpp"
 
+#include "kernels/common/log.hpp"
 #include "kernels/cuda/kernel_source.hpp"
 
 namespace weft::impl::cuda {
@@ -23,6 +24,7 @@ KernelCache::Passes KernelCache::find(const KernelSpec& spec, int parameter_word
   {
     const std::scoped_lock lock(mutex_);
     if (const auto found = loaded_.find(key); found != loaded_.end()) {
+      write_log(LogTopic::cache, "weft_", spec.kernel->header, ".cu, from memory");
       return found->second;
     }
   }

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "kernels/common/log.hpp"
 #include "kernels/cuda/event.hpp"
 
 namespace weft::impl::cuda {
@@ -60,8 +61,9 @@ void Pool::synchronize() {
       ends.emplace_back(context_).record(outlet->stream_);
     }
   }
+  const WaitTimer timer;
   for (const CudaEvent& end : ends) {
-    end.wait();
+    end.wait_unlogged();
   }
 }
 
@@ -83,6 +85,33 @@ uint64_t Pool::held() const {
   context_.call(driver().cuMemPoolGetAttribute, pool_, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT,
                 &reserved);
   return reserved;
+}
+
+void Pool::share_with(Pool& other) {
+  if (&other != this && !other.context_.is_abandoned()) {
+    admit(other.context_);
+    other.admit(context_);
+  }
+}
+
+void Pool::admit(const Context& peer) {
+  const Context::Scope scope(context_);
+  const std::scoped_lock lock(mutex_);
+  if (!peers_.insert(&peer).second) {
+    return;
+  }
+  CUdevice owner = 0;
+  CUdevice visitor = 0;
+  int is_reachable = 0;
+  context_.call(driver().cuDeviceGet, &owner, context_.properties().ordinal);
+  context_.call(driver().cuDeviceGet, &visitor, peer.properties().ordinal);
+  context_.call(driver().cuDeviceCanAccessPeer, &is_reachable, visitor, owner);
+  if (is_reachable != 0) {
+    const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, {peer.properties().ordinal}},
+                                 CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    // A refusal, as of a GPU that has all the peers that it can take, only makes copies slower.
+    driver().cuMemPoolSetAccess.call(pool_, &access, 1);
+  }
 }
 
 Pool::Outlet::Outlet(Pool& pool, CUstream stream)

@@ -2,6 +2,7 @@
 
 #include <list>
 #include <mutex>
+#include <set>
 
 #include "kernels/common/block_shelf.hpp"
 #include "kernels/cuda/context.hpp"
@@ -43,8 +44,13 @@ class Pool {
   void trim();
   [[nodiscard]] uint64_t held() const;
 
+  // Lets each of the two GPUs address the other's pool, where the hardware allows. Without that the
+  // driver takes a copy between them through the host.
+  void share_with(Pool& other);
+
  private:
   std::byte* allocate(CUstream stream, uint64_t nbytes);
+  void admit(const Context& peer);
 
   const Context& context_;
   PoolAccount& account_;
@@ -52,6 +58,7 @@ class Pool {
   CUstream heir_ = nullptr;  // follows the last work of each outlet that is gone
   std::mutex mutex_;
   std::list<Outlet*> outlets_;
+  std::set<const Context*> peers_;  // that admit() has dealt with
 };
 
 }  // namespace weft::impl::cuda

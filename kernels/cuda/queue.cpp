@@ -1,5 +1,6 @@
 #include "kernels/cuda/queue.hpp"
 
+#include "kernels/common/log.hpp"
 #include "kernels/cuda/recorder.hpp"
 
 namespace weft::impl::cuda {
@@ -24,6 +25,7 @@ int NativeStream::priority() const {
 }
 
 void CudaQueue::synchronize() {
+  const WaitTimer timer;
   const Context::Scope scope(gpu_.context);
   gpu_.context.call(driver().cuStreamSynchronize, stream_.get());
 }

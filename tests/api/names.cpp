@@ -154,8 +154,8 @@ TEST_CASE("error codes, device kinds and libraries can be listed") {
         "invalid_argument out_of_memory unsupported no_device compile io out_of_range device_lost "
         "internal");
   CHECK(names_of(device_kinds()) == "cpu cuda");
-  CHECK(libraries() ==
-        std::vector{Library::cuda_driver, Library::nvrtc, Library::cublas, Library::openblas});
+  CHECK(libraries() == std::vector{Library::cuda_driver, Library::nvrtc, Library::cublas,
+                                   Library::openblas, Library::nccl});
   CHECK(name(Library::nvrtc) == std::string("nvrtc"));
 }
 

@@ -2,7 +2,7 @@
 
 add_library(weft_test_support OBJECT
   allocations.cpp checks.cpp driver.cpp environment.cpp layouts.cpp main.cpp pool.cpp process.cpp
-  temp_folder.cpp)
+  ranks.cpp temp_folder.cpp)
 target_include_directories(weft_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(weft_test_support PUBLIC weft::cxx Catch2::Catch2 Threads::Threads
   ${CMAKE_DL_LIBS})

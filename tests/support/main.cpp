@@ -5,6 +5,7 @@
 //   [cpu]      skipped unless the device is the CPU
 //   [nvrtc]    skipped unless NVRTC can be opened
 //   [blas]     skipped unless the device's library for matrix products can be opened
+//   [comm]     skipped on a GPU unless NCCL can be opened
 //   [data]     skipped unless the public data is there; WEFT_TEST_DATA names its folder
 //   [large]    takes much memory or time
 //   [process]  starts processes, which may fork, exit or fault
@@ -70,6 +71,13 @@ Unmet unmet_tags() {
     describe(on_gpu() ? Library::cublas : Library::openblas);
   } catch (const Error&) {
     unmet["[blas]"] = on_gpu() ? "needs cuBLAS" : "needs OpenBLAS";
+  }
+  try {
+    if (on_gpu()) {
+      describe(Library::nccl);
+    }
+  } catch (const Error&) {
+    unmet["[comm]"] = "needs NCCL";
   }
   return unmet;
 }

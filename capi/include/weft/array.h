@@ -252,8 +252,9 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_Cast(const WeftArray* array, WeftDTy
                                                  WeftArray** out);
 
 /** Broadcasts `from` to the shape of `into`, casts it freely and stores it. A weak integer must fit
- *  an integer dtype. The two may be on different devices; that waits, unless the side on the host
- *  is pinned and contiguous and has the dtype and shape of the other. */
+ *  an integer dtype. The two may be on different devices; between the CPU and a GPU that waits,
+ *  unless the side on the host is pinned and contiguous and has the dtype and shape of the other.
+ */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_CopyInto(const WeftArray* from, const WeftArray* into);
 
 /** Waits, and writes the elements in row-major order to `data`, which has room for `capacity`

@@ -40,6 +40,7 @@
 enum { WEFT_ALL_AXES = -1 };
 
 typedef struct WeftArray WeftArray;   /**< A strided view of memory on a device, or a scalar. */
+typedef struct WeftComm WeftComm;     /**< One rank's end of a communicator. */
 typedef struct WeftDevice WeftDevice; /**< The CPU or one GPU. */
 typedef struct WeftError WeftError;   /**< Why a call failed. */
 typedef struct WeftEvent WeftEvent;   /**< A point in a stream's work. */

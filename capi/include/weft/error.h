@@ -17,7 +17,7 @@ enum {
   WEFT_ERROR_UNSUPPORTED = 3,      /**< The device, the build or a missing library rules it out. */
   WEFT_ERROR_NO_DEVICE = 4,        /**< The device asked for cannot be used. */
   WEFT_ERROR_COMPILE = 5,          /**< A kernel did not compile or load. */
-  WEFT_ERROR_IO = 6,               /**< A file could not be read or written, or is malformed. */
+  WEFT_ERROR_IO = 6,               /**< A file or a connection failed, or a file is malformed. */
   WEFT_ERROR_OUT_OF_RANGE = 7,     /**< An index lies outside its array. */
   WEFT_ERROR_DEVICE_LOST = 8,      /**< A fault has ended this process's use of the GPU. */
   WEFT_ERROR_INTERNAL = 9          /**< A defect in Weft or in a library under it. */

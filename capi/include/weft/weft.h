@@ -6,6 +6,7 @@
 
 #include <weft/array.h>
 #include <weft/base.h>
+#include <weft/comm.h>
 #include <weft/device.h>
 #include <weft/dlpack.h>
 #include <weft/dtype.h>

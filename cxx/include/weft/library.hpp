@@ -29,7 +29,8 @@ enum class Library : WeftLibrary {
   cuda_driver = WEFT_LIBRARY_CUDA_DRIVER,
   nvrtc = WEFT_LIBRARY_NVRTC,
   cublas = WEFT_LIBRARY_CUBLAS,
-  openblas = WEFT_LIBRARY_OPENBLAS
+  openblas = WEFT_LIBRARY_OPENBLAS,
+  nccl = WEFT_LIBRARY_NCCL
 };
 
 /** Every optional library. */

@@ -11,6 +11,7 @@
 #include <weft/weft.h>
 
 #include <weft/array.hpp>
+#include <weft/comm.hpp>
 #include <weft/creation.hpp>
 #include <weft/device.hpp>
 #include <weft/dlpack.hpp>

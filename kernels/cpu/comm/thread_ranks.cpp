@@ -1,0 +1,144 @@
+#include "kernels/cpu/comm/thread_ranks.hpp"
+
+#include <atomic>
+#include <cstring>
+#include <random>
+
+#include "kernels/common/process.hpp"
+#include "kernels/cpu/comm/post_office.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+// What a MeetingPoint holds.
+struct Address {
+  uint64_t process;
+  uint64_t number;
+};
+
+// A process id would not do: ranks in separate containers may have the same one.
+uint64_t this_process() {
+  static const uint64_t token = [] {
+    std::random_device entropy;
+    return std::uniform_int_distribution<uint64_t>()(entropy);
+  }();
+  return token + fork_generation();
+}
+
+// The office of the ranks that have come to this address so far, with one more entered.
+std::shared_ptr<PostOffice> enter_office(const Membership& member) {
+  struct Lobby {
+    ForkSafeMutex mutex;
+    std::map<uint64_t, std::weak_ptr<PostOffice>> incomplete;
+  };
+  static auto* const lobby = new Lobby;
+
+  Address address{};
+  std::memcpy(&address, member.meeting_point.bytes.data(), sizeof(address));
+  if (address.process != this_process()) {
+    fail(ErrorCode::unsupported, "id was made by another process, and ranks on the CPU device are ",
+         "threads of one; between processes, pass the data of CPU arrays to MPI");
+  }
+  const std::scoped_lock lock(lobby->mutex);
+  std::erase_if(lobby->incomplete, [](const auto& entry) { return entry.second.expired(); });
+  std::shared_ptr<PostOffice> office = lobby->incomplete[address.number].lock();
+  if (!office) {
+    office = std::make_shared<PostOffice>(member.size);
+    lobby->incomplete[address.number] = office;
+  }
+  if (office->enter(member)) {
+    lobby->incomplete.erase(address.number);
+  }
+  return office;
+}
+
+class ThreadRank final : public Communicator {
+ public:
+  explicit ThreadRank(const Membership& member) : member_(member), office_(enter_office(member)) {
+    office_->wait_for_all(Deadline(member.timeout_seconds));
+  }
+
+  ~ThreadRank() override {
+    if (generation_ == fork_generation()) {
+      ignoring_errors([&] { office_->leave(member_.rank); });
+    } else {
+      // Destroying the office would wait for the parent's threads to leave its condition variable.
+      static_cast<void>(new (std::nothrow) std::shared_ptr(office_));
+    }
+  }
+
+  void check_usable() override {
+    if (generation_ != fork_generation()) {
+      fail_communication("this process was forked after it was created");
+    }
+    office_->check_open();
+  }
+
+  void abandon(std::string_view cause) override { office_->close(cause); }
+  [[nodiscard]] bool can_reduce(Fold /*fold*/, DType /*dtype*/) const override { return false; }
+  void synchronize(Queue& /*queue*/) override { check_usable(); }
+
+  void run(const CommTask::Pattern& pattern, void* /*stream*/) override {
+    check_usable();
+    const CommTask::Exchange exchange =
+        std::visit([&](const auto& known) { return as_exchange(known); }, pattern);
+    const Deadline deadline(member_.timeout_seconds);
+    try {
+      for (const CommTask::Message& message : exchange.sends) {
+        office_->send(member_.rank, message);
+      }
+      for (const CommTask::Message& message : exchange.receives) {
+        office_->receive(member_.rank, message, deadline);
+      }
+    } catch (const std::bad_alloc&) {
+      abandon("out of memory");
+      throw;
+    }
+  }
+
+ private:
+  static CommTask::Exchange as_exchange(const CommTask::Exchange& exchange) { return exchange; }
+
+  [[nodiscard]] CommTask::Exchange as_exchange(const CommTask::AllGather& gather) const {
+    CommTask::Exchange exchange;
+    const uint64_t nbytes = gather.source.nbytes;
+    for (int peer = 0; peer < member_.size; ++peer) {
+      exchange.sends.push_back({peer, gather.source});
+      exchange.receives.push_back({peer, {gather.target + (peer * nbytes), nbytes}});
+    }
+    return exchange;
+  }
+
+  [[nodiscard]] CommTask::Exchange as_exchange(const CommTask::Broadcast& broadcast) const {
+    CommTask::Exchange exchange;
+    for (int peer = 0; member_.rank == broadcast.root && peer < member_.size; ++peer) {
+      exchange.sends.push_back({peer, broadcast.source});
+    }
+    exchange.receives.push_back({broadcast.root, {broadcast.target, broadcast.source.nbytes}});
+    return exchange;
+  }
+
+  static CommTask::Exchange as_exchange(const CommTask::AllReduce& /*reduction*/) {
+    fail(ErrorCode::internal, "the CPU device's communicator does not reduce");
+  }
+
+  Membership member_;
+  std::shared_ptr<PostOffice> office_;
+  int generation_ = fork_generation();
+};
+
+}  // namespace
+
+MeetingPoint make_meeting_point() {
+  static std::atomic<uint64_t> count{0};
+  const Address address{this_process(), ++count};
+  MeetingPoint point;
+  std::memcpy(point.bytes.data(), &address, sizeof(address));
+  return point;
+}
+
+std::unique_ptr<Communicator> join(const Membership& membership) {
+  return std::make_unique<ThreadRank>(membership);
+}
+
+}  // namespace weft::impl::cpu

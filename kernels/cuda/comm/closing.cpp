@@ -1,0 +1,56 @@
+#include "kernels/cuda/comm/closing.hpp"
+
+#include <cstdlib>
+#include <future>
+#include <thread>
+
+namespace weft::impl::cuda {
+namespace {
+
+constexpr double k_most_seconds_at_exit = 5;
+constexpr std::chrono::seconds k_longest_wait_for_stop{2};
+
+std::atomic<int> closing_count{0};
+std::atomic<int> closing_generation{0};
+
+// Lets the last messages leave, and keeps the threads out of a driver that is shutting down.
+void wait_for_closing() {
+  static const Deadline deadline(k_most_seconds_at_exit);
+  while (closing_count > 0 && closing_generation == fork_generation() && !deadline.has_passed()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+}  // namespace
+
+void close_in_background(const Context& context, Nccl::Handle handle, QueuedWork work) noexcept {
+  if (handle == nullptr || context.is_abandoned()) {
+    return;
+  }
+  closing_generation = fork_generation();
+  // Exit handlers run newest first, so this comes before NCCL's and the driver's.
+  static_cast<void>(std::atexit(wait_for_closing));
+  ++closing_count;
+  std::future<void> closed;
+  try {
+    std::promise<void> done;
+    closed = done.get_future();
+    std::thread([&context, handle, work, done = std::move(done)]() mutable {
+      ignoring_errors([&] {
+        const Context::Scope scope(context);
+        nccl().check(work == QueuedWork::finish ? nccl().destroy(handle) : nccl().abort(handle));
+      });
+      done.set_value();
+      --closing_count;
+    }).detach();
+  } catch (const std::exception&) {
+    --closing_count;  // With no thread to be had, a leak is better than a hang.
+    return;
+  }
+  // A call that NCCL is still preparing must be stopped before its arrays can be reused.
+  if (work == QueuedWork::stop) {
+    closed.wait_for(k_longest_wait_for_stop);
+  }
+}
+
+}  // namespace weft::impl::cuda

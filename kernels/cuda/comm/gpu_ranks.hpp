@@ -1,0 +1,12 @@
+// A GPU's communicator, on NCCL.
+#pragma once
+
+#include "kernels/common/communicator.hpp"
+#include "kernels/cuda/gpu.hpp"
+
+namespace weft::impl::cuda {
+
+MeetingPoint make_meeting_point(const Context& context);
+std::unique_ptr<Communicator> join(Gpu& gpu, const Membership& membership);
+
+}  // namespace weft::impl::cuda

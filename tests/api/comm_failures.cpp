@@ -1,0 +1,190 @@
+// A communicator's refusals, and what happens when a rank does not play its part.
+
+#include <cmath>
+#include <cstdlib>
+#include <span>
+
+#include "tests/support/ranks.hpp"
+#include "tests/support/test.hpp"
+
+namespace weft::test {
+namespace {
+
+// It must leave time to join, which takes NCCL a while.
+double short_timeout() {
+  return on_gpu() ? 5 : 1;
+}
+
+void expect_refusals(const Comm& comm) {
+  const Array x = upload<float>({1, 2, 3});
+  const Array pair = zeros<float>(device(), 2);
+  const auto refuses = [](const std::function<void()>& call, const Words& words) {
+    expect(fails(call, words), words.front());
+  };
+  refuses([&] { return comm.broadcast(x, 2); }, {"root is 2", "0 to 1"});
+  refuses([&] { return comm.broadcast(scalar(1), 0); }, {"x is a scalar"});
+  refuses([&] { return comm.send_recv(x, -2, 1); }, {"to is -2"});
+  refuses([&] { return comm.send_recv(x, 1, 2); }, {"from is 2"});
+  refuses([&] { comm.send(x, 0); }, {"wait for itself"});
+  refuses([&] { comm.send_recv_into(x, pair, 0, 0); }, {"sends to itself", "(2,)"});
+  refuses([&] { comm.send_recv_into(x, Array(), 1, 1); }, {"into is NULL"});
+  refuses([&] { comm.all_gather_into(x, x); }, {"into has shape (3,)", "(2, 3)"});
+  refuses([&] { comm.broadcast_into(x, x.cast<int>(), 0); }, {"same_kind"});
+  refuses([&] { comm.all_reduce_into(Reduction::sum, x, x[0].broadcast_to(3)); }, {"read-only"});
+  refuses([&] { return comm.all_reduce(Reduction{99}, x); }, {"reduction is 99"});
+  refuses([&] { return comm.all_reduce(Reduction::max, x, ReduceOptions().correction(1)); },
+          {"correction"});
+  refuses([&] { return comm.all_to_all(x); }, {"does not divide among 2"});
+  refuses([&] { return comm.all_to_all(x[0]); }, {"no axes"});
+  refuses([&] { return comm.all_to_all(x, {{3, 3}}); }, {"count is 1"});
+  refuses([&] { return comm.all_to_all(x, {{1, 1}, {1, 1}}); }, {"send_counts add up to 2"});
+  refuses([&] { return comm.all_to_all(x, {{1, 1}, {2, -1}}); }, {"receive_counts[1] is -1"});
+  refuses([&] { return comm.all_to_all(x, {{1, 1}, {2, INT64_MAX}}); }, {"2^63"});
+  refuses([&] { return comm.all_to_all(x, {{1, 2}, {2, 1}}); }, {"must be equal"});
+  if (on_gpu()) {
+    refuses([&] { return comm.all_gather(x.copy_to(Device::cpu())); }, {"x is on cpu"});
+    refuses([&] { comm.synchronize(Device::cpu()); }, {"stream is on cpu"});
+  }
+  expect(fails([&] { return comm.all_to_all(x, {{1, 1}, {2, 1LL << 50}}); }, {"memory"},
+               ErrorCode::out_of_memory));
+}
+
+void refusals_send_nothing(Rank& rank) {
+  const Comm comm = rank.connect();
+  if (rank.number == 0) {
+    expect_refusals(comm);
+  }
+  expect(holds<int>(comm.all_gather(upload<int>({rank.number + 5}, {})), {5, 6}));
+}
+
+void expect_failure(const Comm& comm, const Words& words) {
+  const Array x = upload<int>({1});
+  const auto gather = [&] {
+    const Array all = comm.all_gather(x);
+    comm.synchronize(device());
+  };
+  expect(fails(gather, words, ErrorCode::io));
+  expect(fails([&] { return comm.broadcast(x, 0); }, words, ErrorCode::io), "the next call");
+  expect(holds<int>(x + 1, {2}), "the device");
+}
+
+void silent_peer_times_out(Rank& rank, bool has_spoken) {
+  const Comm comm = rank.connect(short_timeout());
+  if (has_spoken) {
+    expect(holds<int>(comm.all_gather(upload<int>({4}, {})), {4, 4}));
+  }
+  if (rank.number == 0) {
+    expect_failure(comm, {"communicator has failed", "timeout"});
+  }
+  rank.meet();
+}
+
+void lost_peer_is_noticed(Rank& rank) {
+  const Comm comm = rank.connect();
+  expect(holds<int>(comm.all_gather(upload<int>({4}, {})), {4, 4}));
+  rank.meet();
+  if (rank.number == 0) {
+    expect_failure(comm, {"communicator has failed", on_gpu() ? "NCCL" : "rank 1 released it"});
+  } else if (on_gpu()) {
+    std::_Exit(expectation_status());
+  }
+}
+
+void unequal_calls_are_noticed(Rank& rank) {
+  const Comm comm = rank.connect();
+  const Array x = zeros<int>(device(), 1 + rank.number);
+  expect(
+      fails([&] { return comm.all_gather(x); }, {"bytes where rank", "must match"}, ErrorCode::io));
+}
+
+template <void (*Body)(Rank&)>
+int ranks_of(const Arguments& arguments) {
+  return run_ranks(arguments, Body);
+}
+
+void silent_from_the_start(Rank& rank) {
+  silent_peer_times_out(rank, false);
+}
+
+void silent_later(Rank& rank) {
+  silent_peer_times_out(rank, true);
+}
+
+void waits_alone(Rank& /*rank*/) {
+  const Comm::Id id = Comm::unique_id(device());
+  expect(fails([&] { return Comm(device(), id, 2, 0, 0.5); }, {"timeout of 0.5 s", "to join"},
+               ErrorCode::io));
+}
+
+const ChildProgram k_refusals("comm-refusals", ranks_of<refusals_send_nothing>);
+const ChildProgram k_silent("comm-silent", ranks_of<silent_from_the_start>);
+const ChildProgram k_silent_later("comm-silent-later", ranks_of<silent_later>);
+const ChildProgram k_lost("comm-lost", ranks_of<lost_peer_is_noticed>);
+const ChildProgram k_unequal("comm-unequal", ranks_of<unequal_calls_are_noticed>);
+const ChildProgram k_alone("comm-alone", ranks_of<waits_alone>);
+
+const ChildProgram k_print_id("comm-print-id", [](const Arguments&) {
+  const Comm::Id id = Comm::unique_id(device());
+  std::cout.write(reinterpret_cast<const char*>(id.data()), id.size());
+  return 0;
+});
+
+}  // namespace
+
+TEST_CASE("joining is refused at once if it cannot succeed", "[comm]") {
+  keep_nccl_on_loopback();
+  Comm::Id id = Comm::unique_id(device());
+  CHECK(fails([&] { return Comm(device(), id, 0, 0); }, {"WeftComm_Create", "size is 0"}));
+  CHECK(fails([&] { return Comm(device(), id, 2, 2); }, {"rank is 2", "0 to 1"}));
+  CHECK(fails([&] { return Comm(device(), id, 2, -1); }, {"rank is -1"}));
+  CHECK(fails([&] { return Comm(device(), id, 2, 0, NAN); }, {"timeout_seconds is nan"}));
+  CHECK(fails([&] { return Comm(device(), {}, 2, 0); }, {"never set"}));
+  if (on_gpu()) {
+    CHECK(fails([&] { return Comm(Device::cpu(), id, 2, 0); }, {"another kind of device"}));
+  }
+  WeftComm* comm = nullptr;
+  CHECK(fails(WeftComm_Create(device().get(), id.data(), 128, 2, 0, nullptr, &comm),
+              {"nbytes is 128", "256"}));
+  CHECK(fails(WeftComm_GetUniqueId(device().get(), id.data(), 255), {"capacity is 255"}));
+  CHECK(fails(WeftComm_GetUniqueId(device().get(), nullptr, 256), {"id is NULL"}));
+  id[9] ^= std::byte{1};
+  CHECK(fails([&] { return Comm(device(), id, 2, 0); }, {"damaged"}));
+
+  CHECK(fails([] { return Comm().all_gather(upload<int>({1})); }, {"comm is NULL", "WeftComm"}));
+  CHECK(Comm().size() == 0);
+}
+
+TEST_CASE("a refused call sends nothing", "[comm][process]") {
+  CHECK(on_ranks("comm-refusals", 2));
+}
+
+TEST_CASE("a rank that never joins is given up", "[comm][process]") {
+  CHECK(on_ranks("comm-alone", 1));
+}
+
+TEST_CASE("a rank that never calls is given up", "[comm][process]") {
+  CHECK(on_ranks("comm-silent", 2));
+}
+
+TEST_CASE("a rank that stops calling is given up", "[comm][process]") {
+  CHECK(on_ranks("comm-silent-later", 2));
+}
+
+TEST_CASE("a rank that is gone is noticed without a timeout", "[comm][process]") {
+  CHECK(on_ranks("comm-lost", 2));
+}
+
+TEST_CASE("CPU ranks notice calls that do not match", "[cpu][process]") {
+  CHECK(on_ranks("comm-unequal", 2));
+}
+
+TEST_CASE("CPU ranks are of one process", "[cpu][process]") {
+  const std::string printed = run_child("comm-print-id").output;
+  Comm::Id id{};
+  REQUIRE(printed.size() == id.size());
+  std::ranges::copy(std::as_bytes(std::span(printed)), id.begin());
+  CHECK(fails([&] { return Comm(device(), id, 2, 1); }, {"another process", "MPI"},
+              ErrorCode::unsupported));
+}
+
+}  // namespace weft::test
