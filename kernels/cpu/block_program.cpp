@@ -52,8 +52,8 @@ const std::byte* load(const Operand& input, Placement placement, Tile tile, std:
 
 }  // namespace
 
-BlockProgram::BlockProgram(const Program& program, const Operands& operands)
-    : program_(program), operands_(operands) {
+BlockProgram::BlockProgram(const Program& program, const Operands& operands, int64_t buffer_bytes)
+    : program_(program), operands_(operands), buffer_bytes_(buffer_bytes) {
   const SmallVector<int, 32> last_reader = last_readers(program);
   auto buffer_of = SmallVector<int, 32>::filled(program.nodes.size(), k_unused);
   SmallVector<int, 32> spare;
@@ -101,16 +101,19 @@ BlockProgram::Step BlockProgram::plan_step(int node, int buffer) const {
 // NOLINTNEXTLINE(*-member-init): buffers are written before they are read
 BlockRunner::BlockRunner(const BlockProgram& plan, Tile largest)
     : plan_(plan),
-      on_heap_(plan.buffer_count_ > k_stack_buffers ? new Buffer[plan.buffer_count_] : nullptr),
-      buffers_(on_heap_ ? on_heap_.get() : on_stack_.data()),
+      buffer_lines_(plan.buffer_bytes_ / sizeof(CacheLine)),
+      on_heap_(plan.buffer_count_ * buffer_lines_ > k_stack_lines
+                   ? new CacheLine[plan.buffer_count_ * buffer_lines_]
+                   : nullptr),
+      lines_(on_heap_ ? on_heap_.get() : on_stack_.data()),
       values_(decltype(values_)::filled(plan.program_.nodes.size(), nullptr)) {
   const Tile line{1, largest.size()};
   for (const BlockProgram::Step& step : plan.fixed_) {
     const Node& node = plan.program_.nodes[step.node];
-    std::byte* buffer = buffers_[step.buffer].bytes;
-    copy_tile(buffer, Placement::dense(line), reinterpret_cast<const std::byte*>(&node.bits), {},
+    std::byte* copies = buffer(step.buffer);
+    copy_tile(copies, Placement::dense(line), reinterpret_cast<const std::byte*>(&node.bits), {},
               line, item_size(node.dtype));
-    values_[step.node] = buffer;
+    values_[step.node] = copies;
   }
 }
 
@@ -120,7 +123,7 @@ const std::byte* BlockRunner::run(Tile tile, const Placements& placements, std::
     const Node& node = program.nodes[step.node];
     const auto argument = [&](int i) { return values_[node.arguments[i]]; };
     std::byte* out =
-        step.node == program.result && target != nullptr ? target : buffers_[step.buffer].bytes;
+        step.node == program.result && target != nullptr ? target : buffer(step.buffer);
     if (node.kind == NodeKind::input) {
       const auto input = static_cast<int>(node.bits);
       values_[step.node] = load(plan_.operands_[input], placements[input], tile, out);

@@ -13,15 +13,18 @@ namespace weft::impl::cpu {
 // A program's steps with their functions and buffers chosen. Threads share it.
 class BlockProgram {
  public:
-  // Both must outlive it.
-  BlockProgram(const Program& program, const Operands& operands);
+  // A few of these fit the first-level cache.
+  static constexpr int64_t k_usual_buffer_bytes = 8192;
+
+  // The program and the operands must outlive it.
+  BlockProgram(const Program& program, const Operands& operands,
+               int64_t buffer_bytes = k_usual_buffer_bytes);
 
   // The most elements in a tile.
-  [[nodiscard]] int64_t capacity() const { return k_buffer_bytes / widest_; }
+  [[nodiscard]] int64_t capacity() const { return buffer_bytes_ / widest_; }
 
  private:
   friend class BlockRunner;
-  static constexpr int64_t k_buffer_bytes = 8192;
 
   struct Step {
     int node;
@@ -34,6 +37,7 @@ class BlockProgram {
 
   const Program& program_;
   const Operands& operands_;
+  int64_t buffer_bytes_;
   SmallVector<Step, 32> fixed_;  // values that are the same for every tile
   SmallVector<Step, 32> steps_;
   int buffer_count_ = 0;
@@ -50,15 +54,19 @@ class BlockRunner {
   const std::byte* run(Tile tile, const Placements& placements, std::byte* target = nullptr);
 
  private:
-  struct alignas(64) Buffer {
-    std::byte bytes[BlockProgram::k_buffer_bytes];
+  struct alignas(64) CacheLine {
+    std::byte bytes[64];
   };
-  static constexpr int k_stack_buffers = 6;
+  static constexpr int64_t k_stack_lines =
+      6 * BlockProgram::k_usual_buffer_bytes / sizeof(CacheLine);
+
+  [[nodiscard]] std::byte* buffer(int number) const { return lines_[number * buffer_lines_].bytes; }
 
   const BlockProgram& plan_;
-  std::array<Buffer, k_stack_buffers> on_stack_;
-  std::unique_ptr<Buffer[]> on_heap_;
-  Buffer* buffers_;
+  int64_t buffer_lines_;
+  std::array<CacheLine, k_stack_lines> on_stack_;
+  std::unique_ptr<CacheLine[]> on_heap_;
+  CacheLine* lines_;
   SmallVector<const std::byte*, 32> values_;  // of each node
 };
 

@@ -1,13 +1,17 @@
 #include "kernels/cpu/elementwise.hpp"
 
+#include <bit>
+
 #include "kernels/cpu/block_program.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-// With it, a tile reads and writes whole cache lines both ways for every item size.
-constexpr int64_t k_transposed_columns = 64;
+// A transposed tile is read in short pieces and written in others. Memory serves longer pieces so
+// much faster that a large task gains by tiles that only fit the second-level cache.
+constexpr int64_t k_large_buffer_bytes = 65536;
+constexpr int64_t k_least_for_large_buffers = int64_t{1} << 20U;
 
 // Whether a tile's results may be written as they are computed.
 enum class Writing : uint8_t { direct, buffered };
@@ -42,27 +46,33 @@ int row_axis(const ElementwiseTask& task, int64_t capacity) {
   return static_cast<int>(std::max_element(shape.begin(), shape.end() - 1) - shape.begin());
 }
 
-// Each element reads one that is written after it, so the tiles go in order, on one thread.
-void run_in_place(const ElementwiseTask& pairs) {
-  const BlockProgram plan(pairs.program, pairs.operands);
-  const TileGrid grid(pairs.space, plan.capacity(), plan.capacity());
-  BlockRunner runner(plan, grid.full_tile());
-  const bool neighbour_is_below = pairs.operands[1].data < pairs.operands[0].data;
-  for (int64_t i = 0; i < grid.count(); ++i) {
-    run_tile(pairs, grid, neighbour_is_below ? grid.count() - 1 - i : i, runner, Writing::buffered);
+// Where an operand lies more densely down the rows than along them, tiles are about square, or
+// take all the rows that there are.
+int64_t most_columns(const IterationSpace& space, int64_t capacity) {
+  const int down = space.rank() - 2;
+  const auto lies_down = [&](const Dims& strides) {
+    return strides[down] != 0 && std::abs(strides[down]) < std::abs(strides.back());
+  };
+  if (down < 0 || std::none_of(space.strides.begin(), space.strides.end(), lies_down)) {
+    return capacity;
   }
+  const int64_t side = int64_t{1} << ((std::bit_width(static_cast<uint64_t>(capacity)) - 1) / 2);
+  return capacity / std::min(space.shape[down], side);
 }
 
 }  // namespace
 
 void execute(const ElementwiseTask& task) {
-  const BlockProgram plan(task.program, task.operands);
+  const bool wants_large_buffers =
+      task.space.size() >= k_least_for_large_buffers && task.transposed_axis() >= 0;
+  const BlockProgram plan(
+      task.program, task.operands,
+      wants_large_buffers ? k_large_buffer_bytes : BlockProgram::k_usual_buffer_bytes);
   IterationSpace space = task.space;
   if (space.rank() > 2) {
     space.swap_axes(row_axis(task, plan.capacity()), space.rank() - 2);
   }
-  const TileGrid grid(space, plan.capacity(),
-                      task.transposed_axis() >= 0 ? k_transposed_columns : plan.capacity());
+  const TileGrid grid(space, plan.capacity(), most_columns(space, plan.capacity()));
   parallel_for(grid.count(), k_parallel_grain / grid.full_tile().size(),
                [&](int64_t first, int64_t last) {
                  BlockRunner runner(plan, grid.full_tile());
@@ -72,12 +82,13 @@ void execute(const ElementwiseTask& task) {
                });
 }
 
-void execute(const AdjacentTask& task) {
-  if (task.in_place()) {
-    run_in_place(task.pairs());
-  } else {
-    execute(task.pairs());
-    execute(task.unpaired_edge());
+void execute_in_place(const ElementwiseTask& pairs) {
+  const BlockProgram plan(pairs.program, pairs.operands);
+  const TileGrid grid(pairs.space, plan.capacity(), plan.capacity());
+  BlockRunner runner(plan, grid.full_tile());
+  const bool neighbour_is_below = pairs.operands[1].data < pairs.operands[0].data;
+  for (int64_t i = 0; i < grid.count(); ++i) {
+    run_tile(pairs, grid, neighbour_is_below ? grid.count() - 1 - i : i, runner, Writing::buffered);
   }
 }
 

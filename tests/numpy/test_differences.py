@@ -117,3 +117,12 @@ def test_destination_shifted_over_the_input(device, rng, shift, side):
     wanted = np.diff(x.host, 2)
     weft.diff(x.device, 2, out=into.device[2:])
     into[2:].assert_written(wanted)
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("shape", [(2**17 - 1,), (2**17 + 1,), (511, 300), (512, 300), (3, 50_000)])
+def test_in_place_where_threads_cut_the_array(device, rng, shape, side):
+    x = layouts.twin(device, samples.ordinary(rng, "int32", shape))
+    for axis in range(len(shape)):
+        check_in_place(x, axis, side)
+        check_in_place(x[::-1], axis, side)

@@ -112,3 +112,20 @@ def test_overlap(device, rng, name, extent, case):
             wanted, into = a.host.sum(axis=0), into[1]
             weft.reduce("sum", a.device, 0, into.device)
     into.assert_written(wanted)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "int64"])
+def test_transposed_copies(device, rng, dtype):
+    """Around the sides of the CPU's squares and tiles, and the size at which its tiles grow."""
+    sides = [2, 3, 4, 5, 7, 8, 15, 16, 17, 129]
+    for shape in [
+        *itertools.product(sides, repeat=2),
+        (3, 9001),
+        (9001, 3),
+        (1023, 1025),
+        (1025, 1024),
+    ]:
+        x = layouts.twin(device, samples.any_bits(rng, dtype, np.prod(shape)).reshape(shape))
+        turned = x.transpose((1, 0))
+        assert_same(turned.device.astype(dtype).numpy(), turned.host)
+        assert_same(turned[::-1, ::-1].device.astype(dtype).numpy(), turned.host[::-1, ::-1])
