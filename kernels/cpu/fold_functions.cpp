@@ -13,111 +13,11 @@
 
 #include <hwy/highway.h>
 
+#include "kernels/cpu/fold_runs.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace weft::impl::cpu::HWY_NAMESPACE {
 namespace {
-
-// Independent accumulators, which the compiler puts in vectors. Their number does not depend on the
-// target, so neither do the results.
-template <class T>
-constexpr int k_lanes = 128 / sizeof(T);
-
-// Folds whose state is one value.
-template <class Fold, class T>
-concept Simple = std::is_same_v<typename Fold::State, T>;
-
-// Folds transform(x) for a run of values.
-template <class Fold, class T, class Transform>
-T fold_lanes(const T* values, int64_t count, const Transform& transform) {
-  T total = Fold::identity();
-  int64_t i = 0;
-  if (count >= k_lanes<T>) {
-    std::array<T, k_lanes<T>> lanes;  // NOLINT(*-member-init)
-    lanes.fill(total);
-    for (; i + k_lanes<T> <= count; i += k_lanes<T>) {
-#pragma GCC unroll 1  // unrolled first, the loop would not be vectorised
-      for (int lane = 0; lane < k_lanes<T>; ++lane) {
-        lanes[lane] = Fold::merge(lanes[lane], Fold::lift(transform(values[i + lane]), 0));
-      }
-    }
-    for (int half = k_lanes<T> / 2; half > 0; half /= 2) {
-      for (int lane = 0; lane < half; ++lane) {
-        lanes[lane] = Fold::merge(lanes[lane], lanes[lane + half]);
-      }
-    }
-    total = lanes[0];
-  }
-  for (; i < count; ++i) {
-    total = Fold::merge(total, Fold::lift(transform(values[i]), 0));
-  }
-  return total;
-}
-
-template <class T, class Transform>
-T sum_of(const T* values, int64_t count, const Transform& transform) {
-  return fold_lanes<scalar::Sum<T, false>>(values, count, transform);
-}
-
-template <class T>
-T count_numbers(const T* values, int64_t count) {
-  return sum_of(values, count, [](T x) { return scalar::isnan(x) ? T(0) : T(1); });
-}
-
-// A run of values, whose positions rise in equal steps.
-template <class T>
-struct Run {
-  const T* values;
-  int64_t count;
-  int64_t first_position;
-  int64_t position_step;
-};
-
-// Each add_run merges a run into a state.
-
-template <class T, Simple<T> Fold>
-void add_run(Fold /*fold*/, T& state, Run<T> run) {
-  state = Fold::merge(state, fold_lanes<Fold>(run.values, run.count, [](T x) { return x; }));
-}
-
-template <class T, class State>
-void add_run(scalar::Mean<T, true> fold, State& state, Run<T> run) {
-  T sum = 0;
-  add_run(scalar::Sum<T, true>(), sum, run);
-  state = fold.merge(state, {sum, static_cast<int64_t>(count_numbers(run.values, run.count))});
-}
-
-template <class T, bool SkipNan, bool Largest, class State>
-void add_run(scalar::ArgExtreme<T, SkipNan, Largest> fold, State& state, Run<T> run) {
-  using Extreme = scalar::Extreme<T, SkipNan, Largest>;
-  T best = Extreme::identity();
-  add_run(Extreme(), best, run);
-  // Finding where it is costs more, and is seldom needed.
-  if (fold.beats(state.value, best)) {
-    return;
-  }
-  int64_t at = 0;
-  while (run.values[at] != best && !(scalar::isnan(best) && scalar::isnan(run.values[at]))) {
-    ++at;
-  }
-  state = fold.merge(state, fold.lift(best, run.first_position + (at * run.position_step)));
-}
-
-template <class T, bool SkipNan, bool Root, class State>
-void add_run(scalar::Spread<T, SkipNan, Root> fold, State& state, Run<T> run) {
-  using Fold = decltype(fold);
-  const T count = SkipNan ? count_numbers(run.values, run.count) : static_cast<T>(run.count);
-  if (count == 0) {
-    return;
-  }
-  const T pivot = *std::find_if(run.values, run.values + run.count, Fold::counts);
-  const T offset =
-      sum_of(run.values, run.count, [=](T x) { return Fold::counts(x) ? x - pivot : T(0); }) /
-      count;
-  const T squares = sum_of(run.values, run.count, [=](T x) {
-    return Fold::counts(x) ? scalar::square(x - pivot - offset) : T(0);
-  });
-  state = Fold::merge(state, {count, pivot, offset, squares});
-}
 
 template <class Fold, class T>
 struct Loops {
@@ -128,8 +28,8 @@ struct Loops {
   }
 
   // Row r goes to state r * state_step.
-  [[gnu::noinline]] static void add_runs(State* states, int state_step, const T* values, Tile tile,
-                                         Placement positions) {
+  [[gnu::noinline]] static void add_runs(State* states, int state_step, const T* values,
+                                         const Tile& tile, const Placement& positions) {
     for (int64_t row = 0; row < tile.rows; ++row) {
       add_run(Fold(), states[row * state_step],
               Run<T>{values + (row * tile.columns), tile.columns,
@@ -156,11 +56,11 @@ struct Loops {
 
   // For simple folds: several short rows go as one long one. Returns the rows that it took.
   static int64_t add_joined_rows(State* states, const T* values, Tile tile) {
-    const int64_t joined = k_lanes<T> * 2 / tile.columns;
+    const int64_t joined = k_lanes<State> * 2 / tile.columns;
     if (joined < 2 || tile.rows < 2 * joined) {
       return 0;
     }
-    std::array<T, k_lanes<T> * 2> lanes;  // NOLINT(*-member-init)
+    std::array<State, k_lanes<State> * 2> lanes;  // NOLINT(*-member-init)
     lanes.fill(Fold::identity());
     int64_t row = 0;
     for (; row + joined <= tile.rows; row += joined) {
@@ -172,8 +72,59 @@ struct Loops {
     return row;
   }
 
+  // For simple folds: a few distant rows are read side by side, which memory serves faster than one
+  // at a time. Returns the rows that it took.
+  static int64_t add_distant_rows(State* states, const T* values, int64_t pitch, Tile tile) {
+    constexpr int64_t k_together = 4;
+    constexpr int64_t k_piece = 512 / sizeof(T);
+    for (int64_t first = 0; first < tile.rows; first += k_together) {
+      for (int64_t column = 0; column < tile.columns; column += k_piece) {
+        for (int64_t row = first; row < std::min(first + k_together, tile.rows); ++row) {
+          add_row(states + column, values + (row * pitch) + column,
+                  std::min(k_piece, tile.columns - column), 0);
+        }
+      }
+    }
+    return tile.rows;
+  }
+
+  // For arg folds: vector lanes keep their best value and its row, and only then meet the states.
+  // Short rows are joined, to fill the lanes. Returns the rows that it took.
+  static int64_t add_contested_rows(State* states, const T* values, int64_t pitch, Tile tile,
+                                    Placement positions) {
+    constexpr int64_t k_most_lanes = 256;
+    constexpr int64_t k_most_rounds = 256;  // a byte counts them
+    const int64_t joined =
+        pitch == tile.columns ? std::clamp<int64_t>(k_lanes<T> / tile.columns, 1, tile.rows) : 1;
+    const int64_t width = joined * tile.columns;
+    const int64_t rounds = std::min(tile.rows / joined, k_most_rounds);
+    std::array<T, k_most_lanes> best;                      // NOLINT(*-member-init)
+    std::array<scalar::Bits<T>, k_most_lanes> best_round;  // NOLINT(*-member-init)
+    for (int64_t first = 0; first < width; first += k_most_lanes) {
+      const int64_t lanes = std::min(k_most_lanes, width - first);
+      std::copy_n(values + first, lanes, best.begin());
+      std::fill_n(best_round.begin(), lanes, 0);
+      for (int64_t round = 1; round < rounds; ++round) {
+        contest(Fold(), best.data(), best_round.data(), values + (round * joined * pitch) + first,
+                lanes, round);
+      }
+      for (int64_t part = 0, lane = 0; part < joined; ++part) {
+        for (int64_t column = first; column < first + (lanes / joined); ++column, ++lane) {
+          if (!Fold::beats(states[column].value, best[lane])) {
+            const int64_t row = (best_round[lane] * joined) + part;
+            states[column] = Fold::merge(
+                states[column],
+                Fold::lift(best[lane], positions.offset + (row * positions.row_stride)));
+          }
+        }
+      }
+    }
+    return rounds * joined;
+  }
+
   // For other folds: each state is updated once for several rows. Returns the rows that it took.
-  static int64_t add_row_batches(State* states, const T* values, Tile tile, Placement positions) {
+  static int64_t add_row_batches(State* states, const T* values, int64_t pitch, Tile tile,
+                                 Placement positions) {
     constexpr int k_batch = 8;
     int64_t row = 0;
     for (; row + k_batch <= tile.rows; row += k_batch) {
@@ -181,7 +132,7 @@ struct Loops {
         std::array<T, k_batch> batch{};
         std::array<int64_t, k_batch> places{};
         for (int i = 0; i < k_batch; ++i) {
-          batch[i] = values[((row + i) * tile.columns) + column];
+          batch[i] = values[((row + i) * pitch) + column];
           places[i] = positions.offset + ((row + i) * positions.row_stride);
         }
         states[column] = Fold::merge(
@@ -192,18 +143,21 @@ struct Loops {
     return row;
   }
 
-  static void add_columns(void* untyped_states, const void* untyped_values, Tile tile,
-                          Placement positions) {
+  static void add_columns(void* untyped_states, const void* untyped_values, int64_t pitch,
+                          Tile tile, Placement positions) {
     auto* states = static_cast<State*>(untyped_states);
     const auto* values = static_cast<const T*>(untyped_values);
     int64_t row = 0;
-    if constexpr (Simple<Fold, T>) {
-      row = add_joined_rows(states, values, tile);
+    if constexpr (std::is_arithmetic_v<State>) {
+      row = pitch == tile.columns ? add_joined_rows(states, values, tile)
+                                  : add_distant_rows(states, values, pitch, tile);
+    } else if constexpr (requires { &Fold::beats; }) {
+      row = add_contested_rows(states, values, pitch, tile, positions);
     } else {
-      row = add_row_batches(states, values, tile, positions);
+      row = add_row_batches(states, values, pitch, tile, positions);
     }
     for (; row < tile.rows; ++row) {
-      add_row(states, values + (row * tile.columns), tile.columns,
+      add_row(states, values + (row * pitch), tile.columns,
               positions.offset + (row * positions.row_stride));
     }
   }
@@ -223,8 +177,14 @@ struct Loops {
     }
   }
 
+  static void fold_run(void* result, const void* values, int64_t first, scalar::FoldTotals totals) {
+    State state = Fold::identity();
+    add_runs(&state, 0, static_cast<const T*>(values), {1, totals.count}, {first, 0, 1});
+    *static_cast<typename Fold::Result*>(result) = Fold::finish(state, totals);
+  }
+
   static FoldFunctions functions() {
-    return {sizeof(State), clear, add_rows, add_columns, add_all, merge, finish};
+    return {sizeof(State), clear, add_rows, add_all, add_columns, merge, finish, fold_run};
   }
 };
 
@@ -234,6 +194,11 @@ FoldFunctions functions_for(Fold fold) {
     if (fold == Fold::sum || fold == Fold::prod) {
       return fold == Fold::sum ? Loops<scalar::Sum<T, SkipNan>, T>::functions()
                                : Loops<scalar::Prod<T, SkipNan>, T>::functions();
+    }
+  }
+  if constexpr (scalar::Integer<T> && sizeof(T) < sizeof(int64_t)) {
+    if (fold == Fold::sum) {
+      return Loops<scalar::Sum<int64_t, false>, T>::functions();
     }
   }
   if constexpr (scalar::Float<T>) {

@@ -14,14 +14,19 @@ struct FoldFunctions {
 
   int state_size;
   void (*clear)(void* states, int64_t count);
-  AddTile add_rows;     // row r goes to state r
-  AddTile add_columns;  // column c goes to state c
-  AddTile add_all;      // everything goes to state 0
+  AddTile add_rows;  // row r goes to state r
+  AddTile add_all;   // everything goes to state 0
+  // Column c goes to state c. The rows need not be next to each other: they start `pitch` apart.
+  void (*add_columns)(void* states, const void* values, int64_t pitch, Tile tile,
+                      Placement positions);
   void (*merge)(void* states, const void* others, int64_t count);
   void (*finish)(void* results, const void* states, int64_t count, scalar::FoldTotals totals);
+  // Clears, adds and finishes in one call, for `totals.count` values from position `first` on.
+  void (*fold_run)(void* result, const void* values, int64_t first, scalar::FoldTotals totals);
 };
 
-// Sums and products take int64 or a float; means and variances a float; none takes a 16-bit float.
+// Products take int64 or a float; means and variances a float; none takes a 16-bit float. Sums take
+// those of products, and any narrower integer, which they add up in int64.
 FoldFunctions find_fold_functions(Fold fold, DType dtype, bool skip_nan);
 
 }  // namespace weft::impl::cpu

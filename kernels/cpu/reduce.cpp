@@ -4,6 +4,7 @@
 
 #include "kernels/cpu/reduce.hpp"
 
+#include <optional>
 #include <vector>
 
 #include "kernels/cpu/block_program.hpp"
@@ -15,6 +16,8 @@ namespace {
 
 // The most values, or tiles, that are added one after another to a state.
 constexpr int64_t k_longest_chain = 32;
+// Rows this short fill no vectors, so their tile is turned, and each takes one lane.
+constexpr int64_t k_longest_turned_row = 16;
 // With fewer groups than this, each is split so that all threads have work.
 constexpr int64_t k_least_jobs = 64;
 // A part of a split group reads at least this many times the bytes of its states.
@@ -34,18 +37,44 @@ struct Plan {
   }
 
   const ReduceTask& task;
+  Program values;  // what is folded
   BlockProgram program;
   FoldFunctions fold;
   Sharing sharing;
-  int64_t width;  // of a group
+  int64_t width;         // of a group
+  int unbuffered_input;  // whose columns are folded where they lie, or -1
   TileGrid groups;
   // The reduced axes that tiles step along. If results share a tile, a step covers one axis of it.
   TileGrid steps;
   int64_t parts;
+  std::optional<uint8_t> decisive;
 };
 
+bool is_integer_cast(const Program& program, int node) {
+  const Node& cast = program.nodes[node];
+  return cast.kind == NodeKind::cast && is_integer(cast.dtype) &&
+         !is_float(program.nodes[cast.arguments[0]].dtype);
+}
+
+// A sum widens narrow integers by itself, far faster than a cast before it does.
+Program without_widening(const ReduceTask& task) {
+  Program program = task.program;
+  // Unsigned integers come to int64 by way of uint64.
+  for (int node = program.result; task.fold == Fold::sum && is_integer_cast(program, node);) {
+    node = program.nodes[node].arguments[0];
+    if (item_size(program.nodes[node].dtype) < item_size(DType::int64)) {
+      program.result = node;
+      break;
+    }
+  }
+  return program;
+}
+
 Sharing choose_sharing(const ReduceTask& task, int64_t capacity) {
-  if (task.keeps_innermost()) {
+  const bool has_tiny_rows = task.reduced.rank() == 1 &&
+                             task.reduced.size() <= k_longest_turned_row &&
+                             task.kept.shape.back() > task.reduced.size();
+  if (task.keeps_innermost() || has_tiny_rows) {
     return Sharing::by_columns;
   }
   const bool has_short_rows = task.reduced.rank() == 1 && 2 * task.reduced.size() <= capacity;
@@ -54,13 +83,36 @@ Sharing choose_sharing(const ReduceTask& task, int64_t capacity) {
 
 int64_t group_width(const ReduceTask& task, Sharing sharing, int64_t capacity, int state_size) {
   int64_t most = 1;
-  if (sharing == Sharing::by_rows) {
-    most = capacity / task.reduced.size();
-  } else if (sharing == Sharing::by_columns) {
+  if (task.keeps_innermost()) {
     // States of several fields are costly to update, so they take several rows at once.
-    most = state_size > 8 ? capacity / 8 : capacity;
+    most = state_size > 8 ? capacity / 8
+                          : std::min(capacity, BlockProgram::k_usual_buffer_bytes / state_size);
+  } else if (sharing != Sharing::one_result) {
+    most = capacity / task.reduced.size();
   }
   return std::min(most, task.kept.shape.back());
+}
+
+// Long pieces of rows that need no computing gain nothing by a copy to a buffer, and without one a
+// tile can have more of them.
+int find_unbuffered_input(const ReduceTask& task, const Program& values, int64_t width) {
+  constexpr int64_t k_least_width = 128;
+  const Node& node = values.nodes[values.result];
+  if (node.kind != NodeKind::input || !task.keeps_innermost() || width < k_least_width) {
+    return -1;
+  }
+  const auto input = static_cast<int>(node.bits);
+  return !task.operands[input].is_position() && task.kept.strides[input].back() == 1 ? input : -1;
+}
+
+// The bool that decides an extreme as soon as it is met, as a true one does for `any`.
+std::optional<uint8_t> decisive_value(const ReduceTask& task) {
+  // Steps over several axes need not come in the order of their positions.
+  if (task.program.result_dtype() != DType::boolean ||
+      (task.reports_position() && task.reduced.rank() > 1)) {
+    return std::nullopt;
+  }
+  return task.fold == Fold::max || task.fold == Fold::argmax ? 1 : 0;
 }
 
 TileGrid line_grid(const IterationSpace& space, int64_t length) {
@@ -70,14 +122,18 @@ TileGrid line_grid(const IterationSpace& space, int64_t length) {
 
 Plan::Plan(const ReduceTask& reduction)
     : task(reduction),
-      program(task.program, task.operands),
-      fold(find_fold_functions(task.fold, task.program.result_dtype(), task.skip_nan)),
+      values(without_widening(task)),
+      program(values, task.operands),
+      fold(find_fold_functions(task.fold, values.result_dtype(), task.skip_nan)),
       sharing(choose_sharing(task, program.capacity())),
       width(group_width(task, sharing, program.capacity(), fold.state_size)),
+      unbuffered_input(find_unbuffered_input(task, values, width)),
       groups(line_grid(task.kept, width)),
       steps(sharing == Sharing::one_result
                 ? TileGrid(task.reduced, program.capacity(), program.capacity())
-                : line_grid(task.reduced, program.capacity() / width)) {
+                : line_grid(task.reduced, std::max(program.capacity() / width,
+                                                   unbuffered_input >= 0 ? k_longest_chain : 1))),
+      decisive(decisive_value(task)) {
   const int64_t length = task.reduced.size();
   const int64_t affordable = std::min(length / (k_input_per_state_byte * fold.state_size),
                                       length * width / k_parallel_grain);
@@ -101,7 +157,7 @@ class Folder {
         plan_.sharing == Sharing::by_columns ? plan_.steps.full_tile().size() : 1;
     if (last - first == 1 || (last - first) * links_per_step <= k_longest_chain) {
       plan_.fold.clear(states, count_);
-      for (int64_t step = first; step < last; ++step) {
+      for (int64_t step = first; step < last && !is_decided(states); ++step) {
         add_step(step, states);
       }
       return;
@@ -112,8 +168,10 @@ class Folder {
     uint64_t* second_half = halves_[depth].data();
     const int64_t middle = first + ((last - first) / 2);
     fold_steps(first, middle, states, depth + 1);
-    fold_steps(middle, last, second_half, depth + 1);
-    plan_.fold.merge(states, second_half, count_);
+    if (!is_decided(states)) {
+      fold_steps(middle, last, second_half, depth + 1);
+      plan_.fold.merge(states, second_half, count_);
+    }
   }
 
   // Merges `parts` consecutive sets of states into the first.
@@ -142,6 +200,12 @@ class Folder {
   }
 
  private:
+  // Whether no later step can change the state, which starts with its value.
+  [[nodiscard]] bool is_decided(const uint64_t* states) const {
+    return plan_.decisive && count_ == 1 &&
+           *reinterpret_cast<const uint8_t*>(states) == *plan_.decisive;
+  }
+
   void add_step(int64_t step, uint64_t* states) {
     Tile tile = plan_.steps.locate(step, placements_);
     const Placement along = placements_.back();
@@ -162,10 +226,19 @@ class Folder {
       plan_.fold.add_rows(states, runner_.run(tile, placements_), tile,
                           {along.offset, 0, along.column_stride});
     } else {
-      tile = {tile.columns, count_};
-      plan_.fold.add_columns(states, runner_.run(tile, placements_), tile,
-                             {along.offset, along.column_stride, 0});
+      add_columns(states, {tile.columns, count_}, {along.offset, along.column_stride, 0});
     }
+  }
+
+  void add_columns(uint64_t* states, Tile tile, Placement positions) {
+    if (plan_.unbuffered_input < 0) {
+      plan_.fold.add_columns(states, runner_.run(tile, placements_), tile.columns, tile, positions);
+      return;
+    }
+    Operand input = plan_.task.operands[plan_.unbuffered_input];
+    const Placement& placement = placements_[plan_.unbuffered_input];
+    input.advance(placement.offset);
+    plan_.fold.add_columns(states, input.data, placement.row_stride, tile, positions);
   }
 
   const Plan& plan_;

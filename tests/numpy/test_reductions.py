@@ -163,3 +163,33 @@ def test_large(device, rng, name, dtype, shape):
     for axis in range(len(shape)):
         check(x, name, axis)
     check(layouts.random_view(rng, device, dtype, shape), name)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint16", "int64", "float32", "float64"])
+@pytest.mark.parametrize("name", ["sum", "min", "argmax", "var"])
+def test_widths_around_the_cpus_lanes(device, rng, name, dtype):
+    for width in (3, 7, 8, 9, 16, 17, 31, 32, 33, 41, 127, 128, 257, 2049):
+        x = layouts.twin(device, samples.ordinary(rng, dtype, (20_000 // width + 40, width + 1)))
+        for view, axis in itertools.product([x[:, 1:], x[::-1]], [0, 1]):
+            check(view, name, axis)
+
+
+@pytest.mark.parametrize("skip_nan", [False, True])
+@pytest.mark.parametrize("name", ["min", "max", "argmin", "argmax"])
+def test_one_special_value_in_each_place(device, name, skip_nan):
+    pairs = [(np.nan, 1), (1, np.nan), (0.0, -0.0), (-0.0, 0.0), (np.inf, -np.inf), (2, 3), (3, 2)]
+    for (one, others), side in itertools.product(pairs, [19, 150]):
+        x = layouts.twin(device, np.where(np.eye(side), one, others).astype("float32"))
+        for axis in (0, 1):
+            check(x, name, axis, skip_nan=skip_nan)
+
+
+@pytest.mark.parametrize("place", [0, 8191, 8192, 300_000, 999_999])
+def test_the_first_decisive_bool_is_found(device, place):
+    mask = np.zeros(1_000_000, bool)
+    mask[place::70_001] = True
+    for values, names in [(mask, ["any", "argmax"]), (~mask, ["all", "argmin"])]:
+        x = layouts.twin(device, values)
+        for name in names:
+            check(x, name)
+            check(x.reshape((1000, 1000)).transpose((1, 0)), name)

@@ -10,6 +10,10 @@
 namespace weft::impl::cpu {
 namespace {
 
+// The most elements that are merged one after another. Short chains round less, and the processor
+// can work on the next before one ends.
+constexpr int64_t k_chain = 32;
+
 // Narrower tiles are not worth vectors, and are scanned a column at a time.
 constexpr int64_t k_least_vector_columns = 8;
 
@@ -124,17 +128,7 @@ struct Loops {
     }
   }
 
-  static void fold_chain(void* result, const void* values, int64_t count) {
-    if constexpr (!k_is_linear) {
-      T total = Fold::identity();
-      for (int64_t i = 0; i < count; ++i) {
-        total = Fold::merge(total, Fold::lift(static_cast<const T*>(values)[i], 0));
-      }
-      *static_cast<T*>(result) = total;
-    }
-  }
-
-  static ScanFunctions functions() { return {sizeof(State), scan, merge, fold_chain}; }
+  static ScanFunctions functions() { return {sizeof(State), scan, merge}; }
 };
 
 template <class T>

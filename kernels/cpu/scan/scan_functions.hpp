@@ -9,10 +9,6 @@ namespace weft::impl::cpu {
 // The most columns in a block.
 inline constexpr int64_t k_widest_scan = 256;
 
-// The most elements that are merged one after another. Short chains round less, and the processor
-// can work on the next before one ends.
-inline constexpr int64_t k_chain = 32;
-
 // A dense tile whose columns are scanned from top to bottom.
 struct ScanBlock {
   Tile tile;
@@ -27,8 +23,6 @@ struct ScanFunctions {
   int state_size = 0;
   void (*scan)(const ScanBlock& block) = nullptr;
   void (*merge)(void* states, const void* later, int64_t count) = nullptr;
-  // Stores the result of up to k_chain values. Not for a linear scan.
-  void (*fold_chain)(void* result, const void* values, int64_t count) = nullptr;
   // Turns the first terms of a linear scan into its first results.
   void (*start)(void* terms, const void* factors, const void* initial, int64_t count) = nullptr;
 };

@@ -26,15 +26,15 @@ class SegmentFolder final : public Sweeper {
     }
     tile_begin_ = tile_end_ = 0;
     limit_ = cuts[last - 1];
-    const auto fold_chain = width() == 1 ? plan().scanning.fold_chain : nullptr;
     int64_t waiting = 0;  // results that are not yet stored
     for (int64_t cut = first; cut < last; ++cut) {
       const int64_t stop = cuts[cut];
       std::byte* result = results() + (waiting * width() * result_size_);
       if (stop == start) {
         fill_with_nothing(result);
-      } else if (fold_chain != nullptr && stop - start <= k_chain && stop <= tile_end_) {
-        fold_chain(result, values_ + ((start - tile_begin_) * value_size_), stop - start);
+      } else if (width() == 1 && stop <= tile_end_) {
+        plan().folding.fold_run(result, values_ + ((start - tile_begin_) * value_size_), start,
+                                {stop - start, plan().task.correction});
       } else {
         plan().folding.finish(result, fold_segment(std::max(start, begin), stop), width(),
                               {stop - start, plan().task.correction});

@@ -171,7 +171,7 @@ void Sweeper::fold_rows(const std::byte* values, int64_t place, int64_t rows) {
   if (width_ == 1) {
     plan_.folding.add_rows(states(), values, {1, rows}, {place, 0, 1});
   } else {
-    plan_.folding.add_columns(states(), values, {rows, width_}, {place, 1, 0});
+    plan_.folding.add_columns(states(), values, width_, {rows, width_}, {place, 1, 0});
   }
 }
 

@@ -1,0 +1,225 @@
+// Folding one run of values into a state, for each kind of fold.
+
+// Highway's include guard, which lets the file be compiled once for each instruction set.
+#if defined(WEFT_FOLD_RUNS) == defined(HWY_TARGET_TOGGLE)
+#ifdef WEFT_FOLD_RUNS
+#undef WEFT_FOLD_RUNS
+#else
+#define WEFT_FOLD_RUNS
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "kernels/scalar/folds.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::impl::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Independent accumulators, which the compiler puts in vectors. Their number does not depend on the
+// target, so neither do the results.
+template <class T>
+constexpr int k_lanes = 128 / sizeof(T);
+
+// Folds whose state is one value.
+template <class Fold, class T>
+concept Simple = std::is_same_v<typename Fold::State, T>;
+
+// Merges the upper half of the lanes into the lower, until `Kept` are left.
+template <class Fold, int Count, int Kept, class T>
+HWY_INLINE void halve_lanes(T* lanes) {
+  if constexpr (Count > Kept) {
+    for (int lane = 0; lane < Count / 2; ++lane) {
+      lanes[lane] = Fold::merge(lanes[lane], lanes[lane + (Count / 2)]);
+    }
+    halve_lanes<Fold, Count / 2, Kept>(lanes);
+  }
+}
+
+// Folds transform(x) for a run of values: in all lanes, then in a quarter of them, then one by one.
+template <class Fold, class T, class Transform>
+T fold_lanes(const T* values, int64_t count, const Transform& transform) {
+  constexpr int k_few = k_lanes<T> / 4;
+  T total = Fold::identity();
+  int64_t i = 0;
+  if (count >= k_lanes<T>) {
+    std::array<T, k_lanes<T>> lanes;  // NOLINT(*-member-init)
+    lanes.fill(total);
+    for (; i + k_lanes<T> <= count; i += k_lanes<T>) {
+#pragma GCC unroll 1  // unrolled first, the loop would not be vectorised
+      for (int lane = 0; lane < k_lanes<T>; ++lane) {
+        lanes[lane] = Fold::merge(lanes[lane], Fold::lift(transform(values[i + lane]), 0));
+      }
+    }
+    halve_lanes<Fold, k_lanes<T>, k_few>(lanes.data());
+    for (; i + k_few <= count; i += k_few) {
+#pragma GCC unroll 1
+      for (int lane = 0; lane < k_few; ++lane) {
+        lanes[lane] = Fold::merge(lanes[lane], Fold::lift(transform(values[i + lane]), 0));
+      }
+    }
+    halve_lanes<Fold, k_few, 1>(lanes.data());
+    total = lanes[0];
+  }
+  for (; i < count; ++i) {
+    total = Fold::merge(total, Fold::lift(transform(values[i]), 0));
+  }
+  return total;
+}
+
+template <class T, class Transform>
+T sum_of(const T* values, int64_t count, const Transform& transform) {
+  return fold_lanes<scalar::Sum<T, false>>(values, count, transform);
+}
+
+template <class T>
+T count_numbers(const T* values, int64_t count) {
+  return sum_of(values, count, [](T x) { return scalar::isnan(x) ? T(0) : T(1); });
+}
+
+// A run of values, whose positions rise in equal steps.
+template <class T>
+struct Run {
+  const T* values;
+  int64_t count;
+  int64_t first_position;
+  int64_t position_step;
+};
+
+// The extreme of at least a vector of floats, by the processor's own comparison. That has no rule
+// for NaN or for the sign of zero, so where either may matter there is no answer.
+template <bool Largest, class Tag, class T>
+HWY_INLINE std::optional<T> plain_extreme(Tag tag, const T* values, int64_t count) {
+  using Vector = hn::Vec<Tag>;
+  constexpr int64_t k_width = hn::MaxLanes(Tag());
+  // The last vector may overlap the one before, which changes no extreme.
+  Vector even = hn::LoadU(tag, values + count - k_width);
+  Vector odd = even;
+  Vector sum = even;  // NaN if any value is
+  for (int64_t i = 0; i + k_width < count; i += 2 * k_width) {
+    const Vector a = hn::LoadU(tag, values + i);
+    const Vector b = hn::LoadU(tag, values + std::min(i + k_width, count - k_width));
+    even = Largest ? hn::Max(even, a) : hn::Min(even, a);
+    odd = Largest ? hn::Max(odd, b) : hn::Min(odd, b);
+    sum = hn::Add(sum, hn::Add(a, b));
+  }
+  const T best = hn::GetLane(Largest ? hn::MaxOfLanes(tag, hn::Max(even, odd))
+                                     : hn::MinOfLanes(tag, hn::Min(even, odd)));
+  return best != 0 && hn::AllTrue(tag, hn::Eq(sum, sum)) ? std::optional(best) : std::nullopt;
+}
+
+// The place of the first value that equals `wanted`. There must be one.
+template <class T>
+int64_t place_of(T wanted, const T* values, int64_t count) {
+  if (scalar::isnan(wanted)) {
+    return std::find_if(values, values + count, scalar::isnan<T>) - values;
+  }
+  const hn::ScalableTag<T> tag;
+  constexpr int64_t k_width = hn::MaxLanes(tag);
+  int64_t at = 0;
+  for (; at + k_width <= count; at += k_width) {
+    const auto lane =
+        hn::FindFirstTrue(tag, hn::Eq(hn::LoadU(tag, values + at), hn::Set(tag, wanted)));
+    if (lane >= 0) {
+      return at + lane;
+    }
+  }
+  while (values[at] != wanted) {
+    ++at;
+  }
+  return at;
+}
+
+// Each lane takes its new value, and notes the round, if that beats the best so far.
+template <class T, bool SkipNan, bool Largest>
+void contest(scalar::ArgExtreme<T, SkipNan, Largest> /*fold*/, T* __restrict best,
+             scalar::Bits<T>* __restrict best_round, const T* values, int64_t lanes,
+             int64_t round) {
+  for (int64_t lane = 0; lane < lanes; ++lane) {
+    const T old = best[lane];
+    const T x = values[lane];
+    const bool wins = SkipNan ? (Largest ? x > old : x < old) | scalar::isnan(old)
+                              : !(Largest ? x <= old : x >= old) & !scalar::isnan(old);
+    best_round[lane] = wins ? static_cast<scalar::Bits<T>>(round) : best_round[lane];
+    best[lane] = wins ? x : old;
+  }
+}
+
+// Each add_run merges a run into a state.
+
+template <class T, Simple<T> Fold>
+void add_run(Fold /*fold*/, T& state, Run<T> run) {
+  state = Fold::merge(state, fold_lanes<Fold>(run.values, run.count, [](T x) { return x; }));
+}
+
+template <scalar::Integer T>
+  requires(sizeof(T) < sizeof(int64_t))
+void add_run(scalar::Sum<int64_t, false> fold, int64_t& state, Run<T> run) {
+  // A run lies in one tile, so it is far too short to overflow these.
+  std::conditional_t<sizeof(T) < sizeof(int32_t), int32_t, int64_t> sum = 0;
+  for (int64_t i = 0; i < run.count; ++i) {
+    sum += run.values[i];
+  }
+  state = fold.merge(state, sum);
+}
+
+template <scalar::Float T, bool SkipNan, bool Largest>
+void add_run(scalar::Extreme<T, SkipNan, Largest> fold, T& state, Run<T> run) {
+  const hn::ScalableTag<T> tag;
+  const std::optional<T> plain =
+      run.count >= static_cast<int64_t>(hn::MaxLanes(tag))
+          ? plain_extreme<Largest>(tag, run.values, run.count)
+          : plain_extreme<Largest>(hn::CappedTag<T, 1>(), run.values, run.count);
+  state = fold.merge(
+      state,
+      plain ? *plain : fold_lanes<decltype(fold)>(run.values, run.count, [](T x) { return x; }));
+}
+
+template <class T, class State>
+void add_run(scalar::Mean<T, true> fold, State& state, Run<T> run) {
+  T sum = 0;
+  add_run(scalar::Sum<T, true>(), sum, run);
+  state = fold.merge(state, {sum, static_cast<int64_t>(count_numbers(run.values, run.count))});
+}
+
+template <class T, bool SkipNan, bool Largest, class State>
+void add_run(scalar::ArgExtreme<T, SkipNan, Largest> fold, State& state, Run<T> run) {
+  using Extreme = scalar::Extreme<T, SkipNan, Largest>;
+  T best = Extreme::identity();
+  add_run(Extreme(), best, run);
+  // Finding where it is costs more, and is seldom needed.
+  const bool is_outdone = fold.beats(state.value, best) ||
+                          (state.position < run.first_position && !fold.beats(best, state.value));
+  if (is_outdone) {
+    return;
+  }
+  const int64_t at = place_of(best, run.values, run.count);
+  state = fold.merge(state, fold.lift(best, run.first_position + (at * run.position_step)));
+}
+
+template <class T, bool SkipNan, bool Root, class State>
+void add_run(scalar::Spread<T, SkipNan, Root> fold, State& state, Run<T> run) {
+  using Fold = decltype(fold);
+  const T count = SkipNan ? count_numbers(run.values, run.count) : static_cast<T>(run.count);
+  if (count == 0) {
+    return;
+  }
+  const T pivot = *std::find_if(run.values, run.values + run.count, Fold::counts);
+  const T offset =
+      sum_of(run.values, run.count, [=](T x) { return Fold::counts(x) ? x - pivot : T(0); }) /
+      count;
+  const T squares = sum_of(run.values, run.count, [=](T x) {
+    return Fold::counts(x) ? scalar::square(x - pivot - offset) : T(0);
+  });
+  state = Fold::merge(state, {count, pivot, offset, squares});
+}
+
+}  // namespace weft::impl::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
