@@ -6,6 +6,7 @@
 
 #include "kernels/common/op_dispatch.hpp"
 #include "kernels/cpu/highway_targets.hpp"
+#include "kernels/cpu/integer_division.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/vector_math.cpp"
@@ -13,7 +14,7 @@
 
 #include <hwy/highway.h>
 
-#include "kernels/cpu/vector_math_functions.hpp"
+#include "kernels/cpu/vector_powers.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::impl::cpu::HWY_NAMESPACE {
@@ -103,17 +104,99 @@ struct Loop {
     }
   }
 
+  static HWY_INLINE void store_checked(typename Forms::Attempt result, T* out, const T* a,
+                                       const T* b) {
+    if (HWY_LIKELY(hn::AllTrue(Forms::k_tag, result.trusted))) {
+      store(result.value, out);
+    } else {
+      store_mended(result.value, result.trusted, out, a, b);
+    }
+  }
+
   static HWY_NOINLINE void run(T* out, const T* a, const T* b, int64_t count) {
     for (int64_t i = 0; i < count; i += k_lanes<Work>) {
-      const auto result = attempt(a + i, b + i);
-      if (HWY_LIKELY(hn::AllTrue(Forms::k_tag, result.trusted))) {
-        store(result.value, out + i);
-      } else {
-        store_mended(result.value, result.trusted, out + i, a + i, b + i);
+      store_checked(attempt(a + i, b + i), out + i, a + i, b + i);
+    }
+  }
+};
+
+// The commonest powers are one correctly rounded operation each.
+template <class T>
+bool is_common_exponent(T y) {
+  return (y == 2) | (y == -1) | (y == T(0.5));
+}
+
+template <class T>
+HWY_NOINLINE void raise_to_common(T* out, const T* x, T y, int64_t count) {
+  if (y == 2) {
+    std::transform(x, x + count, out, [](T base) { return base * base; });
+  } else if (y == -1) {
+    std::transform(x, x + count, out, [](T base) { return 1 / base; });
+  } else {
+    // Unlike a square root, the power is not negative at -0.0, nor NaN at minus infinity.
+    std::transform(x, x + count, out, [](T base) {
+      return scalar::abs(scalar::sqrt(base == scalar::lowest<T>() ? -base : base));
+    });
+  }
+}
+
+// One power is so long a chain of steps that the processor could not overlap it with the next. So
+// each part of it goes over a batch.
+template <class T>
+struct PowerLoop : Loop<Op::pow, T, double> {
+  using Base = Loop<Op::pow, T, double>;
+  using Forms = PowerForms<T>;
+  static constexpr int64_t k_batch = 256;
+
+  static HWY_INLINE void raise(T* out, const T* x, const T* y, int64_t count) {
+    std::array<double, k_batch> high;
+    std::array<double, k_batch> low;
+    std::array<double, k_batch> powers;
+    for (int64_t i = 0; i < count; i += k_lanes<double>) {
+      const auto z = Forms::exponent_of(Base::load(x + i), Base::load(y + i));
+      hn::StoreU(z.high, Forms::k_tag, &high[i]);
+      hn::StoreU(z.low, Forms::k_tag, &low[i]);
+    }
+    for (int64_t i = 0; i < count; i += k_lanes<double>) {
+      const auto power =
+          Forms::exponential({hn::LoadU(Forms::k_tag, &high[i]), hn::LoadU(Forms::k_tag, &low[i])});
+      hn::StoreU(power, Forms::k_tag, &powers[i]);
+    }
+    for (int64_t i = 0; i < count; i += k_lanes<double>) {
+      Base::store_checked(
+          Forms::checked(Base::load(x + i), Base::load(y + i), hn::LoadU(Forms::k_tag, &high[i]),
+                         hn::LoadU(Forms::k_tag, &powers[i])),
+          out + i, x + i, y + i);
+    }
+  }
+
+  static HWY_NOINLINE void run(T* out, const T* x, const T* y, int64_t count) {
+    for (; count > 0; count -= k_batch, out += k_batch, x += k_batch, y += k_batch) {
+      const int64_t size = std::min(count, k_batch);
+      int common = 0;
+      int like_first = 0;
+      for (int64_t i = 0; i < size; ++i) {
+        common += is_common_exponent(y[i]) ? 1 : 0;
+        like_first += y[i] == y[0] ? 1 : 0;
+      }
+      if (common == size && like_first == size) {
+        raise_to_common(out, x, y[0], size);
+        continue;
+      }
+      std::array<T, k_batch> results;  // `out` may be an operand, which is needed below
+      raise(common == 0 ? out : results.data(), x, y, size);
+      for (int64_t i = 0; common > 0 && i < size; ++i) {
+        if (is_common_exponent(y[i])) {
+          raise_to_common(&results[i], x + i, y[i], 1);
+        }
+        out[i] = results[i];
       }
     }
   }
 };
+
+template <class T>
+constexpr BlockFunction k_power_function = with_tail<T, T, 2, k_lanes<double>, PowerLoop<T>::run>;
 
 template <Op Value, class T, class Work = T>
 constexpr BlockFunction k_block_function =
@@ -132,12 +215,13 @@ constexpr Entry k_both{Value, k_block_function<Value, float>, k_block_function<V
 template <Op Value>
 constexpr Entry k_float32_in_doubles{Value, k_block_function<Value, float, double>, nullptr};
 
-// A vector pow that is accurate enough is no faster than the scalar one.
 constexpr std::array k_entries{
     k_both<Op::ceil>,
     k_both<Op::floor>,
     k_both<Op::trunc>,
     k_both<Op::round>,
+    k_both<Op::remainder>,
+    k_both<Op::floor_divide>,
     k_both<Op::exp>,
     k_both<Op::exp2>,
     k_both<Op::expm1>,
@@ -161,6 +245,7 @@ constexpr std::array k_entries{
     k_both<Op::atanh>,
     k_float32_in_doubles<Op::tan>,
     k_float32_in_doubles<Op::logaddexp>,
+    Entry{Op::pow, k_power_function<float>, k_power_function<double>},
     Entry{Op::erf, k_block_function<Op::erf, float>, nullptr},
 };
 
@@ -220,7 +305,8 @@ HWY_EXPORT(math_of_target);
 HWY_EXPORT(cast_of_target);
 
 BlockFunction find_vector_math(Op op, DType dtype) {
-  return HWY_DYNAMIC_DISPATCH(math_of_target)(op, dtype);
+  return is_float(dtype) ? HWY_DYNAMIC_DISPATCH(math_of_target)(op, dtype)
+                         : find_integer_division(op, dtype);
 }
 
 BlockFunction find_vector_cast(DType from, DType to) {

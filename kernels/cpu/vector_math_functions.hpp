@@ -84,6 +84,35 @@ struct VectorForms {
   static HWY_INLINE Attempt compute(Form<Op::trunc>, Vector x) { return everywhere(hn::Trunc(x)); }
   static HWY_INLINE Attempt compute(Form<Op::round>, Vector x) { return everywhere(hn::Round(x)); }
 
+  // Flooring division, with the bits of the scalar functions
+
+  // fmod. The fused product is exact, but the quotient may have been rounded up to a whole number.
+  static HWY_INLINE Attempt truncated_remainder(Vector a, Vector b) {
+    const Vector quotient = hn::Div(a, b);
+    const Vector rest = hn::NegMulAdd(hn::Trunc(quotient), b, a);
+    return {hn::IfThenElse(overshoots(rest, a), hn::Add(rest, hn::CopySign(b, a)), rest),
+            hn::And(within(quotient, 1 / Limits::epsilon()), within(b, Limits::max()))};
+  }
+
+  static HWY_INLINE Mask overshoots(Vector rest, Vector sign_source) {
+    return hn::Lt(hn::Xor(rest, hn::And(sign_source, all(-0.0))), all(0));
+  }
+
+  static HWY_INLINE Attempt compute(Form<Op::remainder>, Vector a, Vector b) {
+    const auto [rest, trusted] = truncated_remainder(a, b);
+    return {hn::CopySign(hn::IfThenElse(overshoots(rest, b), hn::Add(rest, b), rest), b), trusted};
+  }
+
+  static HWY_INLINE Attempt compute(Form<Op::floor_divide>, Vector a, Vector b) {
+    const auto [rest, trusted] = truncated_remainder(a, b);
+    const Vector nearly_whole =
+        hn::Sub(hn::Div(hn::Sub(a, rest), b), hn::IfThenElseZero(overshoots(rest, b), all(1)));
+    const Vector below = hn::Floor(nearly_whole);
+    const Mask rounds_up = hn::Gt(hn::Sub(nearly_whole, below), all(0.5));
+    return {hn::CopySign(hn::IfThenElse(rounds_up, hn::Add(below, all(1)), below), hn::Xor(a, b)),
+            trusted};
+  }
+
   // Powers and roots
 
   static HWY_INLINE Attempt compute(Form<Op::exp>, Vector x) {

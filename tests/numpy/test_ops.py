@@ -7,7 +7,7 @@ import reference
 import samples
 import ulps
 import weft
-from compare import assert_agree, assert_where, both
+from compare import assert_agree, assert_same, assert_where, both
 from dtypes import DTYPES, FLOATS, is_float
 
 
@@ -62,3 +62,46 @@ def test_typed_scalar_promotes_like_an_array(check, dtype, scalar_dtype):
     for scalar in samples.edges(scalar_dtype):
         check("multiply", samples.edges(dtype), scalar)
         check("less", scalar, samples.edges(dtype))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_powers_that_magnify_errors(check, rng, dtype):
+    base = np.concatenate([rng.uniform(0.7, 1.5, 20_000), np.exp(rng.uniform(-80, 80, 20_000))])
+    logarithm = rng.uniform(-1.05, 1.05, base.size) * np.log(np.finfo(dtype).max)
+    exponent = logarithm / np.log(base)
+    check("pow", base.astype(dtype), exponent.astype(dtype))
+    check("pow", -base.astype(dtype), exponent.round().astype(dtype))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_power_does_not_depend_on_its_neighbours(device, rng, dtype):
+    x = samples.singles(rng, dtype, 3000)
+    exponents = np.array([2, -1, 0.5, 3], dtype)
+    apart = [weft.apply("pow", device.array(x), exponent).numpy() for exponent in exponents]
+    mixed = device.array(np.stack([x] * len(exponents), axis=1))
+    weft.apply("pow", mixed, device.array(exponents), mixed)
+    assert_same(mixed.numpy(), np.stack(apart, axis=1))
+
+
+@pytest.mark.parametrize("op", ["floor_divide", "remainder"])
+@pytest.mark.parametrize("dtype", ["int16", "uint16", "int32", "uint32", "int64", "uint64"])
+def test_integer_quotients_that_are_nearly_whole(check, rng, op, dtype):
+    """The CPU divides integers of up to 50 or 51 bits as floats."""
+    limits = np.iinfo(dtype)
+    for bound in (2**50 - 2, 2**51 - 2, 2**55):
+        a = rng.integers(max(limits.min, -bound), min(limits.max, bound), 5000, dtype)
+        b = a >> rng.integers(limits.bits, size=a.size, dtype=dtype)
+        b = rng.permutation(b)
+        for multiple in (a, a - np.fmod(a, b)):
+            check(op, multiple, b)
+            check(op, np.maximum(multiple, 1) - 1, b)
+
+
+@pytest.mark.parametrize("op", ["floor_divide", "remainder"])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_float_quotients_that_are_nearly_whole(check, rng, op, dtype):
+    b = samples.scattered(rng, dtype, 9000)
+    wholes = rng.normal(0, 1, b.size) * 2.0 ** rng.integers(np.finfo(dtype).nmant + 3, size=b.size)
+    a = wholes.round().astype(dtype) * b
+    for nudged in (a, np.nextafter(a, -np.inf), np.nextafter(a, np.inf)):
+        check(op, nudged, b)
