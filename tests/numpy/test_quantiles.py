@@ -71,6 +71,19 @@ def test_nans_spread_or_are_skipped(rng, device, dtype, length):
         check(device, x, FRACTIONS[:count], skip_nan=True)
 
 
+@pytest.mark.parametrize("length", [3, 100, 1024, 1025])
+def test_many_short_rows(rng, device, length):
+    check(device, samples.ordinary(rng, "float32", (40_000 // length, length)), FRACTIONS[:3])
+
+
+@pytest.mark.parametrize("ties", [5000, 7000])
+def test_a_crowded_value_among_spread_ones(rng, device, ties):
+    """The CPU collects a group of keys only if it is no more than a sixteenth of the row."""
+    x = samples.any_bits(rng, "int64", 100_000)
+    x[:ties] = rng.integers(3, size=ties) << rng.integers(40, size=ties)
+    check(device, rng.permutation(x), [0.48, 0.5, 0.52, 0.9], method="lower")
+
+
 def test_large_integers_are_picked_exactly(rng, device):
     for length in (100, 1_200_000):
         check(device, samples.any_bits(rng, "uint64", length), FRACTIONS[:2], method="nearest")

@@ -66,7 +66,7 @@ def test_sorts_long_rows(rng, device, dtype):
         check_sorts(device, patterns(rng, dtype, length), descending=length % 2 == 0)
 
 
-@pytest.mark.parametrize("dtype", ["uint8", "float32", "int64"])
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "int64"])
 def test_sorts_millions(rng, device, dtype):
     check_sorts(device, awkward(rng, dtype, 2_000_003))
 
@@ -137,3 +137,11 @@ def test_top_k_of_long_rows(rng, device, dtype, smallest):
         counts = [k for k in (1, 100, 4096, 4097, length // 16 + 1, length) if k <= length]
         check_top(device, patterns(rng, dtype, length), counts, smallest)
     check_top(device, awkward(rng, dtype, 1_500_007), [100, 50_000], smallest)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "int64"])
+def test_many_rows_around_the_longest_that_the_cpu_sorts_together(rng, device, dtype):
+    for length in [256, 257, 511, 513, 1023, 1024, 1025]:
+        x = samples.ordinary(rng, dtype, (37, length))
+        check_sorts(device, x, descending=length % 2 == 0)
+        check_top(device, x, [length // 16, length // 16 + 1], smallest=length % 2 == 0)

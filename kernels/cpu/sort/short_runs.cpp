@@ -6,6 +6,7 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/highway_targets.hpp"
+#include "kernels/cpu/tiles.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/sort/short_runs.cpp"
@@ -53,50 +54,81 @@ void count_ranks(Word* words, int count) {
   }
 }
 
+// Each run has a lane of its own.
 template <class Word>
-using Column = std::array<Word, k_runs_at_once>;
+using Runs = hn::CappedTag<Word, k_runs_at_once>;
 
-// Batcher's merge exchange, a network for any length, with each run in a lane of its own.
-template <class Word>
-void merge_exchange(Column<Word>* columns, unsigned length) {
-  const hn::CappedTag<Word, k_runs_at_once> tag;
-  const unsigned half = std::bit_ceil(length) / 2;
-  for (unsigned bit = half; bit > 0; bit /= 2) {
-    unsigned distance = bit;
-    unsigned first = 0;
-    for (unsigned reach = half; reach >= bit; reach /= 2) {
-      // Every place that agrees with `first` in `bit`.
-      for (unsigned i = first; i + distance < length; i += 1 + (((i + 1) ^ first) & bit)) {
-        for (size_t lane = 0; lane < k_runs_at_once; lane += hn::Lanes(tag)) {
-          const auto a = hn::LoadU(tag, &columns[i][lane]);
-          const auto b = hn::LoadU(tag, &columns[i + distance][lane]);
-          hn::StoreU(hn::Min(a, b), tag, &columns[i][lane]);
-          hn::StoreU(hn::Max(a, b), tag, &columns[i + distance][lane]);
+// The columns, of one vector each, are sorted by a bitonic network. Each merge starts by comparing
+// mirror images, so every exchange moves the larger word up, and padding stays where it is.
+enum class Start : uint8_t { mirrored, halved };
+
+// Several stages of merging blocks of `size` columns, on words that stay in registers.
+template <int Stages, Start How, class Word>
+void run_stages(Word* columns, size_t length, size_t size) {
+  const Runs<Word> tag;
+  constexpr size_t k_lanes = hn::MaxLanes(tag);
+  constexpr int k_held = 1 << Stages;
+  const size_t step = size / k_held * k_lanes;
+  for (Word* block = columns; block < columns + (length * k_lanes); block += size * k_lanes) {
+    for (size_t offset = 0; offset < step; offset += k_lanes) {
+      const auto address = [&](int i) {
+        const bool is_mirrored = How == Start::mirrored && i >= k_held / 2;
+        return block + (i * step) + (is_mirrored ? step - k_lanes - offset : offset);
+      };
+      hn::Vec<Runs<Word>> held[k_held];
+#pragma GCC unroll 8
+      for (int i = 0; i < k_held; ++i) {
+        held[i] = hn::Load(tag, address(i));
+      }
+#pragma GCC unroll 3
+      for (int stage = 0; stage < Stages; ++stage) {
+        const int flipped =
+            How == Start::mirrored && stage == 0 ? k_held - 1 : k_held >> (stage + 1);
+#pragma GCC unroll 8
+        for (int i = 0; i < k_held; ++i) {
+          if (const int other = i ^ flipped; i < other) {
+            const auto lower = hn::Min(held[i], held[other]);
+            held[other] = hn::Max(held[i], held[other]);
+            held[i] = lower;
+          }
         }
       }
-      distance = reach - bit;
-      first = bit;
+#pragma GCC unroll 8
+      for (int i = 0; i < k_held; ++i) {
+        hn::Store(held[i], tag, address(i));
+      }
+    }
+  }
+}
+
+// The highest word pads the columns to a power of two.
+template <class Word>
+void sort_columns(Word* columns, size_t length) {
+  constexpr std::array k_starts{run_stages<1, Start::mirrored, Word>,
+                                run_stages<2, Start::mirrored, Word>,
+                                run_stages<3, Start::mirrored, Word>};
+  for (size_t size = 2, stages = 1; size / 2 < length; size *= 2, ++stages) {
+    const size_t first_stages = ((stages - 1) % 3) + 1;
+    k_starts[first_stages - 1](columns, length, size);
+    for (size_t part = size >> first_stages; part > 1; part /= 8) {
+      run_stages<3, Start::halved>(columns, length, part);
     }
   }
 }
 
 template <class Word>
 void sort_side_by_side(Word* words, int64_t runs, int length) {
-  alignas(64) std::array<Column<Word>, k_longest_run_of_many> columns{};
-  for (int64_t first = 0; first < runs; first += k_runs_at_once) {
-    const int64_t lanes = std::min<int64_t>(k_runs_at_once, runs - first);
-    Word* group = words + (first * length);
-    for (int64_t lane = 0; lane < lanes; ++lane) {
-      for (int i = 0; i < length; ++i) {
-        columns[i][lane] = group[(lane * length) + i];
-      }
-    }
-    merge_exchange(columns.data(), length);
-    for (int64_t lane = 0; lane < lanes; ++lane) {
-      for (int i = 0; i < length; ++i) {
-        group[(lane * length) + i] = columns[i][lane];
-      }
-    }
+  constexpr int64_t k_lanes = hn::MaxLanes(Runs<Word>());
+  alignas(64) std::array<Word, k_longest_run_of_many * k_lanes> columns;  // NOLINT(*-member-init)
+  std::fill_n(columns.begin(), std::bit_ceil(static_cast<size_t>(length)) * k_lanes,
+              hwy::LimitsMax<Word>());
+  auto* turned = reinterpret_cast<std::byte*>(columns.data());
+  for (int64_t first = 0; first < runs; first += k_lanes) {
+    const Tile tile{std::min(k_lanes, runs - first), length};
+    auto* group = reinterpret_cast<std::byte*>(words + (first * length));
+    copy_tile(turned, {0, 1, k_lanes}, group, Placement::dense(tile), tile, sizeof(Word));
+    sort_columns(columns.data(), length);
+    copy_tile(group, Placement::dense(tile), turned, {0, 1, k_lanes}, tile, sizeof(Word));
   }
 }
 

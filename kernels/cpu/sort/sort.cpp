@@ -19,8 +19,14 @@
 namespace weft::impl::cpu {
 namespace {
 
-// Selection pays when it keeps no more than one in so many.
-constexpr int64_t k_least_selection_ratio = 16;
+// Rows this short are sorted together faster than a few of their elements are selected.
+constexpr int64_t k_longest_unselected_row = 256;
+
+// Whether so few are kept that selecting them before the sort pays.
+bool selects(int64_t kept, int64_t count) {
+  constexpr int64_t k_least_ratio = 16;
+  return kept <= count / k_least_ratio;
+}
 
 // Sorts one row of a task.
 template <class Key>
@@ -38,7 +44,7 @@ class RowSort {
         only_values_(row.only_sorts_values()) {}
 
   void run() const {
-    if (kept_ <= count_ / k_least_selection_ratio) {
+    if (selects(kept_, count_)) {
       std::vector<WordPair> pairs = top_candidates(input_, count_, kept_, codec_);
       sort_words(pairs.data(), std::ssize(pairs));
       write_results([&](int64_t rank) { return pairs[rank].lo; });
@@ -182,29 +188,69 @@ class RowSort {
   bool only_values_;
 };
 
-// Sorts the values of short rows together, if that is all the task wants and their keys suffice.
+// Sorts short rows as words that have a key above its place.
+template <class Word, class Key>
+void sort_together_with_places(const SortTask& task, const KeyCodec<Key>& codec) {
+  constexpr int k_place_bits = scalar::k_bit_count<Word> / 2;
+  const auto* input = reinterpret_cast<const Key*>(task.input.data);
+  auto* values = reinterpret_cast<Key*>(task.values);
+  const int64_t length = task.length;
+  const int64_t kept = task.kept;
+  const Scratch<Word> words(task.rows * length);
+  codec.for_each_block(
+      input, nullptr, 0, task.rows * length, [&](const Key* keys, int64_t start, int64_t count) {
+        int64_t place = start % length;
+        for (int64_t i = 0; i < count; ++i) {
+          words[start + i] = (Word{keys[i]} << k_place_bits) | static_cast<Word>(place);
+          place = place + 1 == length ? 0 : place + 1;
+        }
+      });
+  sort_short_runs(sizeof(Word), words.data(), task.rows, static_cast<int>(length));
+  for (int64_t row = 0; row < task.rows; ++row) {
+    for (int64_t rank = 0; rank < kept; ++rank) {
+      const int64_t place = words[(row * length) + rank] & ((Word{1} << k_place_bits) - 1);
+      if (values != nullptr) {
+        values[(row * kept) + rank] = input[(row * length) + place];
+      }
+      if (task.indices != nullptr) {
+        task.indices[(row * kept) + rank] = place;
+      }
+    }
+  }
+}
+
+// Sorts short rows together, if it can.
 template <class Key>
 bool sort_together(const SortTask& task, const KeyCodec<Key>& codec) {
-  const auto* input = reinterpret_cast<const Key*>(task.input.data);
-  const int64_t count = task.rows * task.length;
-  if (task.rows < k_runs_at_once || task.length > k_longest_run_of_many ||
-      !task.only_sorts_values() || codec.loses_bits(input, count)) {
+  if (task.rows < k_runs_at_once || task.length > k_longest_run_of_many || task.order != nullptr) {
     return false;
   }
-  auto* values = reinterpret_cast<Key*>(task.values);
-  codec.encode(input, values, count);
-  sort_short_runs(sizeof(Key), values, task.rows, static_cast<int>(task.length));
-  codec.decode(values, values, count);
-  return true;
+  const auto* input = reinterpret_cast<const Key*>(task.input.data);
+  const int64_t count = task.rows * task.length;
+  if (task.only_sorts_values()) {
+    if (codec.loses_bits(input, count)) {
+      return false;
+    }
+    auto* values = reinterpret_cast<Key*>(task.values);
+    codec.encode(input, values, count);
+    sort_short_runs(sizeof(Key), values, task.rows, static_cast<int>(task.length));
+    codec.decode(values, values, count);
+    return true;
+  }
+  if constexpr (sizeof(Key) <= sizeof(uint32_t)) {
+    if (!selects(task.kept, task.length) || task.length <= k_longest_unselected_row) {
+      sort_together_with_places<std::conditional_t<sizeof(Key) == 4, uint64_t, uint32_t>>(task,
+                                                                                          codec);
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
 
 void execute(const SortTask& task) {
-  // A group of short rows stays in the cache while it is worked on.
-  constexpr int64_t k_group_elements = int64_t{k_runs_at_once} * k_longest_run_of_many;
-  const int64_t group_rows =
-      std::max<int64_t>(k_group_elements / task.count() / k_runs_at_once * k_runs_at_once, 1);
+  const int64_t group_rows = rows_to_sort_together(task.count());
   const int64_t grain = ceil_divide(k_sort_grain / 4, group_rows * task.count());
   visit_width(item_size(task.input.dtype), [&]<class Key>(Key) {
     const KeyCodec<Key> codec(task.input.dtype, task.descending);

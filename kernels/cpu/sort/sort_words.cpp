@@ -1,12 +1,15 @@
 #include "kernels/cpu/sort/sort_words.hpp"
 
 #include <hwy/contrib/sort/vqsort.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 
 #include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/pool.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
 
 namespace weft::impl::cpu {
@@ -88,29 +91,72 @@ void quicksort(Word* words, int64_t count) {
     }
     return;
   }
+  // Both tests end at once on other data.
+  if (std::is_sorted(words, words + count)) {
+    return;
+  }
+  if (std::is_sorted(std::reverse_iterator(words + count), std::reverse_iterator(words))) {
+    std::reverse(words, words + count);
+    return;
+  }
   const auto threads = static_cast<unsigned>(count < k_least_to_split ? 1 : thread_count());
   split_and_sort(words, count, static_cast<int>(std::bit_width(threads - 1)));
+}
+
+template <class Word>
+constexpr int64_t k_values = int64_t{1} << (8 * sizeof(Word));
+
+template <class Word>
+void counting_sort(Word* words, int64_t count) {
+  const int64_t least_part = std::max(k_least_to_split, 8 * k_values<Word>);
+  const int64_t parts = std::clamp<int64_t>(count / least_part, 1, thread_count());
+  const Scratch<int64_t> counts(parts * k_values<Word>);
+  parallel_for(parts, 1, [&](int64_t first, int64_t last) {
+    for (int64_t part = first; part < last; ++part) {
+      int64_t* own = &counts[part * k_values<Word>];
+      std::fill_n(own, k_values<Word>, 0);
+      std::for_each(words + (count * part / parts), words + (count * (part + 1) / parts),
+                    [own](Word word) { ++own[word]; });
+    }
+  });
+  int64_t* ends = counts.data();
+  for (int64_t part = 1; part < parts; ++part) {
+    std::transform(ends, ends + k_values<Word>, &counts[part * k_values<Word>], ends,
+                   std::plus<>());
+  }
+  std::partial_sum(ends, ends + k_values<Word>, ends);
+  parallel_for(count, least_part, [&](int64_t first, int64_t last) {
+    for (auto value = std::upper_bound(ends, ends + k_values<Word>, first) - ends; first < last;
+         ++value) {
+      const int64_t end = std::min(ends[value], last);
+      std::fill(words + first, words + end, static_cast<Word>(value));
+      first = end;
+    }
+  });
 }
 
 }  // namespace
 
 void sort_words(uint8_t* words, int64_t count) {
-  constexpr int k_values = 256;
   if (count <= k_longest_single_run) {
-    sort_short_runs(1, words, 1, static_cast<int>(count));
-    return;
-  }
-  std::array<int64_t, k_values> counts{};
-  for (int64_t i = 0; i < count; ++i) {
-    ++counts[words[i]];
-  }
-  for (int value = 0; value < k_values; ++value) {
-    words = std::fill_n(words, counts[value], static_cast<uint8_t>(value));
+    sort_short_runs(sizeof(*words), words, 1, static_cast<int>(count));
+  } else {
+    counting_sort(words, count);
   }
 }
 
 void sort_words(uint16_t* words, int64_t count) {
-  quicksort(words, count);
+  if (count <= k_longest_single_run) {
+    sort_short_runs(sizeof(*words), words, 1, static_cast<int>(count));
+  } else if (count >= 2 * k_values<uint16_t>) {
+    counting_sort(words, count);
+  } else {
+    // Highway 1.0 takes ten times as long over 16-bit words as over 32-bit ones.
+    const Scratch<uint32_t> wide(count);
+    std::copy_n(words, count, wide.data());
+    quicksort(wide.data(), count);
+    std::copy_n(wide.data(), count, words);
+  }
 }
 
 void sort_words(uint32_t* words, int64_t count) {
@@ -122,7 +168,13 @@ void sort_words(uint64_t* words, int64_t count) {
 }
 
 void sort_words(WordPair* words, int64_t count) {
-  quicksort(words, count);
+  // Without vectors, Highway aborts on pairs.
+  static const bool has_vectors = (hwy::SupportedTargets() & ~(HWY_SCALAR | HWY_EMU128)) != 0;
+  if (has_vectors) {
+    quicksort(words, count);
+  } else {
+    std::sort(words, words + count);
+  }
 }
 
 }  // namespace weft::impl::cpu
