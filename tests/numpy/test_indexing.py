@@ -238,3 +238,33 @@ def test_edge_values_combine_as_the_elementwise_ops(rng, device, dtype, how, rep
     into = device.array(elements)
     weft.scatter(how, device.array(sent), [device.array(np.indices(sent.shape)[1])], into)
     assert_same(into.numpy(), reference.apply(op, elements, values), (elements, values))
+
+
+@pytest.mark.parametrize("how", HOWS)
+@pytest.mark.parametrize("count", [2**17 - 1, 2**17])
+@pytest.mark.parametrize("slots", [256, 257, 2**17, 2**17 + 1])
+def test_scatters_that_the_cpus_threads_share(rng, device, slots, count, how):
+    """Small tables are shared as copies, and large ones in slices. The view has gaps."""
+    table = layouts.twin(device, quarters(rng, 2 * slots).astype("float32"))
+    into, values = table[::-2], quarters(rng, count).astype("float32")
+    numbers = rng.integers(-slots, slots, size=count)
+    sent, indices = samples.upload(device, values, numbers)
+    weft.scatter(how, sent, [indices], into.device, repeatable=how == "set")
+    into.assert_written(scattered(how, into.host, numbers % slots, values))
+
+
+@pytest.mark.parametrize("slots", [10, 200_000])
+def test_rows_scattered_by_threads_skip_a_bad_index(rng, device, slots):
+    values, rows = samples.ordinary(rng, "int32", (60_000, 3)), rng.integers(slots, size=60_000)
+    wanted = np.zeros((slots, 3), "int32")
+    np.add.at(wanted, rows[:-1], values[:-1])
+    rows[-1] = slots
+    into = device.zeros(wanted.shape, "int32")
+
+    def scatter_and_wait():
+        weft.scatter("add", device.array(values), [device.array(rows)], into)
+        into.numpy()
+
+    with pytest.raises(weft.Error, match="Scatter"):
+        scatter_and_wait()
+    assert_same(into.numpy(), wanted)

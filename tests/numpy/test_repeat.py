@@ -46,3 +46,9 @@ def test_even_and_very_uneven_counts(rng, device, size):
     uneven[rng.integers(size, size=5)] = [1, 2047, 2048, 2049, 500_000]
     for counts in (np.ones(size, "uint8"), rng.integers(5, size=size), uneven):
         check_repeat(rng, device, x, counts, 0)
+
+
+@pytest.mark.parametrize("most", [40, 64, 500])
+def test_counts_around_where_the_cpu_fills_whole_runs(rng, device, most):
+    x = layouts.twin(device, np.arange(2000, dtype="int32"))
+    check_repeat(rng, device, x, rng.integers(most, size=2000), 0)

@@ -14,11 +14,36 @@ struct Line {
   int64_t stride;
 };
 
+// The usual case, with no branch. It returns false if an index is negative or too large, which
+// leaves the offsets wrong.
+template <class T>
+[[gnu::noinline]] bool follow_plain_indices(const T* indices, IndexedAxis axis, int64_t start,
+                                            int64_t* offsets, int64_t count) {
+  uint64_t signs = 0;
+  const auto follow = [&](auto stride) {
+    for (int64_t i = 0; i < count; ++i) {
+      const auto index = static_cast<uint64_t>(indices[i]);
+      signs |= index | (axis.extent - 1 - index);
+      offsets[i] = static_cast<int64_t>(start + (index * stride));
+    }
+  };
+  if (axis.stride == 1) {
+    follow(std::integral_constant<int, 1>());
+  } else {
+    follow(axis.stride);
+  }
+  return static_cast<int64_t>(signs) >= 0;
+}
+
 // Moves each offset along the axis. For the first axis the offsets so far are those of `start`.
 // Returns whether an index was bad.
 template <IndexMode Mode, bool IsFirst, class T>
 bool follow_line(IndexedAxis axis, Line line, Line start, int64_t* offsets, int64_t count) {
   const T* indices = reinterpret_cast<const T*>(axis.indices.data) + line.offset;
+  if (IsFirst && line.stride == 1 && start.stride == 0 &&
+      follow_plain_indices(indices, axis, start.offset, offsets, count)) {
+    return false;
+  }
   bool met_bad_index = false;
   for (int64_t i = 0; i < count; ++i) {
     const int64_t position = scalar::resolve_index<Mode>(indices[i * line.stride], axis.extent);

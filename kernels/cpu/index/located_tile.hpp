@@ -47,6 +47,12 @@ class LocatedTile {
   std::array<int64_t, k_capacity> offsets_;
 };
 
+// Whether random accesses to the table will mostly miss the second-level cache.
+inline bool has_large_table(const Indexing& indexing) {
+  constexpr int64_t k_cached_bytes = int64_t{1} << 20U;
+  return indexing.span > k_cached_bytes / item_size(indexing.table.dtype);
+}
+
 // Fails with out_of_range, unless the indexing has no complaint.
 void report_bad_index(const Indexing& indexing);
 

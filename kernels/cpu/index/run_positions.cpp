@@ -9,10 +9,21 @@ namespace weft::impl::cpu {
 namespace {
 
 constexpr int64_t k_block = 2048;
+// A block with no more is filled a run at a time.
+constexpr int64_t k_few_runs = k_block / 32;
 
-// Marks where each run starts and carries the marks forward, so that no branch depends on a count.
+// Short runs are marked where they start, and the marks are carried forward, so that no branch
+// depends on a count.
 void fill_block(const RunPositionsTask& task, int64_t first, int64_t last) {
   int64_t run = std::upper_bound(task.ends, task.ends + task.run_count, first) - task.ends;
+  if (run + k_few_runs < task.run_count && task.ends[run + k_few_runs] >= last) {
+    for (; first < last; ++run) {
+      const int64_t end = std::clamp(task.ends[run], first, last);
+      std::fill(task.positions + first, task.positions + end, run);
+      first = end;
+    }
+    return;
+  }
   std::fill(task.positions + first, task.positions + last, run);
   for (; run < task.run_count && task.ends[run] < last; ++run) {
     task.positions[std::max(task.ends[run], first)] = run + 1;

@@ -1,11 +1,14 @@
-// One thread applies the values in order, so every result is repeatable.
+// Threads share a small table by each filling copies of it, and a large one by each taking a slice.
+// Neither way lets their number or timing change a result.
 
+#include <atomic>
 #include <unordered_map>
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/block_functions.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/index/located_tile.hpp"
+#include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/pool.hpp"
 
 namespace weft::impl::cpu {
@@ -48,45 +51,136 @@ class ValueReader {
   std::array<uint64_t, LocatedTile::k_capacity> cast_values_;
 };
 
+// Part `number` of `count` equal ones.
+struct Share {
+  int64_t number = 0;
+  int64_t count = 1;
+
+  [[nodiscard]] int64_t first_of(int64_t total) const { return total * number / count; }
+  [[nodiscard]] int64_t last_of(int64_t total) const { return total * (number + 1) / count; }
+};
+
+// Calls apply(offset in the table, value) for the runs that start from `lowest` up to `highest`.
 template <class T, class Apply>
-void apply_tile(const LocatedTile& located, const T* values, Apply apply) {
+void apply_runs_between(const LocatedTile& located, const T* values, int64_t lowest,
+                        int64_t highest, Apply apply) {
   const int64_t* offsets = located.offsets();
-  const int64_t count = located.run_count();
   const int64_t length = located.run_length();
   const int64_t stride = located.run_stride();
-  if (length == 1 && !located.met_bad_index()) {
-    for (int64_t run = 0; run < count; ++run) {
-      apply(offsets[run], values[run]);
-    }
-    return;
+  // They are listed first, since a branch would often be mispredicted.
+  std::array<uint16_t, LocatedTile::k_capacity> runs;  // NOLINT(*-member-init)
+  int64_t count = 0;
+  for (int64_t run = 0, all = located.run_count(); run < all; ++run) {
+    runs[count] = static_cast<uint16_t>(run);
+    count += (offsets[run] >= lowest) & (offsets[run] < highest);
   }
-  for (int64_t run = 0; run < count; ++run, values += length) {
-    if (const int64_t start = offsets[run]; start != LocatedTile::k_bad_offset) {
-      for (int64_t i = 0; i < length; ++i) {
-        apply(start + (i * stride), values[i]);
-      }
+  for (const int64_t run : std::span(runs.data(), count)) {
+    const int64_t start = offsets[run];
+    apply(start, values[run * length]);
+    for (int64_t i = 1; i < length; ++i) {
+      apply(start + (i * stride), values[(run * length) + i]);
     }
   }
 }
 
-// Calls apply(offset in the table, value) for each value. Returns whether an index was bad.
+// Calls apply(offset in the table, value), in order, for the values in a share of the list that go
+// to a share of the table. Returns whether an index was bad.
 template <class T, class Apply>
-bool apply_all(const ScatterTask& task, const Apply& apply) {
+bool apply_all(const ScatterTask& task, Share of_list, Share of_table, Apply apply) {
   const TileGrid grid = LocatedTile::grid_of(task);
   LocatedTile located(task, grid);
   ValueReader reader(task);
-  for (int64_t number = 0; number < grid.count(); ++number) {
+  const int64_t lowest = task.lowest_offset + of_table.first_of(task.span);
+  const int64_t highest = task.lowest_offset + of_table.last_of(task.span);
+  const int64_t last = of_list.last_of(grid.count());
+  for (int64_t number = of_list.first_of(grid.count()); number < last; ++number) {
     located.move_to(number);
-    apply_tile(located, static_cast<const T*>(reader.read(located)), apply);
+    const auto* values = static_cast<const T*>(reader.read(located));
+    if (of_table.count > 1 || located.run_length() > 1 || located.met_bad_index()) {
+      apply_runs_between(located, values, lowest, highest, apply);
+      continue;
+    }
+    const int64_t* offsets = located.offsets();
+    for (int64_t run = 0, count = located.run_count(); run < count; ++run) {
+      apply(offsets[run], values[run]);
+    }
   }
   return located.met_bad_index();
 }
 
+// Returns whether any call of work(share) did.
+bool any_share(int64_t count, const std::function<bool(Share)>& work) {
+  std::atomic<bool> any = false;
+  parallel_for(count, 1, [&](int64_t first, int64_t last) {
+    for (int64_t number = first; number < last; ++number) {
+      if (work({number, count})) {
+        any = true;
+      }
+    }
+  });
+  return any;
+}
+
+// Every thread reads all the indices, so more than a few gain nothing.
+int64_t slice_count(const ScatterTask& task) {
+  constexpr int k_most_slices = 8;
+  const bool is_worth_sharing = has_large_table(task) && task.space.size() >= 2 * k_parallel_grain;
+  return is_worth_sharing ? std::min(thread_count(), k_most_slices) : 1;
+}
+
+// It depends only on the task, since the copies group a sum of floats.
+int64_t copy_count(const ScatterTask& task) {
+  constexpr int64_t k_most_copies = 64;
+  constexpr int64_t k_least_values_per_slot = 256;
+  const bool keeps_order =
+      task.repeatable && task.how == Combine::add && is_float(task.table.dtype);
+  const int64_t size = task.space.size();
+  return keeps_order ? 1
+                     : std::min({size / k_parallel_grain,
+                                 size / k_least_values_per_slot / std::max<int64_t>(task.span, 1),
+                                 k_most_copies});
+}
+
+// `origin` is where the table has, or would have, offset 0.
+template <Combine How, class T>
+[[gnu::noinline]] bool combine_into(T* origin, const ScatterTask& task, Share of_list,
+                                    Share of_table) {
+  return apply_all<T>(task, of_list, of_table, [origin](int64_t offset, T value) {
+    origin[offset] = scalar::combine<How>(origin[offset], value);
+  });
+}
+
+template <Combine How, class T>
+bool combine_through_copies(const ScatterTask& task, int64_t count) {
+  const int64_t pitch =
+      task.span + (128 / sizeof(T));  // keeps threads off each other's cache lines
+  const Scratch<T> copies(count * pitch);
+  const bool met_bad_index = any_share(count, [&](Share share) {
+    T* copy = &copies[share.number * pitch];
+    std::fill_n(copy, task.span, scalar::neutral<How, T>());
+    return combine_into<How>(copy - task.lowest_offset, task, share, {});
+  });
+  T* table = reinterpret_cast<T*>(task.table.data) + task.lowest_offset;
+  for (int64_t copy = 0; copy < count; ++copy) {
+    for (int64_t slot = 0; slot < task.span; ++slot) {
+      // The gaps in a view are not the table's to write.
+      if (const T value = copies[(copy * pitch) + slot]; !scalar::is_neutral<How>(value)) {
+        table[slot] = scalar::combine<How>(table[slot], value);
+      }
+    }
+  }
+  return met_bad_index;
+}
+
 template <Combine How, class T>
 bool combine_all(const ScatterTask& task) {
-  T* table = reinterpret_cast<T*>(task.table.data);
-  return apply_all<T>(task, [table](int64_t offset, T value) {
-    table[offset] = scalar::combine<How>(table[offset], value);
+  if constexpr (How != Combine::set && !scalar::Half<T>) {
+    if (const int64_t copies = copy_count(task); copies > 1) {
+      return combine_through_copies<How, T>(task, copies);
+    }
+  }
+  return any_share(slice_count(task), [&](Share slice) {
+    return combine_into<How>(reinterpret_cast<T*>(task.table.data), task, {}, slice);
   });
 }
 
@@ -102,7 +196,7 @@ bool add_halves(const ScatterTask& task) {
 
   if (!task.is_dense()) {
     std::unordered_map<int64_t, float> sums;
-    const bool met_bad_index = apply_all<T>(task, [&](int64_t offset, T value) {
+    const bool met_bad_index = apply_all<T>(task, {}, {}, [&](int64_t offset, T value) {
       sums.try_emplace(offset, nothing).first->second += value;
     });
     for (const auto& [offset, sum] : sums) {
@@ -114,7 +208,7 @@ bool add_halves(const ScatterTask& task) {
   const Scratch<float> sums(task.span);
   std::fill_n(sums.data(), task.span, nothing);
   const bool met_bad_index = apply_all<T>(
-      task, [&](int64_t offset, T value) { sums[offset - task.lowest_offset] += value; });
+      task, {}, {}, [&](int64_t offset, T value) { sums[offset - task.lowest_offset] += value; });
   for (int64_t slot = 0; slot < task.span; ++slot) {
     merge(task.lowest_offset + slot, sums[slot]);
   }

@@ -1,0 +1,35 @@
+"""The number of the CPU device's threads changes no bit of a result."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import weft
+
+SCRIPT = """
+import zlib
+import weft
+
+device = weft.Device("cpu")
+random = weft.Random(device, 1)
+x = random.normal((1_000_003,), "float32")
+results = [weft.reduce("sum", x[:-3].reshape((250, 4000)), 0)]
+for slots in (100, 500_000):
+    results.append(device.zeros((slots,), "float32"))
+    weft.scatter("add", x, [random.integers(x.shape, "int32", 0, slots)], results[-1])
+print([zlib.crc32(result.numpy()) for result in results])
+"""
+
+
+def checksums(threads):
+    package_folder = str(Path(weft.__file__).parents[1])
+    environment = {**os.environ, "WEFT_NUM_THREADS": str(threads), "PYTHONPATH": package_folder}
+    return subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment)
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="there is only one core")
+def test_scattered_and_column_sums():
+    assert checksums(1) == checksums(2) == checksums(5)
