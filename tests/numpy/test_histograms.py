@@ -122,6 +122,18 @@ def test_edges_of_any_dtype(device, rng, dtype):
         assert_same(got.numpy(), by_edges(x, edges))
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64", "int64"])
+@pytest.mark.parametrize("count", [511, 512, 200_000])
+def test_uneven_edges_with_samples_on_and_beside_them(device, rng, dtype, count):
+    spread = rng.uniform(-1e6, 1e6, 300)
+    for values in (spread, np.geomspace(1, 1e18, 300), 2.0**60 + spread, [0, 5, 5, 9], [0, 1]):
+        edges = np.sort(cast(np.asarray(values, "float64"), dtype))
+        beside = [edges * 1.000001, edges * 0.999999] if is_float(dtype) else [edges + 1, edges - 1]
+        x = rng.choice(np.concatenate([edges, *beside, samples.edges(dtype)]), count)
+        got = weft.histogram_edges(device.array(x), device.array(edges))
+        assert_same(got.numpy(), by_edges(x, edges))
+
+
 def test_repeated_edges_are_numpys(device):
     x, edges = np.arange(7.0), np.array([1, 1, 2, 2, 2, 5, 5])
     got = weft.histogram_edges(device.array(x), device.array(edges))

@@ -6,14 +6,13 @@
 
 namespace weft::impl::cpu {
 
-// Searches for `count` queries from number `first_query` on. They go in step and without branches,
-// so that their loads overlap.
+// Searches the `length` places from each of `positions` on, for `count` queries from number
+// `first_query` on. They go in step and without branches, so that their loads overlap.
 template <class Passes>
-[[gnu::always_inline]] inline void bisect_in_step(int64_t first, int64_t last, int64_t* positions,
+[[gnu::always_inline]] inline void bisect_in_step(int64_t length, int64_t* positions,
                                                   int64_t first_query, int64_t count,
                                                   const Passes& passes) {
-  std::fill_n(positions, count, first);
-  for (int64_t remaining = last - first; remaining > 0; remaining /= 2) {
+  for (int64_t remaining = length; remaining > 0; remaining /= 2) {
     const int64_t probe = (remaining - 1) / 2;
 #pragma GCC unroll 8
     for (int64_t i = 0; i < count; ++i) {
@@ -35,10 +34,12 @@ void bisect_all(int64_t first, int64_t last, int64_t* positions, int64_t count,
   int64_t done = 0;
   for (; last - first <= k_cached_length && done + k_group <= count; done += k_group) {
     std::array<int64_t, k_group> group{};
-    bisect_in_step(first, last, group.data(), done, k_group, passes);
+    group.fill(first);
+    bisect_in_step(last - first, group.data(), done, k_group, passes);
     std::ranges::copy(group, positions + done);
   }
-  bisect_in_step(first, last, positions + done, done, count - done, passes);
+  std::fill(positions + done, positions + count, first);
+  bisect_in_step(last - first, positions + done, done, count - done, passes);
 }
 
 }  // namespace weft::impl::cpu

@@ -3,13 +3,14 @@
 
 #include <atomic>
 #include <cstring>
+#include <functional>
 
 #include "kernels/common/error.hpp"
 #include "kernels/common/search_tasks.hpp"
 #include "kernels/cpu/block_program.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/pool.hpp"
-#include "kernels/cpu/search/bisect.hpp"
+#include "kernels/cpu/search/edge_grid.hpp"
 #include "kernels/cpu/search/execute.hpp"
 
 namespace weft::impl::cpu {
@@ -47,23 +48,36 @@ void find_even_bins(const HistogramTask& task, const T* samples, int64_t* bins, 
   }
 }
 
-// A sample that has no bin is given a number that no bin has.
+// Writes the bins of samples. One that has no bin is given a number that no bin has.
+using BinFinder = std::function<void(const std::byte* samples, int64_t* bins, int64_t count)>;
+
 template <class T>
-void find_bins(const HistogramTask& task, const T* samples, int64_t* bins, int64_t count) {
-  const auto* edges = reinterpret_cast<const T*>(task.edges);
+BinFinder make_bin_finder(const HistogramTask& task) {
   if constexpr (scalar::Float<T>) {
     if (task.binning == Binning::even) {
-      find_even_bins(task, samples, bins, count);
-      return;
+      return [&task](const std::byte* samples, int64_t* bins, int64_t count) {
+        find_even_bins(task, reinterpret_cast<const T*>(samples), bins, count);
+      };
     }
   }
-  bisect_all(0, task.bins - 1, bins, count,
-             [=](int64_t bin, int64_t i) { return edges[bin + 1] <= samples[i]; });
-  const T low = edges[0];
-  const T high = edges[task.bins];
-  for (int64_t i = 0; i < count; ++i) {
-    bins[i] = samples[i] >= low && samples[i] <= high ? bins[i] : scalar::k_no_bin;
+  const auto* edges = reinterpret_cast<const T*>(task.edges);
+  return [grid = EdgeGrid<T>(edges, task.bins, task.samples.space.size()), low = edges[0],
+          high = edges[task.bins]](const std::byte* untyped, int64_t* bins, int64_t count) {
+    const auto* samples = reinterpret_cast<const T*>(untyped);
+    grid.find_bins(samples, bins, count);
+    for (int64_t i = 0; i < count; ++i) {
+      const bool is_inside = (samples[i] >= low) & (samples[i] <= high);
+      bins[i] |= int64_t{is_inside} - 1;
+    }
+  };
+}
+
+// Null if the samples are bin numbers already.
+BinFinder make_bin_finder(const HistogramTask& task) {
+  if (task.binning == Binning::index) {
+    return nullptr;
   }
+  return visit_samples(task, [&]<class T>(T) { return make_bin_finder<T>(task); });
 }
 
 bool has_ordered_edges(const HistogramTask& task) {
@@ -80,8 +94,13 @@ template <class Total>
 class Tallier {
  public:
   // NOLINTNEXTLINE(*-member-init): buffers are written before they are read
-  Tallier(const HistogramTask& task, const BlockProgram& plan, const TileGrid& grid, Total* totals)
-      : task_(task), grid_(grid), runner_(plan, grid.full_tile()), totals_(totals) {}
+  Tallier(const HistogramTask& task, const BlockProgram& plan, const TileGrid& grid,
+          const BinFinder& find_bins, Total* totals)
+      : task_(task),
+        grid_(grid),
+        find_bins_(find_bins),
+        runner_(plan, grid.full_tile()),
+        totals_(totals) {}
 
   [[nodiscard]] bool left_any_out() const { return left_any_out_; }
 
@@ -101,12 +120,10 @@ class Tallier {
 
  private:
   const int64_t* bins_of(const std::byte* samples, int64_t count) {
-    if (task_.binning == Binning::index) {
+    if (!find_bins_) {
       return reinterpret_cast<const int64_t*>(samples);
     }
-    visit_samples(task_, [&]<class T>(T) {
-      find_bins(task_, reinterpret_cast<const T*>(samples), bins_.data(), count);
-    });
+    find_bins_(samples, bins_.data(), count);
     return bins_.data();
   }
 
@@ -142,6 +159,7 @@ class Tallier {
 
   const HistogramTask& task_;
   const TileGrid& grid_;
+  const BinFinder& find_bins_;
   BlockRunner runner_;
   Total* totals_;
   bool left_any_out_ = false;
@@ -158,6 +176,7 @@ bool fill_totals(const HistogramTask& task) {
   const BlockProgram plan(task.samples.program, task.samples.operands);
   const int64_t capacity = std::min(plan.capacity(), k_tile_size);
   const TileGrid grid(task.samples.space, capacity, capacity);
+  const BinFinder find_bins = make_bin_finder(task);
   const int64_t least_share = std::max(k_parallel_grain, task.bins * k_least_samples_per_bin);
   const int64_t parts =
       std::clamp<int64_t>(task.samples.space.size() / least_share, 1, thread_count());
@@ -172,7 +191,7 @@ bool fill_totals(const HistogramTask& task) {
   parallel_for(parts, 1, [&](int64_t first, int64_t last) {
     for (int64_t part = first; part < last; ++part) {
       std::fill_n(totals_of(part), task.bins, Total(0));
-      Tallier<Total> tallier(task, plan, grid, totals_of(part));
+      Tallier<Total> tallier(task, plan, grid, find_bins, totals_of(part));
       const int64_t end = grid.count() * (part + 1) / parts;
       for (int64_t number = grid.count() * part / parts; number < end; ++number) {
         tallier.add_tile(number);
