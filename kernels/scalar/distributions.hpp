@@ -32,8 +32,11 @@ struct Uniform {
         high(from_word<Real>(settings.parameters[1])) {}
 
   WEFT_HOST_DEVICE void draw(uint64_t position, T* values) const {
+    from_block(random_block(seed, position), values);
+  }
+
+  WEFT_HOST_DEVICE void from_block(const PhiloxBlock& block, T* values) const {
     constexpr Real k_step = Real{1} / static_cast<Real>(uint64_t{1} << k_precision);
-    const PhiloxBlock block = random_block(seed, position);
     for (int lane = 0; lane < k_lanes; ++lane) {
       const auto top = block.word<Bits<Real>>(lane) >> (k_bit_count<Real> - k_precision);
       const Real exact = low + ((high - low) * (static_cast<Real>(top) * k_step));
@@ -57,7 +60,10 @@ struct Normal {
         stddev(from_word<Real>(settings.parameters[1])) {}
 
   WEFT_HOST_DEVICE void draw(uint64_t position, T* values) const {
-    const PhiloxBlock block = random_block(seed, position);
+    from_block(random_block(seed, position), values);
+  }
+
+  WEFT_HOST_DEVICE void from_block(const PhiloxBlock& block, T* values) const {
     draw_pair(block, 0, values);
     if constexpr (k_lanes == 4) {
       draw_pair(block, 2, values);
@@ -116,8 +122,7 @@ struct Integers {
   }
 
   // As draw() if it returns 0, which it does unless a word is rejected. It has no branches.
-  WEFT_HOST_DEVICE uint32_t try_draw(uint64_t position, T* values) const {
-    const PhiloxBlock block = random_block(seed, position);
+  WEFT_HOST_DEVICE uint32_t try_block(const PhiloxBlock& block, T* values) const {
     uint32_t rejected = 0;
     for (int lane = 0; lane < k_lanes; ++lane) {
       const Word word = block.word<Word>(lane);

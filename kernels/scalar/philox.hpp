@@ -5,6 +5,12 @@
 
 namespace weft::impl::scalar {
 
+inline constexpr uint32_t k_philox_first_factor = 0xD2511F53U;
+inline constexpr uint32_t k_philox_second_factor = 0xCD9E8D57U;
+// What each round adds to the halves of the key.
+inline constexpr uint32_t k_philox_low_step = 0x9E3779B9U;
+inline constexpr uint32_t k_philox_high_step = 0xBB67AE85U;
+
 struct PhiloxBlock {
   uint32_t words[4];
 
@@ -44,11 +50,11 @@ WEFT_HOST_DEVICE PhiloxBlock philox(PhiloxBlock counter, uint32_t key_low, uint3
   if constexpr (Rounds == 0) {
     return counter;
   } else {
-    const uint64_t first = wide_product(counter.words[0], 0xD2511F53U);
-    const uint64_t second = wide_product(counter.words[2], 0xCD9E8D57U);
+    const uint64_t first = wide_product(counter.words[0], k_philox_first_factor);
+    const uint64_t second = wide_product(counter.words[2], k_philox_second_factor);
     const PhiloxBlock mixed{{high_half(second) ^ counter.words[1] ^ key_low, low_half(second),
                              high_half(first) ^ counter.words[3] ^ key_high, low_half(first)}};
-    return philox<Rounds - 1>(mixed, key_low + 0x9E3779B9U, key_high + 0xBB67AE85U);
+    return philox<Rounds - 1>(mixed, key_low + k_philox_low_step, key_high + k_philox_high_step);
   }
 }
 

@@ -14,15 +14,96 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::impl::cpu::HWY_NAMESPACE {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Philox blocks at positions that follow each other, with a row for each of their four words.
+class Blocks {
+ public:
+  // NOLINTNEXTLINE(*-member-init): words are written before they are read
+  HWY_NOINLINE Blocks(uint64_t seed, uint64_t position, int64_t count) {
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+    for (int64_t block = 0; block < count; ++block) {
+      const scalar::PhiloxBlock drawn = scalar::random_block(seed, position + block);
+      for (int word = 0; word < 4; ++word) {
+        rows_[word][block] = drawn.words[word];
+      }
+    }
+#else
+    for (int64_t block = 0; block < count; block += hn::MaxLanes(k_words)) {
+      draw_vector(seed, position, block);
+    }
+#endif
+  }
+
+  scalar::PhiloxBlock operator[](int64_t block) const {
+    return {{rows_[0][block], rows_[1][block], rows_[2][block], rows_[3][block]}};
+  }
+
+ private:
+#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+  static constexpr hn::ScalableTag<uint32_t> k_words{};
+  static constexpr hn::ScalableTag<uint64_t> k_pairs{};
+  using Vector = hn::Vec<decltype(k_pairs)>;
+
+  // Each word has the low half of a lane, which is all that the multiplier reads. The high halves
+  // hold anything.
+  struct Words {
+    Vector a, b, c, d;
+  };
+
+  static HWY_INLINE Vector times(Vector word, uint32_t factor) {
+    return hn::MulEven(hn::BitCast(k_words, word), hn::Set(k_words, factor));
+  }
+
+  // A round of scalar::philox.
+  static HWY_INLINE Words mix(Words x, uint32_t key_low, uint32_t key_high) {
+    const Vector first = times(x.a, scalar::k_philox_first_factor);
+    const Vector second = times(x.c, scalar::k_philox_second_factor);
+    return {hn::Xor(hn::ShiftRight<32>(second), hn::Xor(x.b, hn::Set(k_pairs, key_low))), second,
+            hn::Xor(hn::ShiftRight<32>(first), hn::Xor(x.d, hn::Set(k_pairs, key_high))), first};
+  }
+
+  static HWY_INLINE Words counters(Vector positions) {
+    return {positions, hn::ShiftRight<32>(positions), hn::Zero(k_pairs), hn::Zero(k_pairs)};
+  }
+
+  HWY_INLINE void draw_vector(uint64_t seed, uint64_t position, int64_t block) {
+    const Vector lanes = hn::Iota(k_pairs, 0);
+    const Vector positions = hn::Add(hn::Set(k_pairs, position + block), hn::Add(lanes, lanes));
+    Words even = counters(positions);
+    Words odd = counters(hn::Add(positions, hn::Set(k_pairs, 1)));
+#pragma GCC unroll 10
+    for (uint32_t round = 0; round < 10; ++round) {
+      const uint32_t key_low = scalar::low_half(seed) + (round * scalar::k_philox_low_step);
+      const uint32_t key_high = scalar::high_half(seed) + (round * scalar::k_philox_high_step);
+      even = mix(even, key_low, key_high);
+      odd = mix(odd, key_low, key_high);
+    }
+    const auto store = [&](int word, Vector of_even, Vector of_odd) HWY_ATTR {
+      hn::Store(hn::OddEven(hn::BitCast(k_words, hn::ShiftLeft<32>(of_odd)),
+                            hn::BitCast(k_words, of_even)),
+                k_words, &rows_[word][block]);
+    };
+    store(0, even.a, odd.a);
+    store(1, even.b, odd.b);
+    store(2, even.c, odd.c);
+    store(3, even.d, odd.d);
+  }
+#endif
+
+  alignas(64) std::array<std::array<uint32_t, k_most_blocks>, 4> rows_;
+};
+
 // The loops are plain, for the compiler to vectorise.
 template <class Source>
 void draw_blocks(const RandomTask& task, uint64_t position, int64_t count, void* out) {
   const Source source({task.seed, {task.draw.parameters[0], task.draw.parameters[1]}});
+  const Blocks blocks(task.seed, position, count);
   auto* values = static_cast<typename Source::Value*>(out);
-  if constexpr (requires { &Source::try_draw; }) {
+  if constexpr (requires { &Source::try_block; }) {
     std::array<uint32_t, k_most_blocks> rejected;
     for (int64_t block = 0; block < count; ++block) {
-      rejected[block] = source.try_draw(position + block, values + (block * Source::k_lanes));
+      rejected[block] = source.try_block(blocks[block], values + (block * Source::k_lanes));
     }
     for (int64_t block = 0; block < count; ++block) {
       if (rejected[block] != 0) {
@@ -31,7 +112,7 @@ void draw_blocks(const RandomTask& task, uint64_t position, int64_t count, void*
     }
   } else {
     for (int64_t block = 0; block < count; ++block) {
-      source.draw(position + block, values + (block * Source::k_lanes));
+      source.from_block(blocks[block], values + (block * Source::k_lanes));
     }
   }
 }
