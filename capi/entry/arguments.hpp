@@ -86,7 +86,7 @@ inline Op op_argument(WeftOp op) {
 inline Reduction reduction_argument(WeftReduction reduction) {
   const auto known =
       enum_argument<Reduction>(reduction, k_reduction_names.size(), "reduction", "WEFT_REDUCTION_");
-  CallTrace::name_operation(k_reduction_names[reduction - 1].data());
+  CallTrace::name_operation(k_reduction_names[reduction - 1].data());  // NOLINT(*-usage): a literal
   return known;
 }
 

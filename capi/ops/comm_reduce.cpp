@@ -102,7 +102,7 @@ Array all_reduce(const Comm& comm, const Array& x, const ReduceRequest& request,
       call.landing(dtype, request.keep_dims ? with_first_axis(1, x.shape) : x.shape, &source,
                    CommCall::InPlace::allowed);
   if (x.size() == 0) {
-    return target;
+    return call.deliver(target);
   }
 
   if (const std::optional<Fold> fold = backend_fold(comm, request, x.dtype, dtype)) {

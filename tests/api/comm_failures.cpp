@@ -1,7 +1,11 @@
 // A communicator's refusals, and what happens when a rank does not play its part.
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cmath>
 #include <cstdlib>
+#include <future>
 #include <span>
 
 #include "tests/support/ranks.hpp"
@@ -116,6 +120,23 @@ void waits_alone(Rank& /*rank*/) {
                ErrorCode::io));
 }
 
+void forks(Rank& rank) {
+  Comm comm = rank.connect();
+  const Array x = upload<int>({3});
+  const pid_t child = fork();
+  if (child == 0) {
+    const ErrorCode code = on_gpu() ? ErrorCode::no_device : ErrorCode::io;
+    expect(fails([&] { return comm.broadcast(x, 0); }, {"forked"}, code));
+    comm.reset();
+    std::_Exit(expectation_status());
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  expect(that(status == 0));
+  expect(holds<int>(comm.broadcast(x, 0), {3}));
+}
+
+const ChildProgram k_fork("comm-fork", ranks_of<forks>);
 const ChildProgram k_refusals("comm-refusals", ranks_of<refusals_send_nothing>);
 const ChildProgram k_silent("comm-silent", ranks_of<silent_from_the_start>);
 const ChildProgram k_silent_later("comm-silent-later", ranks_of<silent_later>);
@@ -172,6 +193,24 @@ TEST_CASE("a rank that stops calling is given up", "[comm][process]") {
 
 TEST_CASE("a rank that is gone is noticed without a timeout", "[comm][process]") {
   CHECK(on_ranks("comm-lost", 2));
+}
+
+TEST_CASE("a forked child cannot use a communicator, or harm it", "[comm][process]") {
+  CHECK(on_ranks("comm-fork", 1));
+}
+
+TEST_CASE("CPU ranks must differ, and agree on the size", "[cpu]") {
+  for (const int size : {2, 3}) {
+    // Whichever comes second is refused, and the first then waits in vain.
+    const Comm::Id id = Comm::unique_id(device());
+    const auto refusal = [&](int own_size) {
+      const auto join = [&] { return Comm(device(), id, own_size, 0, short_timeout()); };
+      return fails(join, {size == 2 ? "joined already" : "must agree"});
+    };
+    std::future<Outcome> other = std::async(std::launch::async, refusal, size);
+    const Outcome own = refusal(2);
+    CHECK(static_cast<bool>(own) != static_cast<bool>(other.get()));
+  }
 }
 
 TEST_CASE("CPU ranks notice calls that do not match", "[cpu][process]") {
