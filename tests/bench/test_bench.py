@@ -118,12 +118,12 @@ def test_scratch_memory_is_seen(bench):
 
 
 def test_cliffs_are_ranked():
-    def row(name, ms, **rest):
+    def row(name, ms, kind="variant", **peers):
         figures = {"ms": ms, "limit_t": 0.5, "share_of_limit": 1 / ms}
-        return {"name": name, "kind": "variant", "allowance": 2, "weft": figures, **rest}
+        return {"name": name, "kind": kind, "allowance": 2, "weft": figures, "peers_ms": peers}
 
-    rows = [row("fine", 2), row("slow", 4), row("behind", 1, ratio_to_best_peer=0.2)]
-    run = {"rows": rows, "setting": {"t_ms": 2}}
+    rows = [row("fine", 2), row("slow", 4), row("behind", 1, NumPy=0.2), row("small", 4, "size")]
+    run = {"rows": rows, "setting": {"t_ms": 2, "smallest_call_ms": 0.5}}
     ranked = cliffs.ranked_cliffs({"on_gpu": True}, run)
     assert [(cliff.row["name"], cliff.severity) for cliff in ranked] == [("behind", 5), ("slow", 2)]
 

@@ -25,16 +25,21 @@ def compare(xp: Any, got: Sequence[Any], wanted: Sequence[Any], tolerance: float
             raise WrongResultError(f"{label} has {values}")
 
 
+def any_of(mask: Any) -> bool:
+    """CuPy has this maximum ready, and would spend seconds compiling any()."""
+    return bool(mask.view("uint8").max())
+
+
 def first_difference(xp: Any, got: Any, wanted: Any, tolerance: float | None) -> int | None:
     # Pieces keep the temporaries in the CPU's cache, and small beside a GPU's memory.
     length = 2**15 if xp.__name__ == "numpy" else 2**27
     for start in range(0, got.size, length):
         ours, theirs = got[start : start + length], wanted[start : start + length]
         differs = ours != theirs
-        if got.dtype.kind == "f" and differs.any():
+        if got.dtype.kind == "f" and any_of(differs):
             relative = tolerance or TOLERANCES[got.dtype.name]
             ours, theirs = (x.astype("float64", copy=False) for x in (ours, theirs))
             differs = ~xp.isclose(ours, theirs, relative, relative * SMALLEST_SCALE, equal_nan=True)
-        if differs.any():
+        if any_of(differs):
             return start + int(differs.argmax())
     return None

@@ -26,13 +26,14 @@ class Cliff:
 
 def judge(row: RowResult, run: Run, on_gpu: bool) -> Cliff:
     figures, setting = row["weft"], run["setting"]
-    over_target = None
+    # Small calls are mostly the binding's own time, and that of launching.
+    call_ms = setting["smallest_call_ms"] if row["kind"] == "size" else 0
+    over_target = over_peer = None
     if on_gpu and row["allowance"] is not None:
         allowed_ms = row["allowance"] * figures["limit_t"] * setting["t_ms"]
-        if row["kind"] == "size":
-            allowed_ms += FIXED_CALLS * setting["smallest_call_ms"]
-        over_target = figures["ms"] / allowed_ms
-    over_peer = 1 / row["ratio_to_best_peer"] if "ratio_to_best_peer" in row else None
+        over_target = figures["ms"] / (allowed_ms + FIXED_CALLS * call_ms)
+    if row["peers_ms"]:
+        over_peer = figures["ms"] / (min(row["peers_ms"].values()) + call_ms)
     return Cliff(row, 1 / figures["share_of_limit"], over_target, over_peer)
 
 

@@ -122,6 +122,7 @@ class CompiledPyTorch(PyTorch):
     def __init__(self, device: weft.Device) -> None:
         # A pool of compilers takes longer to start than these small kernels take to compile.
         os.environ.setdefault("TORCHINDUCTOR_COMPILE_THREADS", "1")
+        os.environ.setdefault("TORCHINDUCTOR_VEC_ISA_OK", "1")  # Spares it trying CPU compilers.
         super().__init__(device)
         # What was tuned while other processes shared the GPU must not be kept.
         config: Any = import_module("torch._inductor.config")

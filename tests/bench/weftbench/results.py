@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
-NATIVE_PEERS = ("CUB", "Thrust")
+NATIVE_PEERS = {"CUB", "Thrust"}
 
 
 class Figures(TypedDict):
@@ -66,21 +66,23 @@ class Results(TypedDict):
 
 
 def geometric_means(rows: Iterable[RowResult]) -> dict[str, float]:
-    ratios: dict[str, list[float]] = {}
-    for row in rows:
-        if row["kind"] != "target" or "weft" not in row:
-            continue
-        peers = row["peers_ms"]
-        times = {peer: [ms] for peer, ms in peers.items()}
-        times["the best peer"] = list(peers.values())
-        if any(peer not in ("NumPy", "numexpr") for peer in peers):
-            times["the best but CUB and Thrust"] = [
-                ms for peer, ms in peers.items() if peer not in NATIVE_PEERS
-            ]
-        for name, candidates in times.items():
-            if candidates:
-                ratios.setdefault(name, []).append(min(candidates) / row["weft"]["ms"])
-    return {name: statistics.geometric_mean(values) for name, values in ratios.items()}
+    """Over each peer in the rows that it has, and over the best of several."""
+    compared = [row for row in rows if row["kind"] == "target" and row["peers_ms"]]
+    peers = list(dict.fromkeys(peer for row in compared for peer in row["peers_ms"]))
+    teams = {peer: {peer} for peer in peers} | {"the best peer": set(peers)}
+    if NATIVE_PEERS & set(peers):
+        teams["the best but CUB and Thrust"] = set(peers) - NATIVE_PEERS
+
+    means = {}
+    for name, team in teams.items():
+        ratios = [
+            min(row["peers_ms"][peer] for peer in present) / row["weft"]["ms"]
+            for row in compared
+            if (present := team & row["peers_ms"].keys())
+        ]
+        if ratios:
+            means[name] = statistics.geometric_mean(ratios)
+    return means
 
 
 def save(results: Results, path: Path) -> None:

@@ -124,9 +124,9 @@ def remarks(run: Run) -> Iterator[str]:
     if means := run["geometric_means"]:
         ratios = ", ".join(f"{ratio:.2f} over {name}" for name, ratio in means.items())
         yield f"Geometric means of the speed-up: {ratios}."
+    if greedy := [label(row["name"]) for row in rows if takes_too_much_scratch(row)]:
+        yield f"Over the limit of scratch memory: {'; '.join(greedy)}."
     for row in rows:
-        if takes_too_much_scratch(row):
-            yield f"{label(row['name'])} takes too much scratch memory: {scratch(row)}."
         if "skipped" in row:
             yield f"{label(row['name'])} was skipped: {row['skipped']}"
         for culprit, reason in row["failures"].items():

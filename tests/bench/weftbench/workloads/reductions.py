@@ -14,6 +14,10 @@ def reduce(name: str, x: Input, axis: int | None = None) -> Work:
     def method(_: Any, x: Any) -> Any:
         return getattr(x, name)(axis=axis)
 
+    def reference(xp: Any, x: Any) -> Any:
+        """CuPy takes seconds to compile a sum whose result is wider than its input."""
+        return method(xp, x.astype("int64") if x.dtype.kind in "iu" and name == "sum" else x)
+
     def in_torch(torch: Any, x: Any) -> Any:
         if name == "var":
             return torch.var(x, dim=axis, correction=0)
@@ -22,7 +26,9 @@ def reduce(name: str, x: Input, axis: int | None = None) -> Work:
     return Work(
         [x],
         lambda _, x: weft.reduce(name, x, axis),
-        method,
+        reference,
+        numpy=method,
+        cupy=method,
         torch=in_torch,
         compiled=in_torch,
         jax=method,
