@@ -15,7 +15,7 @@ import weft
 from weftbench import catalogue, cliffs, tables
 from weftbench.inputs import vector
 from weftbench.measure import Bench, Request
-from weftbench.timing import Clock
+from weftbench.timing import CAREFUL_GPU, Clock
 from weftbench.work import Row
 from weftbench.worker import Worker
 from weftbench.workloads import elementwise, random_numbers, sorting
@@ -115,6 +115,14 @@ def test_scratch_memory_is_seen(bench):
     result = measure_changed(bench, work, weft=wasteful)
     assert result["weft"]["scratch_bytes"] == 4 * 2**20
     assert cliffs.takes_too_much_scratch(result)
+
+
+@pytest.mark.parametrize("wait_seconds", [0, 3e-4, 1e-3])
+def test_the_clock_leaves_out_what_a_run_pays_once(monkeypatch, wait_seconds):
+    spent = []
+    monkeypatch.setattr("weftbench.timing.time.perf_counter", lambda: sum(spent))
+    ms = CAREFUL_GPU.milliseconds(lambda: spent.append(5e-4), lambda _: spent.append(wait_seconds))
+    assert ms == pytest.approx(0.5)
 
 
 def test_cliffs_are_ranked():

@@ -12,7 +12,7 @@ import numpy as np
 
 from .contenders import Call, Contender
 from .measure import describe
-from .timing import seconds_per_call
+from .timing import seconds_for
 
 # Seconds, and the reasons of failures, by peer.
 Outcome: TypeAlias = tuple[dict[str, float], dict[str, str]]
@@ -30,7 +30,7 @@ extern "C" __global__ void axpy(const float* x, const float* y, float* out, floa
 
 def cost_of(call: Call, peer: Contender) -> float:
     peer.wait(call())
-    return statistics.median(seconds_per_call(call, peer.wait, 1000) for _ in range(15))
+    return statistics.median(seconds_for(1000, call, peer.wait) for _ in range(15)) / 1000
 
 
 def launch_in_cupy(peer: Contender) -> float:
@@ -63,7 +63,7 @@ def first_call(peer: Contender, make: Callable[[float], Callable[..., Any]]) -> 
 
     def once() -> float:
         constant = 1 + secrets.randbelow(2**22) / 2**22
-        return seconds_per_call(lambda: make(constant)(x, x, x, x), peer.wait, 1)
+        return seconds_for(1, lambda: make(constant)(x, x, x, x), peer.wait)
 
     return statistics.median(once() for _ in range(3))
 

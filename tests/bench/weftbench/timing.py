@@ -14,21 +14,27 @@ class Clock:
     total_seconds: float  # Slow calls get fewer samples, so that none holds up the run.
 
     def milliseconds(self, call: Callable[[], Any], wait: Callable[[Any], None]) -> float:
-        """The median time of a call that is already warm."""
-        estimate = seconds_per_call(call, wait, 1)
-        samples = min(self.samples, int(self.total_seconds / estimate))
+        """What one more call adds to a run of them. The call must be warm."""
+        first = seconds_for(1, call, wait)
+        samples = min(self.samples, int(self.total_seconds / first))
         if samples < 2:
-            return estimate * 1e3
-        calls = max(1, int(self.sample_seconds / estimate))
-        return statistics.median(seconds_per_call(call, wait, calls) for _ in range(samples)) * 1e3
+            return first * 1e3
+        alone = statistics.median(seconds_for(1, call, wait) for _ in range(samples))
+        more = round(self.sample_seconds / alone)
+        if more == 0:
+            return alone * 1e3
+        # A lone call also pays for starting and waiting, which differs between libraries.
+        together = statistics.median(seconds_for(1 + more, call, wait) for _ in range(samples))
+        # On a busy machine the difference could be next to nothing, so it has a floor.
+        return max((together - alone) / more, together / (1 + more) / 2) * 1e3
 
 
-def seconds_per_call(call: Callable[[], Any], wait: Callable[[Any], None], calls: int) -> float:
+def seconds_for(calls: int, call: Callable[[], Any], wait: Callable[[Any], None]) -> float:
     start = time.perf_counter()
     for _ in range(calls - 1):
         call()
     wait(call())
-    return (time.perf_counter() - start) / calls
+    return time.perf_counter() - start
 
 
 CAREFUL_GPU = Clock(samples=5, sample_seconds=0.008, total_seconds=0.1)

@@ -44,6 +44,8 @@ class Worker:
 
     def __init__(self, request: Request, threads: int | None, patience: float) -> None:
         self.request, self.patience = request, patience
+        # Children are ended abruptly. Python clears up after them, and need not say so.
+        os.environ.setdefault("PYTHONWARNINGS", "ignore:::multiprocessing.resource_tracker")
         if threads is not None:
             os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(threads)))
         self.start()

@@ -18,12 +18,18 @@ EXPRESSION = weft.Expr(FORMULA, NAMES)
 
 def simulate(plate: Any, copy: Callable[[Any], Any], step: Callable[..., object]) -> Any:
     """`step` takes the values of NAMES, then where to write."""
-    now, spare = copy(plate), copy(plate)
-    for _ in range(STEPS):
+
+    def operands(now: Any, later: Any) -> tuple[Any, ...]:
         around = now[:-2, 1:-1], now[2:, 1:-1], now[1:-1, :-2], now[1:-1, 2:]
-        step(now[1:-1, 1:-1], *around, RATE, spare[1:-1, 1:-1])
-        now, spare = spare, now
-    return now
+        return now[1:-1, 1:-1], *around, RATE, later[1:-1, 1:-1]
+
+    # The views are made once, since in Python they would take longer than a step on a GPU.
+    result, spare = copy(plate), copy(plate)
+    there, back = operands(result, spare), operands(spare, result)
+    for _ in range(STEPS // 2):
+        step(*there)
+        step(*back)
+    return result
 
 
 def in_weft(_: weft.Device, plate: weft.Array) -> Any:

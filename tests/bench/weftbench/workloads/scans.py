@@ -31,6 +31,7 @@ def cumulative_sum(x: Input, axis: int = 0) -> Work:
         [x],
         lambda _, x: weft.scan("sum", x, axis),
         running,
+        cupy=(lambda _, x: x.cumsum()) if is_vector else None,  # It uses CUB only with no axis.
         torch=running if is_vector or x.shape[axis] <= LONGEST_LINE_FOR_TORCH else None,
         compiled=running,
         jax=running,

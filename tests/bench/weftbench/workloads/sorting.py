@@ -29,6 +29,11 @@ def argsort(x: Input) -> Work:
     def stable(xp: Any, x: Any) -> Any:
         return xp.argsort(x, stable=True)
 
+    def with_narrow_indices(jnp: Any, x: Any) -> Any:
+        """As JAX sorts by default. Its fast sort does not take 64-bit indices."""
+        lax = import_module("jax.lax")
+        return lax.sort_key_val(x, lax.broadcasted_iota(jnp.int32, x.shape, x.ndim - 1))[1]
+
     def in_cub(library: Any, x: Any) -> Any:
         return library.transform("argsort", x, dtype="int64")
 
@@ -37,7 +42,7 @@ def argsort(x: Input) -> Work:
         lambda _, x: weft.argsort(x),
         lambda xp, x: xp.argsort(x, kind="stable"),
         torch=stable,
-        jax=stable,
+        jax=with_narrow_indices,
         native=in_cub if len(x.shape) == 1 else None,
         scratch_limit=1 + 8 * x.size / x.nbytes + SMALL_SCRATCH,
     )
