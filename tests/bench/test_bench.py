@@ -15,6 +15,7 @@ import weft
 from weftbench import catalogue, cliffs, tables
 from weftbench.inputs import vector
 from weftbench.measure import Bench, Request
+from weftbench.results import load
 from weftbench.timing import CAREFUL_GPU, Clock
 from weftbench.work import Row
 from weftbench.worker import Worker
@@ -171,6 +172,13 @@ def test_the_program_writes_json_tables_and_a_chart(bench, tmp_path):
     assert f"{ratio:.2f}" in ran.stdout
     assert run_program("report", saved, picture).stdout == ran.stdout
     assert "heat job" in ElementTree.parse(picture).getroot().itertext()
+
+
+def test_other_json_is_refused(tmp_path):
+    path = tmp_path / "other.json"
+    path.write_text('{"runs": []}')
+    with pytest.raises(ValueError, match="does not hold the results"):
+        load(path)
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def report(arguments: Sequence[str]) -> int:
     results = load(Path(arguments[0]))
     print(tables.markdown(results), end="")
     if len(arguments) == 2:
-        Path(arguments[1]).write_text(chart.svg(results, results["runs"][-1]))
+        Path(arguments[1]).write_text(chart.svg(results))
     return 0
 
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape
 
-from .results import Results, RowResult, Run
-from .tables import figure, title_of
+from .results import Results, RowResult
+from .tables import title_of
 
 WIDTH, LEFT, RIGHT = 820, 235, 150
 TOP, BOTTOM, ROW_HEIGHT = 78, 14, 16
@@ -43,15 +43,17 @@ def bar(row: RowResult, top: int, scale: Scale) -> Iterator[str]:
     yield text(LEFT - 10, baseline, row["name"], 'text-anchor="end"')
     yield (
         f'<rect x="{left:.1f}" y="{top + 2}" width="{max(right - left, 1):.1f}"'
-        f' height="{ROW_HEIGHT - 4}" fill="{FASTER if ratio >= 1 else SLOWER}"/>'
+        f' height="{ROW_HEIGHT - 4}" fill="{FASTER if round(ratio, 2) >= 1 else SLOWER}"/>'
     )
-    yield text(right + 5, baseline, f"{figure(ratio)}x {PEER_NAMES.get(peer, peer)}")
+    yield text(right + 5, baseline, f"{ratio:.2f}x {PEER_NAMES.get(peer, peer)}")
 
 
-def svg(results: Results, run: Run) -> str:
-    rows = [row for row in run["rows"] if "ratio_to_best_peer" in row]
+def svg(results: Results) -> str:
+    """Of the last run, which on the CPU has the most threads."""
+    rows = [row for run in results["runs"][-1:] for row in run["rows"] if row["peers_ms"]]
     if not rows:
         raise ValueError("no row has a peer to compare with")
+    run = results["runs"][-1]
     rows.sort(key=lambda row: -row["ratio_to_best_peer"])
     scale = Scale([row["ratio_to_best_peer"] for row in rows])
     height = TOP + ROW_HEIGHT * len(rows) + BOTTOM

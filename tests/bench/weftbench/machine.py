@@ -55,9 +55,7 @@ def stripped_library_bytes() -> int | None:
     """None on a machine without strip."""
     if shutil.which("strip") is None:
         return None
-    library = Path(os.environ["WEFT_LIBRARY"])
     with tempfile.TemporaryDirectory() as folder:
         stripped = Path(folder) / "libweft.so"
-        subprocess.run(["strip", "-o", stripped, library], check=True)
-        # Stripping makes a bundle's library, which is stripped and then patched, larger.
-        return min(stripped.stat().st_size, library.stat().st_size)
+        subprocess.run(["strip", "-o", stripped, os.environ["WEFT_LIBRARY"]], check=True)
+        return stripped.stat().st_size

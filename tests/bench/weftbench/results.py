@@ -94,4 +94,6 @@ def save(results: Results, path: Path) -> None:
 
 def load(path: Path) -> Results:
     results: Results = json.loads(path.read_text())
+    if not isinstance(results, dict) or results.keys() != Results.__required_keys__:
+        raise ValueError(f"{path} does not hold the results of a run")
     return results
