@@ -38,4 +38,28 @@ int FormulaBuilder::add(const Term& term) {
   return entry->second;
 }
 
+Formula FormulaBuilder::finish(int result) const {
+  std::vector<bool> is_needed(result + 1);
+  is_needed[result] = true;
+  for (int number = result; number >= 0; --number) {
+    for (const int argument : formula_.terms[number].arguments) {
+      if (is_needed[number] && argument != Term::k_absent) {
+        is_needed[argument] = true;
+      }
+    }
+  }
+
+  Formula needed;
+  std::vector<int> new_numbers(result + 1);
+  for (int number = 0; number <= result; ++number) {
+    if (is_needed[number]) {
+      new_numbers[number] = static_cast<int>(needed.terms.size());
+      for (int& argument : needed.terms.emplace_back(formula_.terms[number]).arguments) {
+        argument = argument == Term::k_absent ? argument : new_numbers[argument];
+      }
+    }
+  }
+  return needed;
+}
+
 }  // namespace weft::impl

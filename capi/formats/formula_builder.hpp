@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <unordered_map>
-#include <utility>
 
 #include "capi/formats/formula.hpp"
 
@@ -14,7 +13,8 @@ class FormulaBuilder {
   // The number of the term, or of an earlier one that differs only in its column.
   int add(const Term& term);
 
-  Formula finish() && { return std::move(formula_); }
+  // Leaves out the terms that `result` does not need.
+  [[nodiscard]] Formula finish(int result) const;
 
  private:
   struct MeaningHash {

@@ -52,8 +52,12 @@ std::optional<Term> find_function(std::string_view name) {
   return std::nullopt;
 }
 
-std::vector<std::string_view> value_names(std::span<const std::string> inputs) {
+std::vector<std::string_view> value_names(std::span<const std::string> inputs,
+                                          const AssignedNames& assigned) {
   std::vector<std::string_view> names(inputs.begin(), inputs.end());
+  for (const auto& entry : assigned) {
+    names.push_back(entry.first);
+  }
   for (const auto& constant : constants()) {
     names.push_back(constant.first);
   }
@@ -102,7 +106,8 @@ void check_input_names(std::span<const std::string> names) {
   }
 }
 
-Term value_term(const Token& name, std::span<const std::string> inputs) {
+Term value_term(const Token& name, std::span<const std::string> inputs,
+                const AssignedNames& assigned) {
   if (std::optional<Term> term = find_value(name.text, inputs)) {
     term->column = name.column;
     return *term;
@@ -111,7 +116,7 @@ Term value_term(const Token& name, std::span<const std::string> inputs) {
     refuse_at(name.column, name, " is a function, and needs its arguments in brackets");
   }
   refuse_at(name.column, "unknown name ", name, "; the nearest is ",
-            quoted_text(nearest_name(name.text, value_names(inputs))));
+            quoted_text(nearest_name(name.text, value_names(inputs, assigned))));
 }
 
 Term call_term(const Token& name, std::span<const std::string> inputs) {

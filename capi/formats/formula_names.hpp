@@ -2,6 +2,7 @@
 // may be called "sign".
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,8 +17,12 @@ inline constexpr std::string_view k_none = "None";
 
 void check_input_names(std::span<const std::string> names);
 
-// The input or constant called `name`.
-Term value_term(const Token& name, std::span<const std::string> inputs);
+// The term that each name was last given.
+using AssignedNames = std::map<std::string_view, int>;
+
+// The input or constant called `name`. The assigned names only serve as suggestions.
+Term value_term(const Token& name, std::span<const std::string> inputs,
+                const AssignedNames& assigned);
 
 // A call of the function `name`, with no arguments yet.
 Term call_term(const Token& name, std::span<const std::string> inputs);

@@ -75,13 +75,22 @@ class FormulaParser {
       : tokens_(text), inputs_(inputs) {}
 
   Formula parse() && {
-    do {
-      read_operand();
-    } while (read_operator());
-    if (values_.back().term == Term::k_absent) {
-      refuse_none(values_.back().column);
+    while (const std::optional<Token> name = tokens_.skip_assignment()) {
+      if (name->text == k_none) {
+        refuse_none(name->column);
+      }
+      const int term = read_expression();
+      if (ending_.kind == TokenKind::end) {
+        refuse_at(name->column, "an assignment must be followed by \";\" and a result; ",
+                  "write == to compare");
+      }
+      assigned_[name->text] = term;
     }
-    return std::move(builder_).finish();
+    const int result = read_expression();
+    if (ending_.kind != TokenKind::end) {
+      refuse_at(ending_.column, "\";\" can only follow an assignment, such as t = a*b");
+    }
+    return builder_.finish(result);
   }
 
  private:
@@ -100,6 +109,19 @@ class FormulaParser {
 
     [[nodiscard]] bool is_call() const { return token.kind == TokenKind::name; }
   };
+
+  // Reads up to and including a semicolon or the end.
+  int read_expression() {
+    do {
+      read_operand();
+    } while (read_operator());
+    const Value value = values_.back();
+    values_.pop_back();
+    if (value.term == Term::k_absent) {
+      refuse_none(value.column);
+    }
+    return value.term;
+  }
 
   // Reads prefix operators and opening brackets, up to and including one value.
   void read_operand() {
@@ -122,7 +144,8 @@ class FormulaParser {
     }
   }
 
-  // Reads closing brackets, up to and including an infix operator or a comma. False at the end.
+  // Reads closing brackets, up to and including an infix operator or a comma. False at the
+  // end of the expression.
   bool read_operator() {
     Token token = tokens_.next();
     for (; token.text == ")"; token = tokens_.next()) {
@@ -132,7 +155,7 @@ class FormulaParser {
       push_infix(token, *infix);
       return true;
     }
-    if (token.text != "," && token.kind != TokenKind::end) {
+    if (token.text != "," && token.text != ";" && token.kind != TokenKind::end) {
       refuse_at(token.column, "expected an operator, but found ", token);
     }
 
@@ -148,6 +171,7 @@ class FormulaParser {
                 pending_.back().is_call() ? pending_.back().token.text : "", "(\" at column ",
                 pending_.back().token.column, ", but found ", token);
     }
+    ending_ = token;
     return false;
   }
 
@@ -159,7 +183,11 @@ class FormulaParser {
     if (token.kind != TokenKind::name) {
       refuse_at(token.column, "expected a value, but found ", token);
     }
-    return token.text == k_none ? Term::k_absent : builder_.add(value_term(token, inputs_));
+    if (const auto found = assigned_.find(token.text); found != assigned_.end()) {
+      return found->second;
+    }
+    return token.text == k_none ? Term::k_absent
+                                : builder_.add(value_term(token, inputs_, assigned_));
   }
 
   void push_operator(const Token& token, const Operator& pushed, int chain = Term::k_absent) {
@@ -246,6 +274,8 @@ class FormulaParser {
   FormulaTokenizer tokens_;
   std::span<const std::string> inputs_;
   FormulaBuilder builder_;
+  AssignedNames assigned_;
+  Token ending_;  // of the last expression
   std::vector<Value> values_;
   std::vector<Pending> pending_;
   int depth_ = 0;  // of open brackets

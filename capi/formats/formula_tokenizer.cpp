@@ -45,12 +45,12 @@ constexpr auto k_symbols = std::to_array<Advice>({
     {"||", k_instead_of_or},
     {"!", k_instead_of_not},
     {"?", k_instead_of_if},
-    {"=", "a formula has no assignments or keyword arguments; write == to compare"},
+    {"=", "it can only follow a name that starts a statement; write == to compare"},
     {".", "a formula has no attributes or methods; write sin(x) for np.sin(x)"},
     {"[", "a formula has no indexing; pass a view as the input"},
     {"@", "a formula works element by element, and has no matrix product"},
 });
-constexpr std::string_view k_single_symbols = "+-*/%<>&|^~(),";
+constexpr std::string_view k_single_symbols = "+-*/%<>&|^~(),;";
 
 const Advice* find_logic_keyword(std::string_view word) {
   const auto* found = std::ranges::find(k_logic_keywords, word, &Advice::text);
@@ -110,6 +110,16 @@ bool FormulaTokenizer::skip(char bracket) {
   }
   ++at_;
   return true;
+}
+
+std::optional<Token> FormulaTokenizer::skip_assignment() {
+  FormulaTokenizer ahead = *this;
+  const Token name = ahead.next();
+  if (name.kind != TokenKind::name || !ahead.skip('=') || ahead.peek() == '=') {
+    return std::nullopt;
+  }
+  *this = ahead;
+  return name;
 }
 
 Token FormulaTokenizer::read_name() {

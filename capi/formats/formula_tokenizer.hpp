@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -38,6 +39,8 @@ class FormulaTokenizer {
   Token next();
   // Takes the next token only if it is this bracket.
   bool skip(char bracket);
+  // If `name =` comes next, takes both and gives the name.
+  std::optional<Token> skip_assignment();
 
  private:
   Token read_name();

@@ -213,7 +213,15 @@ TEST_CASE("a syntax error gives the column and the cause") {
       {"a or b", 3, "logical_or"},
       {"not a", 1, "logical_not"},
       {"a if b else 0", 3, "where("},
-      {"a = b", 3, "=="},
+      {"a = b", 1, "=="},
+      {"sin(a = b)", 7, "=="},
+      {"a; b", 2, "assignment"},
+      {"t = a;", 7, "expected a value"},
+      {"t = (a; t)", 7, "to close"},
+      {"t = t + 1; t", 5, "unknown name"},
+      {"total = a; totl", 12, "nearest is \"total\""},
+      {"None = a; b", 1, "bound of clip"},
+      {"t = None; clip(a, t, b)", 5, "bound of clip"},
       {"np.sin(a)", 3, "write sin(x)"},
       {"a[0]", 2, "indexing"},
       {"1 + sped", 5, "nearest is \"speed\""},
@@ -233,6 +241,18 @@ TEST_CASE("a syntax error gives the column and the cause") {
   }));
   CAPTURE(text);
   CHECK(refused(text, {"WeftExpr_Create", "column " + std::to_string(column) + ":", cause}));
+}
+
+TEST_CASE("an assignment names a term for the statements after it") {
+  CHECK(same(evaluated("d = a - b; d * d + c"), evaluated("(a - b) * (a - b) + c")));
+  CHECK(same(evaluated("a = a + 1; a = a * a; pi = 3; a - pi"), evaluated("(a + 1) ** 2 - 3")));
+  CHECK(same(evaluated("t = a == b; t == (b<c)"), evaluated("(a == b) == (b < c)")));
+  CHECK(same(evaluated("first = a + b; second = first * c; first"), evaluated("a + b")));
+}
+
+TEST_CASE("an input that only an unused assignment reads plays no part") {
+  const Expr formula("unused = ~b; a + 1", {"a", "b"});
+  CHECK(holds<int>(formula(upload<int>({1, 2}), upload<float>({1, 2, 3})), {2, 3}));
 }
 
 TEST_CASE("input names are distinct identifiers") {

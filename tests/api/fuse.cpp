@@ -104,7 +104,24 @@ TEST_CASE("a lambda that ends in a reduction stores no values") {
   CHECK(holds<float>(into, {12, 34}, {2, 1}));
 }
 
-TEST_CASE("a term that doubles in each round reaches a stated limit") {
+TEST_CASE("a term that is used twice is written once") {
+  const Term difference = Term::input("a") - 1;
+  CHECK((difference * difference).text() == "_0=a-1;_0*_0");
+}
+
+TEST_CASE("a long chain stays within the limit on nesting") {
+  const auto horner = [](auto x) {
+    auto total = x;
+    for (int power = 0; power < 150; ++power) {
+      total = (total + power) * x;
+    }
+    return total;
+  };
+  const Array x = upload<std::uint32_t>({3, 7});
+  CHECK(same(fuse(horner)(x), horner(x)));
+}
+
+TEST_CASE("a loop is written out up to a stated limit") {
   const auto iterate = [](int rounds) {
     return fuse([rounds](auto x) {
       for (int round = 0; round < rounds; ++round) {
@@ -114,11 +131,11 @@ TEST_CASE("a term that doubles in each round reaches a stated limit") {
     });
   };
   std::uint32_t expected = 3;
-  for (int round = 0; round < 10; ++round) {
+  for (int round = 0; round < 200; ++round) {
     expected = (expected * expected) + 1;
   }
-  CHECK(holds<std::uint32_t>(iterate(10)(upload<std::uint32_t>({3})), {expected}));
-  CHECK(fails([&] { return iterate(1000); }, {"weft::fuse", "16384"}));
+  CHECK(holds<std::uint32_t>(iterate(200)(upload<std::uint32_t>({3})), {expected}));
+  CHECK(fails([&] { return iterate(1000); }, {"weft::fuse", "1024"}));
 }
 
 }  // namespace weft::test

@@ -14,8 +14,9 @@ WEFT_BEGIN_DECLS
  *
  *  It has Python's syntax and precedence for `+ - * / // % **`, comparisons, `& | ^ ~ << >>` and
  *  numbers, which are weak; the names `True`, `False`, `pi`, `e`, `inf` and `nan`, unless an input
- *  has the name; and calls of any op, `where`, `clip` and any dtype (a cast). The limits are 64
- *  inputs, 16,384 bytes, 1,024 distinct terms and 100 levels of nesting. An error gives the column.
+ *  has the name; and calls of any op, `where`, `clip` and any dtype (a cast). Assignments may come
+ *  first, as in "d = a - b; d*d". They change no array. The limits are 64 inputs,
+ *  16,384 bytes, 1,024 distinct terms and 100 levels of nesting. An error gives the column.
  */
 WEFT_API WEFT_MUST_USE WeftError* WeftExpr_Create(const char* text, const char* const* names,
                                                   int32_t count, WeftExpr** out);

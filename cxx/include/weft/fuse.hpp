@@ -109,9 +109,7 @@ auto trace(Formula& formula, std::index_sequence<Index...> /*inputs*/) {
  *  part of the formula; pass arrays, and numbers that change, as inputs. Choose with where(), not
  *  `if`. For a variadic lambda, give the number of inputs: `fuse<3>(lambda)`.
  *
- *  A term that is used several times is computed once, but its text is written at each use, and a
- *  formula has at most 16,384 bytes. A loop such as `x = x * x + c` doubles the text in each round,
- *  and throws Error after about ten; `x = square(x) + c` uses `x` once and does not. */
+ *  Loops are written out, up to the limit of 1,024 distinct terms. */
 template <std::size_t InputCount = 0, class Formula>
 auto fuse(Formula formula) {
   if constexpr (InputCount > 0) {
