@@ -10,7 +10,7 @@ namespace {
 
 void set_option(int64_t& option, int64_t given, std::string_view name) {
   if (given < 0) {
-    refuse("options.", name, " is ", given, "; it must be positive, or 0 for the default of ",
+    refuse("options->", name, " is ", given, "; it must be positive, or 0 for the default of ",
            option);
   }
   if (given > 0) {
@@ -21,7 +21,11 @@ void set_option(int64_t& option, int64_t given, std::string_view name) {
 PrintOptions print_options_argument(const WeftFormatOptions* options) {
   const WeftFormatOptions given = options_argument(options);
   PrintOptions result;
-  set_option(result.precision, given.precision, "precision");
+  if (given.precision == WEFT_FORMAT_NO_DECIMALS) {
+    result.precision = 0;
+  } else {
+    set_option(result.precision, given.precision, "precision");
+  }
   set_option(result.threshold, given.threshold, "threshold");
   set_option(result.edge_items, given.edge_items, "edge_items");
   set_option(result.line_width, given.line_width, "line_width");

@@ -149,6 +149,8 @@ TEST_CASE("print options are NumPy's") {
         "[3.14 2.5  0.12]");
   CHECK(text({1234.5678, 0.001}, DType::float64, FormatOptions().precision(3)) ==
         "[1.235e+03 1.000e-03]");
+  CHECK(text({3.6, 2.5, 0.125}, DType::float64, FormatOptions().precision(0)) == "[4. 2. 0.]");
+  CHECK(text({1634.5, 0.001}, DType::float64, FormatOptions().precision(0)) == "[2.e+03 1.e-03]");
   CHECK(to_string(counted(10), FormatOptions().threshold(5).edge_items(2)) == "[0 1 ... 8 9]");
   CHECK(to_string(counted(10), FormatOptions().line_width(12)) == "[0 1 2 3 4\n 5 6 7 8 9]");
   CHECK(to_string(counted(3), FormatOptions().line_width(1)) == "[0\n 1\n 2]");
@@ -163,12 +165,12 @@ TEST_CASE("print options are NumPy's") {
 
 TEST_CASE("negative print options are refused") {
   const auto refused = [](const FormatOptions& options, const std::string& field) {
-    return fails([&] { return to_string(scalar(1), options); }, {"WeftArray_Format", field, "-1"});
+    return fails([&] { return to_string(scalar(1), options); }, {"WeftArray_Format", field, "-2"});
   };
-  CHECK(refused(FormatOptions().precision(-1), "precision"));
-  CHECK(refused(FormatOptions().threshold(-1), "threshold"));
-  CHECK(refused(FormatOptions().edge_items(-1), "edge_items"));
-  CHECK(refused(FormatOptions().line_width(-1), "line_width"));
+  CHECK(refused(FormatOptions().precision(-2), "precision"));
+  CHECK(refused(FormatOptions().threshold(-2), "threshold"));
+  CHECK(refused(FormatOptions().edge_items(-2), "edge_items"));
+  CHECK(refused(FormatOptions().line_width(-2), "line_width"));
 }
 
 }  // namespace weft::test

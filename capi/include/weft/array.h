@@ -316,6 +316,9 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_EndAccess(const WeftArray* array,
 
 /** @} */
 
+/** A WeftFormatOptions::precision of no digits, since 0 there means the default. */
+enum { WEFT_FORMAT_NO_DECIMALS = -1 };
+
 /** Options of WeftArray_Format(). They are NumPy's print options, with its defaults. */
 typedef struct WeftFormatOptions {
   uint64_t struct_size; /**< `sizeof(WeftFormatOptions)`. */

@@ -14,7 +14,7 @@
 namespace weft {
 
 /** NumPy's print options, set in a chain: `FormatOptions().precision(3).line_width(120)`.
- *  Zero stands for the default. */
+ *  Zero stands for the default, except as a precision. */
 class FormatOptions {
  public:
   /** The defaults. */
@@ -22,7 +22,7 @@ class FormatOptions {
 
   /** The most digits after the point; by default 8. */
   FormatOptions& precision(std::int64_t digits) noexcept {
-    options_.precision = digits;
+    options_.precision = digits == 0 ? std::int64_t{WEFT_FORMAT_NO_DECIMALS} : digits;
     return *this;
   }
 
