@@ -8,6 +8,10 @@ namespace {
 // A larger size is taken for an uninitialised field, rather than followed through memory.
 constexpr uint64_t k_largest_options = 4096;
 
+bool is_zero(std::span<const std::byte> bytes) {
+  return std::ranges::all_of(bytes, [](std::byte each) { return each == std::byte{0}; });
+}
+
 }  // namespace
 
 ArrayList array_list_argument(const WeftArray* const* handles, int32_t count, std::string_view name,
@@ -56,13 +60,15 @@ void check_flags(uint64_t flags, uint64_t known, std::string_view name) {
   }
 }
 
-void read_options(const void* options, std::span<std::byte> known) {
-  uint64_t size = 0;
-  if (options != nullptr) {
-    std::memcpy(&size, options, sizeof(size));
+void read_options(const void* options, size_t first_size, std::span<std::byte> known) {
+  if (options == nullptr) {
+    return;
   }
-  // A struct that is zero throughout, size included, asks for the defaults.
-  if (size == 0) {
+  uint64_t size = 0;
+  std::memcpy(&size, options, sizeof(size));
+  // A struct that is zero throughout asks for the defaults. With a field set, the size was
+  // forgotten.
+  if (size == 0 && is_zero({static_cast<const std::byte*>(options), first_size})) {
     return;
   }
   if (size < sizeof(size) || size > k_largest_options) {
@@ -70,7 +76,7 @@ void read_options(const void* options, std::span<std::byte> known) {
   }
   const std::span given(static_cast<const std::byte*>(options), size);
   const size_t shared = std::min(given.size(), known.size());
-  if (std::ranges::any_of(given.subspan(shared), [](std::byte b) { return b != std::byte{0}; })) {
+  if (!is_zero(given.subspan(shared))) {
     refuse("options->struct_size is ", size, ", and a field past the ", known.size(),
            " bytes that this version of Weft knows is set; it must be zero");
   }

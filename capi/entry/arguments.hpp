@@ -93,12 +93,16 @@ inline Reduction reduction_argument(WeftReduction reduction) {
 void check_flags(uint64_t flags, uint64_t known, std::string_view name = "flags");
 
 // Fills `known` from an options struct of any version; what the caller's lacks stays zero.
-void read_options(const void* options, std::span<std::byte> known);
+void read_options(const void* options, size_t first_size, std::span<std::byte> known);
+
+// The size that a struct was first released with. Specialise it for one that grows.
+template <class Options>
+inline constexpr size_t k_first_size = sizeof(Options);
 
 template <class Options>
 Options options_argument(const Options* options) {
   Options known{};
-  read_options(options, std::as_writable_bytes(std::span(&known, 1)));
+  read_options(options, k_first_size<Options>, std::as_writable_bytes(std::span(&known, 1)));
   return known;
 }
 

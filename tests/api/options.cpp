@@ -48,6 +48,8 @@ constexpr WeftReduceOptions k_sample_variance{sizeof(WeftReduceOptions), WEFT_RE
 TEST_CASE("NULL and zeroed options mean the defaults") {
   CHECK(holds_one(variance(nullptr), 1.0));
   CHECK(holds_one(variance(ReduceOptions().get()), 1.0));
+  const WeftReduceOptions zeroed{};
+  CHECK(holds_one(variance(&zeroed), 1.0));
   CHECK(make_stream(nullptr).device() == device());
 }
 
@@ -83,6 +85,10 @@ TEST_CASE("options that make no sense are refused") {
   std::string field;
   SECTION("a size too small for itself") {
     options.struct_size = 4;
+    field = "struct_size";
+  }
+  SECTION("a size that was forgotten") {
+    options.struct_size = 0;
     field = "struct_size";
   }
   SECTION("an unknown flag") {
