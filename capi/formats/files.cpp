@@ -59,11 +59,16 @@ std::optional<struct stat> replaceable_file(const char* path) {
   return status;
 }
 
+// `folder / name`, which in libstdc++ 12 can crash if it runs out of memory.
+fs::path joined(const fs::path& folder, const fs::path& name) {
+  return name.is_absolute() ? name.string() : folder.string() + '/' + name.string();
+}
+
 // Unlike a canonical path, this follows a link whose target does not exist yet.
 fs::path final_target(const char* path) {
   constexpr int k_most_links = 40;
   std::error_code error;
-  fs::path target = fs::absolute(path, error);
+  fs::path target = *path == '/' ? fs::path(path) : joined(fs::current_path(error), path);
   if (error) {
     fail_to("find the current folder", error.value());
   }
@@ -72,7 +77,7 @@ fs::path final_target(const char* path) {
     if (error) {
       return target;
     }
-    target = target.parent_path() / next;
+    target = joined(target.parent_path(), next);
   }
   fail_to("follow the link", ELOOP);
 }
@@ -134,7 +139,7 @@ ReplacementFile::ReplacementFile(const char* path)
   // The older file may be private, so its replacement is until it gets the same permissions.
   const mode_t mode = older_ ? S_IRUSR | S_IWUSR : DEFFILEMODE;
   do {
-    temporary_ = target_.parent_path() / temporary_name();
+    temporary_ = joined(target_.parent_path(), temporary_name());
     file_.reset(open_file(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL, mode));
   } while (file_.get() < 0 && errno == EEXIST);
   if (file_.get() < 0) {

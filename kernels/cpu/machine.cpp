@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <optional>
 #include <string_view>
@@ -15,12 +14,15 @@
 namespace weft::impl::cpu {
 namespace {
 
-namespace fs = std::filesystem;
+constexpr size_t k_longest_line = 8192;
 
 // What follows `key` on the first line that holds it.
-std::optional<std::string> text_after(const fs::path& file, std::string_view key) {
+std::optional<std::string> text_after(const std::string& file, std::string_view key) {
   std::ifstream lines(file);
-  for (std::string line; std::getline(lines, line);) {
+  // With room enough, getline() cannot take a lack of memory for the end of the file.
+  std::string line;
+  line.reserve(k_longest_line);
+  while (std::getline(lines, line)) {
     if (const size_t at = line.find(key); at != std::string::npos) {
       return line.substr(at + key.size());
     }
@@ -28,7 +30,7 @@ std::optional<std::string> text_after(const fs::path& file, std::string_view key
   return std::nullopt;
 }
 
-std::optional<uint64_t> number_after(const fs::path& file, std::string_view key = "") {
+std::optional<uint64_t> number_after(const std::string& file, std::string_view key = "") {
   const std::string text = text_after(file, key).value_or("");
   char* end = nullptr;
   const uint64_t number = std::strtoull(text.c_str(), &end, 10);
@@ -52,16 +54,16 @@ constexpr Hierarchy k_hierarchies[] = {
 // The least of `bytes` and what this process's group and its ancestors allow, or have left.
 uint64_t capped_by_groups(uint64_t bytes, bool less_usage) {
   for (const Hierarchy& hierarchy : k_hierarchies) {
-    fs::path group = text_after("/proc/self/cgroup", hierarchy.membership).value_or("/");
-    for (bool at_root = false; !at_root; group = group.parent_path()) {
-      at_root = !group.has_relative_path();
-      const fs::path folder = hierarchy.root / group.relative_path();
-      if (const std::optional<uint64_t> limit = number_after(folder / hierarchy.limit)) {
+    std::string group = text_after("/proc/self/cgroup", hierarchy.membership).value_or("") + '/';
+    for (size_t end = group.size() - 1; end != std::string::npos; end = group.rfind('/')) {
+      group.resize(end);
+      const std::string folder = hierarchy.root + group + '/';
+      if (const std::optional<uint64_t> limit = number_after(folder + hierarchy.limit)) {
         uint64_t used = 0;
         if (less_usage) {
-          used = number_after(folder / hierarchy.usage).value_or(0);
+          used = number_after(folder + hierarchy.usage).value_or(0);
           used -= std::min(used,
-                           number_after(folder / "memory.stat", hierarchy.reclaimable).value_or(0));
+                           number_after(folder + "memory.stat", hierarchy.reclaimable).value_or(0));
         }
         bytes = std::min(bytes, *limit - std::min(used, *limit));
       }
@@ -77,13 +79,13 @@ uint64_t system_value(int name) {
 // The size of the data cache of a level, or 0.
 uint64_t cache_size(uint64_t level, int sysconf_name) {
   for (int index = 0;; ++index) {
-    const fs::path folder = text_of("/sys/devices/system/cpu/cpu0/cache/index", index);
-    const std::optional<uint64_t> found = number_after(folder / "level");
+    const std::string folder = text_of("/sys/devices/system/cpu/cpu0/cache/index", index, '/');
+    const std::optional<uint64_t> found = number_after(folder + "level");
     if (!found) {
       return system_value(sysconf_name);
     }
-    if (found == level && !text_after(folder / "type", "Instruction")) {
-      return number_after(folder / "size").value_or(0) * 1024;
+    if (found == level && !text_after(folder + "type", "Instruction")) {
+      return number_after(folder + "size").value_or(0) * 1024;
     }
   }
 }

@@ -69,7 +69,8 @@ struct Nvrtc {
   void open_builtins(const std::string& release) const {
     const auto folder = std::filesystem::path(library.path()).parent_path();
     ignoring_errors([&] {
-      const SharedLibrary builtins("builtins", {folder / ("libnvrtc-builtins.so." + release)});
+      const SharedLibrary builtins("builtins",
+                                   {folder.string() + "/libnvrtc-builtins.so." + release});
     });
   }
 
