@@ -2,20 +2,27 @@
 
 #include <sys/wait.h>
 #include <unistd.h>
+#include <array>
 #include <cstdlib>
 #include <functional>
+#include <future>
 #include <iostream>
 #include <string>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "tests/support/driver.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/test.hpp"
 
 namespace weft::test {
 
 namespace {
+
+// Faults of exit and fork depend on timing.
+constexpr int k_repeats = 200;
+constexpr std::array k_ways_to_exit{"early-static", "late-static", "early-atexit", "late-atexit"};
 
 /** A handle of each kind, with work still queued. */
 struct Handles {
@@ -50,6 +57,12 @@ const ChildProgram k_exit_with_handles("exit-with-handles", [](const Arguments& 
     return 1;
   }
   oldest_handles.fill();
+  if (arguments.size() > 1) {
+    reinterpret_cast<void (*)()>(driver_function("mock_forbid_calls"))();
+  }
+  if (how == "in-main") {
+    oldest_handles = {};
+  }
   if (how == "late-atexit") {
     return std::atexit([] { oldest_handles = {}; });
   }
@@ -61,7 +74,7 @@ const ChildProgram k_exit_with_handles("exit-with-handles", [](const Arguments& 
 
 /** Large enough for the CPU to use its threads. */
 bool can_compute(const Device& on) {
-  constexpr std::int64_t k_size = 1 << 22;
+  constexpr std::int64_t k_size = 1 << 20;
   return sum(ones<int>(on, k_size) + 1).item<std::int64_t>() == 2 * k_size;
 }
 
@@ -95,17 +108,20 @@ const ChildProgram k_fork("fork", [](const Arguments&) {
   if (!can_compute(Device::cpu()) || !can_compute(device())) {
     return 10;
   }
-  const pid_t child = fork();
-  if (child == 0) {
-    return use_both_devices_after_fork(std::move(x));
+  for (int round = 0; round < k_repeats; ++round) {
+    const pid_t child = fork();
+    if (child == 0) {
+      return use_both_devices_after_fork(std::move(x));
+    }
+    int status = 0;
+    if (waitpid(child, &status, 0) != child || status != 0) {
+      return WIFEXITED(status) ? WEXITSTATUS(status) : 11;
+    }
+    if (!can_compute(Device::cpu()) || !can_compute(device()) || !holds<int>(x, {1, 2})) {
+      return 12;
+    }
   }
-  int status = 0;
-  if (waitpid(child, &status, 0) != child || !WIFEXITED(status)) {
-    return 11;
-  }
-  const bool is_unharmed =
-      can_compute(Device::cpu()) && can_compute(device()) && holds<int>(x, {1, 2});
-  return is_unharmed ? WEXITSTATUS(status) : 12;
+  return 0;
 });
 
 const ChildProgram k_fork_while_busy("fork-while-busy", [](const Arguments&) {
@@ -116,7 +132,7 @@ const ChildProgram k_fork_while_busy("fork-while-busy", [](const Arguments&) {
           static_cast<void>(shared + 1);
         }
       });
-  for (int round = 0; round < 50; ++round) {
+  for (int round = 0; round < k_repeats; ++round) {
     const pid_t child = fork();
     if (child == 0) {
       alarm(20);
@@ -156,12 +172,35 @@ TEST_CASE("a forked child leaves the deleters of GPU memory to its parent", "[pr
 }
 
 TEST_CASE("handles released during exit are quiet", "[process]") {
-  for (const char* how : {"early-static", "late-static", "early-atexit", "late-atexit"}) {
-    CAPTURE(how);
-    const Finished child = run_child("exit-with-handles", {}, {how});
-    CAPTURE(child.output);
+  for (std::size_t done = 0; done < k_repeats; done += k_ways_to_exit.size()) {
+    std::vector<std::future<Finished>> children;
+    children.reserve(k_ways_to_exit.size());
+    for (const char* how : k_ways_to_exit) {
+      children.push_back(std::async(std::launch::async,
+                                    [how] { return run_child("exit-with-handles", {}, {how}); }));
+    }
+    for (auto& pending : children) {
+      const Finished child = pending.get();
+      CAPTURE(child.output);
+      REQUIRE(child.status == 0);
+      REQUIRE(child.output.empty());
+    }
+  }
+}
+
+TEST_CASE("handles released during exit make no CUDA call", "[process][cpu][nvrtc]") {
+  const Variables mock{{"WEFT_DEVICE", "cuda"},
+                       {"LD_PRELOAD", program_beside("mock/libcuda.so.1")}};
+  const auto calls_of = [&](const char* how) {
+    const Finished child = run_child("exit-with-handles", mock, {how, "forbid calls"});
     CHECK(child.status == 0);
-    CHECK(child.output.empty());
+    return child.output;
+  };
+  CHECK_FALSE(calls_of("in-main").empty());
+  for (const char* how : k_ways_to_exit) {
+    const std::string calls = calls_of(how);
+    CAPTURE(how, calls);
+    CHECK(calls.empty());
   }
 }
 

@@ -1,7 +1,12 @@
 // Many threads share arrays, streams and expressions.
 
+#include <algorithm>
+#include <array>
 #include <functional>
 #include <future>
+#include <mutex>
+#include <random>
+#include <string>
 #include <vector>
 
 #include "tests/support/pool.hpp"
@@ -11,7 +16,7 @@ namespace weft::test {
 
 namespace {
 
-constexpr int k_threads = 8;
+constexpr int k_threads = 16;
 constexpr int k_rounds = 50;
 
 /** Runs `work(thread)` on all threads at once. Catch2's assertions belong to the main thread. */
@@ -86,6 +91,52 @@ TEST_CASE("threads copy large buffers to and from the host at once", "[large]") 
   on_all_threads([](int thread) {
     const auto values = noise<int>((3 * k_mebibyte) + thread, thread);
     return holds(from_host(Stream::create(device()), values), values);
+  });
+}
+
+TEST_CASE("threads pass arrays around, on shared streams, and drop them anywhere") {
+  constexpr std::int64_t k_size = 1000;
+  const std::int64_t before = bytes_in_use();
+  {
+    std::vector<Stream> streams(3);
+    std::generate(streams.begin(), streams.end(), [] { return Stream::create(device()); });
+    // Each holds 0 to k_size - 1, in some order, and is never written once it is here.
+    std::vector<Array> board(8, upload(counting<int>(k_size)));
+    std::mutex board_mutex;
+    const Expr mirror("999 - x", {"x"});
+    on_all_threads([&](int thread) {
+      std::minstd_rand choose(thread + 1);
+      Outcome outcome;
+      for (int round = 0; round < k_rounds && outcome; ++round) {
+        std::unique_lock lock(board_mutex);
+        const Array x = board[choose() % board.size()].on(streams[choose() % streams.size()]);
+        lock.unlock();
+
+        const std::array<std::function<Array()>, 5> shuffles{
+            [&] { return mirror(x); }, [&] { return sort(x); }, [&] { return take(x, x); },
+            [&] { return roll(x, round); }, [&] { return x.on(Stream::create(device())).copy(); }};
+        Array next = shuffles[choose() % shuffles.size()]();
+        outcome = round % 4 == 0 ? holds(sort(next), counting<int>(k_size)) : outcome;
+
+        lock.lock();
+        std::swap(next, board[choose() % board.size()]);
+        lock.unlock();
+      }
+      return outcome;
+    });
+  }
+  CHECK(bytes_in_use() == before);
+}
+
+TEST_CASE("threads compile the same kernel and different ones at once", "[nvrtc]") {
+  on_all_threads([](int thread) {
+    CompileOptions options;
+    options.architecture = on_gpu() ? 0 : 90;
+    const std::string name = "kernel" + std::to_string(thread % 4);
+    const Module module = Module::compile(device(), "__global__ void " + name + "() {}", options);
+    static_cast<void>(module.kernel(name));
+    const Expr formula("x * " + std::to_string(1000 + (thread % 4)), {"x"});
+    return holds<int>(formula(upload<int>({1, 0})), {1000 + (thread % 4), 0});
   });
 }
 

@@ -11,3 +11,12 @@ set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_SKIP_STATUS=${WEFT_SKIP_STATUS})
 set_source_files_properties(environment.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+
+if(WEFT_HAS_CUDA)
+  add_library(weft_mock_driver SHARED mock_driver.cpp)
+  target_include_directories(weft_mock_driver PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(weft_mock_driver PRIVATE CUDA::toolkit)
+  set_target_properties(weft_mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/mock)
+  add_dependencies(weft_test_support weft_mock_driver)
+endif()
