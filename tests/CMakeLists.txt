@@ -26,6 +26,7 @@ function(weft_add_pytest folder)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(abi)
 add_subdirectory(api)
 add_subdirectory(bench)
 add_subdirectory(codegen)

@@ -36,17 +36,8 @@ class PoolAccount {
   void set_limit(uint64_t nbytes) { limit_ = nbytes; }
 
  private:
-  uint64_t reserve(uint64_t nbytes) {
-    const uint64_t limit = limit_;
-    uint64_t before = in_use_;
-    do {
-      if (nbytes > limit || before > limit - nbytes) {
-        fail(ErrorCode::out_of_memory, "out of memory: ", nbytes, " bytes on top of the ", before,
-             " in use would pass the pool's limit of ", limit);
-      }
-    } while (!in_use_.compare_exchange_weak(before, before + nbytes));
-    return before + nbytes;
-  }
+  // Gives the new total. Out of line, so that a test can make it fail.
+  uint64_t reserve(uint64_t nbytes);
 
   std::atomic<uint64_t> in_use_{0};
   std::atomic<uint64_t> peak_{0};

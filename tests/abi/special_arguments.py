@@ -1,0 +1,96 @@
+"""The arguments that a Scene's attribute of the same name would not suit."""
+
+import ctypes
+
+import raw
+from declarations import CONSTANTS
+from raw import call
+
+
+def launch(scene):
+    kind = CONSTANTS["WEFT_ARG_ARRAY"]
+    argument = raw.STRUCT_TYPES["WeftArg"](kind, pointer=scene.along_axis("float32(i)"))
+    return {"grid": [1, 1], "block": [1, 1], "block_size": 1, "args": [argument], "nargs": 1}
+
+
+def image(scene):
+    return {
+        "image": call("WeftModule_GetImage", scene.module),
+        "nbytes": call("WeftModule_GetImageNBytes", scene.module),
+    }
+
+
+def gathering(scene):
+    return {"indices": [scene.along_axis("i % 2")], "count": 1}
+
+
+def top_k_destinations(scene):
+    shape = [scene.rows, scene.k]
+    return {"values": scene.filled(shape), "indices": scene.filled(shape, b"int64")}
+
+
+def idle_stream(scene):
+    return {"stream": scene.make("WeftStream_Create", scene.device, None)}
+
+
+# By the function's name. An Into form also gets what its other form does.
+SPECIAL = {
+    "WeftArray_BeginAccess": lambda s: {"flags": CONSTANTS["WEFT_ACCESS_READ"]},
+    "WeftArray_BinCount": lambda s: {"x": s.indices},
+    "WeftArray_Clip": lambda s: {"low": s.value, "high": s.x},
+    "WeftArray_Copy": lambda s: {"from": s.x},
+    "WeftArray_EndAccess": lambda s: {"flags": CONSTANTS["WEFT_ACCESS_READ"]},
+    "WeftArray_FromDLPack": lambda s: {"tensor": s.tensor_from("WeftArray_ToDLPack")},
+    "WeftArray_FromDLPackLegacy": lambda s: {"tensor": s.tensor_from("WeftArray_ToDLPackLegacy")},
+    "WeftArray_Gather": gathering,
+    "WeftArray_LexSort": lambda s: {"keys": [s.x, s.indices], "flags": [0, 0]},
+    "WeftArray_MatMul": lambda s: {"b": s.filled([s.columns, 3], b"float16")},
+    "WeftArray_NonZeroInto": lambda s: {"count": s.filled([], b"int64")},
+    "WeftArray_Permute": lambda s: {"axes": [1, 0], "naxes": 2},
+    "WeftArray_Quantile": lambda s: {"q": [0.5, 0.25]},
+    "WeftArray_Roll": lambda s: {"shifts": [1]},
+    "WeftArray_RunLengthEncode": lambda s: {"x": s.keys},
+    "WeftArray_Scalar": lambda s: {"value": (ctypes.c_double * 1)()},
+    "WeftArray_ScatterAlongAxisInto": lambda s: {"into": s.filled(s.shape)},
+    "WeftArray_ScatterInto": lambda s: {**gathering(s), "into": s.filled(s.shape)},
+    "WeftArray_SelectInto": lambda s: {"count": s.filled([], b"int64")},
+    "WeftArray_Squeeze": lambda s: {"array": s.filled([s.rows, 1])},
+    "WeftArray_Take": lambda s: {"indices": s.along_axis("i % 2")},
+    "WeftArray_Tile": lambda s: {"repeats": [2, 2]},
+    "WeftArray_TopKInto": top_k_destinations,
+    "WeftArray_Unary": lambda s: {"op": CONSTANTS["WEFT_OP_SIN"]},
+    "WeftArray_Wrap": lambda s: {"data": call("WeftArray_GetData", s.x)},
+    "WeftComm_AllToAll": lambda s: {
+        "send_counts": [s.rows],
+        "receive_counts": [s.rows],
+        "count": 1,
+    },
+    "WeftComm_Create": lambda s: {"nbytes": len(s.id)},
+    "WeftComm_GetUniqueId": lambda s: {"capacity": len(s.id)},
+    "WeftComm_SendRecv": lambda s: {"from": 0},
+    "WeftDevice_SetPoolLimit": lambda s: {"nbytes": 2**64 - 1},
+    "WeftDType_FromName": lambda s: {"name": b"int8"},
+    "WeftDType_Promote": lambda s: {"a": s.dtype, "b": s.dtype},
+    "WeftEvent_GetElapsed": lambda s: {"start": s.event},
+    "WeftKernel_Launch": launch,
+    "WeftKernel_LaunchOver": launch,
+    "WeftLibrary_Describe": lambda s: {"library": CONSTANTS["WEFT_LIBRARY_OPENBLAS"]},
+    "WeftModule_Compile": lambda s: {"options": s.compile_options},
+    "WeftModule_GetKernel": lambda s: {"name": b"clear"},
+    "WeftModule_Load": image,
+    "WeftOp_FromName": lambda s: {"name": b"add"},
+    "WeftRandom_Integers": lambda s: {"dtype": CONSTANTS["WEFT_DTYPE_INT16"]},
+    "WeftRandom_Permutation": lambda s: {"count": s.rows * s.columns},
+    "WeftReduction_FromName": lambda s: {"name": b"sum"},
+    "WeftStream_BeginCapture": idle_stream,
+    "WeftStream_EndCapture": lambda s: {"stream": s.begin_capture()},
+}
+
+
+def special_arguments(scene, function):
+    arguments = {}
+    if function.name.startswith("WeftText_"):
+        arguments["text"] = scene.make("WeftArray_Format", scene.x, None)
+    for name in dict.fromkeys([function.name.removesuffix("Into"), function.name]):
+        arguments |= SPECIAL[name](scene) if name in SPECIAL else {}
+    return arguments
