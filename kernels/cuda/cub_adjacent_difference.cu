@@ -2,7 +2,6 @@
 
 #include <cub/device/device_adjacent_difference.cuh>
 
-#include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/scalar/arithmetic.hpp"
 
 namespace weft::impl::cuda {
@@ -40,9 +39,8 @@ cudaError_t cub_adjacent_difference(void* scratch, size_t& scratch_bytes, const 
                                        : subtract_as<double>(scratch, scratch_bytes, run, stream);
   }
   // Wrapping subtraction does not depend on the sign.
-  return visit_width(item_size(run.dtype), [&](auto word) {
-    return subtract_as<decltype(word)>(scratch, scratch_bytes, run, stream);
-  });
+  return item_size(run.dtype) == 4 ? subtract_as<uint32_t>(scratch, scratch_bytes, run, stream)
+                                   : subtract_as<uint64_t>(scratch, scratch_bytes, run, stream);
 }
 
 }  // namespace weft::impl::cuda

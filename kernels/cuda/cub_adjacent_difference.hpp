@@ -9,8 +9,7 @@
 
 namespace weft::impl::cuda {
 
-// Contiguous elements of any dtype but bool and the 16-bit floats. The output is the input, or does
-// not overlap it.
+// Contiguous elements of 4 or 8 bytes. The output is the input, or does not overlap it.
 struct DifferenceRun {
   const void* input;
   void* output;

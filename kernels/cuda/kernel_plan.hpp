@@ -10,9 +10,19 @@
 
 namespace weft::impl::cuda {
 
+// The unit in which a GPU writes its memory. Blocks that each write a part of one are slow.
+inline constexpr int k_sector_bytes = 32;
+
 // As in kernels/cuda/device/walk.cuh.
 inline constexpr int k_block_size = 256;
 enum class Reading : uint8_t { aligned, shifted, repeated, scattered, position, transposed };
+
+// Inputs that lie a few elements apart are loaded together, as a longer packet of the first.
+struct Window {
+  uint8_t source;  // the input that loads this one's elements
+  uint8_t offset;  // of this input from it
+  uint8_t span;    // for a source, the largest offset from it
+};
 
 // The most kernels that one template has, which run one after the other.
 inline constexpr int k_most_passes = 6;
@@ -40,9 +50,10 @@ struct KernelSpec {
   const Program* program = nullptr;
   const Operand* operands = nullptr;
   SmallVector<Reading, 16> readings{};
-  SmallVector<Setting<int>, 8> settings{};  // each is Config::k_NAME
-  SmallVector<Setting<DType>, 4> types{};   // each is Config::NAME
-  std::optional<Fold> fold{};               // Config::Fold, over Config::Value
+  SmallVector<Window, 16> windows{};         // one for each reading, or none
+  SmallVector<Setting<int>, 16> settings{};  // each is Config::k_NAME
+  SmallVector<Setting<DType>, 4> types{};    // each is Config::NAME
+  std::optional<Fold> fold{};                // Config::Fold, over Config::Value
   bool skip_nan = false;
   int block_size = k_block_size;  // Config::k_block_size
   int least_blocks = 0;  // if not 0, registers are limited to fit so many on a multiprocessor
@@ -61,6 +72,5 @@ struct KernelPlan {
 
 KernelPlan plan_elementwise(const ElementwiseTask& task);
 KernelPlan plan_reduction(const ReduceTask& task, int multiprocessors);
-KernelPlan plan_adjacent_in_place(const AdjacentTask& task);
 
 }  // namespace weft::impl::cuda

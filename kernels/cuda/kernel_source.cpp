@@ -48,7 +48,12 @@ std::string inputs_source(const KernelSpec& spec) {
   for (int input = 0; input < spec.readings.size(); ++input) {
     source +=
         text_of(input > 0 ? ", " : "", "Input<", input, ", ", item_size(spec.operands[input].dtype),
-                ", Reading::", row_of(k_reading_names, spec.readings[input]), ">");
+                ", Reading::", row_of(k_reading_names, spec.readings[input]));
+    if (!spec.windows.empty()) {
+      const Window window = spec.windows[input];
+      source += text_of(", ", int{window.source}, ", ", int{window.offset}, ", ", int{window.span});
+    }
+    source += ">";
   }
   return source + text_of(">;\n  static constexpr int k_inputs = ", spec.readings.size(), ";\n");
 }
@@ -101,6 +106,9 @@ Digest KernelSpec::digest() const {
                    readings.size(), settings.size(), types.size()));
   for (int input = 0; input < readings.size(); ++input) {
     digest.add(bytes(readings[input], operands[input].dtype));
+  }
+  for (const Window& window : windows) {
+    digest.add(bytes(window.source, window.offset, window.span));
   }
   for (const auto& setting : settings) {
     digest.add(setting.value);

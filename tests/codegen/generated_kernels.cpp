@@ -5,6 +5,7 @@
 #include "capi/ops/computation.hpp"
 #include "capi/ops/views.hpp"
 #include "kernels/cuda/kernel_source.hpp"
+#include "kernels/cuda/plan_adjacent.hpp"
 #include "tests/support/catch.hpp"
 
 namespace weft::impl::cuda {
@@ -132,6 +133,24 @@ TEST_CASE("a transposed operand goes through shared memory", "[nvrtc]") {
   CHECK_FALSE(has(ptx, ".local"));
 }
 
+TEST_CASE("the channels of pixels are turned in shared memory too", "[nvrtc]") {
+  const Array planes = array_of(DType::uint8, {3, 5000});
+  CHECK(has(ptx_of_sum(planes, transpose(array_of(DType::uint8, {5000, 3})), planes), "st.shared"));
+}
+
+TEST_CASE("views a few elements apart share loads, and stay in registers", "[nvrtc]") {
+  const auto wide_loads = [](int64_t gap) {
+    const Array x = array_of(DType::float32, {1000});
+    Array later = x;
+    later.data += gap * sizeof(float);
+    const std::string ptx = ptx_of_sum(x, later, x);
+    const std::regex load(R"(ld\.global(\.nc)?\.v[24])");
+    CHECK_FALSE(has(ptx, ".local"));
+    return std::distance(std::sregex_iterator(ptx.begin(), ptx.end(), load), {});
+  };
+  CHECK(wide_loads(3) < wide_loads(19));
+}
+
 TEST_CASE("a product and a sum round separately", "[nvrtc]") {
   const Array x = array_of(DType::float32, {1000});
   Computation computation;
@@ -186,6 +205,12 @@ TEST_CASE("adjacent difference in place compiles on each axis", "[nvrtc]") {
   const KernelPlan plan = plan_adjacent_in_place(task);
   CHECK(plan.scratch_bytes * 100 < x.nbytes());
   CHECK(has(ptx_of(plan), "bar.sync"));
+  CHECK(DenseAdjacent::suits(task) == (task.axis == 2));
+  if (DenseAdjacent::suits(task)) {
+    const DenseAdjacent dense(task);
+    CHECK(dense.plan_pairs().scratch_bytes * 100 < x.nbytes());
+    CHECK(has_wide(ptx_of(dense.plan_pairs(), 75), "st.global"));
+  }
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 """Adjacent difference and diff."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -126,3 +128,31 @@ def test_in_place_where_threads_cut_the_array(device, rng, shape, side):
     for axis in range(len(shape)):
         check_in_place(x, axis, side)
         check_in_place(x[::-1], axis, side)
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("dtype", ["uint8", "float16", "int32", "float64"])
+@pytest.mark.parametrize("line", [(2, 1), (3, 1), (7, 3), (5, 16), (3, 128), (3, 129), (9001, 2)])
+def test_many_lines_without_gaps(device, rng, line, dtype, side):
+    """Lines end anywhere in a GPU's packets and blocks, and neighbours lie in the next block."""
+    shape = (150_000 // math.prod(line), *line)
+    offset = int(rng.integers(16))
+    storage = layouts.twin(device, samples.ordinary(rng, dtype, math.prod(shape) + 32))
+    x = storage[offset : offset + math.prod(shape)].reshape(shape)
+    assert_same(weft.adjacent_difference(x.device, 1, side).numpy(), adjacent(x.host, 1, side))
+    check_in_place(x, 1, side)
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("dtype", ["int8", "float16"])
+@pytest.mark.parametrize("columns", [slice(None), slice(4, 204), slice(1, 201), slice(0, 201)])
+def test_narrow_columns_in_place(device, rng, columns, dtype, side):
+    """They move as whole words only if they start and end with one."""
+    x = layouts.twin(device, samples.ordinary(rng, dtype, (2, 700, 256)))
+    check_in_place(x[:, :, columns], 1, side)
+
+
+def test_kept_bool_bytes_become_true(device):
+    x = device.array(np.tile(np.array([2, 0, 255], np.uint8), (50, 1)).view(bool))
+    got = weft.adjacent_difference(x, 1, op="not_equal").numpy()
+    assert_same(got.view(np.uint8), np.ones((50, 3), np.uint8))

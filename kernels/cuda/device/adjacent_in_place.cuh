@@ -1,6 +1,7 @@
 // Adjacent difference over the array itself, seen as rows and columns in which each element's
 // neighbour is in the row above. A block owns a segment of rows and goes up it, reading before it
-// writes. The row above each segment is saved first, since another block owns it.
+// writes. The row above each segment is saved first, since another block owns it. Narrow
+// elements may move as words of Config::k_width columns, in which all strides are then counted.
 #pragma once
 
 #include "kernels/cuda/device/walk.cuh"
@@ -11,7 +12,7 @@ template <class Config>
 struct AdjacentInPlace {
   using Index = typename Config::Index;
   using Value = typename Config::Value;
-  using Word = scalar::Bits<Value>;
+  using Word = typename scalar::UnsignedOfSize<sizeof(Value) * Config::k_width>::Type;
   static constexpr int k_unroll = Config::k_unroll;
 
   GlobalPtr<Word> data;
@@ -64,12 +65,22 @@ struct AdjacentInPlace {
       __syncthreads();
 #pragma unroll
       for (int i = 0; i < k_unroll; ++i) {
-        const uint64_t pair[] = {own[i], above[i]};
         if (is_paired[i]) {
-          data[offsets[i]] = scalar::bit_cast<Word>(Config::apply(pair, nullptr));
+          data[offsets[i]] = combine(own[i], above[i]);
         }
       }
     }
+  }
+
+  static WEFT_DEVICE_FUNCTION Word combine(uint64_t own, uint64_t above) {
+    Word result = 0;
+#pragma unroll
+    for (int i = 0; i < Config::k_width; ++i) {
+      const int bit = i * scalar::k_bit_count<Value>;
+      const uint64_t pair[] = {own >> bit, above >> bit};
+      result |= static_cast<Word>(to_word(Config::apply(pair, nullptr)) << bit);
+    }
+    return result;
   }
 };
 

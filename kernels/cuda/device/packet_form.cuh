@@ -16,6 +16,7 @@ struct PacketForm {
     Items<uint32_t, k_access_words> words;
   };
 
+  // Whole accesses, as many as hold these words.
   template <int Words>
   static WEFT_DEVICE_FUNCTION void load(uint32_t* words, Address from) {
 #pragma unroll
@@ -41,15 +42,15 @@ struct PacketForm {
   }
 
   // Drops the first `shift` bytes of a packet that was loaded with one access to spare.
+  template <int Step = k_access_words / 2>
   static WEFT_DEVICE_FUNCTION void realign(uint32_t* words, uint32_t shift) {
+    if constexpr (Step * 4 >= Size) {
 #pragma unroll
-    for (int step = k_access_words / 2; step * 4 >= Size && step > 0; step /= 2) {
-#pragma unroll
-      for (int i = 0; i < k_words + step; ++i) {
-        words[i] = (shift & (step * 4)) != 0 ? words[i + step] : words[i];
+      for (int i = 0; i < k_words + Step; ++i) {
+        words[i] = (shift & (Step * 4)) != 0 ? words[i + Step] : words[i];
       }
-    }
-    if constexpr (Size < 4) {
+      realign<Step / 2>(words, shift);
+    } else if constexpr (Size < 4) {
 #pragma unroll
       for (int i = 0; i < k_words; ++i) {
         words[i] = __funnelshift_r(words[i], words[i + 1], shift * 8);
@@ -77,5 +78,17 @@ struct PacketForm {
     }
   }
 };
+
+// The first value goes to element `offset`, which must lie on the boundary of an access.
+template <int Width, class Value>
+WEFT_DEVICE_FUNCTION void store_packet(Address data, int64_t offset, const Value* values) {
+  using Form = PacketForm<sizeof(Value), Width>;
+  uint32_t words[Form::k_words];
+#pragma unroll
+  for (int i = 0; i < Width; ++i) {
+    Form::set(words, i, to_word(values[i]));
+  }
+  Form::store(words, data + (offset * static_cast<int>(sizeof(Value))));
+}
 
 }  // namespace weft::impl::device

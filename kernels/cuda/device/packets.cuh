@@ -47,8 +47,9 @@ struct Rows {
     return k_width == 1 || (place >= 0 && place + count <= static_cast<Index>(length));
   }
 
-  WEFT_DEVICE_FUNCTION Index nearest(Index place) const {
-    return k_width == 1 ? place : least<Index>(place < 0 ? 0 : place, length - 1);
+  // In a row that is `span` elements longer.
+  WEFT_DEVICE_FUNCTION Index nearest(Index place, int span = 0) const {
+    return k_width == 1 ? place : least<Index>(place < 0 ? 0 : place, length - 1 + span);
   }
 };
 
@@ -64,7 +65,8 @@ class PacketReader {
   WEFT_DEVICE_FUNCTION void fetch(const Operands<Config>& operands, const Rows<Config>& rows,
                                   const Packet& packet) {
     // A shifted load also covers bytes on either side, which must be the row's own.
-    constexpr int k_margin = Config::Inputs::k_any_shifted ? k_width : 0;
+    constexpr int k_margin =
+        Config::Inputs::k_any_window ? 2 * k_width : (Config::Inputs::k_any_shifted ? k_width : 0);
     if (rows.holds(packet.first - k_margin, k_width + (2 * k_margin))) {
       Config::Inputs::each(
           [&](auto input) { fetch_input<decltype(input), true>(operands, rows, packet); });
@@ -78,26 +80,32 @@ class PacketReader {
   WEFT_DEVICE_FUNCTION void evaluate(const Operands<Config>& operands,
                                      typename Config::Value* values) {
     Config::Inputs::each([&]<class In>(In) {
-      if constexpr (In::k_reading == Reading::shifted) {
-        PacketForm<In::k_size, k_width>::realign(words_[In::k_number], shifts_[In::k_number]);
+      if constexpr (In::k_reading == Reading::shifted && In::k_source == In::k_number) {
+        PacketForm<In::k_size, k_width + In::k_span>::realign(words_[In::k_number],
+                                                              shifts_[In::k_number]);
       }
     });
 #pragma unroll
     for (int i = 0; i < k_width; ++i) {
       Items<uint64_t, Config::k_inputs> elements;
-      Config::Inputs::each([&]<class In>(In) {
-        elements[In::k_number] = PacketForm<In::k_size, k_width>::get(
-            words_[In::k_number], In::k_reading == Reading::repeated ? 0 : i);
-      });
+      get(i, elements);
       values[i] = Config::apply(elements, operands.uniforms);
     }
+  }
+
+  // Element i of each input, once the packet is evaluated.
+  WEFT_DEVICE_FUNCTION void get(int i, uint64_t* elements) const {
+    Config::Inputs::each([&]<class In>(In) {
+      elements[In::k_number] = PacketForm<In::k_size, k_width>::get(
+          words_[In::k_source], In::k_reading == Reading::repeated ? 0 : i + In::k_offset);
+    });
   }
 
  private:
   template <class In, bool Inside>
   WEFT_DEVICE_FUNCTION void fetch_input(const Operands<Config>& operands, const Rows<Config>& rows,
                                         const Packet& packet) {
-    using Form = PacketForm<In::k_size, k_width>;
+    using Form = PacketForm<In::k_size, k_width + In::k_span>;
     constexpr bool k_side_by_side =
         In::k_reading == Reading::aligned || In::k_reading == Reading::shifted;
     const Address data = operands.data[In::k_number];
@@ -106,20 +114,23 @@ class PacketReader {
     uint32_t& shift = shifts_[In::k_number];
     shift = 0;
 
-    if constexpr (In::k_reading == Reading::repeated) {
+    if constexpr (In::k_source != In::k_number) {
+      return;
+    } else if constexpr (In::k_reading == Reading::repeated) {
       Form::set(words, 0, load_element<In::k_size>(data, row));
     } else if constexpr (Inside && k_side_by_side) {
       const Address first = data + (static_cast<int64_t>(row + packet.first) * In::k_size);
       if constexpr (In::k_reading == Reading::aligned) {
         Form::template load<Form::k_words>(words, first);
       } else {
+        constexpr int k_most_bytes = Form::k_access_bytes - In::k_size + Form::k_bytes;
         shift = reinterpret_cast<uint64_t>(first.get()) % Form::k_access_bytes;
-        Form::template load<Form::k_words + Form::k_access_words>(words, first - shift);
+        Form::template load<(k_most_bytes + 3) / 4>(words, first - shift);
       }
     } else {
 #pragma unroll
-      for (int i = 0; i < k_width; ++i) {
-        const Index place = Inside ? packet.first + i : rows.nearest(packet.first + i);
+      for (int i = 0; i < k_width + In::k_span; ++i) {
+        const Index place = Inside ? packet.first + i : rows.nearest(packet.first + i, In::k_span);
         const Index offset =
             k_side_by_side ? row + place : rows.inner.at(place, packet.row).of[In::k_number];
         Form::set(
@@ -129,8 +140,9 @@ class PacketReader {
     }
   }
 
-  // The widest packet has 8 words, and a shifted one loads 4 more. Those not used cost nothing.
-  Items<uint32_t[12], Config::k_inputs> words_ = {};
+  // The widest packet has 8 words, its window 16 more, and a shifted one loads another 4. Those not
+  // used cost nothing.
+  Items<uint32_t[Config::Inputs::k_any_window ? 28 : 12], Config::k_inputs> words_ = {};
   Items<uint32_t, Config::k_inputs> shifts_;
 };
 

@@ -113,16 +113,21 @@ enum class Reading {
   transposed,  // side by side in the other direction
 };
 
-template <int Number, int Size, Reading How>
+// Inputs that lie a few elements apart share one window, as in kernels/cuda/kernel_plan.hpp.
+template <int Number, int Size, Reading How, int Source = Number, int Offset = 0, int Span = 0>
 struct Input {
   static constexpr int k_number = Number;
   static constexpr int k_size = Size;
   static constexpr Reading k_reading = How;
+  static constexpr int k_source = Source;
+  static constexpr int k_offset = Offset;
+  static constexpr int k_span = Span;
 };
 
 template <class... Inputs>
 struct InputList {
   static constexpr bool k_any_shifted = ((Inputs::k_reading == Reading::shifted) || ...);
+  static constexpr bool k_any_window = ((Inputs::k_span > 0) || ...);
 
   // Calls `visit` with each Input.
   template <class Visit>
