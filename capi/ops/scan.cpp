@@ -55,6 +55,18 @@ ScanTask task_for(Computation& computation, const Folding& folding, const Reduce
   return task;
 }
 
+// The dtype that a task is to store. Where one cast from its folded dtype gives what two by way of
+// `result` would, that is the dtype of `into`, which saves an array of the results.
+DType stored_dtype(const ScanTask& task, DType result, const Dims& shape, const Array* into) {
+  if (into == nullptr) {
+    return result;
+  }
+  check_destination(*into, result, shape);
+  const bool narrows_integer =
+      is_integer(result) && is_integer(into->dtype) && item_size(into->dtype) <= item_size(result);
+  return narrows_integer || result == task.folded_dtype() ? into->dtype : result;
+}
+
 // The lines that a task runs along, and what it reads.
 struct Sweep {
   const NamedArrays& inputs;  // the program's
@@ -104,12 +116,7 @@ struct Sweep {
 
   Array scan_into(ScanTask& task, DType result, const Array* into) const {
     Stream& stream = stream_for(into, all_read());
-    // Narrowing an integer as it is stored saves an array of the wide results.
-    if (into != nullptr && is_integer(result) && is_integer(into->dtype) &&
-        item_size(into->dtype) <= item_size(result)) {
-      check_destination(*into, result, shape);
-      result = into->dtype;
-    }
+    result = stored_dtype(task, result, shape, into);
     return produce(into, is_disturbed_by(into), stream, result, shape,
                    [&](const Array& output) { run(task, output); });
   }
@@ -216,7 +223,8 @@ Array segmented_reduce(const Array& x, const Array& offsets, int32_t axis,
   const NamedArrays read = sweep.all_read();
   Dims shape = x.shape;
   shape[axis] = offsets.size() - 1;
-  return produce(into, overlaps_any(into, read), stream_for(into, read), folding.result, shape,
+  return produce(into, overlaps_any(into, read), stream_for(into, read),
+                 stored_dtype(task, folding.result, shape, into), shape,
                  [&](const Array& output) { sweep.run(task, output); });
 }
 

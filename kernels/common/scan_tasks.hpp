@@ -7,7 +7,7 @@
 
 namespace weft::impl {
 
-// Numbered as in kernels/cuda/device/scan.cuh.
+// The first three are numbered as in kernels/cuda/device/scan.cuh.
 enum class ScanKind : uint8_t {
   inclusive,
   exclusive,
@@ -63,11 +63,13 @@ struct ScanTask {
 // each tile, and with them it is given the running sum of those counts.
 struct RunsTask {
   static constexpr int64_t k_tile = 4096;
+  static constexpr int64_t k_note_bytes = 16;
 
   Operand keys{};
   int64_t stride = 0;
   int64_t length = 0;
   int64_t* tile_counts = nullptr;
+  std::byte* notes = nullptr;     // k_note_bytes for each tile, from the first run to the second
   int64_t* offsets = nullptr;     // each run's start, then the length
   std::byte* run_keys = nullptr;  // may be null
 

@@ -42,6 +42,20 @@ WEFT_HOST_DEVICE typename Fold::State neutral() {
   }
 }
 
+// The first of the cuts from `low` up to `high` that lies beyond `place`; or else `high`.
+template <class Cuts>
+WEFT_HOST_DEVICE int64_t first_after(const Cuts& cuts, int64_t place, int64_t low, int64_t high) {
+  while (low < high) {
+    const int64_t middle = low + ((high - low) / 2);
+    if (cuts[middle] <= place) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
 // Whether two neighbouring keys belong to one run.
 template <bool IsBool, class T>
 WEFT_HOST_DEVICE bool same_key(T a, T b) {

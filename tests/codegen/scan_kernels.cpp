@@ -33,19 +33,22 @@ std::string ptx_of(const KernelSpec& spec, int parameter_words) {
   return module.ptx;
 }
 
-// Whether the kernel looks back at other tiles.
-bool compiles_chained(const ScanTask& task) {
+std::string ptx_of(const ScanTask& task) {
   const ScanPlan plan(task);
   std::array<std::byte, 1> scratch{};
   KernelPlan launch = plan.plan_batch(0, scratch.data());
-  return ptx_of(launch.spec, launch.parameters.words().size() + k_range_report_words)
-             .find("ld.volatile.global") != std::string::npos;
+  return ptx_of(launch.spec, launch.parameters.words().size() + k_range_report_words);
+}
+
+// Whether the kernel looks back at other tiles.
+bool compiles_chained(const ScanTask& task) {
+  return ptx_of(task).find("ld.volatile.global") != std::string::npos;
 }
 
 TEST_CASE("scans compile for each form of tile", "[nvrtc]") {
   CHECK(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 1, 1 << 20, 1)));
   CHECK(compiles_chained(task_of(ScanKind::exclusive, DType::int64, 999, int64_t{1} << 24U, 3)));
-  CHECK(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 1, 4096, 4096)));
+  CHECK(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 1, 4096, 4099)));
   CHECK_FALSE(compiles_chained(task_of(ScanKind::exclusive, DType::uint8, 1, 3, 1 << 20)));
 
   CHECK_FALSE(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 9999, 9999, 1)));
@@ -55,7 +58,8 @@ TEST_CASE("scans compile for each form of tile", "[nvrtc]") {
   CHECK(compiles_chained(linear));
 }
 
-TEST_CASE("segmented reductions compile for each kind of state", "[nvrtc]") {
+TEST_CASE("segmented reductions compile for each kind of state, and wait for no other block",
+          "[nvrtc]") {
   const Fold fold = GENERATE(Fold::min, Fold::mean, Fold::std, Fold::argmax);
   const bool is_wide = GENERATE(false, true);
   ScanTask task =
@@ -63,7 +67,7 @@ TEST_CASE("segmented reductions compile for each kind of state", "[nvrtc]") {
   task.fold = fold;
   task.skip_nan = true;
   task.operands.back().dtype = task.folded_dtype();
-  CHECK(compiles_chained(task) != is_wide);
+  CHECK_FALSE(compiles_chained(task));
 }
 
 TEST_CASE("a scan's scratch memory is under 1% of its input", "[nvrtc]") {
@@ -75,6 +79,17 @@ TEST_CASE("a scan's scratch memory is under 1% of its input", "[nvrtc]") {
   task.operands[0].dtype = stored;
   CHECK(ScanPlan(task).scratch_bytes() * 100 <
         static_cast<uint64_t>(length * inner * item_size(stored)));
+}
+
+TEST_CASE("so is that of a segmented reduction, however wide its state", "[nvrtc]") {
+  const Fold fold = GENERATE(Fold::sum, Fold::var, Fold::argmax);
+  const int64_t inner = GENERATE(1, 2, 3, 5, 100, 4096, 100'000);
+  const int64_t length = (int64_t{1} << 26U) / inner;
+  CAPTURE(fold, inner);
+  ScanTask task = task_of(ScanKind::totals, DType::float64, 1, length, inner);
+  task.fold = fold;
+  task.operands[0].dtype = DType::uint8;
+  CHECK(ScanPlan(task).scratch_bytes() * 100 < static_cast<uint64_t>(length * inner));
 }
 
 TEST_CASE("finding runs compiles for each kind of key", "[nvrtc]") {

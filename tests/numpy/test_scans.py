@@ -72,6 +72,16 @@ def test_many_lines(device, rng, shape):
     assert_same(on_device.numpy(), sums - x)
 
 
+@pytest.mark.parametrize("dtype", ["int32", "int64"])
+@pytest.mark.parametrize("columns", [63, 96, 137, 1001])
+def test_columns_whose_rows_start_anywhere(device, rng, columns, dtype):
+    """A GPU's groups of columns then overlap, and each element must still be written."""
+    x = samples.ordinary(rng, dtype, (700, columns))
+    into = layouts.twin(device, np.zeros((700, columns + 4), dtype))[:, 3:-1]
+    scans.scan("max", device.array(x), 0, out=into.device)
+    into.assert_written(np.maximum.accumulate(x))
+
+
 def check_recurrence(got, a, b, initial, axis, reverse):
     dtype = promote(*(x for x in (a, b, initial) if x is not None))
 
@@ -111,3 +121,32 @@ def test_long_recurrences(device, rng, shape, axis):
     a, b = rng.integers(0, 99, (2, *shape)) | 1
     got = scans.linear_scan(device.array(a), device.array(b), 5, axis).numpy()
     check_recurrence(got, a, b, 5, axis, False)
+
+
+@pytest.mark.parametrize("factors", [(), (40,), (3, 1, 40), (9000, 1)], ids=str)
+def test_factors_that_are_shared(device, rng, factors):
+    """A GPU keeps no factor for each element if each line has just one."""
+    a, b = rng.integers(0, 99, factors) | 1, rng.integers(0, 99, (3, 9000, 40))
+    got = scans.linear_scan(device.array(a), device.array(b), 5, 1).numpy()
+    check_recurrence(got, a, b, 5, 1, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype", "stored"),
+    [
+        ("sum", "float32", "float64"),
+        ("sum", "float16", "float32"),
+        ("sum", "uint8", "float16"),
+        ("max", "bool", "float32"),
+        ("min", "int8", "int64"),
+    ],
+)
+def test_destinations_get_the_result_cast(device, rng, name, dtype, stored):
+    x = device.array(samples.ordinary(rng, dtype, 9001))
+    offsets = device.array([0, 0, 5, 9000])
+    for call in (
+        lambda out: scans.scan(name, x, out=out, exclusive=True),
+        lambda out: scans.segmented_reduce(name, x, offsets, out=out),
+    ):
+        wanted = cast(call(None).numpy(), stored)
+        assert_same(call(device.zeros(wanted.shape, stored)).numpy(), wanted)

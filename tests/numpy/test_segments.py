@@ -93,6 +93,19 @@ def test_large(device, rng, shape, count):
     assert_same(scans.segmented_scan(*arguments).numpy(), running)
 
 
+@pytest.mark.parametrize("shape", [(20_000_003,), (1_200_000, 17)], ids=str)
+def test_segments_of_thousands_of_tiles(device, rng, shape):
+    """A GPU merges those through a tree, which the ends of the longest enter at every level."""
+    x = rng.integers(0, 256, shape, np.uint8)
+    offsets = (np.array([0.0001, 0.003, 0.0031, 0.03, 0.97, 1]) * shape[0]).astype(np.int64)
+    pieces = [x[start:stop] for start, stop in itertools.pairwise(offsets)]
+    arguments = device.array(x), device.array(offsets), 0
+    sums = np.stack([piece.sum(0) for piece in pieces])
+    assert_same(scans.segmented_reduce("sum", *arguments).numpy(), sums)
+    lowest = np.stack([p.argmin(0) + start for p, start in zip(pieces, offsets, strict=False)])
+    assert_same(scans.segmented_reduce("argmin", *arguments).numpy(), lowest)
+
+
 @pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("length", [0, 1, 2, 4095, 4096, 4097, 200_000])
 def test_runs(device, rng, dtype, length):

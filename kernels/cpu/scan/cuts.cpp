@@ -6,7 +6,7 @@
 #include "kernels/common/error.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/tiles.hpp"
-#include "kernels/scalar/cast.hpp"
+#include "kernels/scalar/scan_steps.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -43,16 +43,7 @@ Cuts::Cuts(const ScanTask& task)
 }
 
 int64_t Cuts::first_after(int64_t place) const {
-  int64_t low = 0;
-  for (int64_t high = count(); low < high;) {
-    const int64_t middle = low + ((high - low) / 2);
-    if ((*this)[middle] <= place) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return scalar::first_after(*this, place, 0, count());
 }
 
 int64_t Cuts::start_of(int64_t place) const {

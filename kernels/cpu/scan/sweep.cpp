@@ -12,8 +12,9 @@ constexpr int64_t k_least_rows = 8;
 // With fewer groups than this, lines are cut into parts, at the cost of reading them twice.
 constexpr int64_t k_least_groups = 16;
 constexpr int64_t k_most_parts = 256;
-// Keeps the states of parts well under 1% of the input.
-constexpr int64_t k_least_part_length = 4096;
+// A part has this many elements for each byte of its state. That keeps the states under 1% of the
+// input even if the last part and the last group are all but empty.
+constexpr int64_t k_part_length_per_state_byte = 512;
 
 int64_t tile_capacity(const ScanTask& task, const BlockProgram& program) {
   if (task.kind != ScanKind::linear) {
@@ -36,12 +37,12 @@ int64_t group_width(const ScanTask& task, int64_t capacity) {
                                     : 1;
 }
 
-int64_t choose_part_length(const ScanTask& task, int64_t width, int64_t groups) {
+int64_t choose_part_length(const ScanTask& task, int64_t width, int64_t groups, int state_size) {
   if (groups >= k_least_groups) {
     return std::max<int64_t>(task.length, 1);
   }
-  return std::max(
-      {k_parallel_grain / width, k_least_part_length, ceil_divide(task.length, k_most_parts)});
+  return std::max({k_parallel_grain / width, k_part_length_per_state_byte * std::max(state_size, 8),
+                   ceil_divide(task.length, k_most_parts)});
 }
 
 std::unique_ptr<Sweeper> make_sweeper(const SweepPlan& plan) {
@@ -136,7 +137,7 @@ SweepPlan::SweepPlan(const ScanTask& scan)
       width(group_width(task, capacity)),
       rows(std::clamp<int64_t>(task.length, 1, capacity / width)),
       groups(task.lines, width, width),
-      part_length(choose_part_length(task, width, groups.count())),
+      part_length(choose_part_length(task, width, groups.count(), state_size)),
       parts(ceil_divide(task.length, part_length)) {}
 
 Sweeper::Sweeper(const SweepPlan& plan)

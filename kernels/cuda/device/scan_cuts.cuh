@@ -3,23 +3,19 @@
 #pragma once
 
 #include "kernels/cuda/device/range_report.cuh"
+#include "kernels/scalar/scan_steps.hpp"
 
 namespace weft::impl::device {
 
 template <class Config, int TileRows>
 struct Cuts {
-  struct TileStart {
-    int64_t next_cut;       // the first beyond the tile's first row
-    int64_t segment_start;  // of the segment that holds that row
-  };
-
   GlobalPtr<const typename Config::Offset> offsets;
   int64_t stride;
   int64_t count;
   int64_t mirrored;
   int64_t length;
   int64_t tiles;
-  GlobalPtr<TileStart> starts;  // of each tile, and of one more
+  GlobalPtr<int64_t> next_cuts;  // the first beyond each tile's first row, and one more
   RangeReport report;
 
   // -1 for an offset outside the line.
@@ -32,24 +28,15 @@ struct Cuts {
     return mirrored != 0 ? length - offset : offset;
   }
 
-  // The first cut beyond `place`, of those from `low` up to `high`.
-  WEFT_DEVICE_FUNCTION int64_t first_after(int64_t place, int64_t low, int64_t high) const {
-    while (low < high) {
-      const int64_t middle = low + ((high - low) / 2);
-      if ((*this)[middle] <= place) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+  // Where the segment that a cut ends starts.
+  WEFT_DEVICE_FUNCTION int64_t before(int64_t cut) const {
+    const int64_t start = cut > 0 ? (*this)[cut - 1] : 0;
+    return start > 0 ? start : 0;
   }
 
   WEFT_DEVICE_FUNCTION void find_tile_starts(int64_t thread, int64_t threads) const {
     for (int64_t tile = thread; tile <= tiles; tile += threads) {
-      const int64_t next = first_after(tile * TileRows, 0, count);
-      const int64_t start = next > 0 ? (*this)[next - 1] : 0;
-      starts[tile] = {next, start > 0 ? start : 0};
+      next_cuts[tile] = scalar::first_after(*this, tile * TileRows, 0, count);
     }
   }
 
@@ -63,7 +50,8 @@ struct Cuts {
     const bool by_rows = high - low > 4 * TileRows;
     const int steps = by_rows ? TileRows : static_cast<int>(high > low ? high - low : 0);
     for (int step = lane; step < steps; step += lanes) {
-      const int64_t cut = by_rows ? first_after(first_row + step, low, high) : low + step;
+      const int64_t cut =
+          by_rows ? scalar::first_after(*this, first_row + step, low, high) : low + step;
       const int64_t rows = cut < high ? (*this)[cut] - first_row : 0;
       if (by_rows ? rows == step + 1 : rows > 0 && rows <= TileRows) {
         visit(cut, static_cast<int>(rows));

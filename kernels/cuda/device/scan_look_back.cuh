@@ -55,7 +55,7 @@ struct LookBack {
   static constexpr int k_columns = Config::k_columns;
   static constexpr int k_bits = Config::k_radix_bits;
   static constexpr int k_last_child = (1 << k_bits) - 1;
-  static constexpr int k_most_levels = (31 + k_bits - 1) / k_bits;
+  static constexpr int k_most_levels = 11;  // for 2^31 tiles and the smallest radix
   static constexpr unsigned k_pause_ns = 200;
   static constexpr int k_words = k_state_words<State>;
   // A word holds 32 bits of a state and this mark, so that it needs no fence.
@@ -63,9 +63,9 @@ struct LookBack {
 
   GlobalPtr<uint64_t> words;  // by group of columns, level, node, word and column
   int64_t word_count;
-  int64_t tiles;
   int64_t nodes;  // of one group
   int64_t levels;
+  int64_t first_nodes[k_most_levels];  // of each level
 
   // A tile, and the earliest tile that has any of the segment in question.
   struct Span {
@@ -147,10 +147,7 @@ struct LookBack {
 
   // The first word of the thread's column.
   WEFT_DEVICE_FUNCTION uint64_t* slot_of(int group, int level, int node) const {
-    int64_t number = (group * nodes) + node;
-    for (int below = 0; below < level; ++below) {
-      number += tiles >> (below * k_bits);
-    }
+    const int64_t number = (group * nodes) + first_nodes[level] + node;
     return words.get() + (number * k_words * k_columns) + (threadIdx.x % k_columns);
   }
 };

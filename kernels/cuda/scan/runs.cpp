@@ -4,21 +4,29 @@ namespace weft::impl::cuda {
 namespace {
 
 constexpr KernelTemplate k_runs{"runs", "Runs", {"count", "write"}};
+constexpr int k_block_warps = k_block_size / 32;
 
 }  // namespace
 
 KernelPlan plan_runs(const RunsTask& task) {
   KernelPlan plan{{&k_runs, true}, Parameters(true)};
   plan.spec.settings = {{"tile", RunsTask::k_tile},
+                        {"note_bytes", RunsTask::k_note_bytes},
+                        {"is_dense", task.stride == 1 ? 1 : 0},
                         {"is_bool", task.keys.dtype == DType::boolean ? 1 : 0}};
   plan.spec.types = {{"Key", task.keys.dtype}};
   plan.parameters.add_address(task.keys.data);
   plan.parameters.add(task.stride);
   plan.parameters.add(task.length);
   plan.parameters.add_address(task.tile_counts);
+  plan.parameters.add_address(task.notes);
   plan.parameters.add_address(task.offsets);
   plan.parameters.add_address(task.run_keys);
-  plan.blocks[task.offsets == nullptr ? 0 : 1] = task.tile_count();
+  if (task.offsets == nullptr) {
+    plan.blocks[0] = task.tile_count();
+  } else {
+    plan.blocks[1] = ceil_divide(task.tile_count(), k_block_warps);
+  }
   return plan;
 }
 

@@ -8,10 +8,16 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_scan{"scan", "Scan", {"prepare", "check_cuts", "run"}};
+constexpr KernelTemplate k_scan{"scan", "Scan", {"prepare", "run"}};
+constexpr KernelTemplate k_totals{
+    "segment_totals", "SegmentTotals", {"prepare", "run", "build_lower", "build_upper", "finish"}};
 
 constexpr int k_warp_size = 32;
-// The bytes of the states that one thread scans, and of those in a full row of a tile.
+// As in LookBack and TileTotals.
+constexpr int k_most_levels = 11;
+constexpr int k_totals_levels = 3;
+constexpr int k_totals_radix_bits = 5;
+// The bytes of the cells that one thread takes, and of the states in a full row of a tile.
 constexpr int k_thread_bytes = 128;
 constexpr int k_row_bytes = 128;
 // While some blocks wait for earlier tiles, the others must keep the memory busy.
@@ -34,6 +40,23 @@ int state_size_of(const ScanTask& task) {
   const DType dtype = task.program.result_dtype();
   return task.kind == ScanKind::linear ? 2 * item_size(dtype)
                                        : fold_state_size(task.fold, dtype, task.skip_nan);
+}
+
+// Whether a linear scan's factor is the same all down each column.
+bool has_one_factor(const ScanTask& task, const IterationSpace& rows) {
+  if (task.kind != ScanKind::linear) {
+    return false;
+  }
+  SmallVector<bool, 32> varies;
+  for (const Node& node : task.program.nodes) {
+    const auto moves = [](int64_t stride) { return stride != 0; };
+    varies.push_back(node.kind == NodeKind::input
+                         ? std::ranges::any_of(rows.strides[static_cast<int>(node.bits)], moves)
+                         : std::any_of(node.arguments.begin(),
+                                       node.arguments.begin() + node.argument_count(),
+                                       [&](int argument) { return varies[argument]; }));
+  }
+  return !varies[task.factor_node];
 }
 
 // A kernel has one program. That of a linear scan gives the factor or the initial value instead of
@@ -92,14 +115,17 @@ ScanPlan::ScanPlan(const ScanTask& task)
       program_(program_of(task)),
       rows_(rows_of(task)),
       columns_(task.lines.axes(first_column_axis(task), task.lines.rank())),
-      state_size_(state_size_of(task)) {
+      state_size_(state_size_of(task)),
+      has_one_factor_(has_one_factor(task, rows_)) {
   choose_tile();
   const int64_t batches = ceil_divide(groups(), std::max<int64_t>(affordable_groups(), 1));
   batch_groups_ = ceil_divide(groups(), batches);
 }
 
 void ScanPlan::choose_tile() {
-  items_ = std::min(k_thread_bytes / state_size_, k_most_items);
+  // A segmented reduction also keeps a state for each thread in shared memory.
+  const bool is_crowded = is_totals() && state_size_ > 16;
+  items_ = std::min(k_thread_bytes / (is_crowded ? 2 : 1) / cell_size(), k_most_items);
   if (columns_.size() >= k_block_size) {
     items_ = power_of_two_from(rows_.size(), items_);
   }
@@ -113,6 +139,25 @@ void ScanPlan::choose_tile() {
   while (tile_columns_ > 1 && affordable_groups() == 0) {
     tile_columns_ /= 2;
   }
+  skew_ = choose_skew();
+}
+
+// Groups that overlap cost up to a third more work, and cannot write over their input.
+int ScanPlan::choose_skew() const {
+  const Operand& output = task_.operands.back();
+  const int sector = k_sector_bytes / item_size(output.dtype);
+  const auto is_output = [&](const Operand& input) { return input.data == output.data; };
+  if (is_totals() || columns_.rank() != 1 || columns_.strides.back()[0] != 1 || groups() == 1 ||
+      tile_columns_ != 4 * sector ||
+      std::any_of(task_.operands.begin(), task_.operands.end() - 1, is_output)) {
+    return 0;
+  }
+  int64_t bits = reinterpret_cast<intptr_t>(output.data) / item_size(output.dtype);
+  for (const int64_t stride : rows_.strides.back()) {
+    bits |= stride;
+  }
+  const bool is_worth_it = 2 * groups_with(sector) < 3 * groups();
+  return (bits & (sector - 1)) != 0 && is_worth_it ? sector : 0;
 }
 
 int64_t ScanPlan::choose_walk_rows() const {
@@ -129,65 +174,95 @@ int64_t ScanPlan::choose_walk_rows() const {
 }
 
 int64_t ScanPlan::affordable_groups() const {
-  if (levels() == 0) {
+  if (!is_chained()) {
     return groups();
   }
   const int64_t share = rows_.size() * columns_.size() / k_input_per_scratch_byte *
                         item_size(task_.operands[0].dtype);
-  return std::max(share, k_scratch_floor) / (words_per_group() * int64_t{sizeof(uint64_t)});
+  const int64_t words = std::max(share, k_scratch_floor) / int64_t{sizeof(uint64_t)};
+  return std::max<int64_t>(words - tile_start_words(), 0) / words_per_group();
+}
+
+int ScanPlan::cell_size() const {
+  if (is_totals()) {
+    return item_size(task_.operands[0].dtype);
+  }
+  return has_one_factor_ ? state_size_ / 2 : state_size_;
 }
 
 int ScanPlan::widest_chained_tile() const {
-  return std::min(k_row_bytes / state_size_, k_warp_size);
+  return std::min(k_row_bytes / (has_one_factor_ ? cell_size() : state_size_), k_warp_size);
 }
 
 // One warp reads a node's children, for all of a tile's columns.
 int ScanPlan::radix_bits() const {
+  if (is_totals()) {
+    return k_totals_radix_bits;
+  }
   return std::countr_zero(static_cast<unsigned>(std::max(k_warp_size / tile_columns_, 8)));
 }
 
 int ScanPlan::levels() const {
-  if (walk_rows_ > 0) {
+  if (!is_chained()) {
     return 0;
   }
-  const auto last_tile = static_cast<uint64_t>(std::max<int64_t>(tiles() - 1, 0));
+  if (is_totals()) {
+    return k_totals_levels;
+  }
+  const auto last_tile = static_cast<uint64_t>(tiles() - 1);
   return static_cast<int>(
       ceil_divide(static_cast<int64_t>(std::bit_width(last_tile)), radix_bits()));
 }
 
-int64_t ScanPlan::nodes() const {
+int64_t ScanPlan::nodes_below(int end) const {
   int64_t count = 0;
-  for (int level = 0; level < levels(); ++level) {
+  for (int level = 0; level < std::min(end, levels()); ++level) {
     count += tiles() >> (level * radix_bits());
   }
   return count;
 }
 
 int64_t ScanPlan::words_per_group() const {
+  if (is_totals() && is_chained()) {
+    return ceil_divide((tiles() + nodes()) * tile_columns_ * state_size_, sizeof(uint64_t));
+  }
   return nodes() * tile_columns_ * ceil_divide(state_size_, sizeof(uint32_t));
 }
 
 int64_t ScanPlan::tile_start_words() const {
-  return task_.offsets ? 2 * (tiles() + 1) : 0;
+  return task_.offsets ? tiles() + 1 : 0;
 }
 
 uint64_t ScanPlan::scratch_bytes() const {
   return (tile_start_words() + (batch_groups_ * words_per_group())) * sizeof(uint64_t);
 }
 
+// As many as leave each thread the registers that it needs.
+int ScanPlan::resident_blocks(bool wide_index) const {
+  if (wide_index || state_size_ > 8 || (has_one_factor_ && tile_columns_ > 1)) {
+    return k_resident_blocks - 1;
+  }
+  const bool is_plain = tile_columns_ == 1 && walk_rows_ == 0 && !task_.offsets;
+  return is_plain ? k_resident_blocks + 1 : k_resident_blocks;
+}
+
 KernelSpec ScanPlan::spec() const {
-  KernelSpec spec{&k_scan, needs_wide_index(rows_, &columns_), &program_, task_.operands.data()};
+  KernelSpec spec{is_totals() ? &k_totals : &k_scan, needs_wide_index(rows_, &columns_), &program_,
+                  task_.operands.data()};
   spec.readings = decltype(spec.readings)::filled(task_.input_count(), Reading::scattered);
   spec.settings = {
       {"kind", static_cast<int>(task_.kind)},
       {"items", items_},
+      {"cell_size", cell_size()},
+      {"has_one_factor", has_one_factor_ ? 1 : 0},
       {"columns", tile_columns_},
       {"row_rank", rows_.rank()},
       {"column_rank", columns_.rank()},
       {"radix_bits", radix_bits()},
       {"walks", walk_rows_ > 0 ? 1 : 0},
-      {"in_flight", std::max(k_bytes_in_flight / state_size_, 1)},
+      {"in_flight", std::max(k_bytes_in_flight / cell_size(), 1)},
       {"is_chained", walk_rows_ == 0 && tile_columns_ <= widest_chained_tile() ? 1 : 0},
+      {"skew", skew_},
       {"has_lines", rows_.size() > task_.length ? 1 : 0},
       {"has_cuts", task_.offsets ? 1 : 0},
       {"has_initial", task_.initial_node ? 1 : 0}};
@@ -195,20 +270,48 @@ KernelSpec ScanPlan::spec() const {
                 {"Offset", task_.offsets ? task_.offsets->operand.dtype : DType::int64}};
   spec.fold = task_.fold;
   spec.skip_nan = task_.skip_nan;
-  spec.least_blocks =
-      spec.wide_index || state_size_ > 8 ? k_resident_blocks - 1 : k_resident_blocks;
+  spec.least_blocks = resident_blocks(spec.wide_index);
   return spec;
+}
+
+void ScanPlan::add_look_back(Parameters& parameters, std::byte* words, int64_t group_count) const {
+  parameters.add_address(words);
+  for (const int64_t word : {group_count * words_per_group(), nodes(), int64_t{levels()}}) {
+    parameters.add(word);
+  }
+  for (int level = 0; level < k_most_levels; ++level) {
+    parameters.add(nodes_below(level));
+  }
+}
+
+// Also sizes the passes that use them.
+void ScanPlan::add_tile_totals(KernelPlan& plan, std::byte* states, int64_t columns) const {
+  const int64_t heads = is_chained() ? tiles() : 0;
+  plan.parameters.add_address(states);
+  for (int level = 0; level < k_totals_levels; ++level) {
+    plan.parameters.add_address(states + ((heads + nodes_below(level)) * columns * state_size_));
+  }
+  plan.parameters.add(columns);
+  const auto blocks_for = [&](int level) {
+    return ceil_divide((heads >> (level * radix_bits())) * columns, k_block_size);
+  };
+  plan.blocks = {0, 0, blocks_for(1), blocks_for(2), blocks_for(0)};
 }
 
 KernelPlan ScanPlan::plan_batch(int64_t batch, std::byte* scratch) const {
   const int64_t first_group = batch * batch_groups_;
   const int64_t group_count = std::min(batch_groups_, groups() - first_group);
-  const int64_t word_count = group_count * words_per_group();
   const SegmentOffsets offsets = task_.offsets.value_or(SegmentOffsets());
 
   const KernelSpec kernel = spec();
   KernelPlan plan{kernel, Parameters(kernel.wide_index)};
   Parameters& parameters = plan.parameters;
+  std::byte* const states = scratch + (tile_start_words() * sizeof(uint64_t));
+  if (is_totals()) {
+    add_tile_totals(plan, states, group_count * tile_columns_);
+  } else {
+    add_look_back(parameters, states, group_count);
+  }
   parameters.add_operands(program_, task_.operands);
   if (rows_.size() > 0) {
     parameters.add_walk(rows_);
@@ -225,11 +328,6 @@ KernelPlan ScanPlan::plan_batch(int64_t batch, std::byte* scratch) const {
   parameters.add(std::bit_cast<int64_t>(task_.of_nothing));
   parameters.add(std::bit_cast<int64_t>(task_.correction));
 
-  parameters.add_address(scratch + (tile_start_words() * sizeof(uint64_t)));
-  for (const int64_t word : {word_count, tiles(), nodes(), int64_t{levels()}}) {
-    parameters.add(word);
-  }
-
   parameters.add_address(offsets.operand.data);
   for (const int64_t word :
        {offsets.stride, offsets.count, int64_t{offsets.mirrored ? 1 : 0}, task_.length, tiles()}) {
@@ -238,9 +336,12 @@ KernelPlan ScanPlan::plan_batch(int64_t batch, std::byte* scratch) const {
   parameters.add_address(scratch);
 
   const int64_t row_blocks = walk_rows_ > 0 ? ceil_divide(rows_.size(), walk_rows_) : tiles();
-  const int64_t checks = offsets.count * (task_.kind == ScanKind::totals ? columns_.size() : 1);
-  plan.blocks = {helper_blocks(std::max(word_count, tile_start_words())),
-                 batch == 0 ? helper_blocks(checks) : 0, row_blocks * group_count};
+  const int64_t checks = offsets.count * (is_totals() ? columns_.size() : 1);
+  const int64_t cleared = is_totals() ? 0 : group_count * words_per_group();
+  // The cuts stay sorted into tiles from the first batch on.
+  plan.blocks[0] =
+      is_totals() && batch > 0 ? 0 : helper_blocks(std::max({cleared, tile_start_words(), checks}));
+  plan.blocks[1] = row_blocks * group_count;
   return plan;
 }
 
