@@ -85,7 +85,11 @@ WeftError* WeftEvent_Query(const WeftEvent* event, int32_t* done) {
 }
 
 WeftError* WeftEvent_Synchronize(const WeftEvent* event) {
-  return guarded(__func__, [&] { checked(event, "event").marker().wait(); });
+  return guarded(__func__, [&] {
+    const Marker& marker = checked(event, "event").marker();
+    marker.wait();
+    marker.report_errors();
+  });
 }
 
 WeftError* WeftEvent_GetElapsed(const WeftEvent* start, const WeftEvent* end, double* seconds) {

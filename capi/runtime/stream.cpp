@@ -73,6 +73,8 @@ double Event::seconds_since(const Event& start) const {
   }
   start.marker_->wait();
   marker_->wait();
+  start.marker_->report_errors();
+  marker_->report_errors();
   return marker_->seconds_since(*start.marker_);
 }
 

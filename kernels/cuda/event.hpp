@@ -4,10 +4,13 @@
 
 namespace weft::impl::cuda {
 
-// A CUDA event. Until it is recorded it counts as reached.
+class StreamFlags;
+
+// A CUDA event. Until it is recorded it counts as reached. `flags` are those of its stream.
 class CudaEvent final : public Marker {
  public:
-  explicit CudaEvent(const Context& context, Timing timing = Timing::untimed);
+  explicit CudaEvent(const Context& context, Timing timing = Timing::untimed,
+                     std::shared_ptr<StreamFlags> flags = nullptr);
   ~CudaEvent() override;
 
   void record(CUstream stream);
@@ -20,10 +23,12 @@ class CudaEvent final : public Marker {
   void wait() const override;
   // For one step of a longer wait, which is logged as a whole.
   void wait_unlogged() const;
+  void report_errors() const override;
   [[nodiscard]] double seconds_since(const Marker& start) const override;
 
  private:
   const Context& context_;
+  std::shared_ptr<StreamFlags> flags_;
   CUevent event_ = nullptr;
 };
 

@@ -24,6 +24,18 @@ int NativeStream::priority() const {
   return priority;
 }
 
+CudaQueue::~CudaQueue() {
+  gpu_.context.clean_up([&] {
+    try {
+      if (flags_->is_in_use()) {
+        gpu_.range_flags.keep_until(flags_, mark_end());
+      }
+    } catch (const std::exception&) {
+      synchronize();
+    }
+  });
+}
+
 void CudaQueue::synchronize() {
   const WaitTimer timer;
   const Context::Scope scope(gpu_.context);
@@ -31,21 +43,7 @@ void CudaQueue::synchronize() {
 }
 
 void CudaQueue::watch(const std::shared_ptr<RangeFlag>& flag) {
-  const std::scoped_lock lock(graph_flags_mutex_);
-  graph_flags_.insert(flag);
-}
-
-void CudaQueue::report_errors() {
-  launcher_.range_flag()->report();
-  const std::scoped_lock lock(graph_flags_mutex_);
-  for (const auto& flag : graph_flags_) {
-    flag->report();
-  }
-  // A flag that only this holds is of a graph that is gone.
-  if (!graph_flags_.empty() && idle()) {
-    std::erase_if(graph_flags_,
-                  [](const auto& flag) { return flag.use_count() == 1 && !flag->is_raised(); });
-  }
+  flags_->watch(flag, [&] { return mark_end(); });
 }
 
 bool CudaQueue::idle() {
@@ -53,7 +51,13 @@ bool CudaQueue::idle() {
 }
 
 std::unique_ptr<Marker> CudaQueue::mark(Timing timing) {
-  auto event = std::make_unique<CudaEvent>(gpu_.context, timing);
+  auto event = std::make_unique<CudaEvent>(gpu_.context, timing, flags_);
+  event->record(stream_.get());
+  return event;
+}
+
+std::unique_ptr<Marker> CudaQueue::mark_end() {
+  auto event = std::make_unique<CudaEvent>(gpu_.context);
   event->record(stream_.get());
   return event;
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "kernels/cuda/executor.hpp"
 
 namespace weft::impl::cuda {
@@ -30,6 +28,7 @@ class CudaQueue final : public Queue {
   // `source` is a priority or a foreign stream, as for NativeStream.
   template <class Source>
   CudaQueue(Gpu& gpu, Source source) : gpu_(gpu), stream_(gpu.context, source) {}
+  ~CudaQueue() override;
 
   Executor& executor() override { return executor_; }
   [[nodiscard]] void* native() const override { return stream_.get(); }
@@ -37,7 +36,7 @@ class CudaQueue final : public Queue {
   void deallocate(Block block) noexcept override { outlet_.deallocate(block); }
 
   void synchronize() override;
-  void report_errors() override;
+  void report_errors() override { flags_->report(); }
   bool idle() override;
   std::unique_ptr<Marker> mark(Timing timing) override;
   void wait_for(const Marker& marker) override;
@@ -47,13 +46,15 @@ class CudaQueue final : public Queue {
   void watch(const std::shared_ptr<RangeFlag>& flag);
 
  private:
+  // Unlike mark(), it does not hold the flags, so they can hold it.
+  std::unique_ptr<Marker> mark_end();
+
   Gpu& gpu_;
   NativeStream stream_;
   Pool::Outlet outlet_{gpu_.pool, stream_.get()};
   Launcher launcher_{gpu_, stream_.get(), *this, nullptr};
   CudaExecutor executor_{launcher_};
-  std::mutex graph_flags_mutex_;
-  std::set<std::shared_ptr<RangeFlag>> graph_flags_;
+  std::shared_ptr<StreamFlags> flags_ = std::make_shared<StreamFlags>(launcher_.range_flag());
 };
 
 }  // namespace weft::impl::cuda

@@ -14,6 +14,7 @@ class CudaRecording final : public Recording {
     context.call(driver().cuGraphInstantiateWithFlags, &executable_, graph, 0);
   }
   ~CudaRecording() override {
+    range_flag_->close();
     context_.clean_up([&] { context_.call(driver().cuGraphExecDestroy, executable_); });
   }
 

@@ -2,9 +2,11 @@
 
 #include <functional>
 #include <limits>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "tests/support/driver.hpp"
 #include "tests/support/layouts.hpp"
 #include "tests/support/test.hpp"
 
@@ -117,6 +119,9 @@ TEST_CASE_METHOD(BadTake, "each kind of wait reports a bad index") {
   CHECK(reports("Take", [&] { run(); }, [&] { stream.synchronize(); }));
   CHECK(reports("Take", [&] { run(); }, [&] { return into.to_vector<int>(); }));
   CHECK(reports("Take", [&] { run(); }, [&] { return nonzero(into); }));
+  CHECK(reports("Take", [&] { run(); }, [&] { stream.record().synchronize(); }));
+  const Event start = stream.record();
+  CHECK(reports("Take", [&] { run(); }, [&] { return elapsed(start, stream.record()); }));
   CHECK(reports("Take", [&] { run(); }));
   CHECK(holds<int>(into, {12, 0, 10}));
 }
@@ -136,6 +141,44 @@ TEST_CASE("a bad index is reported after its stream is gone") {
   CHECK(reports("Take", [] { BadTake().run(); }));
 }
 
+TEST_CASE("an event reports a bad index after its stream is gone") {
+  Event done = device().default_stream().record();
+  const auto work = [&] {
+    const BadTake take;
+    take.run();
+    done = take.stream.record();
+  };
+  CHECK(reports("Take", work, [&] { done.synchronize(); }));
+}
+
+TEST_CASE("later streams are not blamed for the work of one that is gone", "[gpu][async]") {
+  const auto good_take = [] {
+    const BadTake take;
+    take_into(take.x, take.indices[{0, 1}], take.into[{0, 1}]);
+    return take.stream;
+  };
+  CHECK(reports("Take", [] { BadTake().run(); }));
+  good_take().synchronize();
+
+  auto bad = std::make_unique<BadTake>();
+  const Stream later = Stream::create(device());
+  const Array x = from_host<int>(later, {10, 11, 12});
+  const Array first = from_host<int>(later, {0});
+  Gate gate(bad->stream);
+  bad->run();
+  bad.reset();
+  const Array taken = take(x, first);
+  gate.open();
+  // This waits for the bad take without reporting it.
+  {
+    const DriverContext context;
+    call_driver("cuCtxSynchronize");
+  }
+  CHECK(holds<int>(taken, {10}));
+  good_take().synchronize();
+  CHECK(reports("Take", [] {}));
+}
+
 TEST_CASE_METHOD(BadTake, "a graph reports each launch that meets a bad index") {
   Graph graph = capture(stream, [&] {
     run();
@@ -148,6 +191,7 @@ TEST_CASE_METHOD(BadTake, "a graph reports each launch that meets a bad index") 
   CHECK(reports("Take", launch, wait));
   CHECK(holds<int>(into, {13, 1, 11}));
   CHECK(reports("Take", launch, [&] { return into.on(launcher).to_vector<int>(); }));
+  CHECK(reports("Take", launch, [&] { launcher.record().synchronize(); }));
   CHECK(reports("Take", launch));
 
   indices[1].assign(1);
