@@ -18,7 +18,14 @@ struct SortTask {
   // ones stay in this order.
   const int64_t* order = nullptr;
   std::byte* values = nullptr;  // may be the input if all are kept and there are no indices
+  // May be an input of 8-byte keys, if all are kept and there is no order and no values.
   int64_t* indices = nullptr;
+  // Only for one row with one result: as many elements of the result's size, `spare_stride` apart,
+  // which the task may use as scratch.
+  std::byte* spare = nullptr;
+  int64_t spare_stride = 0;
+  // Whether scratch must stay within one copy of the keys and indices, even if that takes longer.
+  bool is_frugal = false;
 
   // How many elements of a row take part.
   [[nodiscard]] int64_t count() const { return order != nullptr ? kept : length; }

@@ -1,6 +1,7 @@
 // Sort, argsort and lexsort. tests/numpy compares every dtype and size with NumPy.
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <vector>
 
@@ -74,12 +75,66 @@ TEST_CASE("a sort works after memory has run out") {
   CHECK(holds(sort(x), sorted(values)));
 }
 
-TEST_CASE("a sort takes one copy of its keys and indices as scratch") {
-  constexpr std::int64_t k_size = 2 * k_mebibyte;
-  const Array x = upload(noise<float>(k_size));
-  const Array indices = empty<std::int64_t>(device(), k_size);
-  CHECK(peak_bytes_of([&] { argsort_into(x, indices); }) < k_size * 12 * 11 / 10);
-  CHECK(peak_bytes_of([&] { sort_into(x, x); }) < k_size * 4 * 11 / 10);
+TEST_CASE("a sort that runs out of memory leaves its destination alone") {
+  constexpr std::int64_t k_size = 100'000;
+  const Array x = upload(noise<std::int64_t>(2 * k_size)).reshape({k_size, 2}).index(1, 0);
+  const Array bytes = x.cast<std::int8_t>();
+  const Array into = full<std::int64_t>(device(), k_size, -1);
+  const std::vector<std::function<void()>> calls{[&] { sort_into(x, into); },
+                                                 [&] { argsort_into(x, into); },
+                                                 [&] { lexsort_into({bytes, bytes, x}, into); }};
+  for (const auto& call : calls) {
+    // More and more memory is allowed, until there is enough.
+    for (std::int64_t nbytes = 0;; nbytes += 3 * k_size) {
+      CAPTURE(&call - calls.data(), nbytes);
+      into.assign(-1);
+      try {
+        const PoolLimit limit(nbytes);
+        call();
+        break;
+      } catch (const Error& error) {
+        REQUIRE(error.code() == ErrorCode::out_of_memory);
+      }
+      REQUIRE(holds(into, Indices(k_size, -1)));
+    }
+  }
+}
+
+TEST_CASE("a sort takes one copy of its keys and indices as scratch, on any axis and view") {
+  struct Case {
+    const char* name;
+    Shape stored;
+    std::function<Array(const Array&)> view;
+    int axis;
+  };
+  constexpr std::int64_t k_long = 2 * k_mebibyte;
+  const auto whole = [](const Array& array) { return array; };
+  const Case layout = GENERATE_COPY(
+      Case{"one row", {k_long}, whole, 0},
+      Case{"a column", {k_long, 2}, [](const Array& array) { return array.index(1, 0); }, 0},
+      Case{"three columns", {700'001, 3}, whole, 0}, Case{"short columns", {1000, 2100}, whole, 0},
+      Case{"rows just too long for a block", {512, 4097}, whole, 1},
+      Case{"a middle axis", {2, 5000, 211}, whole, 1});
+  const DType dtype = GENERATE(DType::uint8, DType::float32, DType::int64);
+  CAPTURE(layout.name, dtype);
+  const Array indices = layout.view(empty(device(), layout.stored, DType::int64));
+  const Array x = layout.view(empty(device(), layout.stored, dtype));
+  // Wide keys of a narrow range: the CPU has no room for those of a wide one beside their places.
+  copy_into(of_positions("i * 7919 % 100003", 0, x.size()).reshape(x.shape()), x);
+
+  // A radix sort also keeps counts: up to a byte for every four keys.
+  const auto is_one_copy = [&](std::int64_t nbytes, const std::function<void()>& call) {
+    return peak_bytes_of(call) <= nbytes + (x.size() / 3);
+  };
+  const auto keys_nbytes = static_cast<std::int64_t>(x.nbytes());
+  const Array packed = empty(device(), x.shape(), DType::int64);
+  for (const Array& into : {indices, packed}) {
+    CHECK(is_one_copy(keys_nbytes + (8 * x.size()), [&] { argsort_into(x, into, layout.axis); }));
+  }
+  const Array values = empty(device(), x.shape(), dtype);
+  for (const Array& into : {values, x}) {
+    CHECK(is_one_copy(keys_nbytes, [&] { sort_into(x, into, layout.axis); }));
+  }
 }
 
 TEST_CASE("a sort's destination may overlap its input") {
@@ -186,6 +241,30 @@ TEST_CASE("more than 2^32 elements are sorted and selected from exactly", "[gpu]
     wrong += count_nonzero(x[{first, last}] != expected).item<std::int64_t>();
   });
   CHECK(wrong == 0);
+}
+
+TEST_CASE("positions past 2^32 are sorted exactly", "[gpu][large]") {
+  // With the position i = 256 * row + column, the first key is 255 - column, and the second is 1
+  // if the column is odd. Each column so becomes a stretch of the result, in the order of its rows.
+  constexpr std::int64_t k_rows = (std::int64_t{1} << 24U) + 3;
+  constexpr std::int64_t k_size = 256 * k_rows;
+  const auto repeated = [&](const std::string& formula) {
+    const Array keys = empty<std::uint8_t>(device(), {k_rows, 256});
+    copy_into(of_positions(formula, 0, 256), keys);
+    return keys.reshape(k_size);
+  };
+  const auto count_wrong = [&](const Array& order, const std::string& column_of_stretch) {
+    const Array columns = of_positions(column_of_stretch, 0, 256).reshape({256, 1});
+    const Expr differs("order != 256 * row + column", {"order", "row", "column"});
+    return differs
+        .reduce(Reduction::count_nonzero,
+                {order.reshape({256, k_rows}), arange<std::int64_t>(device(), 0, k_rows), columns})
+        .item<std::int64_t>();
+  };
+  const PoolLimit fits_an_80_gb_card(75 * 1024 * k_mebibyte);
+  const Array falling = repeated("255 - i");
+  CHECK(count_wrong(argsort(falling), "255 - i") == 0);
+  CHECK(count_wrong(lexsort({falling, repeated("i % 2")}), "254 - i % 128 * 2 + i // 128") == 0);
 }
 
 }  // namespace weft::test

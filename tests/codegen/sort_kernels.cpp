@@ -61,6 +61,15 @@ TEST_CASE("sorting kernels compile for each width of element") {
       plan_radix_sort(ordered_sort_of(dtype, int64_t{1} << 33U), k_multiprocessors, scratch)[0]);
 }
 
+TEST_CASE("a sort with a spare needs scratch only for its counts") {
+  SortTask task = sort_of(DType::float32, 1'000'000);
+  task.spare = somewhere();
+  task.spare_stride = 3;
+  ScratchLayout scratch;
+  check_compiles(plan_radix_sort(task, k_multiprocessors, scratch)[0]);
+  CHECK(scratch.nbytes() == scratch.zeroed_nbytes());
+}
+
 TEST_CASE("selection kernels compile for each width of element") {
   const DType dtype = GENERATE(DType::uint8, DType::bfloat16, DType::float32, DType::int64);
   ScratchLayout scratch;

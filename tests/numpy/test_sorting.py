@@ -105,6 +105,41 @@ def check_view(rng, device, dtype, shape, descending):
     x.assert_written(wanted)
 
 
+# From 2^21 elements, results whose rows are not side by side are made in slabs, or as one row
+# whose destination is also scratch.
+@pytest.mark.parametrize(
+    ("dtype", "shape", "step"),
+    [
+        ("float32", (2**21 + 3,), 3),
+        ("uint8", (2**21 + 3,), -1),
+        ("int16", (2**21 + 3,), 2),
+        ("float64", (2**21 + 3,), -2),
+        ("int64", (700_001, 3), 1),
+        ("bool", (4100, 4, 129), 1),
+    ],
+)
+def test_sorts_large_views(rng, device, dtype, shape, step):
+    stored = (shape[0] * abs(step), *shape[1:])
+    whole = awkward(rng, dtype, stored)
+    there = device.array(whole)
+    x, view = whole[::step], there[::step]
+    order = stable_order(x, 0)
+    positions = device.full(stored, -1, "int64")
+    wanted = np.full(stored, -1)
+    wanted[::step] = order
+
+    assert_same(weft.argsort(view, 0).numpy(), order)
+    assert_same(weft.lexsort([view, view], 0, out=positions[::step]).numpy(), order)
+    positions.assign(-1)
+    weft.argsort(view, 0, out=positions[::step])
+    assert_same(positions.numpy(), wanted)
+    packed = device.zeros(shape, "int64")
+    assert_same(weft.argsort(view, 0, out=packed).numpy(), order)
+    weft.sort(view, 0, out=view)
+    x[...] = np.take_along_axis(x, order, 0)
+    assert_same_bits(there.numpy(), whole)
+
+
 @pytest.mark.parametrize("shape", [(0,), (1,), (50, 33), (4096,), (3, 4097), (20_000, 2)])
 @pytest.mark.parametrize("count", [1, 2, 3, 4])
 def test_lexsort(rng, device, shape, count):

@@ -103,12 +103,37 @@ struct RadixSort : RadixSurvey<Config> {
   static constexpr int k_items = Config::k_items;
   static constexpr int k_tile = k_threads * k_items;
 
+  template <class T>
+  struct Row {
+    T* data;
+    int64_t stride;  // 1 unless Config::k_strided
+
+    WEFT_DEVICE_FUNCTION Row operator+(int64_t place) const { return {&(*this)[place], stride}; }
+    WEFT_DEVICE_FUNCTION T& operator[](int64_t place) const {
+      return data[Config::k_strided ? place * stride : place];
+    }
+  };
+
+  // The two that passes alternate between.
+  template <class T>
+  struct Buffers {
+    struct Buffer {
+      T* data;
+      int64_t pitch;  // from one row to the next
+      int64_t stride;
+    };
+    Buffer even;
+    Buffer odd;
+
+    WEFT_DEVICE_FUNCTION Row<T> row(int64_t number, int parity) const {
+      const Buffer buffer = parity % 2 == 0 ? even : odd;
+      return {buffer.data + (number * buffer.pitch), buffer.stride};
+    }
+  };
+
   // The last pass writes to the even buffers, or in the place of even positions to `indices`.
-  Bits* even_elements;
-  int64_t even_pitch;
-  Bits* odd_elements;
-  Position* even_positions;
-  Position* odd_positions;
+  Buffers<Bits> element_buffers;
+  Buffers<Position> position_buffers;
   int64_t* indices;
   Offset* chains;
   Divisor<int> tiles;  // in each row
@@ -133,15 +158,6 @@ struct RadixSort : RadixSurvey<Config> {
 
   WEFT_DEVICE_FUNCTION uint32_t bin_of(Bits element) const {
     return digit_of(Keys<Config>::of(element), static_cast<int>(digit));
-  }
-
-  WEFT_DEVICE_FUNCTION Bits* elements_of(const Tile& tile, int parity) const {
-    return parity % 2 == 0 ? even_elements + (tile.row * even_pitch)
-                           : odd_elements + (tile.row * count);
-  }
-
-  WEFT_DEVICE_FUNCTION Position* positions_of(const Tile& tile, int parity) const {
-    return (parity % 2 == 0 ? even_positions : odd_positions) + (tile.row * count);
   }
 
   WEFT_DEVICE_FUNCTION void scatter() const {
@@ -247,10 +263,12 @@ struct RadixSort : RadixSurvey<Config> {
       return;
     }
     const int parity = tile.later_passes + 1;
-    const Bits* source = (tile.is_first_pass ? input : elements_of(tile, parity)) + first;
+    const Row<Bits> whole_input{const_cast<Bits*>(input), 1};
+    const auto source =
+        (tile.is_first_pass ? whole_input : element_buffers.row(tile.row, parity)) + first;
     for_each_item([&](int i, int step) { elements[i] = source[step]; });
     if (Config::k_indices && !tile.is_first_pass) {
-      const Position* carried = positions_of(tile, parity) + first;
+      const auto carried = position_buffers.row(tile.row, parity) + first;
       for_each_item([&](int i, int step) { positions[i] = carried[step]; });
     }
   }
@@ -289,7 +307,7 @@ struct RadixSort : RadixSurvey<Config> {
         }
       }
     };
-    Bits* elements = elements_of(tile, tile.later_passes);
+    const auto elements = element_buffers.row(tile.row, tile.later_passes);
     if (Config::k_indices && tile.later_passes == 0) {
       int64_t* row_indices = indices + (tile.row * count);
       for_each_slot([&](int slot, Bits element, Offset place) {
@@ -300,7 +318,7 @@ struct RadixSort : RadixSurvey<Config> {
       });
       return;
     }
-    Position* positions = positions_of(tile, tile.later_passes);
+    const auto positions = position_buffers.row(tile.row, tile.later_passes);
     for_each_slot([&](int slot, Bits element, Offset place) {
       elements[place] = element;
       if constexpr (Config::k_indices) {

@@ -52,34 +52,93 @@ TileShape tile_shape(int item_bytes) {
   return {256, item_bytes <= 12 ? 16 : 12, 3};
 }
 
-// The passes' two sets of elements and positions. Until the last pass the indices' memory serves as
-// the even positions if those are as wide, and else as the even elements.
+bool is_in_place(const SortTask& task) {
+  return task.input.data == task.values ||
+         task.input.data == reinterpret_cast<std::byte*>(task.indices);
+}
+
+// A sort in place makes an even number.
+int most_passes(const SortTask& task) {
+  return std::max(item_size(task.input.dtype), is_in_place(task) ? 2 : 1);
+}
+
+// Adds the passes' two sets of elements and positions, as Buffers of radix_sort.cuh. Each goes in
+// the task's own memory while that has room: the even ones in the results, which are free until the
+// last pass, and the odd ones in the spare.
+class BufferPlacer {
+ public:
+  BufferPlacer(const SortTask& task, Parameters& parameters, ScratchLayout& scratch)
+      : task_(task),
+        parameters_(parameters),
+        scratch_(scratch),
+        spare_size_(task.indices != nullptr ? 8 : item_size(task.input.dtype)),
+        spare_room_(task.spare != nullptr ? spare_size_ : 0),
+        indices_room_(task.indices != nullptr ? 8 : 0) {}
+
+  void add_values() {
+    parameters_.add_address(task_.values);
+    add_layout(task_.count(), 1);
+  }
+
+  // Rows finish at different times, so each keeps to its own part of the indices.
+  void add_even(int size) {
+    if (size == 0 || size > indices_room_) {
+      add_even_scratch(size);
+      return;
+    }
+    const int64_t row_bytes = 8 * task_.count();
+    parameters_.add_address(reinterpret_cast<std::byte*>(task_.indices) +
+                            ((8 - indices_room_) * task_.count()));
+    add_layout(row_bytes / size, 1);
+    indices_room_ -= std::max(size, 4);
+  }
+
+  void add_even_scratch(int size) { add_scratch(most_passes(task_) > 2 ? size : 0); }
+
+  void add_odd(int size) {
+    if (size == 0 || size > spare_room_) {
+      add_scratch(most_passes(task_) > 1 ? size : 0);
+      return;
+    }
+    parameters_.add_address(task_.spare + (spare_size_ - spare_room_));
+    add_layout(0, task_.spare_stride * (spare_size_ / size));
+    spare_room_ -= std::max(size, 4);
+  }
+
+ private:
+  void add_scratch(int size) {
+    parameters_.add(scratch_.take(task_.rows * task_.count() * size));
+    add_layout(task_.count(), 1);
+  }
+
+  void add_layout(int64_t pitch, int64_t stride) {
+    parameters_.add(pitch);
+    parameters_.add(stride);
+  }
+
+  const SortTask& task_;
+  Parameters& parameters_;
+  ScratchLayout& scratch_;
+  int spare_size_;
+  // In bytes for each element.
+  int spare_room_;
+  int indices_room_;
+};
+
 void add_buffers(Parameters& parameters, const SortTask& task, int position_width,
                  ScratchLayout& scratch) {
-  const int64_t count = task.count();
   const int width = item_size(task.input.dtype);
-  const auto add_scratch = [&](int item_bytes) {
-    parameters.add(scratch.take(task.rows * count * item_bytes));
-  };
-  const bool indices_hold_positions = position_width == 8;
+  BufferPlacer placer(task, parameters, scratch);
   if (task.values != nullptr) {
-    parameters.add_address(task.values);
-    parameters.add(count);
-  } else if (indices_hold_positions) {
-    add_scratch(width);
-    parameters.add(count);
+    placer.add_values();
+  } else if (position_width == 8 && width < 8) {
+    placer.add_even_scratch(width);  // the positions make better use of the indices
   } else {
-    parameters.add_address(task.indices);
-    parameters.add(count *
-                   (8 / width));  // rows finish at different times, so each keeps to its own
+    placer.add_even(width);
   }
-  add_scratch(width);
-  if (indices_hold_positions) {
-    parameters.add_address(task.indices);
-  } else {
-    add_scratch(position_width);
-  }
-  add_scratch(position_width);
+  placer.add_odd(width);
+  placer.add_even(position_width);
+  placer.add_odd(position_width);
 }
 
 }  // namespace
@@ -124,6 +183,7 @@ KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLa
   plan.spec.types.push_back({"Position", position});
   plan.spec.settings.push_back({"digits", digits});
   plan.spec.settings.push_back({"items", shape.items});
+  plan.spec.settings.push_back({"strided", task.spare != nullptr ? 1 : 0});
   plan.spec.settings.push_back({"window", k_look_back_window});
   plan.spec.settings.push_back({"survey_bytes", survey_bytes});
   plan.spec.settings.push_back({"shared_bytes", shared_bytes});
@@ -138,7 +198,7 @@ KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLa
   parameters.add_address(task.order);
   parameters.add(task.length);
   parameters.add(count);
-  parameters.add(task.values == task.input.data ? 1 : 0);
+  parameters.add(is_in_place(task) ? 1 : 0);
   parameters.add(surveys);
   parameters.add_narrow_divisor(counting_blocks);
   add_buffers(parameters, task, position_width, scratch);
@@ -148,8 +208,8 @@ KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLa
   parameters.add(0);
 
   // The host cannot know which digits need a pass, so each has a launch.
-  KernelPlans plans(digits, plan);
-  for (int digit = 0; digit < digits; ++digit) {
+  KernelPlans plans(most_passes(task), plan);
+  for (int digit = 0; digit < most_passes(task); ++digit) {
     plans[digit].parameters.words().back() = digit;
     plans[digit].blocks = {0, 0, task.rows * tiles};
   }

@@ -1,5 +1,6 @@
 #include "kernels/cuda/sort/sort.hpp"
 
+#include "kernels/cuda/planned_launch.hpp"
 #include "kernels/cuda/sort/plans.hpp"
 
 namespace weft::impl::cuda {
@@ -8,14 +9,16 @@ namespace {
 // Rows are worked on in batches of about so many elements, which bounds the scratch memory.
 constexpr int64_t k_batch_elements = int64_t{1} << 26U;
 
-int64_t rows_in_batch(int64_t rows, int64_t length) {
-  return ceil_divide(rows, ceil_divide(rows, std::max<int64_t>(k_batch_elements / length, 1)));
+// In shorter rows the counts that a radix sort keeps for each are large beside its elements.
+constexpr int64_t k_least_lean_row = int64_t{1} << 17U;
+
+int64_t rows_in_batch(int64_t rows, int64_t length, int64_t elements = k_batch_elements) {
+  return ceil_divide(rows, ceil_divide(rows, std::max<int64_t>(elements / length, 1)));
 }
 
 // Launches what plan(first_row, rows, scratch) gives for each batch. All share one scratch block.
 template <class Plan>
-void launch_in_batches(const Launcher& launcher, int64_t rows, int64_t length, const Plan& plan) {
-  const int64_t batch = rows_in_batch(rows, length);
+void launch_in_batches(const Launcher& launcher, int64_t rows, int64_t batch, const Plan& plan) {
   // A short last batch has more blocks for each row, and may need more memory for them.
   ScratchLayout first_needs;
   ScratchLayout last_needs;
@@ -25,17 +28,17 @@ void launch_in_batches(const Launcher& launcher, int64_t rows, int64_t length, c
   }
   const Launcher::Scratch scratch(launcher, std::max(first_needs.nbytes(), last_needs.nbytes()));
   for (int64_t first = 0; first < rows; first += batch) {
-    ScratchLayout layout(scratch.data());
-    KernelPlans plans = plan(first, batch, layout);
-    launcher.fill_bytes(scratch.data(), 0, layout.zeroed_nbytes());
-    for (KernelPlan& step : plans) {
-      launcher.launch(std::move(step));
-    }
+    launch_planned(launcher, scratch,
+                   [&](ScratchLayout& layout) { return plan(first, batch, layout); });
   }
 }
 
 void sort_all(const Launcher& launcher, const SortTask& task) {
-  launch_in_batches(launcher, task.rows, task.count(),
+  const int64_t size = task.rows * task.count();
+  const bool makes_room = task.is_frugal && task.count() < k_least_lean_row;
+  const int64_t elements =
+      std::min(makes_room ? (size / 3) + task.count() : size, k_batch_elements);
+  launch_in_batches(launcher, task.rows, rows_in_batch(task.rows, task.count(), elements),
                     [&](int64_t first, int64_t rows, ScratchLayout& scratch) {
                       return plan_radix_sort(task.some_rows(first, rows),
                                              launcher.properties().compute_units, scratch);
@@ -44,7 +47,7 @@ void sort_all(const Launcher& launcher, const SortTask& task) {
 
 void select_then_sort(const Launcher& launcher, const SortTask& task) {
   const Launcher::Scratch positions(launcher, task.rows * task.kept * sizeof(int64_t));
-  launch_in_batches(launcher, task.rows, task.length,
+  launch_in_batches(launcher, task.rows, rows_in_batch(task.rows, task.length),
                     [&](int64_t first, int64_t rows, ScratchLayout& scratch) {
                       return plan_top_selection(task.some_rows(first, rows),
                                                 positions.data<int64_t>() + (first * task.kept),
@@ -84,7 +87,7 @@ void execute(const Launcher& launcher, const QuantileTask& task) {
   } else if (task.length() <= k_longest_short_row) {
     sort_then_read(launcher, task);
   } else {
-    launch_in_batches(launcher, task.rows, task.length(),
+    launch_in_batches(launcher, task.rows, rows_in_batch(task.rows, task.length()),
                       [&](int64_t first, int64_t rows, ScratchLayout& scratch) {
                         return plan_quantile_selection(task.some_rows(first, rows),
                                                        launcher.properties().compute_units,

@@ -1,0 +1,61 @@
+// Sorting into rows that do not lie side by side, within the memory of one copy.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "capi/runtime/array.hpp"
+
+namespace weft::impl {
+
+// From so many elements on, a sort takes no more scratch memory than one copy of its keys and
+// indices. Below it, fewer and larger steps matter more.
+inline constexpr int64_t k_least_frugal_sort = int64_t{1} << 21U;
+
+// Some of the rows of arrays that have one shape, the sorted axis last.
+struct Slab {
+  int axis;
+  int64_t first;
+  int64_t count;
+
+  [[nodiscard]] Array of(const Array& rows) const;
+};
+
+// Where a result's rows are made. A task allocates before it writes, so a destination is safe from
+// a lack of memory unless an earlier step would write to it: then it is `guarded`.
+enum class Staging : uint8_t { if_not_side_by_side, guarded };
+
+// The parts in which to produce `result`, the largest first. Rows that need staging are taken half
+// at a time, so that they and the sort's own copy of them are one copy together.
+std::vector<Slab> slabs_of(const Array& result, Staging staging);
+
+// Memory that one slab after another passes through. A graph keeps all that a call allocates, so it
+// is allocated once.
+class Stage {
+ public:
+  explicit Stage(Stream& stream) : stream_(stream) {}
+
+  // A row-major array, which takes the place of the last one.
+  Array take(DType dtype, const Dims& shape);
+
+ private:
+  Stream& stream_;
+  std::optional<Array> memory_;
+};
+
+// A result as the rows that a task writes: its own memory, or the stage's.
+class ResultRows {
+ public:
+  ResultRows(const Array& result, Staging staging, Stage& stage);
+
+  [[nodiscard]] const Array& rows() const { return rows_; }
+  // The result's memory, for SortTask::spare, if it is one long row. That cannot be cut in slabs.
+  [[nodiscard]] const Array* spare() const;
+  void deliver() const;
+
+ private:
+  Array result_;
+  Array rows_;
+};
+
+}  // namespace weft::impl
