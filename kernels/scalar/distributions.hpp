@@ -111,13 +111,24 @@ struct Integers {
         whole_word(range == 0 ? ~Word{0} : 0) {}
 
   WEFT_HOST_DEVICE void draw(uint64_t position, T* values) const {
+    Word words[k_lanes];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array
     const PhiloxBlock block = random_block(seed, position);
+    bool has_rejected = false;
     for (int lane = 0; lane < k_lanes; ++lane) {
-      Word word = block.word<Word>(lane);
-      for (uint32_t attempt = 1; word * range < threshold; ++attempt) {
-        word = random_block(seed, position, attempt).word<Word>(lane);
+      words[lane] = block.word<Word>(lane);
+      has_rejected |= words[lane] * range < threshold;
+    }
+    // One block serves all the words that are tried again.
+    for (uint32_t attempt = 1; has_rejected; ++attempt) {
+      const PhiloxBlock retry = random_block(seed, position, attempt);
+      has_rejected = false;
+      for (int lane = 0; lane < k_lanes; ++lane) {
+        words[lane] = words[lane] * range < threshold ? retry.word<Word>(lane) : words[lane];
+        has_rejected |= words[lane] * range < threshold;
       }
-      values[lane] = value_of(word);
+    }
+    for (int lane = 0; lane < k_lanes; ++lane) {
+      values[lane] = value_of(words[lane]);
     }
   }
 
