@@ -21,6 +21,7 @@ DeviceProperties some_gpu() {
   DeviceProperties gpu;
   gpu.local_mem_size = 65536;
   gpu.compute_units = 40;
+  gpu.cache_size = 4 << 20;
   return gpu;
 }
 
@@ -64,7 +65,7 @@ TEST_CASE("rows move 16 bytes at a time if their length allows", "[nvrtc]") {
   CHECK(has(ptx_of(plan_scatter({rows}, some_gpu(), add_report)), "st.global.v4") == (length == 8));
 }
 
-TEST_CASE("scatters into few slots use shared memory, and none has narrow atomics", "[nvrtc]") {
+TEST_CASE("scatters that combine use shared memory, and none has narrow atomics", "[nvrtc]") {
   const DType dtype = GENERATE(DType::int8, DType::uint16, DType::bfloat16, DType::int32,
                                DType::uint64, DType::float32, DType::float64);
   const Combine how = GENERATE(Combine::add, Combine::min);
@@ -72,7 +73,7 @@ TEST_CASE("scatters into few slots use shared memory, and none has narrow atomic
   const ScatterTask task{rows_of(dtype, slots, k_million), how};
   CHECK_FALSE(needs_sorting(task));
   const std::string ptx = ptx_of(plan_scatter(task, some_gpu(), add_report));
-  CHECK(has(ptx, "atom.shared") == (slots == 1000));
+  CHECK(has(ptx, "atom.shared"));
   CHECK_FALSE(has(ptx, "cas.b16"));
 }
 
@@ -88,6 +89,27 @@ TEST_CASE("a sorted scatter has no atomics", "[nvrtc]") {
                          GENERATE(Combine::set, Combine::add), true};
   CHECK(needs_sorting(task));
   CHECK_FALSE(has(ptx_of(plan_sorted_scatter(task, SortedPass::list, {}, 1, add_report)), "atom."));
+}
+
+TEST_CASE("only long lists over large tables are grouped", "[nvrtc]") {
+  const DType dtype = GENERATE(DType::int32, DType::float64);
+  const auto check = [&](const auto& task, bool is_grouped) {
+    ScratchLayout scratch;
+    const KernelPlans plans = plan_grouped(task, some_gpu(), add_report, scratch);
+    REQUIRE(plans.size() == (is_grouped ? 1 : 0));
+    for (const KernelPlan& plan : plans) {
+      CHECK(has(ptx_of(plan), "atom.shared"));
+      CHECK(std::ranges::max(plan.shared_bytes) <= some_gpu().local_mem_size);
+    }
+  };
+  // The longer list needs 64-bit offsets.
+  const int64_t count = dtype == DType::int32 ? 10 * k_million : 2000 * k_million;
+  check(GatherTask{rows_of(dtype, 10 * k_million, count)}, true);
+  check(ScatterTask{rows_of(dtype, 10 * k_million, count), Combine::add}, true);
+  check(GatherTask{rows_of(dtype, 10 * k_million, k_million)}, false);
+  check(GatherTask{rows_of(dtype, 1000, count)}, false);
+  check(GatherTask{rows_of(dtype, k_million, count, 12)}, false);
+  check(ScatterTask{rows_of(DType::int16, 10 * k_million, count), Combine::add}, false);
 }
 
 TEST_CASE("a mask of aligned bytes is read 16 at a time", "[nvrtc]") {

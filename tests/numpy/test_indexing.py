@@ -217,6 +217,19 @@ def test_scatter_sizes_around_switches(rng, device, dtype, how):
             into.assert_written(scattered(how, into.host, numbers, values.host))
 
 
+# From 2^16 values, a GPU caches frequent slots in shared memory when not all of them fit.
+@pytest.mark.parametrize("how", ["add", "min", "max"])
+@pytest.mark.parametrize("dtype", ["int8", "float16", "int32", "float32", "int64", "float64"])
+def test_scatters_to_frequent_and_rare_slots(rng, device, dtype, how):
+    slots, count = 70_001, 400_003
+    into = exact_operand(rng, device, layouts.twin(device, samples.ordinary(rng, dtype, slots)))
+    values = exact_operand(rng, device, layouts.twin(device, samples.ordinary(rng, dtype, count)))
+    skewed = rng.zipf(1.2, count) * 4096 % slots
+    for numbers in (skewed, np.sort(skewed), np.full(count, slots - 1)):
+        weft.scatter(how, values.device, [device.array(numbers)], into.device)
+        into.assert_written(scattered(how, into.host, numbers, values.host))
+
+
 @pytest.mark.parametrize("extra", [0, 1])
 def test_slots_that_just_fill_shared_memory(rng, device, extra):
     slots = device.local_mem_size // 8 + extra

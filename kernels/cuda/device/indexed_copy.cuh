@@ -20,6 +20,11 @@ struct IndexedCopy {
   WEFT_DEVICE_FUNCTION void run() const {
     Location<Index> at[k_unroll];
     const bool met_bad_index = locator.locate(blockIdx.x, at);
+    copy(at);
+    locator.report(met_bad_index);
+  }
+
+  WEFT_DEVICE_FUNCTION void copy(const Location<Index>* at) const {
     Word words[k_unroll];
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
@@ -37,7 +42,6 @@ struct IndexedCopy {
         table[at[i].in_table] = words[i];
       }
     }
-    locator.report(met_bad_index);
   }
 };
 

@@ -44,10 +44,16 @@ struct Locator {
   // Locates a thread's elements, and returns whether an index was bad. One that does not exist has
   // the last one's offsets, so that loads need no branch and are in flight together.
   WEFT_DEVICE_FUNCTION bool locate(Index batch, Location<Index>* locations) const {
+    return locate_each([batch](int i) { return number_of(batch, i); }, locations);
+  }
+
+  // Likewise, for the elements whose numbers numbers(i) gives.
+  template <class Numbers>
+  WEFT_DEVICE_FUNCTION bool locate_each(const Numbers& numbers, Location<Index>* locations) const {
     int64_t indices[k_unroll][Config::k_axes];
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
-      const Index number = number_of(batch, i);
+      const Index number = numbers(i);
       const auto offsets = walk.at(least<Index>(number, count - 1));
       locations[i] = {offsets.of[0], offsets.of[1], number < static_cast<Index>(count), false};
 #pragma unroll

@@ -1,11 +1,13 @@
-// Scatters in which values arrive in any order. With Config::k_copies not 0 each block first
-// combines its own in shared memory. Narrow elements are collected in `partials`, and then merged.
+// Scatters in which values arrive in any order. A block first combines its own in shared memory:
+// all of them if Config::k_copies is not 0, else those for frequent slots if
+// Config::k_cache_entries is not. Narrow elements are collected in `partials`, and then merged.
 #pragma once
 
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/atomics.cuh"
 #include "kernels/cuda/device/scatter_operands.cuh"
+#include "kernels/cuda/device/slot_cache.cuh"
 
 namespace weft::impl::device {
 
@@ -34,13 +36,14 @@ struct Scatter {
   WEFT_DEVICE_FUNCTION void send() const {
     if constexpr (k_copies > 0) {
       send_through_shared();
+    } else if constexpr (Config::k_cache_entries > 0) {
+      send_through_cache();
     } else {
-      operands.locator.report(
-          operands.each_in_batch(blockIdx.x, [&](Index, Index slot, Element value) {
-            if (slot >= 0) {
-              deliver(slot, value);
-            }
-          }));
+      send_batches([&](Index slot, Element value) {
+        if (slot >= 0) {
+          deliver(slot, value);
+        }
+      });
     }
   }
 
@@ -50,11 +53,6 @@ struct Scatter {
         operands.merge(slot, partials[slot]);
       }
     }
-  }
-
- private:
-  static WEFT_DEVICE_FUNCTION Index thread_number() {
-    return (static_cast<Index>(blockIdx.x) * k_threads) + threadIdx.x;
   }
 
   template <class Value>
@@ -68,6 +66,39 @@ struct Scatter {
     }
   }
 
+ private:
+  // All threads of a warp call send(slot, value) together. The slot is negative for no value.
+  template <class Send>
+  WEFT_DEVICE_FUNCTION void send_batches(const Send& send) const {
+    const Index last_batch = (operands.locator.count - 1) / Locator<Config>::k_batch_size;
+    bool met_bad_index = false;
+    for (Index batch = blockIdx.x; batch <= last_batch; batch += gridDim.x) {
+      Location<Index> at[Config::k_unroll];
+      met_bad_index |= operands.locator.locate(batch, at);
+      Element values[Config::k_unroll];
+#pragma unroll
+      for (int i = 0; i < Config::k_unroll; ++i) {
+        values[i] = operands.value_at(at[i].in_list);
+      }
+#pragma unroll
+      for (int i = 0; i < Config::k_unroll; ++i) {
+        send(operands.slot_at(at[i]), values[i]);
+      }
+    }
+    operands.locator.report(met_bad_index);
+  }
+
+  static WEFT_DEVICE_FUNCTION Index thread_number() {
+    return (static_cast<Index>(blockIdx.x) * k_threads) + threadIdx.x;
+  }
+
+  WEFT_DEVICE_FUNCTION void send_through_cache() const {
+    const auto send_on = [&](Index slot, Partial total) { deliver(slot, total); };
+    SlotCache<k_how, Index, Partial, Config::k_cache_entries, decltype(send_on)> cache(send_on);
+    send_batches([&](Index slot, Element value) { cache.add(slot, scalar::widen_narrow(value)); });
+    cache.finish();
+  }
+
   WEFT_DEVICE_FUNCTION void send_through_shared() const {
     const SharedPtr<Partial> own = dynamic_shared<Partial>();
     const auto span = static_cast<int>(operands.span);
@@ -77,16 +108,13 @@ struct Scatter {
     __syncthreads();
 
     const SharedPtr<Partial> copy = own + (threadIdx.x % k_copies);
-    const Index last_batch = (operands.locator.count - 1) / Locator<Config>::k_batch_size;
-    bool met_bad_index = false;
-    for (Index batch = blockIdx.x; batch <= last_batch; batch += gridDim.x) {
-      met_bad_index |= operands.each_in_batch(batch, [&](Index, Index slot, Element value) {
-        if (slot >= 0) {
-          atomic_combine<k_how>(copy + (static_cast<int>(slot) * k_copies),
-                                scalar::widen_narrow(value));
-        }
-      });
-    }
+    const auto send = [&](Index slot, Partial value) {
+      atomic_combine<k_how>(copy + (static_cast<int>(slot) * k_copies), value);
+    };
+    SlotRun<k_how, Index, Partial> run;
+    send_batches(
+        [&](Index slot, Element value) { run.add(slot, scalar::widen_narrow(value), send); });
+    run.finish(send);
     __syncthreads();
 
     for (int slot = threadIdx.x; slot < span; slot += k_threads) {
@@ -99,7 +127,6 @@ struct Scatter {
         deliver(slot, total);
       }
     }
-    operands.locator.report(met_bad_index);
   }
 };
 

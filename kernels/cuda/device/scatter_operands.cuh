@@ -28,26 +28,9 @@ struct ScatterOperands {
     }
   }
 
-  // Calls send(number, slot, value) for each of a thread's values in a batch; the slot is negative
-  // if an index is bad. Returns whether one was.
-  template <class Send>
-  WEFT_DEVICE_FUNCTION bool each_in_batch(Index batch, const Send& send) const {
-    Location<Index> at[Config::k_unroll];
-    const bool met_bad_index = locator.locate(batch, at);
-    Element loaded[Config::k_unroll];
-#pragma unroll
-    for (int i = 0; i < Config::k_unroll; ++i) {
-      loaded[i] = value_at(at[i].in_list);
-    }
-#pragma unroll
-    for (int i = 0; i < Config::k_unroll; ++i) {
-      if (at[i].exists) {
-        send(locator.number_of(batch, i),
-             at[i].is_bad ? Index(-1) : at[i].in_table - static_cast<Index>(lowest_offset),
-             loaded[i]);
-      }
-    }
-    return met_bad_index;
+  // Negative for an element that does not exist, or whose index is bad.
+  WEFT_DEVICE_FUNCTION Index slot_at(const Location<Index>& at) const {
+    return at.is_good() ? at.in_table - static_cast<Index>(lowest_offset) : Index(-1);
   }
 
   // For the one thread that has all of a slot's values. A slot that got none may be in a gap of the

@@ -21,10 +21,16 @@ struct SortedScatter {
   int64_t spacing;  // of the partials that fold() reads: a power of Config::k_fan_in
 
   WEFT_DEVICE_FUNCTION void list() const {
-    operands.locator.report(
-        operands.each_in_batch(blockIdx.x, [&](Index number, Index slot, Element) {
-          keys[number] = static_cast<Key>(slot >= 0 ? slot : operands.span);
-        }));
+    Location<Index> at[Config::k_unroll];
+    const bool met_bad_index = operands.locator.locate(blockIdx.x, at);
+#pragma unroll
+    for (int i = 0; i < Config::k_unroll; ++i) {
+      if (at[i].exists) {
+        keys[operands.locator.number_of(blockIdx.x, i)] =
+            static_cast<Key>(at[i].is_bad ? operands.span : operands.slot_at(at[i]));
+      }
+    }
+    operands.locator.report(met_bad_index);
   }
 
   WEFT_DEVICE_FUNCTION void fetch() const {

@@ -1,15 +1,17 @@
 #include "kernels/cuda/index/execute.hpp"
 
 #include "kernels/cuda/index/plans.hpp"
+#include "kernels/cuda/planned_launch.hpp"
 #include "kernels/cuda/sort/sort.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-AddReport reporting_to(const Launcher& launcher) {
-  return [&launcher](Parameters& parameters, const char* message) {
-    launcher.add_range_report(parameters, message);
-  };
+template <class Task>
+bool launch_grouped(const Launcher& launcher, const Task& task) {
+  return launch_if_memory_allows(launcher, [&](ScratchLayout& scratch) {
+    return plan_grouped(task, launcher.properties(), reporting_to(launcher), scratch);
+  });
 }
 
 void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
@@ -46,13 +48,15 @@ void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
 }  // namespace
 
 void execute(const Launcher& launcher, const GatherTask& task) {
-  launcher.launch(plan_gather(task, reporting_to(launcher)));
+  if (!launch_grouped(launcher, task)) {
+    launcher.launch(plan_gather(task, reporting_to(launcher)));
+  }
 }
 
 void execute(const Launcher& launcher, const ScatterTask& task) {
   if (needs_sorting(task)) {
     scatter_sorted(launcher, task);
-  } else {
+  } else if (!launch_grouped(launcher, task)) {
     launcher.launch(plan_scatter(task, launcher.properties(), reporting_to(launcher)));
   }
 }

@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "kernels/cuda/index/index_groups.hpp"
 #include "kernels/cuda/index/plans.hpp"
 
 namespace weft::impl::cuda {
@@ -9,6 +10,10 @@ constexpr KernelTemplate k_indexed_copy{"indexed_copy", "IndexedCopy", {"run"}};
 constexpr KernelTemplate k_scatter{"scatter", "Scatter", {"clear", "send", "merge"}};
 constexpr KernelTemplate k_sorted_scatter{
     "sorted_scatter", "SortedScatter", {"list", "fetch", "fold", "finish"}};
+constexpr KernelTemplate k_grouped_gather{
+    "grouped_indexing", "GroupedGather", {"sample", "group", "fetch", "restore"}};
+constexpr KernelTemplate k_grouped_scatter{
+    "grouped_indexing", "GroupedScatter", {"sample", "group", "send", "follow"}};
 
 constexpr int k_unroll = 4;
 constexpr int k_widest_word = 16;
@@ -21,6 +26,13 @@ constexpr int k_sharing_block_size = 1024;
 constexpr int k_sharing_blocks = 2;  // for each multiprocessor
 constexpr int k_most_copies = 32;
 
+// Likewise for a cache of frequent slots. Longer rows need none, since a warp sends a row at once.
+constexpr int64_t k_least_cached_values = int64_t{1} << 16U;
+constexpr int64_t k_longest_cached_row = 7;
+constexpr int k_cache_entries = 4096;
+
+constexpr int64_t k_restoring_blocks = 12;  // for each multiprocessor
+
 int signed_size(DType dtype) {
   return kind_of(dtype) == Kind::signed_integer ? -item_size(dtype) : item_size(dtype);
 }
@@ -31,7 +43,7 @@ int64_t batch_count(const Indexing& indexing, int block_size) {
 
 // A plan whose parameters so far are a Locator.
 KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing,
-                        const AddReport& add_report) {
+                        const AddReport& add_report, int unroll = k_unroll) {
   const bool wide_index = needs_wide_index(indexing.space) || indexing.span >= k_narrow_span;
   KernelPlan plan{{&kernel, wide_index}, Parameters(wide_index)};
   plan.parameters.add_walk(indexing.space);
@@ -45,7 +57,7 @@ KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing,
     common_size = common_size == signed_size(axis.indices.dtype) ? common_size : 0;
   }
   add_report(plan.parameters, indexing.complaint);
-  plan.spec.settings = {{"unroll", k_unroll},
+  plan.spec.settings = {{"unroll", unroll},
                         {"rank", indexing.space.rank()},
                         {"axes", indexing.axes.size()},
                         {"mode", static_cast<int>(indexing.mode)},
@@ -62,7 +74,7 @@ int join_into_words(Indexing& indexing) {
       space.strides[Indexing::k_list].back() != 1) {
     return size;
   }
-  SmallVector<int64_t*, 32> lengths{&space.shape.back()};
+  SmallVector<int64_t*, 32> lengths{&space.shape.back(), &indexing.lowest_offset, &indexing.span};
   for (int axis = 0; axis < space.rank() - 1; ++axis) {
     lengths.push_back(&space.strides[Indexing::k_table][axis]);
     lengths.push_back(&space.strides[Indexing::k_list][axis]);
@@ -83,21 +95,28 @@ int join_into_words(Indexing& indexing) {
   return word_size;
 }
 
-KernelPlan plan_copy(Indexing indexing, bool gathers, const AddReport& add_report) {
-  const int word_size = join_into_words(indexing);
-  KernelPlan plan = plan_locator(k_indexed_copy, indexing, add_report);
+// A plan whose parameters so far are an IndexedCopy.
+KernelPlan plan_copy_operands(const KernelTemplate& kernel, const Indexing& words, int word_size,
+                              bool gathers, const AddReport& add_report, int unroll = k_unroll) {
+  KernelPlan plan = plan_locator(kernel, words, add_report, unroll);
   plan.spec.settings.push_back({"word_size", word_size});
   plan.spec.settings.push_back({"gathers", gathers ? 1 : 0});
-  plan.parameters.add_address(indexing.table.data);
-  plan.parameters.add_address(indexing.list.data);
+  plan.parameters.add_address(words.table.data);
+  plan.parameters.add_address(words.list.data);
+  return plan;
+}
+
+KernelPlan plan_copy(Indexing indexing, bool gathers, const AddReport& add_report) {
+  const int word_size = join_into_words(indexing);
+  KernelPlan plan = plan_copy_operands(k_indexed_copy, indexing, word_size, gathers, add_report);
   plan.blocks = {batch_count(indexing, k_block_size)};
   return plan;
 }
 
 // A plan whose parameters so far are ScatterOperands.
 KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask& task,
-                                 const AddReport& add_report) {
-  KernelPlan plan = plan_locator(kernel, task, add_report);
+                                 const AddReport& add_report, int unroll = k_unroll) {
+  KernelPlan plan = plan_locator(kernel, task, add_report, unroll);
   plan.spec.settings.push_back({"how", static_cast<int>(task.how)});
   plan.spec.settings.push_back({"is_boolean", task.list.dtype == DType::boolean ? 1 : 0});
   plan.spec.types = {{"Element", task.table.dtype}, {"Source", task.list.dtype}};
@@ -126,7 +145,57 @@ int shared_copies(const ScatterTask& task, const DeviceProperties& gpu) {
       std::bit_floor(std::clamp<uint64_t>(gpu.local_mem_size / 3 / bytes, 1, k_most_copies)));
 }
 
+bool needs_cache(const ScatterTask& task) {
+  return task.how != Combine::set && task.space.size() >= k_least_cached_values &&
+         (!task.moves_rows() || task.space.shape.back() <= k_longest_cached_row);
+}
+
+// Completes a plan of ScatterOperands to one of Scatter, and returns the shared memory for send().
+unsigned add_scatter(KernelPlan& plan, const ScatterTask& task, int copies) {
+  const int cache_entries = copies == 0 && needs_cache(task) ? k_cache_entries : 0;
+  plan.spec.settings.push_back({"copies", copies});
+  plan.spec.settings.push_back({"cache_entries", cache_entries});
+  plan.parameters.add_address(nullptr);
+  const int entry_size = (plan.spec.wide_index ? 8 : 4) + partial_size(task);
+  return (task.span * partial_size(task) * copies) + (int64_t{cache_entries} * entry_size);
+}
+
 }  // namespace
+
+KernelPlans plan_grouped(const GatherTask& task, const DeviceProperties& gpu,
+                         const AddReport& add_report, ScratchLayout& scratch) {
+  Indexing words = task;
+  const int word_size = join_into_words(words);
+  const IndexGroups groups(words, word_size, IndexGroups::Use::gather, gpu);
+  if (!groups.may_pay()) {
+    return {};
+  }
+  KernelPlan plan = plan_copy_operands(k_grouped_gather, words, word_size, true, add_report,
+                                       IndexGroups::k_unroll);
+  groups.add_to(plan, scratch);
+  plan.parameters.add(scratch.take(groups.cell_count() * groups.cell_size()));
+  plan.parameters.add(scratch.take(groups.cell_count() * 2));
+  plan.blocks[3] = std::min(plan.blocks[1], k_restoring_blocks * gpu.compute_units);
+  plan.shared_bytes[3] = plan.shared_bytes[1];
+  return {plan};
+}
+
+KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
+                         const AddReport& add_report, ScratchLayout& scratch) {
+  const IndexGroups groups(task, item_size(task.table.dtype), IndexGroups::Use::scatter, gpu);
+  if (collects(task) || !groups.may_pay()) {
+    return {};
+  }
+  KernelPlan plan =
+      plan_scatter_operands(k_grouped_scatter, task, add_report, IndexGroups::k_unroll);
+  const unsigned shared_bytes = add_scatter(plan, task, 0);
+  groups.add_to(plan, scratch);
+  plan.blocks[3] = plan.blocks[2];
+  plan.shared_bytes[3] = shared_bytes;
+  plan.parameters.add(scratch.take(groups.cell_count() * 4));
+  plan.parameters.add(scratch.take(groups.cell_count() * groups.cell_size()));
+  return {plan};
+}
 
 KernelPlan plan_gather(const GatherTask& task, const AddReport& add_report) {
   return plan_copy(task, true, add_report);
@@ -147,19 +216,20 @@ KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
   }
   KernelPlan plan = plan_scatter_operands(k_scatter, task, add_report);
   const int copies = shared_copies(task, gpu);
-  plan.spec.settings.push_back({"copies", copies});
-  plan.spec.block_size = copies > 0 ? k_sharing_block_size : k_block_size;
-  plan.parameters.add_address(nullptr);
+  plan.shared_bytes[1] = add_scatter(plan, task, copies);
+  const bool shares = plan.shared_bytes[1] > 0;
+  plan.spec.block_size = shares ? k_sharing_block_size : k_block_size;
 
   const int64_t partial_bytes = task.span * partial_size(task);
   int64_t blocks = batch_count(task, plan.spec.block_size);
+  if (shares) {
+    blocks = std::min(blocks, int64_t{gpu.compute_units} * k_sharing_blocks);
+  }
   if (copies > 0) {
-    blocks = std::min({blocks, int64_t{gpu.compute_units} * k_sharing_blocks,
-                       task.space.size() / (2 * task.span)});
+    blocks = std::min(blocks, task.space.size() / (2 * task.span));
   }
   const int64_t slot_blocks = collects(task) ? ceil_divide(task.span, plan.spec.block_size) : 0;
   plan.blocks = {slot_blocks, blocks, slot_blocks};
-  plan.shared_bytes = {0, static_cast<unsigned>(partial_bytes * copies)};
   plan.scratch_bytes = collects(task) ? partial_bytes : 0;
   return plan;
 }

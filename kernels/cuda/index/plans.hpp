@@ -1,16 +1,11 @@
 // The launches that select, gather and scatter.
 #pragma once
 
-#include <functional>
-
 #include "kernels/common/backend.hpp"
 #include "kernels/common/index_tasks.hpp"
-#include "kernels/cuda/kernel_plan.hpp"
+#include "kernels/cuda/scratch_layout.hpp"
 
 namespace weft::impl::cuda {
-
-// Adds a RangeReport with a message, as Launcher::add_range_report does.
-using AddReport = std::function<void(Parameters&, const char*)>;
 
 KernelPlan plan_gather(const GatherTask& task, const AddReport& add_report);
 
@@ -23,6 +18,13 @@ inline int partial_size(const ScatterTask& task) {
 bool needs_sorting(const ScatterTask& task);
 KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
                         const AddReport& add_report);
+
+// Plans to try first. There are none unless the table is much larger than the cache, and the list
+// long enough to come back to its parts.
+KernelPlans plan_grouped(const GatherTask& task, const DeviceProperties& gpu,
+                         const AddReport& add_report, ScratchLayout& scratch);
+KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
+                         const AddReport& add_report, ScratchLayout& scratch);
 
 // The passes of kernels/cuda/device/sorted_scatter.cuh.
 enum class SortedPass : uint8_t { list, fetch, fold, finish };

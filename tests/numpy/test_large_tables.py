@@ -1,0 +1,83 @@
+"""Gathers and scatters over tables larger than a GPU's cache, where it groups scattered indices."""
+
+import numpy as np
+import pytest
+
+import weft
+from compare import assert_same
+
+# Over twice the cache of an H200, and enough indices for that.
+TABLE_BYTES = 2**27 + 4000
+COUNT = 2**23 + 77
+
+
+def table_of(dtype):
+    """Neighbours differ, and so do elements a power of two apart."""
+    return np.resize(np.arange(1, 1_000_004).astype(dtype), TABLE_BYTES // np.dtype(dtype).itemsize)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "int64"])
+def test_take(device, rng, dtype):
+    host = table_of(dtype)
+    x = device.array(host)
+    scattered = rng.integers(-host.size, host.size, COUNT)
+    rising = np.arange(COUNT)
+    mostly = np.where(rising < COUNT // 4, rising, scattered)
+    for indices in (scattered, rising, mostly) if dtype == "float32" else (mostly,):
+        assert_same(weft.take(x, device.array(indices)).numpy(), host[indices])
+
+
+def test_gathers_from_views(device, rng):
+    host = table_of("float32").reshape(-1, 2)
+    x = device.array(host)
+    rows = rng.integers(0, len(host), COUNT, np.int32)
+    columns = rng.integers(0, 2, COUNT, np.uint8)
+    there = device.array(rows)
+    assert_same(weft.take(x[::-1], there).numpy(), host[::-1][rows])
+    got = weft.gather(x[::-1, ::-1], [there, device.array(columns)])
+    assert_same(got.numpy(), host[::-1, ::-1][rows, columns])
+
+    out = device.zeros((2 * COUNT,), "float32")
+    weft.take(x[:, 1], device.array(rows * 3), mode="wrap", out=out[::2])
+    wanted = np.zeros(2 * COUNT, np.float32)
+    wanted[::2] = host[:, 1].take(rows * 3, mode="wrap")
+    assert_same(out.numpy(), wanted)
+
+
+@pytest.mark.parametrize(
+    ("how", "dtype"),
+    [("set", "int8"), ("set", "float64"), ("add", "float32"), ("add", "int64"), ("max", "float32")],
+)
+def test_scatter(device, rng, how, dtype):
+    host = table_of(dtype)
+    out = device.array(host)
+    scattered = rng.integers(0, host.size, COUNT, np.int32)
+    for indices in (scattered, scattered % 5000 * 64):
+        # Values for one element are equal, and their sums are exact.
+        values = (indices % 1009).astype(dtype)
+        weft.scatter(how, device.array(values), [device.array(indices)], out[::-1])
+        if how == "set":
+            host[::-1][indices] = values
+        else:
+            {"add": np.add, "max": np.maximum}[how].at(host[::-1], indices, values)
+    assert_same(out.numpy(), host)
+
+
+def test_bad_indices_among_scattered_ones(device, rng):
+    host = table_of("int32")
+    x = device.array(host)
+    indices = rng.integers(0, host.size, COUNT)
+    is_bad = rng.random(COUNT) < 0.001
+    there = device.array(np.where(is_bad, rng.choice([host.size, -(2**40)], COUNT), indices))
+    out = device.full((COUNT,), -1, "int32")
+
+    def assert_reports(call):
+        with pytest.raises(weft.Error, match=" met "):  # noqa: PT012  A GPU reports at the wait.
+            call()
+            out.numpy()
+
+    assert_reports(lambda: weft.take(x, there, out=out))
+    assert_same(out.numpy(), np.where(is_bad, np.int32(0), host[indices]))
+    assert_reports(lambda: weft.scatter("set", -1, [there], x))
+    host[indices[~is_bad]] = -1
+    assert_same(x.numpy(), host)
