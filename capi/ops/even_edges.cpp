@@ -73,7 +73,7 @@ std::optional<EvenSpacing> EvenEdges::spacing(DType work) const {
   if (range_.bins > k_most_bins || margin > k_most_bins || width() > limit || step() < 1 / limit) {
     return std::nullopt;
   }
-  return EvenSpacing{1 / step(), margin};
+  return EvenSpacing{1 / step(), margin, range_.low, dtype_ == work ? step() : 0};
 }
 
 double EvenEdges::exact_edge(int64_t number) const {

@@ -1,19 +1,35 @@
 #pragma once
 
+#include <array>
+#include <cstring>
+
 #include "capi/ops/reduce.hpp"
 #include "capi/ops/transfer.hpp"
+#include "capi/ops/views.hpp"
 
 namespace weft::impl {
 
-// Waits for the min or the max of an array that is not empty.
-inline ScalarValue read_extreme(Reduction reduction, const Array& x) {
-  Computation computation;
-  ReduceRequest request;
-  request.reduction = reduction;
-  ScalarValue extreme{x.dtype, 0};
-  to_host(reduce(computation, computation.input(x, "x"), request, nullptr),
-          reinterpret_cast<std::byte*>(&extreme.bits));
-  return extreme;
+// Waits, once, for the min, the max or both of an array that is not empty.
+template <size_t Count>
+std::array<ScalarValue, Count> read_extremes(const Array& x,
+                                             const std::array<Reduction, Count>& reductions) {
+  const Array found = Array::empty(*x.stream, x.dtype, {int64_t{Count}});
+  for (size_t which = 0; which < Count; ++which) {
+    Computation computation;
+    ReduceRequest request;
+    request.reduction = reductions[which];
+    const Array into = index(found, 0, static_cast<int64_t>(which));
+    reduce(computation, computation.input(x, "x"), request, &into);
+  }
+  std::array<std::byte, Count * sizeof(uint64_t)> bytes{};
+  to_host(found, bytes.data());
+  const size_t size = item_size(x.dtype);
+  std::array<ScalarValue, Count> extremes{};
+  for (size_t which = 0; which < Count; ++which) {
+    extremes[which] = {x.dtype, 0};
+    std::memcpy(&extremes[which].bits, &bytes[which * size], size);
+  }
+  return extremes;
 }
 
 }  // namespace weft::impl

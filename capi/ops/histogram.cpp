@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "capi/ops/bad_index.hpp"
 #include "capi/ops/create.hpp"
 #include "capi/ops/destination.hpp"
 #include "capi/ops/elementwise.hpp"
@@ -108,12 +109,15 @@ Array run(const Request& request, Stream& stream, DType dtype, const Array* into
                     {{&request.x, "x"}, {request.weights, "weights"}, {request.edges, "edges"}});
   // Not produce(): even with no bins, the samples must be looked at and reported.
   Array totals = is_direct ? *into : Array::empty(stream, summed, shape);
-  fill_totals(request, totals);
-  if (is_direct || (into == nullptr && dtype == summed)) {
-    return totals;
+  HeldBadIndex bad_sample;
+  bad_sample.run([&] { fill_totals(request, totals); });
+  if (!is_direct && (into != nullptr || dtype != summed)) {
+    Computation computation;
+    totals =
+        evaluate(computation, computation.cast(computation.input(totals, "totals"), dtype), into);
   }
-  Computation computation;
-  return evaluate(computation, computation.cast(computation.input(totals, "totals"), dtype), into);
+  bad_sample.report();
+  return totals;
 }
 
 // Many bytes are counted first, and only their 256 values are looked up among the edges.
@@ -139,7 +143,7 @@ int64_t inferred_length(const Array& x) {
   if (x.size() == 0) {
     return 0;
   }
-  const ScalarValue largest = read_extreme(Reduction::max, x);
+  const ScalarValue largest = read_extremes(x, std::array{Reduction::max})[0];
   const auto value = static_cast<int64_t>(largest.cast(DType::int64).bits);
   if (!largest.fits(DType::int64) || value == std::numeric_limits<int64_t>::max()) {
     fail(ErrorCode::out_of_range, "x holds ", largest, ", and no result can be that long");

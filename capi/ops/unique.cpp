@@ -19,6 +19,8 @@ namespace {
 // in the cache.
 constexpr int64_t k_longest_table = int64_t{1} << 22U;
 constexpr int64_t k_always_short_table = 256;
+// So few elements are sorted in less time than a wait for their range takes.
+constexpr int64_t k_quickly_sorted = 4096;
 
 struct IntegerRange {
   int64_t least;  // wrapped, for uint64
@@ -64,8 +66,12 @@ std::optional<IntegerRange> range_for_table(const Array& x) {
       return IntegerRange{kind_of(x.dtype) == Kind::signed_integer ? -length / 2 : 0, length};
     }
   }
-  const uint64_t least = read_extreme(Reduction::min, x).cast(DType::int64).bits;
-  const uint64_t span = read_extreme(Reduction::max, x).cast(DType::int64).bits - least;
+  if (x.size() <= k_quickly_sorted) {
+    return std::nullopt;
+  }
+  const auto [lowest, highest] = read_extremes(x, std::array{Reduction::min, Reduction::max});
+  const uint64_t least = lowest.cast(DType::int64).bits;
+  const uint64_t span = highest.cast(DType::int64).bits - least;
   if (span >= static_cast<uint64_t>(longest)) {
     return std::nullopt;
   }

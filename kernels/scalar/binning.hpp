@@ -23,6 +23,10 @@ enum class Answer : uint8_t { below, not_above, contains };
 struct EvenSpacing {
   double scale;
   double margin;
+  // Unless `step` is 0, each edge but the last is number * step + low, rounded to the samples'
+  // dtype.
+  double low = 0;
+  double step = 0;
 };
 
 namespace scalar {
@@ -30,8 +34,8 @@ namespace scalar {
 inline constexpr int k_no_bin = -1;
 
 // The last of the bins from `first` to `last` whose lower edge is not above `sample`, or `first`.
-template <class T, class Index>
-WEFT_HOST_DEVICE Index bin_among(const T* edges, Index first, Index last, T sample) {
+template <class T, class Index, class Edges>
+WEFT_HOST_DEVICE Index bin_among(Edges edges, Index first, Index last, T sample) {
   for (Index count = last - first + 1; count > 1;) {
     const Index half = count / 2;
     first += edges[first + half] <= sample ? half : 0;
@@ -69,9 +73,15 @@ class EvenBins {
   }
 
   [[nodiscard]] WEFT_HOST_DEVICE int settle(T sample, Guess guess) const {
+    return settle(sample, guess, edges_);
+  }
+
+  // With another way to get the same edges.
+  template <class Edges>
+  [[nodiscard]] WEFT_HOST_DEVICE int settle(T sample, Guess guess, Edges edges) const {
     return guess.least == guess.most
                ? guess.least
-               : bin_among(edges_, clamped(guess.least), clamped(guess.most), sample);
+               : bin_among(edges, clamped(guess.least), clamped(guess.most), sample);
   }
 
  private:

@@ -22,8 +22,8 @@ ElementwiseTask reading(DType stored, DType dtype, DType last_operand, int64_t c
           {{count}, {{1}, {1}}}};
 }
 
-void check_compiles(KernelPlan plan, int missing_words) {
-  const int words = plan.parameters.words().size() + missing_words;
+void check_compiles(KernelPlan plan) {
+  const int words = plan.parameters.words().size();
   const CompiledModule module = compile(compile_request(plan.spec, words, 75));
   CHECK(module.log.empty());
   CHECK_FALSE(module.image.empty());
@@ -40,16 +40,29 @@ TEST_CASE("histograms compile for every way of binning and of tallying", "[nvrtc
     int64_t count;
   };
   const auto [binning, tally, stored, sample, weight, count] = GENERATE(
-      Case{Binning::even, Tally::count, DType::float32, DType::float32, DType::float32, 1000},
+      Case{Binning::even, Tally::count, DType::float32, DType::float32, DType::float32, 1 << 24},
       Case{Binning::even, Tally::float_weights, DType::int16, DType::float64, DType::float16, 1000},
-      Case{Binning::edges, Tally::integer_weights, DType::uint64, DType::uint64, DType::int8, 1000},
+      Case{Binning::edges, Tally::integer_weights, DType::uint64, DType::uint64, DType::int8,
+           1 << 24},
       Case{Binning::index, Tally::count, DType::uint8, DType::int64, DType::uint8, 1L << 33},
       Case{Binning::index, Tally::presence, DType::int32, DType::int64, DType::int32, 1000});
   const HistogramTask task{.samples = reading(stored, sample, weight, count),
                            .binning = binning,
                            .tally = tally,
-                           .bins = GENERATE(256, 1 << 20)};
-  check_compiles(plan_histogram(task, oldest_gpu()), 2);
+                           .bins = GENERATE(256, 1 << 20),
+                           .spacing = {.scale = 1, .margin = 0, .step = 1}};
+  const auto add_report = [](Parameters& parameters, const char* message) {
+    parameters.add(0);
+    parameters.add_address(message);
+  };
+  ScratchLayout scratch;
+  const KernelPlans plans = plan_histogram(task, oldest_gpu(), add_report, &scratch);
+  const bool is_grouped = tally == Tally::count && task.bins > 256;
+  REQUIRE((plans.size() > 1) == is_grouped);
+  check_compiles(plans[0]);
+  if (is_grouped) {
+    check_compiles(plans[1]);
+  }
 }
 
 TEST_CASE("searches compile with and without a tree", "[nvrtc]") {
@@ -59,7 +72,7 @@ TEST_CASE("searches compile with and without a tree", "[nvrtc]") {
   const SearchTask task{.queries = reading(dtype, dtype, DType::int64, GENERATE(1000, 1 << 20)),
                         .length = 1 << 20,
                         .answer = answer};
-  check_compiles(plan_search(task, oldest_gpu()), 0);
+  check_compiles(plan_search(task, oldest_gpu()));
 }
 
 }  // namespace

@@ -93,6 +93,70 @@ def test_few_and_many_bins_evenly_and_unevenly_filled(device, rng, bins):
         assert_same(integer_sums.numpy(), sums.astype(np.int64))
 
 
+# A GPU groups 2^22 samples or more by ranges of 2^14 bins, if a poll finds them scattered.
+@pytest.mark.parametrize("spread", ["even", "bell", "sorted", "mostly one"])
+def test_millions_of_samples_in_very_many_bins(device, rng, spread):
+    bins, size = 500_009, 2**22 + 77
+    host = rng.integers(0, bins, size, np.int32)
+    if spread == "bell":
+        host = np.clip(rng.normal(bins / 3, 9000, size), 0, bins - 1).astype(np.int32)
+    elif spread == "sorted":
+        host.sort()
+    elif spread == "mostly one":
+        host[rng.random(size) < 0.95] = bins - 1
+    x = device.array(host)
+    assert_same(weft.bincount(x, bins).numpy(), np.bincount(host, minlength=bins))
+    wide = x.astype("int64")[1:]
+    assert_same(weft.bincount(wide, bins).numpy(), np.bincount(host[1:], minlength=bins))
+    floats, limits = host.astype(np.float32) / 7, (100.1, 0.13 * bins)
+    got = weft.histogram(device.array(floats), bins, limits)
+    assert_same(got.numpy(), np.histogram(floats, bins, limits)[0])
+
+
+def test_a_bad_value_among_millions_is_left_out(device, rng):
+    bins = 100_003
+    host = rng.integers(0, bins, 2 * 2**22, np.int32)
+    host[-2] = bins
+    out = device.zeros((bins,), "int32")
+    with pytest.raises(weft.Error, match="BinCount met"):  # noqa: PT012  A GPU reports at the wait.
+        weft.bincount(device.array(host)[::2], out=out)
+        out.numpy()
+    assert_same(out.numpy(), np.bincount(host[:-2:2], minlength=bins).astype(np.int32))
+
+
+def test_values_beside_very_many_edges(device):
+    bins, limits = 1_000_003, (-0.3, 7.7)
+    x = around(np.linspace(*limits, bins + 1).astype(np.float32))
+    assert_same(
+        weft.histogram(device.array(x), bins, limits).numpy(), np.histogram(x, bins, limits)[0]
+    )
+
+
+# For 2^18 samples or more, a GPU looks 8 bins or more up in a table of even cells.
+@pytest.mark.parametrize("dtype", ["float32", "float64", "int64", "uint64"])
+def test_many_samples_among_uneven_edges(device, rng, dtype):
+    extremes = samples.edges(dtype)
+    extremes = extremes[~np.isnan(extremes)]
+    for edges in (
+        cast(rng.random(9) * 1000, dtype),
+        cast(np.geomspace(1, 1e18, 20_000), dtype),
+        np.concatenate([extremes, samples.ordinary(rng, dtype, 300)]),
+        cast(np.array([0, *[5] * 20, 9]), dtype),
+    ):
+        edges.sort()
+        near = around(edges) if is_float(dtype) else np.concatenate([edges, edges - 1, edges + 1])
+        x = np.concatenate([rng.choice(near, 2**18), samples.edges(dtype)])
+        got = weft.histogram_edges(*samples.upload(device, x, edges))
+        assert_same(got.numpy(), by_edges(x, edges))
+
+
+def test_millions_of_samples_among_very_many_edges(device, rng):
+    edges = np.sort(rng.normal(size=70_001).astype(np.float32))
+    x = rng.normal(size=2**22).astype(np.float32)
+    got = weft.histogram_edges(*samples.upload(device, x, edges))
+    assert_same(got.numpy(), np.histogram(x, edges)[0])
+
+
 @pytest.mark.parametrize("dtype", ["bool", "int8", "uint8"])
 @pytest.mark.parametrize("size", [2**20 - 1, 2**20])
 def test_many_bytes_are_counted_before_they_are_binned(device, rng, dtype, size):

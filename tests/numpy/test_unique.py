@@ -43,8 +43,8 @@ def test_unique_of_views(device, rng):
 @pytest.mark.parametrize("dtype", ["int16", "uint32", "int64", "uint64"])
 def test_narrow_ranges_anywhere_in_the_dtype(device, rng, dtype):
     limits = np.iinfo(dtype)
-    # A table is used up to the array's length, and always up to 256.
-    for size, length in [(1, 1), (50, 256), (50, 257), (5000, 1), (5000, 5000), (5000, 5001)]:
+    # A table is used for more than 4096 elements, if it is no longer than they are.
+    for size, length in [(1, 1), (4096, 256), (4097, 256), (5000, 1), (5000, 5000), (5000, 5001)]:
         middle = (limits.min + limits.max + 1) // 2 - length // 2
         for least in (limits.min, middle, limits.max - length + 1):
             x = rng.integers(least, least + length, size, dtype)

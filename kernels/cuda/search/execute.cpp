@@ -1,16 +1,20 @@
 #include "kernels/cuda/search/execute.hpp"
 
+#include "kernels/cuda/planned_launch.hpp"
 #include "kernels/cuda/search/plans.hpp"
 
 namespace weft::impl::cuda {
 
 void execute(const Launcher& launcher, const HistogramTask& task) {
-  KernelPlan plan = plan_histogram(task, launcher.properties());
-  launcher.add_range_report(plan.parameters, task.complaint());
   if (task.bins > 0) {
     launcher.fill_bytes(task.totals, 0, task.bins * item_size(total_dtype(task.tally)));
   }
-  launcher.launch(plan);
+  const auto plan = [&](ScratchLayout* scratch) {
+    return plan_histogram(task, launcher.properties(), reporting_to(launcher), scratch);
+  };
+  if (!launch_if_memory_allows(launcher, [&](ScratchLayout& scratch) { return plan(&scratch); })) {
+    launcher.launch(plan(nullptr).front());
+  }
 }
 
 void execute(const Launcher& launcher, const SearchTask& task) {

@@ -1,13 +1,16 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/cuda/grouping.hpp"
 #include "kernels/cuda/row_layout.hpp"
 #include "kernels/cuda/search/plans.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_histogram{"histogram", "Histogram", {"run"}};
+constexpr KernelTemplate k_histogram{"histogram", "Histogram", {"build_guide", "run"}};
+constexpr KernelTemplate k_grouped_histogram{
+    "grouped_histogram", "GroupedHistogram", {"sample", "group", "count"}};
 
 constexpr int k_threads = 1024;
 constexpr int k_cache_slots = 2048;
@@ -16,6 +19,25 @@ constexpr int64_t k_copies_bytes = 72 << 10;
 constexpr int64_t k_least_uncrowded_copies = 8;
 // A block counts in 32 bits.
 constexpr int64_t k_most_block_samples = int64_t{1} << 30U;
+
+// A guide to the edges is worth building for so many samples, if there are also a few for each bin.
+constexpr int64_t k_least_guided_samples = int64_t{1} << 18U;
+constexpr int64_t k_least_guided_bins = 8;
+// More cells save reads of edges, but not once they crowd those out of the first-level cache.
+constexpr int64_t k_most_cached_bins = 32768;
+constexpr int64_t k_least_guide_cells = 1024;
+constexpr int64_t k_most_guide_cells = int64_t{1} << 22U;
+
+// Likewise for grouping. Every GPU's shared memory holds the counts of a range.
+constexpr int64_t k_least_grouped_samples = int64_t{1} << 22U;
+constexpr int64_t k_least_samples_per_bin = 8;
+constexpr int k_range_bits = 14;
+constexpr int k_grouped_items = 16;
+constexpr int64_t k_round_tiles = 16384;  // grouped at a time, which bounds the scratch memory
+constexpr int64_t k_counting_blocks = 4;  // for each multiprocessor
+
+// Fewer even edges stay in the first-level cache, and are seldom needed.
+constexpr int64_t k_least_computed_edges = 4096;
 
 DType amount_dtype(const HistogramTask& task) {
   if (!task.is_weighted()) {
@@ -49,48 +71,151 @@ SharedUse choose_shared_use(const HistogramTask& task, int64_t available) {
   return {true, copies, copies * copy_bytes};
 }
 
+class HistogramPlanner {
+ public:
+  HistogramPlanner(const HistogramTask& task, const DeviceProperties& device,
+                   const AddReport& add_report)
+      : task_(task),
+        device_(device),
+        add_report_(add_report),
+        layout_({task.samples.operands, task.samples.space, nullptr, 0, true,
+                 task.is_weighted() ? 4 : 16}),
+        shared_(choose_shared_use(task, static_cast<int64_t>(device.local_mem_size))) {}
+
+  KernelPlans plan(ScratchLayout* scratch) {
+    const bool has_many = scratch != nullptr && size() / k_least_samples_per_bin >= task_.bins;
+    const bool groups = has_many && size() >= k_least_grouped_samples &&
+                        task_.tally == Tally::count && !shared_.holds_all_bins &&
+                        ranges() <= k_most_ranges;
+    const int64_t range_sizes = groups ? scratch->take_zeroed(rounds() * ranges() * 4) : 0;
+    votes_ = groups ? scratch->take(k_poll_blocks) : 0;
+    if (has_many && size() >= k_least_guided_samples && task_.binning == Binning::edges &&
+        task_.bins >= k_least_guided_bins) {
+      guide_cells_ = std::clamp(task_.bins <= k_most_cached_bins ? task_.bins : 4 * task_.bins,
+                                k_least_guide_cells, k_most_guide_cells);
+      guide_ = scratch->take((guide_cells_ + 1) * item_size(bin_dtype()));
+    }
+
+    KernelPlans plans{plan_tallies()};
+    if (groups) {
+      // The poll needs the guide, and the tallies need the poll.
+      KernelPlan tallies = plans[0];
+      plans[0].blocks[1] = tallies.blocks[0] = 0;
+      add_grouped(plans, range_sizes, *scratch);
+      plans.push_back(tallies);
+    }
+    return plans;
+  }
+
+ private:
+  [[nodiscard]] int64_t size() const { return task_.samples.space.size(); }
+  [[nodiscard]] DType bin_dtype() const {
+    return task_.bins <= INT32_MAX ? DType::int32 : DType::int64;
+  }
+  [[nodiscard]] int64_t ranges() const { return ceil_divide(task_.bins, 1 << k_range_bits); }
+  [[nodiscard]] int64_t tiles() const {
+    return ceil_divide(layout_.packet_count() * layout_.width,
+                       int64_t{k_grouping_threads} * k_grouped_items);
+  }
+  [[nodiscard]] int64_t rounds() const { return ceil_divide(tiles(), k_round_tiles); }
+
+  // A plan whose parameters so far are SampleBins.
+  [[nodiscard]] KernelPlan plan_samples(const KernelTemplate& kernel, int unroll) const {
+    const ElementwiseTask& samples = task_.samples;
+    const bool wide_index = needs_wide_index(samples.space);
+    KernelPlan plan{{&kernel, wide_index, &samples.program, samples.operands.data()},
+                    Parameters(wide_index)};
+    const bool computes_edges = task_.spacing.step != 0 && task_.bins >= k_least_computed_edges;
+    plan.spec.settings = {{"binning", static_cast<int>(task_.binning)},
+                          {"weighted", task_.is_weighted() ? 1 : 0},
+                          {"guided", guide_cells_ > 0 ? 1 : 0},
+                          {"computes_edges", computes_edges ? 1 : 0},
+                          {"unroll", unroll}};
+    plan.spec.types = {{"Bin", bin_dtype()},
+                       {"Weight", samples.operands.back().dtype},
+                       {"Amount", amount_dtype(task_)}};
+    layout_.add_to(plan.spec);
+
+    Parameters& parameters = plan.parameters;
+    parameters.add_operands(samples.program, samples.operands);
+    layout_.add_to(parameters);
+    parameters.add(task_.bins);
+    parameters.add_address(task_.edges);
+    for (const int64_t word : std::bit_cast<std::array<int64_t, 4>>(task_.spacing)) {
+      parameters.add(word);
+    }
+    parameters.add(guide_);
+    parameters.add(guide_cells_);
+    add_report_(parameters, task_.complaint());
+    return plan;
+  }
+
+  [[nodiscard]] KernelPlan plan_tallies() const {
+    const int unroll = std::clamp((task_.is_weighted() ? 8 : 16) / layout_.width, 1, 4);
+    KernelPlan plan = plan_samples(k_histogram, unroll);
+    plan.spec.block_size = k_threads;
+    plan.spec.settings.push_back({"tally", static_cast<int>(task_.tally)});
+    plan.spec.settings.push_back({"fits_shared", shared_.holds_all_bins ? 1 : 0});
+    plan.spec.settings.push_back({"is_crowded", shared_.copies < k_least_uncrowded_copies ? 1 : 0});
+    plan.spec.settings.push_back({"cache_slots", k_cache_slots});
+    plan.spec.types.push_back({"Total", total_dtype(task_.tally)});
+    plan.parameters.add_address(task_.totals);
+    plan.parameters.add(task_.bins);
+    plan.parameters.add(shared_.copies);
+    add_repeat_poll(plan.parameters, votes_, 0);
+
+    const int64_t resident =
+        int64_t{device_.compute_units} * (shared_.bytes <= k_copies_bytes ? 2 : 1);
+    const int64_t useful = ceil_divide(layout_.packet_count(), int64_t{k_threads} * unroll);
+    plan.blocks = {guide_cells_ > 0 ? ceil_divide(guide_cells_ + 1, k_threads) : 0,
+                   std::max(std::min(resident, useful), ceil_divide(size(), k_most_block_samples))};
+    plan.shared_bytes[1] = shared_.bytes;
+    return plan;
+  }
+
+  void add_grouped(KernelPlans& plans, int64_t range_sizes, ScratchLayout& scratch) const {
+    const int64_t round_tiles = ceil_divide(tiles(), rounds());
+    TileGroups groups{k_grouped_items, round_tiles, ranges(), k_range_bits};
+    const int64_t bounds = scratch.take(groups.bounds_nbytes());
+    const int64_t offsets = scratch.take(groups.item_count() * 2);
+    // A block's share must outweigh the clearing and adding up of its counts.
+    const uint64_t share = std::bit_floor(std::max<uint64_t>(
+        groups.item_count() / (k_counting_blocks * device_.compute_units), 4 << k_range_bits));
+
+    for (int64_t first = 0; first < tiles(); first += round_tiles) {
+      groups.tiles = std::min(round_tiles, tiles() - first);
+      KernelPlan plan = plan_samples(k_grouped_histogram, k_grouped_items / layout_.width);
+      plan.spec.settings.push_back({"range_bits", k_range_bits});
+      add_repeat_poll(plan.parameters, votes_, groups.tile_size() * 7 / 8);
+      groups.add_to(plan, bounds);
+      plan.parameters.add(first);
+      plan.parameters.add(offsets);
+      plan.parameters.add(range_sizes + (first / round_tiles * ranges() * 4));
+      plan.parameters.add(std::countr_zero(share));
+      plan.parameters.add_address(task_.totals);
+      plan.blocks = {first == 0 ? k_poll_blocks : 0, groups.tiles,
+                     (groups.item_count() / static_cast<int64_t>(share)) + ranges()};
+      plan.shared_bytes = {k_poll_shared_bytes, static_cast<unsigned>(groups.tile_size() * 2),
+                           4U << k_range_bits};
+      plans.push_back(std::move(plan));
+    }
+  }
+
+  const HistogramTask& task_;
+  const DeviceProperties& device_;
+  const AddReport& add_report_;
+  RowLayout layout_;
+  SharedUse shared_;
+  int64_t votes_ = 0;
+  int64_t guide_ = 0;
+  int64_t guide_cells_ = 0;
+};
+
 }  // namespace
 
-KernelPlan plan_histogram(const HistogramTask& task, const DeviceProperties& device) {
-  const ElementwiseTask& samples = task.samples;
-  const RowLayout layout(
-      {samples.operands, samples.space, nullptr, 0, true, task.is_weighted() ? 4 : 16});
-  const int unroll = std::clamp((task.is_weighted() ? 8 : 16) / layout.width, 1, 4);
-  const SharedUse shared = choose_shared_use(task, static_cast<int64_t>(device.local_mem_size));
-  const bool wide_index = needs_wide_index(samples.space);
-
-  KernelPlan plan{{&k_histogram, wide_index, &samples.program, samples.operands.data()},
-                  Parameters(wide_index)};
-  plan.spec.block_size = k_threads;
-  plan.spec.settings = {{"binning", static_cast<int>(task.binning)},
-                        {"tally", static_cast<int>(task.tally)},
-                        {"weighted", task.is_weighted() ? 1 : 0},
-                        {"fits_shared", shared.holds_all_bins ? 1 : 0},
-                        {"is_crowded", shared.copies < k_least_uncrowded_copies ? 1 : 0},
-                        {"cache_slots", k_cache_slots},
-                        {"unroll", unroll}};
-  plan.spec.types = {{"Bin", task.bins <= INT32_MAX ? DType::int32 : DType::int64},
-                     {"Weight", samples.operands.back().dtype},
-                     {"Amount", amount_dtype(task)},
-                     {"Total", total_dtype(task.tally)}};
-  layout.add_to(plan.spec);
-
-  Parameters& parameters = plan.parameters;
-  parameters.add_operands(samples.program, samples.operands);
-  layout.add_to(parameters);
-  parameters.add_address(task.edges);
-  parameters.add(std::bit_cast<int64_t>(task.spacing.scale));
-  parameters.add(std::bit_cast<int64_t>(task.spacing.margin));
-  parameters.add_address(task.totals);
-  parameters.add(task.bins);
-  parameters.add(shared.copies);
-
-  const int64_t resident = int64_t{device.compute_units} * (shared.bytes <= k_copies_bytes ? 2 : 1);
-  const int64_t useful = ceil_divide(layout.packet_count(), int64_t{k_threads} * unroll);
-  plan.blocks[0] =
-      std::max(std::min(resident, useful), ceil_divide(samples.space.size(), k_most_block_samples));
-  plan.shared_bytes[0] = shared.bytes;
-  return plan;
+KernelPlans plan_histogram(const HistogramTask& task, const DeviceProperties& device,
+                           const AddReport& add_report, ScratchLayout* scratch) {
+  return HistogramPlanner(task, device, add_report).plan(scratch);
 }
 
 }  // namespace weft::impl::cuda

@@ -2,12 +2,13 @@
 
 #include "kernels/common/backend.hpp"
 #include "kernels/common/search_tasks.hpp"
-#include "kernels/cuda/kernel_plan.hpp"
+#include "kernels/cuda/scratch_layout.hpp"
 
 namespace weft::impl::cuda {
 
-// The parameters lack their last field, the RangeReport. The totals must be cleared first.
-KernelPlan plan_histogram(const HistogramTask& task, const DeviceProperties& device);
+// The totals must be cleared first. Without `scratch` the plans are those that need none.
+KernelPlans plan_histogram(const HistogramTask& task, const DeviceProperties& device,
+                           const AddReport& add_report, ScratchLayout* scratch);
 KernelPlan plan_search(const SearchTask& task, const DeviceProperties& device);
 
 }  // namespace weft::impl::cuda
