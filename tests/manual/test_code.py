@@ -33,7 +33,7 @@ KERNELS = [
 @pytest.fixture(scope="session", autouse=True)
 def has_gpu():
     try:
-        return weft.Device().name != weft.Device("cpu").name
+        return weft.Device().selector != "cpu"
     except weft.Error as error:
         if error.code != "no_device":
             raise
