@@ -1,14 +1,26 @@
 /** @file
  *  The handle types, and the rules that hold for every function.
  *
+ *  Each function's comment ends with three statements, which build on these rules:
+ *
  *  - **Ownership.** Arguments are borrowed. A handle stored through an out-parameter is the
- *    caller's, to pass to its `_Release`. What a getter returns is borrowed from its argument.
+ *    caller's, to pass to its `_Release`. What a getter returns is *borrowed*, and lives as long as
+ *    its argument, or is *static*. *Unchanged* means that nothing changes hands.
  *  - **Errors.** A function that can fail returns NULL on success and otherwise an error that the
- *    caller releases. Its out-parameters are then NULL or 0, and no data has changed. Any such
- *    function may give `WEFT_ERROR_INVALID_ARGUMENT`, `WEFT_ERROR_OUT_OF_MEMORY` or
- *    `WEFT_ERROR_DEVICE_LOST`; other codes are named where they can arise.
- *  - **Getters** return 0 or NULL when given NULL or a handle of another type.
- *  - **Waiting.** A function only queues work on a stream, unless it says that it waits.
+ *    caller releases. Its out-parameters are then NULL or 0, and no data has changed, except after
+ *    a bad index (index.h) or a failed communicator (comm.h). A *bad handle* is NULL or of another
+ *    type. *The usual* errors are:
+ *    - `WEFT_ERROR_INVALID_ARGUMENT`, `WEFT_ERROR_OUT_OF_MEMORY` and `WEFT_ERROR_INTERNAL`;
+ *    - on a GPU, `WEFT_ERROR_DEVICE_LOST` after a fault and `WEFT_ERROR_NO_DEVICE` after a `fork`;
+ *    - from a call that computes on a GPU, `WEFT_ERROR_UNSUPPORTED` or `WEFT_ERROR_COMPILE` if its
+ *      kernel cannot be made, as when NVRTC is missing.
+ *  - **Waits** says whether the call blocks for work queued on a GPU, or for other ranks. One that
+ *    waits for a stream is refused while that stream is capturing. Two rare events can make any
+ *    call wait: loading a kernel at its first use, and running out of memory. The CPU device
+ *    finishes each call before it returns.
+ *
+ *  And for all functions:
+ *
  *  - **Threads.** Any call may run at the same time as any other. `_Retain` and `_Release` accept
  *    NULL and run on any thread.
  *  - **Options** are structs that start with their own size. NULL, or zero in a field, means the

@@ -40,7 +40,7 @@ typedef struct WeftCommOptions {
  *  For a GPU, NCCL starts to listen for them on a network port.
  *  @ownership Unchanged.
  *  @errors The usual; for a GPU, `WEFT_ERROR_UNSUPPORTED` if NCCL is missing, and `WEFT_ERROR_IO`
- *  if it cannot listen.
+ *    if it cannot listen.
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftComm_GetUniqueId(const WeftDevice* device, void* id,
                                                        uint64_t capacity);
@@ -49,7 +49,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftComm_GetUniqueId(const WeftDevice* device,
  *  version of Weft.
  *  @ownership Release `out`.
  *  @errors The usual; `WEFT_ERROR_IO` if the ranks cannot meet; `WEFT_ERROR_UNSUPPORTED` for a GPU
- *  if NCCL is missing, and for the CPU if another process made the id.
+ *    if NCCL is missing, and for the CPU if another process made the id.
  *  @waits Yes, until every rank has joined. */
 WEFT_API WEFT_MUST_USE WeftError* WeftComm_Create(const WeftDevice* device, const void* id,
                                                   uint64_t nbytes, int32_t size, int32_t rank,
@@ -60,7 +60,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftComm_Create(const WeftDevice* device, cons
 WEFT_API void WeftComm_Retain(const WeftComm* comm);
 
 /** Drops a reference, without waiting for other ranks. Queued calls and graphs stay valid.
- *  @ownership Gives up one reference to `comm`. @errors None. @waits No. */
+ *  @ownership Takes the caller's reference. @errors None. @waits No. */
 WEFT_API void WeftComm_Release(const WeftComm* comm);
 
 /** The caller's rank.
@@ -79,7 +79,7 @@ WEFT_API const WeftDevice* WeftComm_GetDevice(const WeftComm* comm);
  *  its timeout passes. Other waits cannot tell a dead peer from a slow one.
  *  @ownership Unchanged.
  *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index on the stream; `WEFT_ERROR_IO` if
- *  the communicator fails.
+ *    the communicator fails.
  *  @waits Yes. */
 WEFT_API WEFT_MUST_USE WeftError* WeftComm_Synchronize(const WeftComm* comm,
                                                        const WeftStream* stream);

@@ -28,9 +28,9 @@ enum {
  *  CUDA host and managed memory suit either. The array is read-only if the tensor's flags say so
  *  or its elements may share an address. Data must be aligned to the item size.
  *  @ownership Release `out`. On success the tensor is Weft's, and its deleter runs as that of
- *  WeftArray_Wrap() does. On failure it is still the caller's.
+ *    WeftArray_Wrap() does. On failure it is still the caller's.
  *  @errors The usual; `WEFT_ERROR_UNSUPPORTED` for a major version other than 1, or a kind of
- *  device or a dtype that Weft lacks.
+ *    device or a dtype that Weft lacks.
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_FromDLPack(const WeftStream* stream,
                                                        struct DLManagedTensorVersioned* tensor,
@@ -52,7 +52,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_FromDLPackLegacy(const WeftStream* s
  *  Weft's work on the memory after the deleter, and its reuse, follow the work that the consumer's
  *  stream had by then. That stream may be destroyed first.
  *  @ownership Call the deleter of `out` once, on any thread, but not in a CUDA host function. The
- *  tensor keeps the memory alive until then.
+ *    tensor keeps the memory alive until then.
  *  @errors The usual.
  *  @waits Only if the array is pinned, for copies that touch it. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ToDLPack(const WeftArray* array,
@@ -61,7 +61,8 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_ToDLPack(const WeftArray* array,
 
 /** As WeftArray_ToDLPack(), for the older struct. It cannot say that memory is read-only, so such
  *  an array is refused.
- *  @ownership Call the deleter of `out` once. @errors The usual.
+ *  @ownership Call the deleter of `out` once.
+ *  @errors The usual.
  *  @waits Only if the array is pinned. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ToDLPackLegacy(const WeftArray* array,
                                                            int64_t consumer_stream,

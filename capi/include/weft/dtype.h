@@ -27,20 +27,25 @@ enum {
   WEFT_DTYPE_FLOAT64 = 13
 };
 
-/** The number of dtypes; they run from 1 to this. */
+/** The number of dtypes; they run from 1 to this.
+ *  @ownership Unchanged. @errors None. @waits No. */
 WEFT_API int32_t WeftDType_GetCount(void);
 
-/** The dtype with a NumPy name such as "float32". */
+/** The dtype with a NumPy name such as "float32".
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftDType_FromName(const char* name, WeftDType* out);
 
-/** The NumPy name, or NULL for an unknown value. */
+/** The NumPy name, or NULL for an unknown value.
+ *  @ownership Static. @errors None. @waits No. */
 WEFT_API const char* WeftDType_GetName(WeftDType dtype);
 
-/** Bytes in one element, or 0 for an unknown value. */
+/** Bytes in one element, or 0 for an unknown value.
+ *  @ownership Unchanged. @errors None. @waits No. */
 WEFT_API uint64_t WeftDType_GetItemSize(WeftDType dtype);
 
 /** The dtype that two dtypes combine to, as `numpy.promote_types`. `bfloat16` promotes like
- *  `float16`, and the two together give `float32`. */
+ *  `float16`, and the two together give `float32`.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftDType_Promote(WeftDType a, WeftDType b, WeftDType* out);
 
 WEFT_END_DECLS

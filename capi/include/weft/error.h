@@ -23,19 +23,24 @@ enum {
   WEFT_ERROR_INTERNAL = 9          /**< A defect in Weft or in a library under it. */
 };
 
-/** The error's `WEFT_ERROR_` code. */
+/** The error's `WEFT_ERROR_` code.
+ *  @ownership Unchanged. @errors None; 0 for a bad handle. @waits No. */
 WEFT_API int32_t WeftError_GetCode(const WeftError* error);
 
-/** The function, the argument, what it got and what it needs, in UTF-8. */
+/** The function, the argument, what it got and what it needs, in UTF-8.
+ *  @ownership Borrowed from `error`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API const char* WeftError_GetMessage(const WeftError* error);
 
-/** Frees an error. Accepts NULL. */
+/** Frees an error.
+ *  @ownership Takes the caller's reference. @errors None. @waits No. */
 WEFT_API void WeftError_Release(WeftError* error);
 
-/** The number of error codes; they run from 1 to this. */
+/** The number of error codes; they run from 1 to this.
+ *  @ownership Unchanged. @errors None. @waits No. */
 WEFT_API int32_t WeftErrorCode_GetCount(void);
 
-/** A name such as "out_of_memory", or NULL for an unknown code. */
+/** A name such as "out_of_memory", or NULL for an unknown code.
+ *  @ownership Static. @errors None. @waits No. */
 WEFT_API const char* WeftErrorCode_GetName(WeftErrorCode code);
 
 WEFT_END_DECLS

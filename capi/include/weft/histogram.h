@@ -19,12 +19,14 @@ WEFT_BEGIN_DECLS
  *  A bin holds its lower edge, and the last holds `high` too. Other values, and NaN, are left out.
  *  The edges are those of WeftArray_Linspace() in the dtype of `x`, or in `float64` if `x` is not
  *  of floats; it is an error if they are not all finite and distinct there. If `low` equals `high`,
- *  each moves out by 0.5. With weights, the result has their dtype. */
+ *  each moves out by 0.5. With weights, the result has their dtype.
+ *  @ownership Release `counts`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Histogram(const WeftArray* x, int64_t bins, double low,
                                                       double high, const WeftArray* weights,
                                                       WeftArray** counts);
 
-/** WeftArray_Histogram() into an array that exists, whose old values are replaced. */
+/** WeftArray_Histogram() into an array that exists, whose old values are replaced.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_HistogramInto(const WeftArray* x, int64_t bins,
                                                           double low, double high,
                                                           const WeftArray* weights,
@@ -33,14 +35,19 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_HistogramInto(const WeftArray* x, in
 /** As WeftArray_Histogram(), for the bins between given edges.
  *
  *  `edges` has one axis and two or more elements, and is compared with `x` in the dtype that the
- *  two promote to. If `x` is not empty, an edge that is NaN or below the one before gives
- *  `WEFT_ERROR_OUT_OF_RANGE`, from this call or from the next wait on the stream. */
+ *  two promote to. If `x` is not empty, an edge that is NaN or below the one before is a bad edge.
+ *  @ownership Release `counts`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad edge, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_HistogramEdges(const WeftArray* x,
                                                            const WeftArray* edges,
                                                            const WeftArray* weights,
                                                            WeftArray** counts);
 
-/** WeftArray_HistogramEdges() into an array that exists, whose old values are replaced. */
+/** WeftArray_HistogramEdges() into an array that exists, whose old values are replaced.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad edge, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_HistogramEdgesInto(const WeftArray* x,
                                                                const WeftArray* edges,
                                                                const WeftArray* weights,
@@ -48,14 +55,20 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_HistogramEdgesInto(const WeftArray* 
 
 /** Counts how often each of 0 to `length` - 1 occurs among integers or bools, as `numpy.bincount`.
  *
- *  A `length` of -1 stands for the largest value plus one; the call then **waits**, and cannot be
- *  captured. Any other value in `x`, a negative one too, is left out and gives
- *  `WEFT_ERROR_OUT_OF_RANGE`, from this call or from the next wait on the stream. With weights, the
- *  result is `float64` and they are added as such. */
+ *  A `length` of -1 stands for the largest value plus one. Any other value in `x`, a negative one
+ *  too, is left out. With weights, the result is `float64` and they are added as such.
+ *  @ownership Release `counts`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a value that is left out, now or at the next
+ *    wait.
+ *  @waits Only if `length` is -1. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_BinCount(const WeftArray* x, int64_t length,
                                                      const WeftArray* weights, WeftArray** counts);
 
-/** WeftArray_BinCount() into an array of one axis, which gives the length. It does not wait. */
+/** WeftArray_BinCount() into an array of one axis, which gives the length.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a value that is left out, now or at the next
+ *    wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_BinCountInto(const WeftArray* x,
                                                          const WeftArray* weights,
                                                          const WeftArray* into);

@@ -6,9 +6,10 @@
  *  **An index out of range** touches no memory: the read gives 0, the write is skipped, and the
  *  rest of the work is done. It is a `WEFT_ERROR_OUT_OF_RANGE` that names the operation and is
  *  reported once: on the CPU by the call, or by the launch of a graph that holds it, and on a GPU
- *  by the next synchronisation of its stream or device, or copy from that stream to the host. On an
- * axis of extent 0 every index is out of range, whatever the flags. A call that has no elements to
- * move does not look at its indices.
+ *  by the next wait for its stream, for its device or for a later event of that stream, or by a
+ *  copy from that stream to the host. A wait for an earlier event may report it as well. On an axis
+ *  of extent 0 every index is out of range, whatever the flags. A call that has no elements to move
+ *  does not look at its indices.
  */
 #ifndef WEFT_INDEX_H
 #define WEFT_INDEX_H
@@ -43,22 +44,34 @@ enum {
 };
 
 /** `numpy.take`: the positions of an axis that `indices` lists. In the result's shape, that of
- *  `indices` stands in the place of the axis. */
+ *  `indices` stands in the place of the axis.
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Take(const WeftArray* x, const WeftArray* indices,
                                                  int32_t axis, uint64_t flags, WeftArray** out);
 
-/** WeftArray_Take() into an array that exists. */
+/** WeftArray_Take() into an array that exists.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeInto(const WeftArray* x, const WeftArray* indices,
                                                      int32_t axis, uint64_t flags,
                                                      const WeftArray* into);
 
 /** `numpy.take_along_axis`: each line along an axis has indices of its own. `indices` has as many
- *  axes as `x`, and on all but `axis` the two broadcast. */
+ *  axes as `x`, and on all but `axis` the two broadcast.
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeAlongAxis(const WeftArray* x,
                                                           const WeftArray* indices, int32_t axis,
                                                           uint64_t flags, WeftArray** out);
 
-/** WeftArray_TakeAlongAxis() into an array that exists. */
+/** WeftArray_TakeAlongAxis() into an array that exists.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeAlongAxisInto(const WeftArray* x,
                                                               const WeftArray* indices,
                                                               int32_t axis, uint64_t flags,
@@ -66,12 +79,18 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeAlongAxisInto(const WeftArray* x
 
 /** Indexes `count` neighbouring axes, from `axis` on, with one index each: `x[i, j]` for axis 0,
  *  `x[:, i, j]` for axis 1. There is at least one index. They broadcast to one shape, which stands
- *  in the place of those axes in the result's. */
+ *  in the place of those axes in the result's.
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Gather(const WeftArray* x,
                                                    const WeftArray* const* indices, int32_t count,
                                                    int32_t axis, uint64_t flags, WeftArray** out);
 
-/** WeftArray_Gather() into an array that exists. */
+/** WeftArray_Gather() into an array that exists.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_GatherInto(const WeftArray* x,
                                                        const WeftArray* const* indices,
                                                        int32_t count, int32_t axis, uint64_t flags,
@@ -79,14 +98,20 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_GatherInto(const WeftArray* x,
 
 /** Sends `values` to the elements of `into` that WeftArray_Gather() would read; the others keep
  *  theirs. `values` is an array or a scalar. It broadcasts to the shape of that gather's result,
- *  and is cast to the dtype of `into` by the `same_kind` rule before it is combined. */
+ *  and is cast to the dtype of `into` by the `same_kind` rule before it is combined.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScatterInto(WeftScatter how, const WeftArray* values,
                                                         const WeftArray* const* indices,
                                                         int32_t count, int32_t axis, uint64_t flags,
                                                         const WeftArray* into);
 
 /** WeftArray_ScatterInto() for the elements that WeftArray_TakeAlongAxis() would read, as
- *  `numpy.put_along_axis`. */
+ *  `numpy.put_along_axis`.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScatterAlongAxisInto(WeftScatter how,
                                                                  const WeftArray* values,
                                                                  const WeftArray* indices,
@@ -94,16 +119,23 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScatterAlongAxisInto(WeftScatter how
                                                                  const WeftArray* into);
 
 /** `numpy.repeat`: each position of an axis, as many times as `counts` says. `counts` has an
- * integer dtype, and holds one count for each position or one for all; it may be a scalar. A
- * negative count in an array is taken for 0, and reported as an index out of range is.
+ *  integer dtype, and holds one count for each position or one for all; it may be a scalar. A
+ *  negative count in an array is taken for 0.
  *
  *  `length` is the result's extent on that axis: what does not fit is dropped, and what is left
- * over is set to 0. With -1 it is the sum of the counts; unless `counts` is a scalar, the call then
- *  **waits** for the stream, and is refused in a capture. */
+ *  over is set to 0. With -1 it is the sum of the counts.
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a negative count in an array, now or at the
+ *    next wait.
+ *  @waits Only if `length` is -1 and `counts` is not a scalar. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Repeat(const WeftArray* x, const WeftArray* counts,
                                                    int32_t axis, int64_t length, WeftArray** out);
 
-/** WeftArray_Repeat() into an array that exists, which gives the length. */
+/** WeftArray_Repeat() into an array that exists, which gives the length.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a negative count in an array, now or at the
+ *    next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_RepeatInto(const WeftArray* x, const WeftArray* counts,
                                                        int32_t axis, const WeftArray* into);
 

@@ -31,45 +31,59 @@ typedef struct WeftCompileOptions {
 /** Compiles CUDA C++20, or finds the result in the kernel cache. The source may include
  *  `<weft/kernel.cuh>`. If the options name an architecture, `device` may be NULL and no GPU is
  *  needed. The module runs on any GPU that runs code for its architecture.
- *
- *  Source that does not compile gives `WEFT_ERROR_COMPILE`, with the log in the message. Without
- *  NVRTC, or for the CPU with no architecture named, the error is `WEFT_ERROR_UNSUPPORTED`. */
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_COMPILE`, with the log in the message, if the source does not
+ *    compile; `WEFT_ERROR_UNSUPPORTED` without NVRTC, for too old an architecture, or for the CPU
+ *    with none named.
+ *  @waits No, but it compiles before it returns. */
 WEFT_API WEFT_MUST_USE WeftError* WeftModule_Compile(const WeftDevice* device, const char* source,
                                                      const WeftCompileOptions* options,
                                                      WeftModule** out);
 
 /** Loads a copy of PTX, a cubin or a fatbin on a GPU. Such code does not say what its parameters'
- *  types are, so arguments are checked only by count and size. Code that the GPU cannot load gives
- *  `WEFT_ERROR_COMPILE`, and the CPU gives `WEFT_ERROR_UNSUPPORTED`. */
+ *  types are, so arguments are checked only by count and size.
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_COMPILE` if the GPU cannot load the code;
+ *    `WEFT_ERROR_UNSUPPORTED` on the CPU.
+ *  @waits It may. */
 WEFT_API WEFT_MUST_USE WeftError* WeftModule_Load(const WeftDevice* device, const void* image,
                                                   uint64_t nbytes, WeftModule** out);
 
-/** Adds a reference. */
+/** Adds a reference.
+ *  @ownership Release `module` once more. @errors None. @waits No. */
 WEFT_API void WeftModule_Retain(const WeftModule* module);
 
-/** Drops a reference. Kernels and graphs keep their module alive, and queued launches still run. */
+/** Drops a reference. Kernels and graphs keep their module alive, and queued launches still run.
+ *  @ownership Takes the caller's reference. @errors None. @waits No. */
 WEFT_API void WeftModule_Release(const WeftModule* module);
 
-/** The compiler's warnings; empty if there were none. */
+/** The compiler's warnings; empty if there were none.
+ *  @ownership Borrowed from `module`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API const char* WeftModule_GetLog(const WeftModule* module);
 
-/** The PTX; empty for a loaded cubin or fatbin. */
+/** The PTX; empty for a loaded cubin or fatbin.
+ *  @ownership Borrowed from `module`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API const char* WeftModule_GetPtx(const WeftModule* module);
 
-/** The module's code, in a form that WeftModule_Load() takes. */
+/** The module's code, in a form that WeftModule_Load() takes.
+ *  @ownership Borrowed from `module`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API const void* WeftModule_GetImage(const WeftModule* module);
 
-/** The bytes of that code. */
+/** The bytes of that code.
+ *  @ownership Unchanged. @errors None; 0 for a bad handle. @waits No. */
 WEFT_API uint64_t WeftModule_GetImageNBytes(const WeftModule* module);
 
-/** The number of kernels. */
+/** The number of kernels.
+ *  @ownership Unchanged. @errors None; 0 for a bad handle. @waits No. */
 WEFT_API int32_t WeftModule_GetKernelCount(const WeftModule* module);
 
-/** The name of a kernel, in alphabetical order, or NULL if there is none at `index`. */
+/** The name of a kernel, in alphabetical order, or NULL if there is none at `index`.
+ *  @ownership Borrowed from `module`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API const char* WeftModule_GetKernelName(const WeftModule* module, int32_t index);
 
 /** Finds a kernel by its name in the source ("step", "heat::step", "scale<float>"), or by its
- *  symbol. One of several overloads is named with its parameters: "fill(float*, int)". */
+ *  symbol. One of several overloads is named with its parameters: "fill(float*, int)".
+ *  @ownership Release `out`, which keeps `module` alive. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftModule_GetKernel(const WeftModule* module, const char* name,
                                                        WeftKernel** out);
 
@@ -78,16 +92,20 @@ WEFT_API WEFT_MUST_USE WeftError* WeftModule_GetKernel(const WeftModule* module,
  *  The getters of a parameter return 0 or NULL if there is none at `index`.
  *  @{ */
 
-/** Adds a reference. */
+/** Adds a reference.
+ *  @ownership Release `kernel` once more. @errors None. @waits No. */
 WEFT_API void WeftKernel_Retain(const WeftKernel* kernel);
 
-/** Drops a reference, which may be the last to the kernel's module. */
+/** Drops a reference, which may be the last to the kernel's module.
+ *  @ownership Takes the caller's reference. @errors None. @waits No. */
 WEFT_API void WeftKernel_Release(const WeftKernel* kernel);
 
-/** The kernel's name, as WeftModule_GetKernelName() lists it. */
+/** The kernel's name, as WeftModule_GetKernelName() lists it.
+ *  @ownership Borrowed from `kernel`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API const char* WeftKernel_GetName(const WeftKernel* kernel);
 
-/** The module that holds the kernel. */
+/** The module that holds the kernel.
+ *  @ownership Borrowed from `kernel`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API const WeftModule* WeftKernel_GetModule(const WeftKernel* kernel);
 
 /** What a parameter takes: one of the `WEFT_PARAM_KIND_` constants. */
@@ -112,32 +130,41 @@ enum {
   WEFT_PARAM_CONST = 1 /**< The elements are const, so the array may be read-only. */
 };
 
-/** The number of parameter kinds; they run from 1 to this. */
+/** The number of parameter kinds; they run from 1 to this.
+ *  @ownership Unchanged. @errors None. @waits No. */
 WEFT_API int32_t WeftParamKind_GetCount(void);
 
-/** A name such as "pointer", or NULL for an unknown value. */
+/** A name such as "pointer", or NULL for an unknown value.
+ *  @ownership Static. @errors None. @waits No. */
 WEFT_API const char* WeftParamKind_GetName(WeftParamKind kind);
 
-/** The number of parameters. */
+/** The number of parameters.
+ *  @ownership Unchanged. @errors None; 0 for a bad handle. @waits No. */
 WEFT_API int32_t WeftKernel_GetParamCount(const WeftKernel* kernel);
 
-/** A parameter's name; empty if the source does not plainly show it. */
+/** A parameter's name; empty if the source does not plainly show it.
+ *  @ownership Borrowed from `kernel`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API const char* WeftKernel_GetParamName(const WeftKernel* kernel, int32_t index);
 
-/** What a parameter takes. */
+/** What a parameter takes.
+ *  @ownership Unchanged. @errors None; 0 for a bad handle. @waits No. */
 WEFT_API WeftParamKind WeftKernel_GetParamKind(const WeftKernel* kernel, int32_t index);
 
 /** The dtype of a scalar, or of a pointer's or view's elements; that of the components for CUDA's
- *  vector types. 0 for `void` and structs: a pointer to those takes an array of any dtype. */
+ *  vector types. 0 for `void` and structs: a pointer to those takes an array of any dtype.
+ *  @ownership Unchanged. @errors None; 0 for a bad handle. @waits No. */
 WEFT_API WeftDType WeftKernel_GetParamDType(const WeftKernel* kernel, int32_t index);
 
-/** A view's rank; 0 for the other kinds. */
+/** A view's rank; 0 for the other kinds.
+ *  @ownership Unchanged. @errors None; 0 for a bad handle. @waits No. */
 WEFT_API int32_t WeftKernel_GetParamNDim(const WeftKernel* kernel, int32_t index);
 
-/** The size of the parameter itself. */
+/** The size of the parameter itself.
+ *  @ownership Unchanged. @errors None; 0 for a bad handle. @waits No. */
 WEFT_API uint64_t WeftKernel_GetParamNBytes(const WeftKernel* kernel, int32_t index);
 
-/** A parameter's flags: `WEFT_PARAM_CONST` or 0. */
+/** A parameter's flags: `WEFT_PARAM_CONST` or 0.
+ *  @ownership Unchanged. @errors None; 0 for a bad handle. @waits No. */
 WEFT_API uint64_t WeftKernel_GetParamFlags(const WeftKernel* kernel, int32_t index);
 
 /** A fact about a kernel on a GPU: one of the `WEFT_KERNEL_ATTRIBUTE_` constants. */
@@ -152,14 +179,18 @@ enum {
   WEFT_KERNEL_ATTRIBUTE_MAX_DYNAMIC_SHARED_NBYTES = 6 /**< The most that a launch can add. */
 };
 
-/** The number of attributes; they run from 1 to this. */
+/** The number of attributes; they run from 1 to this.
+ *  @ownership Unchanged. @errors None. @waits No. */
 WEFT_API int32_t WeftKernelAttribute_GetCount(void);
 
-/** A name such as "registers", or NULL for an unknown value. */
+/** A name such as "registers", or NULL for an unknown value.
+ *  @ownership Static. @errors None. @waits No. */
 WEFT_API const char* WeftKernelAttribute_GetName(WeftKernelAttribute attribute);
 
-/** Reads an attribute, loading the module on the device if need be. Fails as a launch would on a
- *  device that cannot run the kernel. */
+/** Reads an attribute, loading the module on the device if need be.
+ *  @ownership Unchanged.
+ *  @errors Those of WeftKernel_Launch().
+ *  @waits Only at the module's first use on a GPU, when it may. */
 WEFT_API WEFT_MUST_USE WeftError* WeftKernel_GetAttribute(const WeftKernel* kernel,
                                                           const WeftDevice* device,
                                                           WeftKernelAttribute attribute,
@@ -201,12 +232,14 @@ typedef struct WeftLaunchOptions {
  *
  *  Each argument is checked against its parameter, and an error names the parameter. A scalar
  *  converts to an integer if it keeps its value, and to a float if it does not overflow. Once a
- *  kernel has run on a stream with its arrays, a launch of up to 64 arguments in 4 KiB
- *  allocates nothing.
+ *  kernel has run on a stream with its arrays, a launch of up to 64 arguments in 4 KiB allocates
+ *  nothing.
  *
- *  The CPU gives `WEFT_ERROR_UNSUPPORTED`, and a GPU that cannot run the module's architecture
- *  gives `WEFT_ERROR_COMPILE`. A fault in the kernel makes later calls on that GPU give
- *  `WEFT_ERROR_DEVICE_LOST`. */
+ *  A fault in the kernel makes later calls on that GPU give `WEFT_ERROR_DEVICE_LOST`.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_UNSUPPORTED` on the CPU; `WEFT_ERROR_COMPILE` on a GPU that
+ *    cannot run the module's architecture.
+ *  @waits Only at the module's first use on a GPU, when it may. */
 WEFT_API WEFT_MUST_USE WeftError* WeftKernel_Launch(const WeftKernel* kernel,
                                                     const WeftStream* stream, const int64_t* grid,
                                                     const int64_t* block, int32_t ndim,
@@ -214,7 +247,10 @@ WEFT_API WEFT_MUST_USE WeftError* WeftKernel_Launch(const WeftKernel* kernel,
                                                     const WeftLaunchOptions* options);
 
 /** WeftKernel_Launch() on the smallest one-dimensional grid that has `count` threads or more. A
- *  `block_size` of 0 lets Weft choose. */
+ *  `block_size` of 0 lets Weft choose.
+ *  @ownership Unchanged.
+ *  @errors Those of WeftKernel_Launch().
+ *  @waits Only at the module's first use on a GPU, when it may. */
 WEFT_API WEFT_MUST_USE WeftError* WeftKernel_LaunchOver(const WeftKernel* kernel,
                                                         const WeftStream* stream, int64_t count,
                                                         int64_t block_size, const WeftArg* args,

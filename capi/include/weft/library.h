@@ -19,18 +19,23 @@ enum {
   WEFT_LIBRARY_NCCL = 5         /**< Connects the GPUs of a WeftComm. */
 };
 
-/** The number of optional libraries; they run from 1 to this. */
+/** The number of optional libraries; they run from 1 to this.
+ *  @ownership Unchanged. @errors None. @waits No. */
 WEFT_API int32_t WeftLibrary_GetCount(void);
 
-/** A name such as "nvrtc", or NULL for an unknown value. */
+/** A name such as "nvrtc", or NULL for an unknown value.
+ *  @ownership Static. @errors None. @waits No. */
 WEFT_API const char* WeftLibrary_GetName(WeftLibrary library);
 
 /** Opens a library and describes it: its version and its file.
- *  Gives `WEFT_ERROR_UNSUPPORTED`, with the reason, if it cannot be opened. */
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_UNSUPPORTED`, with the reason, if it cannot be opened.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftLibrary_Describe(WeftLibrary library, WeftText** out);
 
-/** How many GPU modules this process has compiled, and how many it has read from the cache on
- *  disk instead. Either pointer may be NULL. */
+/** How many GPU modules this process has compiled, and how many it has read from the cache on disk
+ *  instead. Either pointer may be NULL.
+ *  @ownership Unchanged. @errors None. @waits No. */
 WEFT_API void Weft_GetKernelCacheStats(uint64_t* compiled, uint64_t* read_from_disk);
 
 WEFT_END_DECLS

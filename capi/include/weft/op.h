@@ -91,17 +91,21 @@ enum {
   WEFT_OP_BITWISE_INVERT = 72
 };
 
-/** The number of ops; they run from 1 to this. */
+/** The number of ops; they run from 1 to this.
+ *  @ownership Unchanged. @errors None. @waits No. */
 WEFT_API int32_t WeftOp_GetCount(void);
 
 /** The op with a name of the Python array API standard, such as "floor_divide". NumPy's older
- *  names, such as "arctan2" and "power", are accepted too. */
+ *  names, such as "arctan2" and "power", are accepted too.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftOp_FromName(const char* name, WeftOp* out);
 
-/** The standard name, or NULL for an unknown value. */
+/** The standard name, or NULL for an unknown value.
+ *  @ownership Static. @errors None. @waits No. */
 WEFT_API const char* WeftOp_GetName(WeftOp op);
 
-/** The number of operands, or 0 for an unknown value. */
+/** The number of operands, or 0 for an unknown value.
+ *  @ownership Unchanged. @errors None. @waits No. */
 WEFT_API int32_t WeftOp_GetArity(WeftOp op);
 
 /** A way to fold many elements into one: one of the `WEFT_REDUCTION_` constants. */
@@ -123,13 +127,16 @@ enum {
   WEFT_REDUCTION_ARGMAX = 12
 };
 
-/** The number of reductions; they run from 1 to this. */
+/** The number of reductions; they run from 1 to this.
+ *  @ownership Unchanged. @errors None. @waits No. */
 WEFT_API int32_t WeftReduction_GetCount(void);
 
-/** The reduction with a name such as "sum" or "argmax". */
+/** The reduction with a name such as "sum" or "argmax".
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftReduction_FromName(const char* name, WeftReduction* out);
 
-/** The name, or NULL for an unknown value. */
+/** The name, or NULL for an unknown value.
+ *  @ownership Static. @errors None. @waits No. */
 WEFT_API const char* WeftReduction_GetName(WeftReduction reduction);
 
 WEFT_END_DECLS

@@ -33,24 +33,30 @@ enum {
 };
 
 /** A generator whose counter is 0. Different seeds give independent numbers, even seeds that are
- *  neighbours. It is refused while the stream is capturing: make it first. */
+ *  neighbours. It is refused while the stream is capturing: make it first.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftRandom_Create(const WeftStream* stream, uint64_t seed,
                                                     WeftRandom** out);
 
-/** Adds a reference. */
+/** Adds a reference.
+ *  @ownership Release `random` once more. @errors None. @waits No. */
 WEFT_API void WeftRandom_Retain(const WeftRandom* random);
 
-/** Drops a reference. Queued work and graphs that draw from the generator stay valid. */
+/** Drops a reference. Queued work and graphs that draw from the generator stay valid.
+ *  @ownership Takes the caller's reference. @errors None. @waits No. */
 WEFT_API void WeftRandom_Release(const WeftRandom* random);
 
-/** The seed. */
+/** The seed.
+ *  @ownership Unchanged. @errors None; 0 for a bad handle. @waits No. */
 WEFT_API uint64_t WeftRandom_GetSeed(const WeftRandom* random);
 
-/** The generator's stream. */
+/** The generator's stream.
+ *  @ownership Borrowed from `random`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API const WeftStream* WeftRandom_GetStream(const WeftRandom* random);
 
 /** The counter itself, a 0-d `uint64` array. Read it to save the generator's state; write it to
- *  restore that, or to skip ahead. */
+ *  restore that, or to skip ahead.
+ *  @ownership Borrowed from `random`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API const WeftArray* WeftRandom_GetCounter(const WeftRandom* random);
 
 /** Floats spread evenly from `low` up to, but not including, `high`.
@@ -58,12 +64,14 @@ WEFT_API const WeftArray* WeftRandom_GetCounter(const WeftRandom* random);
  *  The bounds are first rounded to the dtype. They and their difference must then be finite, and
  *  `low` must not be above `high`. With `P` the dtype's precision (8, 11, 24 or 53 bits), `u` is
  *  the top `P` bits of the word over `2^P`. The value is `low + (high - low) * u`, each step
- *  rounded; or `low`, where that rounds up to `high`. */
+ *  rounded; or `low`, where that rounds up to `high`.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftRandom_Uniform(const WeftRandom* random, WeftDType dtype,
                                                      const int64_t* shape, int32_t ndim, double low,
                                                      double high, WeftArray** out);
 
-/** WeftRandom_Uniform() into an array that exists. */
+/** WeftRandom_Uniform() into an array that exists.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftRandom_UniformInto(const WeftRandom* random, double low,
                                                          double high, const WeftArray* into);
 
@@ -72,12 +80,14 @@ WEFT_API WEFT_MUST_USE WeftError* WeftRandom_UniformInto(const WeftRandom* rando
  *  By the Box-Muller transform, words `2k` and `2k + 1` give `u = (first + 1/2) / 2^W`, rounded to
  *  the working precision, and `t = 2 pi second / 2^W`. The two values are `mean + stddev * z`, for
  *  `z = sqrt(-2 log u) cos t` and then `sqrt(-2 log u) sin t`. Each `z` is within 8 ulps of that;
- *  its last bits may differ between versions. With 32-bit words no `z` is beyond 6.77. */
+ *  its last bits may differ between versions. With 32-bit words no `z` is beyond 6.77.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftRandom_Normal(const WeftRandom* random, WeftDType dtype,
                                                     const int64_t* shape, int32_t ndim, double mean,
                                                     double stddev, WeftArray** out);
 
-/** WeftRandom_Normal() into an array that exists. */
+/** WeftRandom_Normal() into an array that exists.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftRandom_NormalInto(const WeftRandom* random, double mean,
                                                         double stddev, const WeftArray* into);
 
@@ -88,13 +98,15 @@ WEFT_API WEFT_MUST_USE WeftError* WeftRandom_NormalInto(const WeftRandom* random
  *
  *  For a range of `R` values, `W` is 32 if `R <= 2^32`. By Lemire's method the value is
  *  `low + word * R / 2^W`, rounded down. A word is rejected if `word * R % 2^W < 2^W % R`; the
- *  element then tries its word of the same block with `a` = 1, 2 and so on. */
+ *  element then tries its word of the same block with `a` = 1, 2 and so on.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftRandom_Integers(const WeftRandom* random, WeftDType dtype,
                                                       const int64_t* shape, int32_t ndim,
                                                       int64_t low, int64_t high, uint64_t flags,
                                                       WeftArray** out);
 
-/** WeftRandom_Integers() into an array that exists. */
+/** WeftRandom_Integers() into an array that exists.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftRandom_IntegersInto(const WeftRandom* random, int64_t low,
                                                           int64_t high, uint64_t flags,
                                                           const WeftArray* into);
@@ -102,11 +114,13 @@ WEFT_API WEFT_MUST_USE WeftError* WeftRandom_IntegersInto(const WeftRandom* rand
 /** The `int64` numbers from 0 to `count - 1` in random order: the stable argsort of `count` 64-bit
  *  words. To shuffle an array, take its elements at these positions.
  *
- *  If the sort runs out of memory, the counter has advanced all the same. */
+ *  If the sort runs out of memory, the counter has advanced all the same.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftRandom_Permutation(const WeftRandom* random, int64_t count,
                                                          WeftArray** out);
 
-/** WeftRandom_Permutation() into a 1-d array of an integer dtype that holds every position. */
+/** WeftRandom_Permutation() into a 1-d array of an integer dtype that holds every position.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftRandom_PermutationInto(const WeftRandom* random,
                                                              const WeftArray* into);
 

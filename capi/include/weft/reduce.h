@@ -31,13 +31,15 @@ typedef struct WeftReduceOptions {
 
 /** Folds the given axes of `x`, or all of them with `WEFT_ALL_AXES`. Each run on one device gives
  *  the same bits. Argmin and argmax count in row-major order over the reduced axes, and take the
- *  first of equals. They, min and max refuse to reduce an axis of extent 0. */
+ *  first of equals. They, min and max refuse to reduce an axis of extent 0.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Reduce(WeftReduction reduction, const WeftArray* x,
                                                    const int32_t* axes, int32_t naxes,
                                                    const WeftReduceOptions* options,
                                                    WeftArray** out);
 
-/** WeftArray_Reduce() into an array that exists. */
+/** WeftArray_Reduce() into an array that exists.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ReduceInto(WeftReduction reduction, const WeftArray* x,
                                                        const int32_t* axes, int32_t naxes,
                                                        const WeftReduceOptions* options,

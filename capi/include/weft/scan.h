@@ -32,13 +32,15 @@ typedef struct WeftScanOptions {
 
 /** The running sum, prod, min or max along an axis; the result has the shape of `x`. Sums and
  *  products of integers widen to 64 bits, as in NumPy. Floats accumulate as a tree, the 16-bit ones
- *  in float32, and each run on one device gives the same bits. */
+ *  in float32, and each run on one device gives the same bits.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Scan(WeftReduction reduction, const WeftArray* x,
                                                  int32_t axis, const WeftScanOptions* options,
                                                  WeftArray** out);
 
 /** WeftArray_Scan() into an array that exists. Given `x` itself it works in place, with no second
- *  array. */
+ *  array.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScanInto(WeftReduction reduction, const WeftArray* x,
                                                      int32_t axis, const WeftScanOptions* options,
                                                      const WeftArray* into);
@@ -51,14 +53,16 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScanInto(WeftReduction reduction, co
  *  integers wrap. Of the flags, only `WEFT_SCAN_REVERSED` applies.
  *
  *  Steps are combined as a tree, the same on each run, so products of neighbouring `a` should stay
- *  within the dtype's range. */
+ *  within the dtype's range.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_LinearScan(const WeftArray* a, const WeftArray* b,
                                                        const WeftArray* initial, int32_t axis,
                                                        const WeftScanOptions* options,
                                                        WeftArray** out);
 
 /** WeftArray_LinearScan() into an array that exists, which may be `a` or `b`. The two broadcast to
- *  its shape. */
+ *  its shape.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_LinearScanInto(const WeftArray* a, const WeftArray* b,
                                                            const WeftArray* initial, int32_t axis,
                                                            const WeftScanOptions* options,
@@ -72,24 +76,28 @@ enum {
   WEFT_SIDE_RIGHT = 1 /**< `out[i] = op(x[i], x[i+1])`; the last element is kept. */
 };
 
-/** Combines each element with its neighbour along an axis; the result has the shape of `x`.
- *  `op` is any op of two operands whose result has the dtype of `x`. */
+/** Combines each element with its neighbour along an axis; the result has the shape of `x`. `op` is
+ *  any op of two operands whose result has the dtype of `x`.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_AdjacentDifference(WeftOp op, const WeftArray* x,
                                                                int32_t axis, WeftSide side,
                                                                WeftArray** out);
 
 /** WeftArray_AdjacentDifference() into an array that exists. Given `x` itself it works in place,
- *  with no second array. */
+ *  with no second array.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_AdjacentDifferenceInto(WeftOp op, const WeftArray* x,
                                                                    int32_t axis, WeftSide side,
                                                                    const WeftArray* into);
 
 /** `x[i+1] - x[i]` along an axis, taken `order` times, as `numpy.diff`: the axis shrinks by
- * `order`, integers wrap, and booleans give whether they differ. Orders up to 8 take one pass. */
+ *  `order`, integers wrap, and booleans give whether they differ. Orders up to 8 take one pass.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Diff(const WeftArray* x, int32_t axis, int32_t order,
                                                  WeftArray** out);
 
-/** WeftArray_Diff() into an array that exists. */
+/** WeftArray_Diff() into an array that exists.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_DiffInto(const WeftArray* x, int32_t axis,
                                                      int32_t order, const WeftArray* into);
 

@@ -26,47 +26,65 @@ WEFT_BEGIN_DECLS
  *
  *  Argmin and argmax give positions along the whole axis. An empty segment gives the identity: for
  *  min and max the dtype's highest and lowest value, for mean, var and std NaN, and for argmin and
- *  argmax -1. */
+ *  argmax -1.
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedReduce(WeftReduction reduction,
                                                             const WeftArray* x,
                                                             const WeftArray* offsets, int32_t axis,
                                                             const WeftReduceOptions* options,
                                                             WeftArray** out);
 
-/** WeftArray_SegmentedReduce() into an array that exists. */
+/** WeftArray_SegmentedReduce() into an array that exists.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedReduceInto(
     WeftReduction reduction, const WeftArray* x, const WeftArray* offsets, int32_t axis,
     const WeftReduceOptions* options, const WeftArray* into);
 
 /** WeftArray_Scan() that starts afresh in each segment; the result has the shape of `x`. The
  *  elements before the first offset, and those from the last one on, are scanned as two more
- *  segments. */
+ *  segments.
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedScan(WeftReduction reduction,
                                                           const WeftArray* x,
                                                           const WeftArray* offsets, int32_t axis,
                                                           const WeftScanOptions* options,
                                                           WeftArray** out);
 
-/** WeftArray_SegmentedScan() into an array that exists, which may be `x`. */
+/** WeftArray_SegmentedScan() into an array that exists, which may be `x`.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or at the next wait.
+ *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedScanInto(
     WeftReduction reduction, const WeftArray* x, const WeftArray* offsets, int32_t axis,
     const WeftScanOptions* options, const WeftArray* into);
 
 /** Finds the runs of equal neighbours in a 1-d array. All NaNs are equal here, as are the two
- *  zeros. Waits, and so is refused during capture.
+ *  zeros.
  *
  *  For n runs, `values` gets the first element of each, `counts` their n lengths, and `offsets` the
  *  n + 1 positions that bound them, ready for the functions above; the last two are int64. Any of
- *  the three may be NULL. */
+ *  the three may be NULL.
+ *  @ownership Release `values`, `counts` and `offsets`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from the stream's earlier work.
+ *  @waits Yes. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_RunLengthEncode(const WeftArray* x, WeftArray** values,
                                                             WeftArray** counts,
                                                             WeftArray** offsets);
 
 /** WeftArray_SegmentedReduce() over the runs of `keys`, a 1-d array as long as the axis. Only
  *  neighbours are grouped, so sort by key first for one result a key. `run_keys`, which may be
- *  NULL, gets the key of each run. Waits, and so is refused during capture.
+ *  NULL, gets the key of each run.
  *
- *  For several reductions by the same keys, take the offsets from WeftArray_RunLengthEncode(). */
+ *  For several reductions by the same keys, take the offsets from WeftArray_RunLengthEncode().
+ *  @ownership Release `run_keys` and `out`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from the stream's earlier work.
+ *  @waits Yes. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ReduceByKey(WeftReduction reduction, const WeftArray* x,
                                                         const WeftArray* keys, int32_t axis,
                                                         const WeftReduceOptions* options,

@@ -3,7 +3,7 @@
  *
  *  One order holds throughout. Equal elements keep their order, in both directions. -0.0 equals
  *  0.0. NaNs equal each other and come last, in both directions. Elements keep their bits, except
- *  that a true bool becomes 1. No function here waits, and all can be captured.
+ *  that a true bool becomes 1.
  */
 #ifndef WEFT_SORT_H
 #define WEFT_SORT_H
@@ -18,31 +18,37 @@ enum {
   WEFT_SORT_DESCENDING = 1 /**< From the largest to the smallest. */
 };
 
-/** The elements of `x` in order along an axis. `flags` are `WEFT_SORT_` bits. */
+/** The elements of `x` in order along an axis. `flags` are `WEFT_SORT_` bits.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Sort(const WeftArray* x, int32_t axis, uint64_t flags,
                                                  WeftArray** out);
 
-/** WeftArray_Sort() into an array that exists, which may be `x` itself. */
+/** WeftArray_Sort() into an array that exists, which may be `x` itself.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_SortInto(const WeftArray* x, int32_t axis,
                                                      uint64_t flags, const WeftArray* into);
 
-/** The `int64` positions along an axis that put `x` in order. `flags` are `WEFT_SORT_` bits. */
+/** The `int64` positions along an axis that put `x` in order. `flags` are `WEFT_SORT_` bits.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ArgSort(const WeftArray* x, int32_t axis,
                                                     uint64_t flags, WeftArray** out);
 
-/** WeftArray_ArgSort() into an array that exists. */
+/** WeftArray_ArgSort() into an array that exists.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ArgSortInto(const WeftArray* x, int32_t axis,
                                                         uint64_t flags, const WeftArray* into);
 
 /** The `int64` positions along an axis that sort by several keys. As in `numpy.lexsort`, the
  *  **last** key decides first, and each key before it breaks the ties that are left.
  *  @param keys   `count` arrays, at least one, of one shape and of any dtypes.
- *  @param flags  `WEFT_SORT_` bits for each key, or NULL for ascending order in all. */
+ *  @param flags  `WEFT_SORT_` bits for each key, or NULL for ascending order in all.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_LexSort(const WeftArray* const* keys, int32_t count,
                                                     int32_t axis, const uint64_t* flags,
                                                     WeftArray** out);
 
-/** WeftArray_LexSort() into an array that exists. */
+/** WeftArray_LexSort() into an array that exists.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_LexSortInto(const WeftArray* const* keys, int32_t count,
                                                         int32_t axis, const uint64_t* flags,
                                                         const WeftArray* into);
@@ -52,18 +58,20 @@ enum {
   WEFT_TOP_K_SMALLEST = 1 /**< The smallest elements, from the smallest up. */
 };
 
-/** The `k` largest elements along an axis, from the largest down, and their `int64` positions.
- *  Ties go to the lower position, and a NaN is taken only when no number is left.
+/** The `k` largest elements along an axis, from the largest down, and their `int64` positions. Ties
+ *  go to the lower position, and a NaN is taken only when no number is left.
  *  @param k        From 0 to the extent of the axis.
  *  @param flags    `WEFT_TOP_K_` bits.
  *  @param values   May be NULL.
- *  @param indices  May be NULL if `values` is not. */
+ *  @param indices  May be NULL if `values` is not.
+ *  @ownership Release `values` and `indices`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_TopK(const WeftArray* x, int64_t k, int32_t axis,
                                                  uint64_t flags, WeftArray** values,
                                                  WeftArray** indices);
 
 /** WeftArray_TopK() into arrays that exist and do not overlap each other. One may be NULL. The work
- *  is queued on the stream of the first that is given. */
+ *  is queued on the stream of the first that is given.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_TopKInto(const WeftArray* x, int64_t k, int32_t axis,
                                                      uint64_t flags, const WeftArray* values,
                                                      const WeftArray* indices);
@@ -101,14 +109,16 @@ typedef struct WeftQuantileOptions {
  *  integers and bools. They compute in `float64` and round once; between an infinity and a number
  *  they give the infinity. A NaN among the elements makes their quantiles NaN, unless it is
  *  skipped. An axis of extent 0 cannot be reduced.
- *  @param q  `count` numbers from 0 to 1, in host memory and in any order. The median is 0.5. */
+ *  @param q  `count` numbers from 0 to 1, in host memory and in any order. The median is 0.5.
+ *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Quantile(const WeftArray* x, const double* q,
                                                      int32_t count, const int32_t* axes,
                                                      int32_t naxes,
                                                      const WeftQuantileOptions* options,
                                                      WeftArray** out);
 
-/** WeftArray_Quantile() into an array that exists. */
+/** WeftArray_Quantile() into an array that exists.
+ *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_QuantileInto(const WeftArray* x, const double* q,
                                                          int32_t count, const int32_t* axes,
                                                          int32_t naxes,

@@ -16,10 +16,12 @@ enum {
   WEFT_VERSION = (WEFT_VERSION_MAJOR * 1000000) + (WEFT_VERSION_MINOR * 1000) + WEFT_VERSION_PATCH
 };
 
-/** The loaded library's version: major * 1,000,000 + minor * 1,000 + patch. */
+/** The loaded library's version: major * 1,000,000 + minor * 1,000 + patch.
+ *  @ownership Unchanged. @errors None. @waits No. */
 WEFT_API uint32_t Weft_GetVersion(void);
 
-/** The loaded library's version as text, such as "1.0.0". */
+/** The loaded library's version as text, such as "1.0.0".
+ *  @ownership Static. @errors None. @waits No. */
 WEFT_API const char* Weft_GetVersionString(void);
 
 WEFT_END_DECLS

@@ -37,7 +37,7 @@ class Array : public Handle<Array, WeftArray, WeftArray_Retain, WeftArray_Releas
   Array(Array&&) noexcept = default;                   /**< Steals the array. */
   Array& operator=(const Array&) & noexcept = default; /**< Shares the array. */
   Array& operator=(Array&&) & noexcept = default;      /**< Steals the array. */
-  ~Array() = default;
+  ~Array() = default;                                  /**< Drops the reference. */
   /** @} */
 
   /** @name Facts

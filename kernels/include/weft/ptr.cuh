@@ -55,7 +55,8 @@ WEFT_DEVICE_FUNCTION bool lies_in([[maybe_unused]] const volatile void* address)
 }  // namespace detail
 
 /** A pointer into one kind of memory, so that every access is that memory's own instruction, even
- *  in a function that is not inlined. It holds an ordinary address and nothing else. */
+ *  in a function that is not inlined. It holds an ordinary address and nothing else, and has the
+ *  operators of a raw pointer: `*`, `->`, `[]`, arithmetic, comparisons and a test for null. */
 template <class Element, Space Where = Space::global>
 class Ptr {
   static_assert(Where != Space::constant || detail::is_const<Element>,
@@ -100,8 +101,7 @@ class Ptr {
     return Ptr<Element, Target>(address_);
   }
 
-  /** @name As for a raw pointer
-   *  @{ */
+  /** @cond */
   WEFT_HOST_DEVICE decltype(auto) operator*() const { return *get(); }
   WEFT_HOST_DEVICE Element* operator->() const { return get(); }
   template <class Integer>
@@ -138,7 +138,7 @@ class Ptr {
   friend WEFT_HOST_DEVICE bool operator<=(Ptr a, Ptr b) { return a.address_ <= b.address_; }
   friend WEFT_HOST_DEVICE bool operator>(Ptr a, Ptr b) { return a.address_ > b.address_; }
   friend WEFT_HOST_DEVICE bool operator>=(Ptr a, Ptr b) { return a.address_ >= b.address_; }
-  /** @} */
+  /** @endcond */
 
  private:
   template <class, Space>
