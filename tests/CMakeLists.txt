@@ -7,21 +7,25 @@ set(WEFT_SKIP_STATUS 77)
 set(WEFT_TEST_PYTHON ${PROJECT_BINARY_DIR}/venv/bin/python CACHE FILEPATH
     "A Python with the test packages of pyproject.toml; tests in Python are skipped without it")
 
-# Runs the Python tests of a folder once on each device. `./run test` makes their environment.
-function(weft_add_pytest folder)
+# Runs the Python tests of a folder on a device. `./run test` makes their environment.
+function(weft_add_pytest_on device folder)
   set(environment WEFT_LIBRARY=$<TARGET_FILE:weft> WEFT_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
                   PYTHONDONTWRITEBYTECODE=1)
-  foreach(device IN ITEMS cpu cuda)
-    add_test(NAME ${device}.${folder}
-      COMMAND sh -c "test -x \"$0\" || exit ${WEFT_SKIP_STATUS}; exec \"$0\" \"$@\""
-              ${WEFT_TEST_PYTHON} -m pytest ${ARGN} tests/${folder}
-      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${device}.${folder} PROPERTIES
-      ENVIRONMENT "WEFT_DEVICE=${device};${environment}"
-      LABELS ${device}
-      SKIP_RETURN_CODE ${WEFT_SKIP_STATUS}
-      TIMEOUT 1800)
-  endforeach()
+  add_test(NAME ${device}.${folder}
+    COMMAND sh -c "test -x \"$0\" || exit ${WEFT_SKIP_STATUS}; exec \"$0\" \"$@\""
+            ${WEFT_TEST_PYTHON} -m pytest ${ARGN} tests/${folder}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${device}.${folder} PROPERTIES
+    ENVIRONMENT "WEFT_DEVICE=${device};${environment}"
+    LABELS ${device}
+    SKIP_RETURN_CODE ${WEFT_SKIP_STATUS}
+    TIMEOUT 1800)
+endfunction()
+
+# The same, once on each device.
+function(weft_add_pytest folder)
+  weft_add_pytest_on(cpu ${folder} ${ARGN})
+  weft_add_pytest_on(cuda ${folder} ${ARGN})
   set_tests_properties(cuda.${folder} PROPERTIES RESOURCE_LOCK gpu)
 endfunction()
 
@@ -34,3 +38,4 @@ add_subdirectory(interposed)
 add_subdirectory(kernels)
 add_subdirectory(manual)
 add_subdirectory(numpy)
+add_subdirectory(releases)

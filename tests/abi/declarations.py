@@ -52,20 +52,27 @@ def code_of(header):
     return " ".join(text.split())
 
 
-CODE = {header.name: code_of(header) for header in sorted(HEADERS.glob("*.h"))}
-ALL_CODE = " ".join(CODE.values())
+class Declarations:
+    def __init__(self, folder):
+        codes = {header.name: code_of(header) for header in sorted(folder.glob("*.h"))}
+        whole = " ".join(codes.values())
+        self.handles = set(re.findall(r"typedef struct (\w+) \1;", whole))
+        self.enumerations = set(re.findall(r"typedef int32_t (\w+);", whole))
+        self.constants = dict(re.findall(r"(WEFT_\w+) = ([^,}]+)", whole))  # As written.
+        self.structs = {
+            name: parameters_in(fields, ";")
+            for name, fields in re.findall(r"typedef struct (\w+) \{(.*?)\}", whole)
+        }
+        self.functions = {
+            name: Function(name, header, returns, parameters_in(parameters, ","))
+            for header, code in codes.items()
+            for returns, name, parameters in re.findall(
+                r"WEFT_API (?:WEFT_MUST_USE )?([^(;]+) (Weft\w+)\((.*?)\);", code
+            )
+        }
 
-HANDLES = set(re.findall(r"typedef struct (\w+) \1;", ALL_CODE))
-ENUMERATIONS = set(re.findall(r"typedef int32_t (\w+);", ALL_CODE))
-CONSTANTS = {name: int(value) for name, value in re.findall(r"(WEFT_\w+) = (-?\d+)", ALL_CODE)}
-STRUCTS = {
-    name: parameters_in(fields, ";")
-    for name, fields in re.findall(r"typedef struct (\w+) \{(.*?)\}", ALL_CODE)
-}
-FUNCTIONS = {
-    name: Function(name, header, returns, parameters_in(parameters, ","))
-    for header, code in CODE.items()
-    for returns, name, parameters in re.findall(
-        r"WEFT_API (?:WEFT_MUST_USE )?([^(;]+) (Weft\w+)\((.*?)\);", code
-    )
-}
+
+CURRENT = Declarations(HEADERS)
+HANDLES, ENUMERATIONS = CURRENT.handles, CURRENT.enumerations
+STRUCTS, FUNCTIONS = CURRENT.structs, CURRENT.functions
+CONSTANTS = {name: int(text) for name, text in CURRENT.constants.items() if name != "WEFT_VERSION"}

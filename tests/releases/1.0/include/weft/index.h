@@ -1,0 +1,144 @@
+/** @file
+ *  Reading and writing elements at positions that other arrays give.
+ *
+ *  An index is an array or a scalar of any integer dtype. Negative indices count from the end.
+ *
+ *  **An index out of range** touches no memory: the read gives 0, the write is skipped, and the
+ *  rest of the work is done. It is a `WEFT_ERROR_OUT_OF_RANGE` that names the operation and is
+ *  reported once: on the CPU by the call, or by the launch of a graph that holds it, and on a GPU
+ *  by the next wait for its stream, for its device or for a later event of that stream, or by a
+ *  copy from that stream to the host. A wait for an earlier event may report it as well. On an axis
+ *  of extent 0 every index is out of range, whatever the flags. A call that has no elements to move
+ *  does not look at its indices.
+ */
+#ifndef WEFT_INDEX_H
+#define WEFT_INDEX_H
+
+#include <weft/base.h>
+
+WEFT_BEGIN_DECLS
+
+/** The bits of the flags in this header. */
+enum {
+  /** An index past the end is the last position, and a negative one is 0. */
+  WEFT_INDEX_CLIP = 1,
+  /** Indices are taken modulo the extent. Not with `WEFT_INDEX_CLIP`. */
+  WEFT_INDEX_WRAP = 2,
+  /** Only for scatters: each run on one device gives the same bits. It makes a GPU sort the values
+   *  of a set or of a sum of floats, which is slower and takes scratch memory for each. */
+  WEFT_INDEX_REPEATABLE = 4
+};
+
+/** What a scatter does with each value: one of the `WEFT_SCATTER_` constants. */
+typedef int32_t WeftScatter;
+
+enum {
+  /** Stores it. Of values for one element the last in row-major order wins, on the CPU and with
+   *  `WEFT_INDEX_REPEATABLE`. Otherwise any one does, and a row may mix the rows sent to it. */
+  WEFT_SCATTER_SET = 1,
+  /** Adds it, as `numpy.add.at`. Integers wrap, booleans give "or", and 16-bit floats are summed in
+   *  `float32`. A GPU adds floats in an order that varies, unless told `WEFT_INDEX_REPEATABLE`. */
+  WEFT_SCATTER_ADD = 2,
+  WEFT_SCATTER_MIN = 3, /**< Keeps the least: NaN if there is one, and -0.0 is below 0.0. */
+  WEFT_SCATTER_MAX = 4  /**< Keeps the greatest, by the same rules. */
+};
+
+/** `numpy.take`: the positions of an axis that `indices` lists. In the result's shape, that of
+ *  `indices` stands in the place of the axis.
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_Take(const WeftArray* x, const WeftArray* indices,
+                                                 int32_t axis, uint64_t flags, WeftArray** out);
+
+/** WeftArray_Take() into an array that exists.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeInto(const WeftArray* x, const WeftArray* indices,
+                                                     int32_t axis, uint64_t flags,
+                                                     const WeftArray* into);
+
+/** `numpy.take_along_axis`: each line along an axis has indices of its own. `indices` has as many
+ *  axes as `x`, and on all but `axis` the two broadcast.
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeAlongAxis(const WeftArray* x,
+                                                          const WeftArray* indices, int32_t axis,
+                                                          uint64_t flags, WeftArray** out);
+
+/** WeftArray_TakeAlongAxis() into an array that exists.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeAlongAxisInto(const WeftArray* x,
+                                                              const WeftArray* indices,
+                                                              int32_t axis, uint64_t flags,
+                                                              const WeftArray* into);
+
+/** Indexes `count` neighbouring axes, from `axis` on, with one index each: `x[i, j]` for axis 0,
+ *  `x[:, i, j]` for axis 1. There is at least one index. They broadcast to one shape, which stands
+ *  in the place of those axes in the result's.
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_Gather(const WeftArray* x,
+                                                   const WeftArray* const* indices, int32_t count,
+                                                   int32_t axis, uint64_t flags, WeftArray** out);
+
+/** WeftArray_Gather() into an array that exists.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_GatherInto(const WeftArray* x,
+                                                       const WeftArray* const* indices,
+                                                       int32_t count, int32_t axis, uint64_t flags,
+                                                       const WeftArray* into);
+
+/** Sends `values` to the elements of `into` that WeftArray_Gather() would read; the others keep
+ *  theirs. `values` is an array or a scalar. It broadcasts to the shape of that gather's result,
+ *  and is cast to the dtype of `into` by the `same_kind` rule before it is combined.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScatterInto(WeftScatter how, const WeftArray* values,
+                                                        const WeftArray* const* indices,
+                                                        int32_t count, int32_t axis, uint64_t flags,
+                                                        const WeftArray* into);
+
+/** WeftArray_ScatterInto() for the elements that WeftArray_TakeAlongAxis() would read, as
+ *  `numpy.put_along_axis`.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @waits No. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScatterAlongAxisInto(WeftScatter how,
+                                                                 const WeftArray* values,
+                                                                 const WeftArray* indices,
+                                                                 int32_t axis, uint64_t flags,
+                                                                 const WeftArray* into);
+
+/** `numpy.repeat`: each position of an axis, as many times as `counts` says. `counts` has an
+ *  integer dtype, and holds one count for each position or one for all; it may be a scalar. A
+ *  negative count in an array is taken for 0.
+ *
+ *  `length` is the result's extent on that axis: what does not fit is dropped, and what is left
+ *  over is set to 0. With -1 it is the sum of the counts.
+ *  @ownership Release `out`.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a negative count in an array, now or at the
+ *    next wait.
+ *  @waits Only if `length` is -1 and `counts` is not a scalar. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_Repeat(const WeftArray* x, const WeftArray* counts,
+                                                   int32_t axis, int64_t length, WeftArray** out);
+
+/** WeftArray_Repeat() into an array that exists, which gives the length.
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a negative count in an array, now or at the
+ *    next wait.
+ *  @waits No. */
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_RepeatInto(const WeftArray* x, const WeftArray* counts,
+                                                       int32_t axis, const WeftArray* into);
+
+WEFT_END_DECLS
+
+#endif

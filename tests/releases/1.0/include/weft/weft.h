@@ -1,0 +1,35 @@
+/** @file
+ *  All of the C interface.
+ */
+#ifndef WEFT_WEFT_H
+#define WEFT_WEFT_H
+
+#include <weft/array.h>
+#include <weft/base.h>
+#include <weft/comm.h>
+#include <weft/device.h>
+#include <weft/dlpack.h>
+#include <weft/dtype.h>
+#include <weft/elementwise.h>
+#include <weft/error.h>
+#include <weft/expr.h>
+#include <weft/graph.h>
+#include <weft/histogram.h>
+#include <weft/index.h>
+#include <weft/kernel.h>
+#include <weft/library.h>
+#include <weft/matmul.h>
+#include <weft/npy.h>
+#include <weft/op.h>
+#include <weft/random.h>
+#include <weft/reduce.h>
+#include <weft/scan.h>
+#include <weft/search.h>
+#include <weft/segment.h>
+#include <weft/select.h>
+#include <weft/sort.h>
+#include <weft/stream.h>
+#include <weft/text.h>
+#include <weft/version.h>
+
+#endif

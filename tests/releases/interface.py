@@ -1,0 +1,95 @@
+"""Describes the C interface in a folder of headers. Run as a program, it records a release."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from declarations import HEADERS, Declarations
+
+RELEASES = Path(__file__).parent
+VERSION_SCRIPT = RELEASES.parents[1] / "capi/exports.map"
+CHANGING_CONSTANTS = {"WEFT_VERSION", "WEFT_VERSION_MINOR", "WEFT_VERSION_PATCH"}
+
+
+def compile_c(source, headers, output, *options):
+    output.with_suffix(".c").write_text(f"#include <weft/weft.h>\n{source}")
+    command = ["gcc", f"-I{headers.parent}", f"{output.stem}.c", "-o", output.name, *options]
+    subprocess.run(command, cwd=output.parent, check=True)
+
+
+def prototype(function):
+    parameters = [
+        f"void (*{each.name})(void*)" if each.type == "callback" else f"{each.type} {each.name}"
+        for each in function.parameters
+    ]
+    return f"{function.returns} {function.name}({', '.join(parameters) or 'void'})"
+
+
+def facts(headers, scratch):
+    """A line for each constant, field and function, with the compiler's own values and offsets.
+
+    An options struct may grow, so its size is no fact.
+    """
+    declared = Declarations(headers)
+    measures = {name: name for name in declared.constants if name not in CHANGING_CONSTANTS}
+    for struct, fields in declared.structs.items():
+        for field in fields:
+            measures[f"{field.type} {struct}.{field.name} at"] = f"offsetof({struct}, {field.name})"
+        if not struct.endswith("Options"):
+            measures[f"sizeof({struct})"] = f"sizeof({struct})"
+    prints = [f'printf("{name} %lld\\n", (long long){code});' for name, code in measures.items()]
+    source = "#include <stddef.h>\n#include <stdio.h>\nint main(void) {" + "\n".join(prints) + "}"
+    compile_c(source, headers, scratch / "facts")
+    measured = subprocess.check_output([scratch / "facts"], text=True).splitlines()
+    return measured + [prototype(function) for function in declared.functions.values()]
+
+
+def without_new_options(headers, release, scratch):
+    """A copy of the headers whose options structs have no more fields than in the release.
+
+    A suppression would do, but in libabigail 2.2 it hides every other change to those structs too.
+    """
+    older = Declarations(release / "include/weft").structs
+
+    def trimmed(struct):
+        name, fields = struct[1], struct[2].split(";")[:-1]
+        return f"typedef struct {name} {{{';'.join(fields[: len(older.get(name, fields))])};}}"
+
+    copy = scratch / "trimmed/weft"
+    copy.mkdir(parents=True)
+    for header in headers.glob("*.h"):
+        code = re.sub(r"/\*.*?\*/", "", header.read_text(), flags=re.DOTALL)
+        code = re.sub(r"typedef struct (\w+Options) \{(.*?)\}", trimmed, code, flags=re.DOTALL)
+        (copy / header.name).write_text(code)
+    return copy
+
+
+def hollow_library(headers, scratch):
+    """The declared functions with empty bodies and debug information, for libabigail to read.
+
+    The real library must export the same, which tests/abi holds; but it has no debug information.
+    """
+    functions = Declarations(headers).functions.values()
+    source = "\n".join(f"{prototype(function)} {{}}" for function in functions)
+    link = f"-Wl,-soname,libweft.so.1,--version-script={VERSION_SCRIPT}"
+    compile_c(source, headers, scratch / "hollow.so", "-g", "-shared", "-fPIC", "-nostdlib", link)
+    return scratch / "hollow.so"
+
+
+def record(release):
+    """Refuses a release that is on record already."""
+    shutil.copytree(HEADERS, release / "include/weft")
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        (release / "facts.txt").write_text("\n".join(facts(HEADERS, scratch)) + "\n")
+        portable = ["--no-architecture", "--no-comp-dir-path", "--no-corpus-path", "--no-show-locs"]
+        library = hollow_library(HEADERS, scratch)
+        command = ["abidw", *portable, "--out-file", release / "libweft.abi", library]
+        subprocess.run(command, check=True)
+
+
+if __name__ == "__main__":
+    record(RELEASES / sys.argv[1])
