@@ -180,3 +180,20 @@ def test_many_rows_around_the_longest_that_the_cpu_sorts_together(rng, device, d
         x = samples.ordinary(rng, dtype, (37, length))
         check_sorts(device, x, descending=length % 2 == 0)
         check_top(device, x, [length // 16, length // 16 + 1], smallest=length % 2 == 0)
+
+
+def test_short_rows_whose_wide_keys_differ_only_in_low_bits(rng, device):
+    for high_bits in (53, 54, 55, 62):
+        x = (rng.integers(2, size=(20, 100)) << high_bits) + rng.integers(2000, size=(20, 100))
+        check_sorts(device, x - 2**high_bits // 2)
+
+
+@pytest.mark.parametrize("length", [1023, 1024, 140_000])
+@pytest.mark.parametrize("distinct", [1024, 1025])
+def test_keys_few_enough_for_the_cpu_to_count(rng, device, distinct, length):
+    x = rng.integers(-5, distinct - 5, length, "int32")
+    x[:100], x[-2:] = 7, [-5, distinct - 6]
+    check_sorts(device, x, descending=True)
+    check_top(device, x, [length], smallest=True)
+    keys = [rng.permutation(x), x]
+    assert_same(weft.lexsort(samples.upload(device, *keys)).numpy(), np.lexsort(keys))

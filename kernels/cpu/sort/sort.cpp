@@ -6,6 +6,7 @@
 #include <atomic>
 #include <bit>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "kernels/common/dtype_dispatch.hpp"
@@ -14,6 +15,7 @@
 #include "kernels/cpu/sort/keys.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
 #include "kernels/cpu/sort/sort_words.hpp"
+#include "kernels/cpu/sort/together.hpp"
 #include "kernels/cpu/sort/top_candidates.hpp"
 
 namespace weft::impl::cpu {
@@ -50,6 +52,8 @@ class RowSort {
       write_results([&](int64_t rank) { return pairs[rank].lo; });
     } else if (only_values_) {
       sort_values();
+    } else if (const auto range = countable_range()) {
+      count_positions(range->first, range->second - range->first + 1);
     } else {
       sort_with_positions();
     }
@@ -118,11 +122,12 @@ class RowSort {
     });
   }
 
-  // The lowest and highest key. A start order is not followed: all of the row bounds any part.
-  [[nodiscard]] std::pair<Key, Key> key_range() const {
+  // The lowest and highest key among the first `length`. A start order is not followed: all of the
+  // row bounds any part.
+  [[nodiscard]] std::pair<Key, Key> key_range(int64_t length) const {
     Key lowest = std::numeric_limits<Key>::max();
     Key highest = 0;
-    codec_.for_each_block(input_, nullptr, 0, length_,
+    codec_.for_each_block(input_, nullptr, 0, length,
                           [&](const Key* keys, int64_t /*start*/, int64_t count) {
                             Key low = lowest;
                             Key high = highest;
@@ -136,12 +141,61 @@ class RowSort {
     return {lowest, highest};
   }
 
+  // The range of the keys, if they are so few that positions are best sorted by counting.
+  [[nodiscard]] std::optional<std::pair<Key, Key>> countable_range() const {
+    constexpr int64_t k_most_keys = 1024;
+    const auto is_narrow = [](std::pair<Key, Key> range) {
+      return static_cast<uint64_t>(range.second - range.first) < k_most_keys;
+    };
+    // Positions go straight to any place of the result, so that must not be the input.
+    const bool suits = count_ >= k_most_keys && kept_ == count_ && indices_ != nullptr &&
+                       static_cast<const void*>(indices_) != input_;
+    constexpr int64_t k_first_look = 64;
+    if (!suits || !is_narrow(key_range(k_first_look))) {
+      return std::nullopt;
+    }
+    const auto range = key_range(length_);
+    return is_narrow(range) ? std::optional(range) : std::nullopt;
+  }
+
+  // Each thread counts the keys of its part, and then knows the rank at which its next of each
+  // goes.
+  void count_positions(Key lowest, int64_t key_count) const {
+    const int64_t parts = std::clamp<int64_t>(count_ / k_sort_grain, 1, thread_count());
+    const int64_t pitch = key_count + 16;  // keeps threads off each other's cache lines
+    std::vector<int64_t> ranks(parts * pitch);
+    const auto for_each_slot = [&](auto visit) {
+      parallel_for(parts, 1, [&](int64_t first, int64_t last) {
+        for (int64_t part = first; part < last; ++part) {
+          codec_.for_each_block(input_, order_, count_ * part / parts, count_ * (part + 1) / parts,
+                                [visit, lowest, own = &ranks[part * pitch]](
+                                    const Key* keys, int64_t start, int64_t count) {
+                                  for (int64_t i = 0; i < count; ++i) {
+                                    visit(own[keys[i] - lowest], start + i);
+                                  }
+                                });
+        }
+      });
+    };
+    for_each_slot([](int64_t& seen, int64_t /*place*/) { ++seen; });
+    int64_t rank = 0;
+    for (int64_t key = 0; key < key_count; ++key) {
+      for (int64_t part = 0; part < parts; ++part) {
+        rank += std::exchange(ranks[(part * pitch) + key], rank);
+      }
+    }
+    for_each_slot([places = indices_](int64_t& next, int64_t place) { places[next++] = place; });
+    if (values_ != nullptr || order_ != nullptr) {
+      write_results([places = indices_](int64_t sorted) { return places[sorted]; });
+    }
+  }
+
   // A key and its place share one word where they fit, which sorts much faster than a pair.
   void sort_with_positions() const {
     const auto place_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(count_)));
     const uint64_t room = std::numeric_limits<uint64_t>::max() >> place_bits;
     const auto [lowest, highest] =
-        std::numeric_limits<Key>::max() <= room ? std::pair<Key, Key>() : key_range();
+        std::numeric_limits<Key>::max() <= room ? std::pair<Key, Key>() : key_range(length_);
     if (static_cast<uint64_t>(highest - lowest) > room) {
       const Scratch<WordPair> scratch(count_);
       WordPair* pairs = scratch.data();
@@ -188,63 +242,20 @@ class RowSort {
   bool only_values_;
 };
 
-// Sorts short rows as words that have a key above its place.
-template <class Word, class Key>
-void sort_together_with_places(const SortTask& task, const KeyCodec<Key>& codec) {
-  constexpr int k_place_bits = scalar::k_bit_count<Word> / 2;
-  const auto* input = reinterpret_cast<const Key*>(task.input.data);
-  auto* values = reinterpret_cast<Key*>(task.values);
-  const int64_t length = task.length;
-  const int64_t kept = task.kept;
-  const Scratch<Word> words(task.rows * length);
-  codec.for_each_block(
-      input, nullptr, 0, task.rows * length, [&](const Key* keys, int64_t start, int64_t count) {
-        int64_t place = start % length;
-        for (int64_t i = 0; i < count; ++i) {
-          words[start + i] = (Word{keys[i]} << k_place_bits) | static_cast<Word>(place);
-          place = place + 1 == length ? 0 : place + 1;
-        }
-      });
-  sort_short_runs(sizeof(Word), words.data(), task.rows, static_cast<int>(length));
-  for (int64_t row = 0; row < task.rows; ++row) {
-    for (int64_t rank = 0; rank < kept; ++rank) {
-      const int64_t place = words[(row * length) + rank] & ((Word{1} << k_place_bits) - 1);
-      if (values != nullptr) {
-        values[(row * kept) + rank] = input[(row * length) + place];
-      }
-      if (task.indices != nullptr) {
-        task.indices[(row * kept) + rank] = place;
-      }
-    }
-  }
-}
-
 // Sorts short rows together, if it can.
 template <class Key>
 bool sort_together(const SortTask& task, const KeyCodec<Key>& codec) {
   if (task.rows < k_runs_at_once || task.length > k_longest_run_of_many || task.order != nullptr) {
     return false;
   }
-  const auto* input = reinterpret_cast<const Key*>(task.input.data);
-  const int64_t count = task.rows * task.length;
   if (task.only_sorts_values()) {
-    if (codec.loses_bits(input, count)) {
-      return false;
-    }
-    auto* values = reinterpret_cast<Key*>(task.values);
-    codec.encode(input, values, count);
-    sort_short_runs(sizeof(Key), values, task.rows, static_cast<int>(task.length));
-    codec.decode(values, values, count);
-    return true;
+    return sort_values_together(task, codec);
   }
-  if constexpr (sizeof(Key) <= sizeof(uint32_t)) {
-    if (!selects(task.kept, task.length) || task.length <= k_longest_unselected_row) {
-      sort_together_with_places<std::conditional_t<sizeof(Key) == 4, uint64_t, uint32_t>>(task,
-                                                                                          codec);
-      return true;
-    }
+  if (selects(task.kept, task.length) && task.length > k_longest_unselected_row) {
+    return false;
   }
-  return false;
+  PlacedKeys<Key>(task, codec).sort();
+  return true;
 }
 
 }  // namespace
