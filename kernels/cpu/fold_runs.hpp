@@ -121,10 +121,18 @@ int64_t place_of(T wanted, const T* values, int64_t count) {
   }
   const hn::ScalableTag<T> tag;
   constexpr int64_t k_width = hn::MaxLanes(tag);
+  const auto matches = [&](int64_t from) HWY_ATTR {
+    return hn::Eq(hn::LoadU(tag, values + from), hn::Set(tag, wanted));
+  };
   int64_t at = 0;
+  while (
+      at + (4 * k_width) <= count &&
+      hn::AllFalse(tag, hn::Or(hn::Or(matches(at), matches(at + k_width)),
+                               hn::Or(matches(at + (2 * k_width)), matches(at + (3 * k_width)))))) {
+    at += 4 * k_width;
+  }
   for (; at + k_width <= count; at += k_width) {
-    const auto lane =
-        hn::FindFirstTrue(tag, hn::Eq(hn::LoadU(tag, values + at), hn::Set(tag, wanted)));
+    const auto lane = hn::FindFirstTrue(tag, matches(at));
     if (lane >= 0) {
       return at + lane;
     }

@@ -17,6 +17,7 @@ device = weft.Device("cpu")
 random = weft.Random(device, 1)
 x = random.normal((1_000_003,), "float32")
 results = [weft.reduce("sum", x[:-3].reshape((250, 4000)), 0)]
+results += [weft.scan("sum", x), weft.scan("sum", x.astype("int32"))]
 for slots in (100, 500_000):
     results.append(device.zeros((slots,), "float32"))
     weft.scatter("add", x, [random.integers(x.shape, "int32", 0, slots)], results[-1])
@@ -31,5 +32,5 @@ def checksums(threads):
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="there is only one core")
-def test_scattered_and_column_sums():
+def test_column_sums_scans_and_scatters():
     assert checksums(1) == checksums(2) == checksums(5)

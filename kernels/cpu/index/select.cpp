@@ -137,6 +137,10 @@ void write_coordinates(const CompactTask& task, int64_t first, std::span<const u
   const int64_t stride = task.output_stride;
   const Dims& shape = task.coordinate_shape;
   const int last = shape.size() - 1;
+  if (last == 0 && stride == 1) {
+    std::ranges::transform(places, out, [first](uint16_t place) { return first + place; });
+    return;
+  }
   if (last == 0) {
     for (size_t i = 0; i < places.size(); ++i) {
       out[static_cast<int64_t>(i) * stride] = first + places[i];

@@ -74,6 +74,18 @@ struct Loops {
     block.totals[column] = extreme;
   }
 
+  // Integers do not round, and one chain of them is quick.
+  static void scan_column(const Typed block, Tile tile, int64_t column)
+    requires std::is_same_v<Fold, scalar::Sum<int64_t, false>>
+  {
+    const T carried = block.before(column);
+    T sum = carried;
+    for (int64_t i = column; i < tile.size(); i += tile.columns) {
+      block.results[i] = sum = scalar::add(sum, block.values[i]);
+    }
+    block.totals[column] = scalar::subtract(sum, carried);
+  }
+
   static void scan_column(const Typed block, Tile tile, int64_t column) {
     const State carried = block.before(column);
     State total = scalar::neutral<Fold>();

@@ -38,7 +38,9 @@ int64_t group_width(const ScanTask& task, int64_t capacity) {
 }
 
 int64_t choose_part_length(const ScanTask& task, int64_t width, int64_t groups, int state_size) {
-  if (groups >= k_least_groups) {
+  // Integers come out the same however they are cut, so they need no more parts than threads.
+  const bool is_exact = !is_float(task.program.result_dtype());
+  if (groups >= (is_exact ? std::min<int64_t>(thread_count(), k_least_groups) : k_least_groups)) {
     return std::max<int64_t>(task.length, 1);
   }
   return std::max({k_parallel_grain / width, k_part_length_per_state_byte * std::max(state_size, 8),
@@ -66,20 +68,27 @@ class PartedSweep {
   explicit PartedSweep(const SweepPlan& plan)
       : plan_(plan), jobs_(plan.groups.count() * plan.parts), states_(jobs_ * plan.state_words()) {}
 
+  // A lone thread writes each part while that is still in the cache from being folded.
   void run() {
-    for_each_job([&](Sweeper& sweeper, int64_t job) {
-      if (leaves_segment_open(job)) {
-        sweeper.fold(std::max(begin(job), plan_.cuts.start_of(end(job))), end(job));
-        sweeper.carry().copy_total(states_of(job));
+    const int64_t wave = thread_count() == 1 ? 1 : jobs_;
+    Carry carry(plan_.merge, plan_.state_size);
+    for (int64_t first = 0; first < jobs_; first += wave) {
+      for_each_job(first, wave, [&](Sweeper& sweeper, int64_t job) {
+        if (leaves_segment_open(job)) {
+          sweeper.fold(std::max(begin(job), plan_.cuts.start_of(end(job))), end(job));
+          sweeper.carry().copy_total(states_of(job));
+        }
+      });
+      for (int64_t job = first; job < first + wave; ++job) {
+        accumulate(job, carry);
       }
-    });
-    accumulate();
-    for_each_job([&](Sweeper& sweeper, int64_t job) {
-      if (job > 0 && leaves_segment_open(job - 1)) {
-        sweeper.carry().push(states_of(job - 1));
-      }
-      sweeper.write(begin(job), end(job));
-    });
+      for_each_job(first, wave, [&](Sweeper& sweeper, int64_t job) {
+        if (job > 0 && leaves_segment_open(job - 1)) {
+          sweeper.carry().push(states_of(job - 1));
+        }
+        sweeper.write(begin(job), end(job));
+      });
+    }
   }
 
  private:
@@ -92,26 +101,23 @@ class PartedSweep {
   }
   uint64_t* states_of(int64_t job) { return states_.data() + (job * plan_.state_words()); }
 
-  // Extends each part's states back to the start of its open segment.
-  void accumulate() {
-    Carry carry(plan_.merge, plan_.state_size);
-    Placements unused;
-    for (int64_t job = 0; job < jobs_; ++job) {
-      if (plan_.cuts.start_of(end(job)) >= begin(job)) {
-        carry.reset(plan_.groups.locate(job / plan_.parts, unused).columns);
-      }
-      if (leaves_segment_open(job)) {
-        carry.push(states_of(job));
-        carry.copy_total(states_of(job));
-      }
+  // Extends a part's states back to the start of its open segment. The jobs come in order.
+  void accumulate(int64_t job, Carry& carry) {
+    if (plan_.cuts.start_of(end(job)) >= begin(job)) {
+      Placements unused;
+      carry.reset(plan_.groups.locate(job / plan_.parts, unused).columns);
+    }
+    if (leaves_segment_open(job)) {
+      carry.push(states_of(job));
+      carry.copy_total(states_of(job));
     }
   }
 
   template <class Work>
-  void for_each_job(const Work& work) const {
-    parallel_for(jobs_, 1, [&](int64_t first, int64_t last) {
+  void for_each_job(int64_t first_job, int64_t count, const Work& work) const {
+    parallel_for(count, 1, [&](int64_t first, int64_t last) {
       const auto sweeper = make_sweeper(plan_);
-      for (int64_t job = first; job < last; ++job) {
+      for (int64_t job = first_job + first; job < first_job + last; ++job) {
         sweeper->select_group(job / plan_.parts);
         work(*sweeper, job);
       }

@@ -1,6 +1,7 @@
 // How the CPU walks a ScanTask. Neighbouring lines form a group, which is taken in tiles with a
-// column for each line. Where groups are too few for the threads, the lines are cut into parts. All
-// of this depends only on the task, so the number of threads does not change a bit of the result.
+// column for each line. Where groups are too few for the threads, the lines are cut into parts. For
+// floats this depends only on the task, so the number of threads does not change a bit of the
+// result.
 #pragma once
 
 #include <vector>
