@@ -102,9 +102,7 @@ BlockProgram::Step BlockProgram::plan_step(int node, int buffer) const {
 BlockRunner::BlockRunner(const BlockProgram& plan, Tile largest)
     : plan_(plan),
       buffer_lines_(plan.buffer_bytes_ / sizeof(CacheLine)),
-      on_heap_(plan.buffer_count_ * buffer_lines_ > k_stack_lines
-                   ? new CacheLine[plan.buffer_count_ * buffer_lines_]
-                   : nullptr),
+      on_heap_(plan.needs_heap() ? new CacheLine[plan.buffer_count_ * buffer_lines_] : nullptr),
       lines_(on_heap_ ? on_heap_.get() : on_stack_.data()),
       values_(decltype(values_)::filled(plan.program_.nodes.size(), nullptr)) {
   const Tile line{1, largest.size()};

@@ -22,9 +22,12 @@ class BlockProgram {
 
   // The most elements in a tile.
   [[nodiscard]] int64_t capacity() const { return buffer_bytes_ / widest_; }
+  // Whether a runner's buffers are too many or too large for the stack.
+  [[nodiscard]] bool needs_heap() const { return buffer_count_ * buffer_bytes_ > k_stack_bytes; }
 
  private:
   friend class BlockRunner;
+  static constexpr int64_t k_stack_bytes = 6 * k_usual_buffer_bytes;
 
   struct Step {
     int node;
@@ -57,14 +60,12 @@ class BlockRunner {
   struct alignas(64) CacheLine {
     std::byte bytes[64];
   };
-  static constexpr int64_t k_stack_lines =
-      6 * BlockProgram::k_usual_buffer_bytes / sizeof(CacheLine);
 
   [[nodiscard]] std::byte* buffer(int number) const { return lines_[number * buffer_lines_].bytes; }
 
   const BlockProgram& plan_;
   int64_t buffer_lines_;
-  std::array<CacheLine, k_stack_lines> on_stack_;
+  std::array<CacheLine, BlockProgram::k_stack_bytes / sizeof(CacheLine)> on_stack_;
   std::unique_ptr<CacheLine[]> on_heap_;
   CacheLine* lines_;
   SmallVector<const std::byte*, 32> values_;  // of each node

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "kernels/cpu/block_program.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/team.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -73,13 +73,21 @@ void execute(const ElementwiseTask& task) {
     space.swap_axes(row_axis(task, plan.capacity()), space.rank() - 2);
   }
   const TileGrid grid(space, plan.capacity(), most_columns(space, plan.capacity()));
-  parallel_for(grid.count(), k_parallel_grain / grid.full_tile().size(),
-               [&](int64_t first, int64_t last) {
-                 BlockRunner runner(plan, grid.full_tile());
-                 for (int64_t number = first; number < last; ++number) {
-                   run_tile(task, grid, number, runner, Writing::direct);
-                 }
-               });
+  const int64_t grain = k_parallel_grain / grid.full_tile().size();
+  if (plan.needs_heap()) {
+    const Team<BlockRunner> team(
+        grid.count(), grain, [&] { return std::make_unique<BlockRunner>(plan, grid.full_tile()); });
+    team.for_each(0, grid.count(), [&](BlockRunner& runner, int64_t number) {
+      run_tile(task, grid, number, runner, Writing::direct);
+    });
+    return;
+  }
+  parallel_for(grid.count(), grain, [&](int64_t first, int64_t last) {
+    BlockRunner runner(plan, grid.full_tile());
+    for (int64_t number = first; number < last; ++number) {
+      run_tile(task, grid, number, runner, Writing::direct);
+    }
+  });
 }
 
 void execute_in_place(const ElementwiseTask& pairs) {

@@ -4,12 +4,13 @@
 
 #include "kernels/cpu/reduce.hpp"
 
+#include <bit>
 #include <optional>
 #include <vector>
 
 #include "kernels/cpu/block_program.hpp"
 #include "kernels/cpu/fold_functions.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/team.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -34,6 +35,15 @@ struct Plan {
   [[nodiscard]] States make_states(int64_t sets) const { return States(sets * state_words()); }
   [[nodiscard]] int64_t state_words() const {
     return ceil_divide(width * fold.state_size, sizeof(uint64_t));
+  }
+
+  // The most steps that are added one after another.
+  [[nodiscard]] int64_t chain_steps() const {
+    const int64_t links_per_step = sharing == Sharing::by_columns ? steps.full_tile().size() : 1;
+    return std::max<int64_t>(k_longest_chain / links_per_step, 1);
+  }
+  [[nodiscard]] int64_t tree_depth() const {
+    return std::bit_width(static_cast<uint64_t>(ceil_divide(steps.count(), chain_steps()) - 1));
   }
 
   const ReduceTask& task;
@@ -147,25 +157,24 @@ class Folder {
   explicit Folder(const Plan& plan)
       : plan_(plan),
         runner_(plan.program, {plan.width, plan.steps.full_tile().size()}),
+        states_(plan.make_states(1 + plan.tree_depth())),
         results_(2 * plan.width) {}
+
+  // Room for the selected group's.
+  uint64_t* states() { return states_.data(); }
 
   void select_group(int64_t group) { count_ = plan_.groups.locate(group, group_).columns; }
 
   // Sets `states` to the fold of the selected group's steps from `first` up to `last`.
   void fold_steps(int64_t first, int64_t last, uint64_t* states, size_t depth = 0) {
-    const int64_t links_per_step =
-        plan_.sharing == Sharing::by_columns ? plan_.steps.full_tile().size() : 1;
-    if (last - first == 1 || (last - first) * links_per_step <= k_longest_chain) {
+    if (last - first <= plan_.chain_steps()) {
       plan_.fold.clear(states, count_);
       for (int64_t step = first; step < last && !is_decided(states); ++step) {
         add_step(step, states);
       }
       return;
     }
-    if (halves_.size() == depth) {
-      halves_.push_back(plan_.make_states(1));
-    }
-    uint64_t* second_half = halves_[depth].data();
+    uint64_t* second_half = &states_[(depth + 1) * plan_.state_words()];
     const int64_t middle = first + ((last - first) / 2);
     fold_steps(first, middle, states, depth + 1);
     if (!is_decided(states)) {
@@ -246,20 +255,18 @@ class Folder {
   Placements group_;
   int64_t count_ = 0;  // of results in the selected group
   Placements placements_;
-  std::vector<States> halves_;  // one for each depth of the tree
+  States states_;  // a set for the group, then one for each depth of its tree
   std::vector<uint64_t> results_;
 };
 
 void fold_whole_groups(const Plan& plan) {
   const int64_t grain = k_parallel_grain / (plan.width * plan.task.reduced.size());
-  parallel_for(plan.groups.count(), std::max<int64_t>(grain, 1), [&](int64_t first, int64_t last) {
-    Folder folder(plan);
-    States states = plan.make_states(1);
-    for (int64_t group = first; group < last; ++group) {
-      folder.select_group(group);
-      folder.fold_steps(0, plan.steps.count(), states.data());
-      folder.write_results(states.data());
-    }
+  const Team<Folder> team(plan.groups.count(), grain,
+                          [&] { return std::make_unique<Folder>(plan); });
+  team.for_each(0, plan.groups.count(), [&](Folder& folder, int64_t group) {
+    folder.select_group(group);
+    folder.fold_steps(0, plan.steps.count(), folder.states());
+    folder.write_results(folder.states());
   });
 }
 
@@ -271,12 +278,11 @@ void fold_split_groups(const Plan& plan) {
   parallel_for(jobs, 1, [&](int64_t first, int64_t last) {
     Folder folder(plan);
     // Parts of narrow groups would share a cache line, so each is folded apart and then stored.
-    States states = plan.make_states(1);
     for (int64_t job = first; job < last; ++job) {
       folder.select_group(job / plan.parts);
       folder.fold_steps(first_step(job % plan.parts), first_step((job % plan.parts) + 1),
-                        states.data());
-      std::ranges::copy(states, states_of(job));
+                        folder.states());
+      std::copy_n(folder.states(), plan.state_words(), states_of(job));
     }
   });
 

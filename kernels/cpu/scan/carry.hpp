@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <vector>
@@ -14,7 +15,11 @@ class Carry {
  public:
   using Merge = void (*)(void* states, const void* later, int64_t count);
 
-  Carry(Merge merge, int state_size) : merge_(merge), state_size_(state_size) {}
+  Carry(Merge merge, int state_size, int64_t most_lines, int64_t most_blocks)
+      : merge_(merge),
+        state_size_(state_size),
+        storage_(2 * (std::bit_width(static_cast<uint64_t>(most_blocks)) + 1) *
+                 ceil_divide(most_lines * state_size, sizeof(uint64_t))) {}
 
   // Starts again with no blocks, for `width` lines.
   void reset(int64_t width) {
@@ -29,9 +34,6 @@ class Carry {
   }
 
   void push(const void* states) {
-    if (std::ssize(storage_) < 2 * (depth_ + 1) * words_) {
-      storage_.resize(2 * (depth_ + 1) * words_);
-    }
     copy(subtree(depth_), states);
     for (uint64_t bits = count_++; (bits & 1U) != 0; bits >>= 1U) {
       --depth_;

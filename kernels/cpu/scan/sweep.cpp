@@ -2,6 +2,7 @@
 
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/scan/scan.hpp"
+#include "kernels/cpu/team.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -53,12 +54,10 @@ std::unique_ptr<Sweeper> make_sweeper(const SweepPlan& plan) {
 
 void sweep_whole_lines(const SweepPlan& plan) {
   const int64_t grain = k_parallel_grain / (plan.width * plan.part_length);
-  parallel_for(plan.groups.count(), std::max<int64_t>(grain, 1), [&](int64_t first, int64_t last) {
-    const auto sweeper = make_sweeper(plan);
-    for (int64_t group = first; group < last; ++group) {
-      sweeper->select_group(group);
-      sweeper->write(0, plan.task.length);
-    }
+  const Team<Sweeper> team(plan.groups.count(), grain, [&] { return make_sweeper(plan); });
+  team.for_each(0, plan.groups.count(), [&](Sweeper& sweeper, int64_t group) {
+    sweeper.select_group(group);
+    sweeper.write(0, plan.task.length);
   });
 }
 
@@ -66,12 +65,15 @@ void sweep_whole_lines(const SweepPlan& plan) {
 class PartedSweep {
  public:
   explicit PartedSweep(const SweepPlan& plan)
-      : plan_(plan), jobs_(plan.groups.count() * plan.parts), states_(jobs_ * plan.state_words()) {}
+      : plan_(plan),
+        jobs_(plan.groups.count() * plan.parts),
+        states_(jobs_ * plan.state_words()),
+        team_(jobs_, 1, [&] { return make_sweeper(plan); }) {}
 
   // A lone thread writes each part while that is still in the cache from being folded.
   void run() {
     const int64_t wave = thread_count() == 1 ? 1 : jobs_;
-    Carry carry(plan_.merge, plan_.state_size);
+    Carry carry(plan_.merge, plan_.state_size, plan_.width, plan_.parts);
     for (int64_t first = 0; first < jobs_; first += wave) {
       for_each_job(first, wave, [&](Sweeper& sweeper, int64_t job) {
         if (leaves_segment_open(job)) {
@@ -115,18 +117,16 @@ class PartedSweep {
 
   template <class Work>
   void for_each_job(int64_t first_job, int64_t count, const Work& work) const {
-    parallel_for(count, 1, [&](int64_t first, int64_t last) {
-      const auto sweeper = make_sweeper(plan_);
-      for (int64_t job = first_job + first; job < first_job + last; ++job) {
-        sweeper->select_group(job / plan_.parts);
-        work(*sweeper, job);
-      }
+    team_.for_each(first_job, first_job + count, [&](Sweeper& sweeper, int64_t job) {
+      sweeper.select_group(job / plan_.parts);
+      work(sweeper, job);
     });
   }
 
   const SweepPlan& plan_;
   int64_t jobs_;
   std::vector<uint64_t> states_;
+  Team<Sweeper> team_;
 };
 
 }  // namespace
@@ -149,7 +149,8 @@ SweepPlan::SweepPlan(const ScanTask& scan)
 Sweeper::Sweeper(const SweepPlan& plan)
     : plan_(plan),
       runner_(plan.program, {plan.rows, plan.width}),
-      carry_(plan.merge, plan.state_size),
+      // Besides whole tiles: what comes before a part, and a piece of a tile at each end.
+      carry_(plan.merge, plan.state_size, plan.width, ceil_divide(plan.task.length, plan.rows) + 3),
       states_(plan.state_words()),
       results_((plan.rows + 1) * plan.width),
       cast_(plan.task.folded_dtype() != plan.task.operands.back().dtype ? results_.size() : 0) {}

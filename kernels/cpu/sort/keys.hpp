@@ -26,6 +26,8 @@ KeyFunctions find_key_functions(DType dtype);
 template <class Key>
 class KeyCodec {
  public:
+  static constexpr int64_t k_block = 512;  // the most keys that for_each_block() visits at once
+
   KeyCodec(DType dtype, bool descending)
       : functions_(find_key_functions(dtype)), descending_(descending) {}
 
@@ -44,7 +46,6 @@ class KeyCodec {
   template <class Visit>
   void for_each_block(const Key* row, const int64_t* order, int64_t first, int64_t last,
                       const Visit& visit) const {
-    constexpr int64_t k_block = 512;
     std::array<Key, k_block> keys;  // NOLINT(*-member-init): written before it is read
     for (int64_t start = first; start < last; start += k_block) {
       const int64_t count = std::min(k_block, last - start);

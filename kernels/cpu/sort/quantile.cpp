@@ -62,9 +62,7 @@ void select(const QuantileTask& row) {
   });
 }
 
-}  // namespace
-
-void execute(const QuantileTask& task) {
+void find_quantiles(const QuantileTask& task) {
   const int width = item_size(task.input.dtype);
   const bool sorts = !task.sorted && task.length() <= k_longest_sorted_row;
   // Short rows are sorted many at a time.
@@ -85,6 +83,27 @@ void execute(const QuantileTask& task) {
       }
     }
   });
+}
+
+}  // namespace
+
+void execute(const QuantileTask& task) {
+  if (task.sorted || task.rows == 1) {
+    find_quantiles(task);
+    return;
+  }
+  // Any row may run out of memory, so the results wait until all are known.
+  const int64_t line_bytes = task.rows * item_size(task.output.dtype);
+  const Scratch<std::byte> results(task.quantiles.count * line_bytes);
+  QuantileTask held = task;
+  held.output.data = results.data();
+  held.output_pitch = task.rows;
+  find_quantiles(held);
+  for (int which = 0; which < task.quantiles.count; ++which) {
+    Operand line = task.output;
+    line.advance(which * task.output_pitch);
+    std::copy_n(&results[which * line_bytes], line_bytes, line.data);
+  }
 }
 
 }  // namespace weft::impl::cpu

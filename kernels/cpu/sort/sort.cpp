@@ -7,16 +7,17 @@
 #include <bit>
 #include <limits>
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/pool.hpp"
 #include "kernels/cpu/sort/keys.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
 #include "kernels/cpu/sort/sort_words.hpp"
 #include "kernels/cpu/sort/together.hpp"
 #include "kernels/cpu/sort/top_candidates.hpp"
+#include "kernels/cpu/sort/workspace.hpp"
+#include "kernels/cpu/team.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -30,12 +31,26 @@ bool selects(int64_t kept, int64_t count) {
   return kept <= count / k_least_ratio;
 }
 
+constexpr int64_t k_most_counted_keys = 1024;
+constexpr int64_t k_rank_pitch =
+    k_most_counted_keys + 16;  // keeps threads off each other's cache lines
+
+int64_t counting_parts(int64_t count) {
+  return std::clamp<int64_t>(count / k_sort_grain, 1, thread_count());
+}
+
+// The highest key that can share a word with one of `count` places.
+uint64_t room_beside_places(int64_t count) {
+  return std::numeric_limits<uint64_t>::max() >> std::bit_width(static_cast<uint64_t>(count));
+}
+
 // Sorts one row of a task.
 template <class Key>
 class RowSort {
  public:
-  RowSort(const SortTask& row, const KeyCodec<Key>& codec)
+  RowSort(const SortTask& row, const KeyCodec<Key>& codec, Workspace& workspace)
       : codec_(codec),
+        workspace_(workspace),
         input_(reinterpret_cast<const Key*>(row.input.data)),
         order_(row.order),
         values_(reinterpret_cast<Key*>(row.values)),
@@ -45,9 +60,28 @@ class RowSort {
         kept_(row.kept),
         only_values_(row.only_sorts_values()) {}
 
+  // The most workspace that any row of the task can need.
+  static int64_t most_nbytes(const SortTask& task) {
+    const int64_t count = task.count();
+    if (selects(task.kept, count)) {
+      return TopCandidates<Key>(count, task.kept).room() * sizeof(WordPair);
+    }
+    if (task.only_sorts_values()) {
+      return is_float(task.input.dtype) ? count * sizeof(Key) : 0;
+    }
+    const int64_t ranks = count >= k_most_counted_keys ? counting_parts(count) * k_rank_pitch : 0;
+    if (std::numeric_limits<Key>::max() > room_beside_places(count)) {
+      return std::max<int64_t>(count * sizeof(WordPair), ranks * sizeof(int64_t));
+    }
+    const bool fits_in_result = task.indices != nullptr && task.kept == count;
+    return std::max(fits_in_result ? 0 : count, ranks) * sizeof(uint64_t);
+  }
+
   void run() const {
     if (selects(kept_, count_)) {
-      std::vector<WordPair> pairs = top_candidates(input_, count_, kept_, codec_);
+      const TopCandidates<Key> top(count_, kept_);
+      const std::span<WordPair> pairs =
+          top.find(input_, codec_, workspace_.room_for<WordPair>(top.room()));
       sort_words(pairs.data(), std::ssize(pairs));
       write_results([&](int64_t rank) { return pairs[rank].lo; });
     } else if (only_values_) {
@@ -63,8 +97,8 @@ class RowSort {
   // The elements whose keys do not give their bits back, in their first order.
   struct Ambiguous {
     Key zero_key = 0;
-    std::vector<Key> zeros;
-    std::vector<Key> nans;
+    std::span<Key> zeros;
+    std::span<Key> nans;
   };
 
   [[nodiscard]] Ambiguous find_ambiguous() const {
@@ -79,13 +113,24 @@ class RowSort {
       return found;
     }
     codec_.encode(&found.zero_key, &found.zero_key, 1);
+    int64_t zeros = 0;
+    int64_t nans = 0;
+    codec_.for_each_block(input_, nullptr, 0, count_,
+                          [&](const Key* keys, int64_t /*start*/, int64_t count) {
+                            zeros += std::count(keys, keys + count, found.zero_key);
+                            nans += std::count(keys, keys + count, scalar::k_last_key<Key>);
+                          });
+    Key* next_zero = workspace_.room_for<Key>(zeros + nans);
+    Key* next_nan = next_zero + zeros;
+    found.zeros = {next_zero, next_nan};
+    found.nans = {next_nan, next_nan + nans};
     codec_.for_each_block(input_, nullptr, 0, count_,
                           [&](const Key* keys, int64_t start, int64_t count) {
                             for (int64_t i = 0; i < count; ++i) {
                               if (keys[i] == found.zero_key) {
-                                found.zeros.push_back(input_[start + i]);
+                                *next_zero++ = input_[start + i];
                               } else if (keys[i] == scalar::k_last_key<Key>) {
-                                found.nans.push_back(input_[start + i]);
+                                *next_nan++ = input_[start + i];
                               }
                             }
                           });
@@ -143,12 +188,11 @@ class RowSort {
 
   // The range of the keys, if they are so few that positions are best sorted by counting.
   [[nodiscard]] std::optional<std::pair<Key, Key>> countable_range() const {
-    constexpr int64_t k_most_keys = 1024;
     const auto is_narrow = [](std::pair<Key, Key> range) {
-      return static_cast<uint64_t>(range.second - range.first) < k_most_keys;
+      return static_cast<uint64_t>(range.second - range.first) < k_most_counted_keys;
     };
     // Positions go straight to any place of the result, so that must not be the input.
-    const bool suits = count_ >= k_most_keys && kept_ == count_ && indices_ != nullptr &&
+    const bool suits = count_ >= k_most_counted_keys && kept_ == count_ && indices_ != nullptr &&
                        static_cast<const void*>(indices_) != input_;
     constexpr int64_t k_first_look = 64;
     if (!suits || !is_narrow(key_range(k_first_look))) {
@@ -161,14 +205,14 @@ class RowSort {
   // Each thread counts the keys of its part, and then knows the rank at which its next of each
   // goes.
   void count_positions(Key lowest, int64_t key_count) const {
-    const int64_t parts = std::clamp<int64_t>(count_ / k_sort_grain, 1, thread_count());
-    const int64_t pitch = key_count + 16;  // keeps threads off each other's cache lines
-    std::vector<int64_t> ranks(parts * pitch);
+    const int64_t parts = counting_parts(count_);
+    int64_t* ranks = workspace_.room_for<int64_t>(parts * k_rank_pitch);
+    std::fill_n(ranks, parts * k_rank_pitch, 0);
     const auto for_each_slot = [&](auto visit) {
       parallel_for(parts, 1, [&](int64_t first, int64_t last) {
         for (int64_t part = first; part < last; ++part) {
           codec_.for_each_block(input_, order_, count_ * part / parts, count_ * (part + 1) / parts,
-                                [visit, lowest, own = &ranks[part * pitch]](
+                                [visit, lowest, own = &ranks[part * k_rank_pitch]](
                                     const Key* keys, int64_t start, int64_t count) {
                                   for (int64_t i = 0; i < count; ++i) {
                                     visit(own[keys[i] - lowest], start + i);
@@ -181,7 +225,7 @@ class RowSort {
     int64_t rank = 0;
     for (int64_t key = 0; key < key_count; ++key) {
       for (int64_t part = 0; part < parts; ++part) {
-        rank += std::exchange(ranks[(part * pitch) + key], rank);
+        rank += std::exchange(ranks[(part * k_rank_pitch) + key], rank);
       }
     }
     for_each_slot([places = indices_](int64_t& next, int64_t place) { places[next++] = place; });
@@ -193,20 +237,19 @@ class RowSort {
   // A key and its place share one word where they fit, which sorts much faster than a pair.
   void sort_with_positions() const {
     const auto place_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(count_)));
-    const uint64_t room = std::numeric_limits<uint64_t>::max() >> place_bits;
+    const uint64_t room = room_beside_places(count_);
     const auto [lowest, highest] =
         std::numeric_limits<Key>::max() <= room ? std::pair<Key, Key>() : key_range(length_);
     if (static_cast<uint64_t>(highest - lowest) > room) {
-      const Scratch<WordPair> scratch(count_);
-      WordPair* pairs = scratch.data();
+      WordPair* pairs = workspace_.room_for<WordPair>(count_);
       for_each_key([pairs](uint64_t key, uint64_t place) { pairs[place] = {place, key}; });
       sort_words(pairs, count_);
       write_results([&](int64_t rank) { return pairs[rank].lo; });
       return;
     }
     const bool fits_in_result = indices_ != nullptr && kept_ == count_;
-    const Scratch<uint64_t> scratch(fits_in_result ? 0 : count_);
-    uint64_t* words = fits_in_result ? reinterpret_cast<uint64_t*>(indices_) : scratch.data();
+    uint64_t* words = fits_in_result ? reinterpret_cast<uint64_t*>(indices_)
+                                     : workspace_.room_for<uint64_t>(count_);
     for_each_key([words, place_bits, base = lowest](uint64_t key, uint64_t place) {
       words[place] = ((key - base) << place_bits) | place;
     });
@@ -232,6 +275,7 @@ class RowSort {
   }
 
   const KeyCodec<Key>& codec_;
+  Workspace& workspace_;
   const Key* input_;
   const int64_t* order_;
   Key* values_;
@@ -242,39 +286,51 @@ class RowSort {
   bool only_values_;
 };
 
-// Sorts short rows together, if it can.
+bool has_many_short_rows(const SortTask& task) {
+  return task.rows >= k_runs_at_once && task.length <= k_longest_run_of_many &&
+         task.order == nullptr;
+}
+
+bool places_rows_together(const SortTask& task) {
+  return has_many_short_rows(task) && !task.only_sorts_values() &&
+         (!selects(task.kept, task.length) || task.length <= k_longest_unselected_row);
+}
+
 template <class Key>
-bool sort_together(const SortTask& task, const KeyCodec<Key>& codec) {
-  if (task.rows < k_runs_at_once || task.length > k_longest_run_of_many || task.order != nullptr) {
-    return false;
+void sort_group(const SortTask& group, const KeyCodec<Key>& codec, Workspace& workspace) {
+  if (places_rows_together(group)) {
+    PlacedKeys<Key>(group, codec, workspace).sort();
+    return;
   }
-  if (task.only_sorts_values()) {
-    return sort_values_together(task, codec);
+  if (has_many_short_rows(group) && group.only_sorts_values() &&
+      sort_values_together(group, codec)) {
+    return;
   }
-  if (selects(task.kept, task.length) && task.length > k_longest_unselected_row) {
-    return false;
+  for (int64_t row = 0; row < group.rows; ++row) {
+    RowSort<Key>(group.some_rows(row, 1), codec, workspace).run();
   }
-  PlacedKeys<Key>(task, codec).sort();
-  return true;
+}
+
+// What a group needs at most. A single row asks for what it needs before it writes anything.
+template <class Key>
+int64_t nbytes_to_reserve(const SortTask& task, const SortTask& group) {
+  const int64_t together =
+      places_rows_together(group) ? PlacedKeys<Key>::nbytes_for(group.rows * group.length) : 0;
+  return task.rows > 1 ? std::max(together, RowSort<Key>::most_nbytes(task)) : 0;
 }
 
 }  // namespace
 
 void execute(const SortTask& task) {
   const int64_t group_rows = rows_to_sort_together(task.count());
+  const int64_t groups = ceil_divide(task.rows, group_rows);
   const int64_t grain = ceil_divide(k_sort_grain / 4, group_rows * task.count());
   visit_width(item_size(task.input.dtype), [&]<class Key>(Key) {
     const KeyCodec<Key> codec(task.input.dtype, task.descending);
-    parallel_for(ceil_divide(task.rows, group_rows), grain, [&](int64_t first, int64_t last) {
-      for (int64_t number = first; number < last; ++number) {
-        const SortTask group = task.some_rows(number * group_rows, group_rows);
-        if (sort_together(group, codec)) {
-          continue;
-        }
-        for (int64_t row = 0; row < group.rows; ++row) {
-          RowSort<Key>(group.some_rows(row, 1), codec).run();
-        }
-      }
+    const int64_t nbytes = nbytes_to_reserve<Key>(task, task.some_rows(0, group_rows));
+    const Team<Workspace> team(groups, grain, [&] { return std::make_unique<Workspace>(nbytes); });
+    team.for_each(0, groups, [&](Workspace& workspace, int64_t group) {
+      sort_group(task.some_rows(group * group_rows, group_rows), codec, workspace);
     });
   });
 }

@@ -135,28 +135,38 @@ void counting_sort(Word* words, int64_t count) {
   });
 }
 
-}  // namespace
+// Highway 1.0 takes ten times as long over 16-bit words as over 32-bit ones.
+void sort_widened(uint16_t* words, int64_t count) {
+  const Scratch<uint32_t> wide(count);
+  std::copy_n(words, count, wide.data());
+  quicksort(wide.data(), count);
+  std::copy_n(wide.data(), count, words);
+}
 
-void sort_words(uint8_t* words, int64_t count) {
+// `quickly` takes scratch memory before it moves a word. The words are in a result already, so if
+// there is none, it is too late to fail.
+template <class Word>
+void sort_narrow(Word* words, int64_t count, void (*quickly)(Word*, int64_t)) {
   if (count <= k_longest_single_run) {
-    sort_short_runs(sizeof(*words), words, 1, static_cast<int>(count));
-  } else {
-    counting_sort(words, count);
+    sort_short_runs(sizeof(Word), words, 1, static_cast<int>(count));
+    return;
+  }
+  try {
+    quickly(words, count);
+  } catch (const std::exception&) {
+    std::sort(words, words + count);
   }
 }
 
+}  // namespace
+
+void sort_words(uint8_t* words, int64_t count) {
+  sort_narrow(words, count, counting_sort<uint8_t>);
+}
+
 void sort_words(uint16_t* words, int64_t count) {
-  if (count <= k_longest_single_run) {
-    sort_short_runs(sizeof(*words), words, 1, static_cast<int>(count));
-  } else if (count >= 2 * k_values<uint16_t>) {
-    counting_sort(words, count);
-  } else {
-    // Highway 1.0 takes ten times as long over 16-bit words as over 32-bit ones.
-    const Scratch<uint32_t> wide(count);
-    std::copy_n(words, count, wide.data());
-    quicksort(wide.data(), count);
-    std::copy_n(wide.data(), count, words);
-  }
+  sort_narrow(words, count,
+              count >= 2 * k_values<uint16_t> ? counting_sort<uint16_t> : sort_widened);
 }
 
 void sort_words(uint32_t* words, int64_t count) {

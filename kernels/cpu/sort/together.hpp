@@ -4,9 +4,9 @@
 #include <bit>
 
 #include "kernels/common/sort_tasks.hpp"
-#include "kernels/cpu/pool.hpp"
 #include "kernels/cpu/sort/keys.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
+#include "kernels/cpu/sort/workspace.hpp"
 
 namespace weft::impl::cpu {
 
@@ -30,14 +30,20 @@ bool sort_values_together(const SortTask& task, const KeyCodec<Key>& codec) {
 template <class Key>
 class PlacedKeys {
  public:
-  PlacedKeys(const SortTask& task, const KeyCodec<Key>& codec)
-      : task_(task), length_(task.length), keys_(task.rows * length_), words_(task.rows * length_) {
-    codec.encode(reinterpret_cast<const Key*>(task.input.data), keys_.data(), task.rows * length_);
+  static int64_t nbytes_for(int64_t elements) { return elements * (sizeof(Word) + sizeof(Key)); }
+
+  PlacedKeys(const SortTask& task, const KeyCodec<Key>& codec, Workspace& workspace)
+      : task_(task),
+        length_(task.length),
+        words_(reinterpret_cast<Word*>(
+            workspace.room_for<std::byte>(nbytes_for(task.rows * length_)))),
+        keys_(reinterpret_cast<Key*>(words_ + (task.rows * length_))) {
+    codec.encode(reinterpret_cast<const Key*>(task.input.data), keys_, task.rows * length_);
   }
 
   void sort() const {
     const int dropped_bits = make_words();
-    sort_short_runs(sizeof(Word), words_.data(), task_.rows, static_cast<int>(length_));
+    sort_short_runs(sizeof(Word), words_, task_.rows, static_cast<int>(length_));
     for (int64_t row = 0; row < task_.rows; ++row) {
       if (dropped_bits > 0) {
         order_ties(&words_[row * length_], &keys_[row * length_]);
@@ -53,8 +59,8 @@ class PlacedKeys {
 
   // Returns how many bits the keys leave out.
   [[nodiscard]] int make_words() const {
-    const Key* keys = keys_.data();
-    Word* words = words_.data();
+    const Key* keys = keys_;
+    Word* words = words_;
     const int64_t length = length_;
     const int64_t count = task_.rows * length;
     Key lowest = 0;
@@ -107,8 +113,8 @@ class PlacedKeys {
 
   const SortTask& task_;
   int64_t length_;
-  Scratch<Key> keys_;
-  Scratch<Word> words_;
+  Word* words_;
+  Key* keys_;
 };
 
 }  // namespace weft::impl::cpu

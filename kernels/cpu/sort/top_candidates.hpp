@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "kernels/common/dims.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -9,54 +9,71 @@
 
 namespace weft::impl::cpu {
 
-// The `kept` lowest keys from `first` up to `last`, and perhaps more, each above its position.
+// Finds the `kept` lowest keys of a row, and perhaps more, in one pass on all threads.
 template <class Key>
-std::vector<WordPair> top_candidates_among(const Key* row, int64_t first, int64_t last,
-                                           int64_t kept, const KeyCodec<Key>& codec) {
-  std::vector<WordPair> candidates;
-  // Once `kept` are known, a later element must beat the worst of them: a tie goes to the earlier.
-  bool bounded = false;
-  Key bound = 0;
-  codec.for_each_block(
-      row, nullptr, first, last, [&](const Key* keys, int64_t start, int64_t count) {
-        if (bounded &&
-            std::count_if(keys, keys + count, [bound](Key key) { return key < bound; }) == 0) {
-          return;
-        }
-        for (int64_t i = 0; i < count; ++i) {
-          if (!bounded || keys[i] < bound) {
-            candidates.push_back({static_cast<uint64_t>(start + i), keys[i]});
-          }
-        }
-        if (std::ssize(candidates) >= 2 * kept) {
-          std::nth_element(candidates.begin(), candidates.begin() + (kept - 1), candidates.end());
-          candidates.resize(kept);
-          bound = static_cast<Key>(candidates.back().hi);
-          bounded = true;
-        }
-      });
-  return candidates;
-}
-
-// As above for a whole row, in one pass on all threads.
-template <class Key>
-std::vector<WordPair> top_candidates(const Key* row, int64_t length, int64_t kept,
-                                     const KeyCodec<Key>& codec) {
-  const int64_t part_length =
-      std::max({ceil_divide(length, thread_count()), k_sort_grain, 16 * kept});
-  std::vector<std::vector<WordPair>> parts(ceil_divide(length, part_length));
-  parallel_for(std::ssize(parts), 1, [&](int64_t first, int64_t last) {
-    for (int64_t part = first; part < last; ++part) {
-      const int64_t start = part * part_length;
-      parts[part] =
-          top_candidates_among(row, start, std::min(start + part_length, length), kept, codec);
-    }
-  });
-  std::vector<WordPair> all = std::move(parts[0]);
-  for (size_t part = 1; part < parts.size(); ++part) {
-    all.insert(all.end(), parts[part].begin(), parts[part].end());
+class TopCandidates {
+ public:
+  TopCandidates(int64_t length, int64_t kept)
+      : length_(length),
+        kept_(kept),
+        parts_(std::clamp<int64_t>(length / std::max(k_sort_grain, 16 * kept), 1, thread_count())) {
   }
-  return all;
-}
+
+  // How many pairs find() works in.
+  [[nodiscard]] int64_t room() const { return parts_ * room_of_part(); }
+
+  // Each key is above its position.
+  std::span<WordPair> find(const Key* row, const KeyCodec<Key>& codec, WordPair* pairs) const {
+    parallel_for(parts_, 1, [&](int64_t first, int64_t last) {
+      for (int64_t part = first; part < last; ++part) {
+        find_among(row, length_ * part / parts_, length_ * (part + 1) / parts_, codec,
+                   pairs + (part * room_of_part()));
+      }
+    });
+    for (int64_t part = 1; part < parts_; ++part) {
+      std::copy_n(pairs + (part * room_of_part()), kept_, pairs + (part * kept_));
+    }
+    return {pairs, static_cast<size_t>(parts_ * kept_)};
+  }
+
+ private:
+  [[nodiscard]] int64_t room_of_part() const { return (2 * kept_) + KeyCodec<Key>::k_block; }
+
+  // Puts the `kept` lowest first. There must be so many.
+  void find_among(const Key* row, int64_t first, int64_t last, const KeyCodec<Key>& codec,
+                  WordPair* pairs) const {
+    int64_t found = 0;
+    // Once `kept` are known, a later element must beat the worst of them: a tie goes to the
+    // earlier.
+    bool bounded = false;
+    Key bound = 0;
+    const auto drop_worst = [&] {
+      std::nth_element(pairs, pairs + (kept_ - 1), pairs + found);
+      found = kept_;
+      bound = static_cast<Key>(pairs[kept_ - 1].hi);
+      bounded = true;
+    };
+    codec.for_each_block(
+        row, nullptr, first, last, [&](const Key* keys, int64_t start, int64_t count) {
+          if (bounded &&
+              std::count_if(keys, keys + count, [bound](Key key) { return key < bound; }) == 0) {
+            return;
+          }
+          for (int64_t i = 0; i < count; ++i) {
+            if (!bounded || keys[i] < bound) {
+              pairs[found++] = {static_cast<uint64_t>(start + i), keys[i]};
+            }
+          }
+          if (found >= 2 * kept_) {
+            drop_worst();
+          }
+        });
+    drop_worst();
+  }
+
+  int64_t length_;
+  int64_t kept_;
+  int64_t parts_;
+};
 
 }  // namespace weft::impl::cpu
