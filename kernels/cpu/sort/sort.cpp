@@ -1,22 +1,10 @@
-// Highway's quicksort is not stable. Equal keys are told apart by sorting their positions with them
-// or, where only values are wanted, by putting zeros and NaNs back in their first order.
+// Shares a task's rows among the threads, in groups that are sorted together or row by row.
 
 #include "kernels/cpu/sort/sort.hpp"
 
-#include <atomic>
-#include <bit>
-#include <limits>
-#include <optional>
-#include <span>
-
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/sort/keys.hpp"
-#include "kernels/cpu/sort/short_runs.hpp"
-#include "kernels/cpu/sort/sort_words.hpp"
+#include "kernels/cpu/sort/row_sort.hpp"
 #include "kernels/cpu/sort/together.hpp"
-#include "kernels/cpu/sort/top_candidates.hpp"
-#include "kernels/cpu/sort/workspace.hpp"
 #include "kernels/cpu/team.hpp"
 
 namespace weft::impl::cpu {
@@ -24,267 +12,6 @@ namespace {
 
 // Rows this short are sorted together faster than a few of their elements are selected.
 constexpr int64_t k_longest_unselected_row = 256;
-
-// Whether so few are kept that selecting them before the sort pays.
-bool selects(int64_t kept, int64_t count) {
-  constexpr int64_t k_least_ratio = 16;
-  return kept <= count / k_least_ratio;
-}
-
-constexpr int64_t k_most_counted_keys = 1024;
-constexpr int64_t k_rank_pitch =
-    k_most_counted_keys + 16;  // keeps threads off each other's cache lines
-
-int64_t counting_parts(int64_t count) {
-  return std::clamp<int64_t>(count / k_sort_grain, 1, thread_count());
-}
-
-// The highest key that can share a word with one of `count` places.
-uint64_t room_beside_places(int64_t count) {
-  return std::numeric_limits<uint64_t>::max() >> std::bit_width(static_cast<uint64_t>(count));
-}
-
-// Sorts one row of a task.
-template <class Key>
-class RowSort {
- public:
-  RowSort(const SortTask& row, const KeyCodec<Key>& codec, Workspace& workspace)
-      : codec_(codec),
-        workspace_(workspace),
-        input_(reinterpret_cast<const Key*>(row.input.data)),
-        order_(row.order),
-        values_(reinterpret_cast<Key*>(row.values)),
-        indices_(row.indices),
-        length_(row.length),
-        count_(row.count()),
-        kept_(row.kept),
-        only_values_(row.only_sorts_values()) {}
-
-  // The most workspace that any row of the task can need.
-  static int64_t most_nbytes(const SortTask& task) {
-    const int64_t count = task.count();
-    if (selects(task.kept, count)) {
-      return TopCandidates<Key>(count, task.kept).room() * sizeof(WordPair);
-    }
-    if (task.only_sorts_values()) {
-      return is_float(task.input.dtype) ? count * sizeof(Key) : 0;
-    }
-    const int64_t ranks = count >= k_most_counted_keys ? counting_parts(count) * k_rank_pitch : 0;
-    if (std::numeric_limits<Key>::max() > room_beside_places(count)) {
-      return std::max<int64_t>(count * sizeof(WordPair), ranks * sizeof(int64_t));
-    }
-    const bool fits_in_result = task.indices != nullptr && task.kept == count;
-    return std::max(fits_in_result ? 0 : count, ranks) * sizeof(uint64_t);
-  }
-
-  void run() const {
-    if (selects(kept_, count_)) {
-      const TopCandidates<Key> top(count_, kept_);
-      const std::span<WordPair> pairs =
-          top.find(input_, codec_, workspace_.room_for<WordPair>(top.room()));
-      sort_words(pairs.data(), std::ssize(pairs));
-      write_results([&](int64_t rank) { return pairs[rank].lo; });
-    } else if (only_values_) {
-      sort_values();
-    } else if (const auto range = countable_range()) {
-      count_positions(range->first, range->second - range->first + 1);
-    } else {
-      sort_with_positions();
-    }
-  }
-
- private:
-  // The elements whose keys do not give their bits back, in their first order.
-  struct Ambiguous {
-    Key zero_key = 0;
-    std::span<Key> zeros;
-    std::span<Key> nans;
-  };
-
-  [[nodiscard]] Ambiguous find_ambiguous() const {
-    std::atomic<bool> any = false;
-    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
-      if (codec_.loses_bits(input_ + first, last - first)) {
-        any = true;
-      }
-    });
-    Ambiguous found;
-    if (!any) {
-      return found;
-    }
-    codec_.encode(&found.zero_key, &found.zero_key, 1);
-    int64_t zeros = 0;
-    int64_t nans = 0;
-    codec_.for_each_block(input_, nullptr, 0, count_,
-                          [&](const Key* keys, int64_t /*start*/, int64_t count) {
-                            zeros += std::count(keys, keys + count, found.zero_key);
-                            nans += std::count(keys, keys + count, scalar::k_last_key<Key>);
-                          });
-    Key* next_zero = workspace_.room_for<Key>(zeros + nans);
-    Key* next_nan = next_zero + zeros;
-    found.zeros = {next_zero, next_nan};
-    found.nans = {next_nan, next_nan + nans};
-    codec_.for_each_block(input_, nullptr, 0, count_,
-                          [&](const Key* keys, int64_t start, int64_t count) {
-                            for (int64_t i = 0; i < count; ++i) {
-                              if (keys[i] == found.zero_key) {
-                                *next_zero++ = input_[start + i];
-                              } else if (keys[i] == scalar::k_last_key<Key>) {
-                                *next_nan++ = input_[start + i];
-                              }
-                            }
-                          });
-    return found;
-  }
-
-  void sort_values() const {
-    const Ambiguous ambiguous = find_ambiguous();
-    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
-      codec_.encode(input_ + first, values_ + first, last - first);
-    });
-    sort_words(values_, count_);
-    Key* zeros = ambiguous.zeros.empty()
-                     ? values_
-                     : std::lower_bound(values_, values_ + count_, ambiguous.zero_key);
-    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
-      codec_.decode(values_ + first, values_ + first, last - first);
-    });
-    std::ranges::copy(ambiguous.zeros, zeros);
-    std::ranges::copy_backward(ambiguous.nans, values_ + count_);
-  }
-
-  // Calls visit(key, place) for each element, on any thread.
-  template <class Visit>
-  void for_each_key(const Visit& visit) const {
-    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
-      codec_.for_each_block(input_, order_, first, last,
-                            [&](const Key* keys, int64_t start, int64_t count) {
-                              const Visit local = visit;  // stores cannot change a copy's captures
-                              for (int64_t i = 0; i < count; ++i) {
-                                local(uint64_t{keys[i]}, static_cast<uint64_t>(start + i));
-                              }
-                            });
-    });
-  }
-
-  // The lowest and highest key among the first `length`. A start order is not followed: all of the
-  // row bounds any part.
-  [[nodiscard]] std::pair<Key, Key> key_range(int64_t length) const {
-    Key lowest = std::numeric_limits<Key>::max();
-    Key highest = 0;
-    codec_.for_each_block(input_, nullptr, 0, length,
-                          [&](const Key* keys, int64_t /*start*/, int64_t count) {
-                            Key low = lowest;
-                            Key high = highest;
-                            for (int64_t i = 0; i < count; ++i) {
-                              low = std::min(low, keys[i]);
-                              high = std::max(high, keys[i]);
-                            }
-                            lowest = low;
-                            highest = high;
-                          });
-    return {lowest, highest};
-  }
-
-  // The range of the keys, if they are so few that positions are best sorted by counting.
-  [[nodiscard]] std::optional<std::pair<Key, Key>> countable_range() const {
-    const auto is_narrow = [](std::pair<Key, Key> range) {
-      return static_cast<uint64_t>(range.second - range.first) < k_most_counted_keys;
-    };
-    // Positions go straight to any place of the result, so that must not be the input.
-    const bool suits = count_ >= k_most_counted_keys && kept_ == count_ && indices_ != nullptr &&
-                       static_cast<const void*>(indices_) != input_;
-    constexpr int64_t k_first_look = 64;
-    if (!suits || !is_narrow(key_range(k_first_look))) {
-      return std::nullopt;
-    }
-    const auto range = key_range(length_);
-    return is_narrow(range) ? std::optional(range) : std::nullopt;
-  }
-
-  // Each thread counts the keys of its part, and then knows the rank at which its next of each
-  // goes.
-  void count_positions(Key lowest, int64_t key_count) const {
-    const int64_t parts = counting_parts(count_);
-    int64_t* ranks = workspace_.room_for<int64_t>(parts * k_rank_pitch);
-    std::fill_n(ranks, parts * k_rank_pitch, 0);
-    const auto for_each_slot = [&](auto visit) {
-      parallel_for(parts, 1, [&](int64_t first, int64_t last) {
-        for (int64_t part = first; part < last; ++part) {
-          codec_.for_each_block(input_, order_, count_ * part / parts, count_ * (part + 1) / parts,
-                                [visit, lowest, own = &ranks[part * k_rank_pitch]](
-                                    const Key* keys, int64_t start, int64_t count) {
-                                  for (int64_t i = 0; i < count; ++i) {
-                                    visit(own[keys[i] - lowest], start + i);
-                                  }
-                                });
-        }
-      });
-    };
-    for_each_slot([](int64_t& seen, int64_t /*place*/) { ++seen; });
-    int64_t rank = 0;
-    for (int64_t key = 0; key < key_count; ++key) {
-      for (int64_t part = 0; part < parts; ++part) {
-        rank += std::exchange(ranks[(part * k_rank_pitch) + key], rank);
-      }
-    }
-    for_each_slot([places = indices_](int64_t& next, int64_t place) { places[next++] = place; });
-    if (values_ != nullptr || order_ != nullptr) {
-      write_results([places = indices_](int64_t sorted) { return places[sorted]; });
-    }
-  }
-
-  // A key and its place share one word where they fit, which sorts much faster than a pair.
-  void sort_with_positions() const {
-    const auto place_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(count_)));
-    const uint64_t room = room_beside_places(count_);
-    const auto [lowest, highest] =
-        std::numeric_limits<Key>::max() <= room ? std::pair<Key, Key>() : key_range(length_);
-    if (static_cast<uint64_t>(highest - lowest) > room) {
-      WordPair* pairs = workspace_.room_for<WordPair>(count_);
-      for_each_key([pairs](uint64_t key, uint64_t place) { pairs[place] = {place, key}; });
-      sort_words(pairs, count_);
-      write_results([&](int64_t rank) { return pairs[rank].lo; });
-      return;
-    }
-    const bool fits_in_result = indices_ != nullptr && kept_ == count_;
-    uint64_t* words = fits_in_result ? reinterpret_cast<uint64_t*>(indices_)
-                                     : workspace_.room_for<uint64_t>(count_);
-    for_each_key([words, place_bits, base = lowest](uint64_t key, uint64_t place) {
-      words[place] = ((key - base) << place_bits) | place;
-    });
-    sort_words(words, count_);
-    const uint64_t place_mask = (uint64_t{1} << place_bits) - 1;
-    write_results([=](int64_t rank) { return words[rank] & place_mask; });
-  }
-
-  template <class PlaceOf>
-  void write_results(const PlaceOf& place_of) const {
-    parallel_for(kept_, k_sort_grain, [&](int64_t first, int64_t last) {
-      for (int64_t rank = first; rank < last; ++rank) {
-        const auto place = static_cast<int64_t>(place_of(rank));
-        const int64_t position = order_ != nullptr ? order_[place] : place;
-        if (values_ != nullptr) {
-          values_[rank] = input_[position];
-        }
-        if (indices_ != nullptr) {
-          indices_[rank] = position;
-        }
-      }
-    });
-  }
-
-  const KeyCodec<Key>& codec_;
-  Workspace& workspace_;
-  const Key* input_;
-  const int64_t* order_;
-  Key* values_;
-  int64_t* indices_;
-  int64_t length_;
-  int64_t count_;
-  int64_t kept_;
-  bool only_values_;
-};
 
 bool has_many_short_rows(const SortTask& task) {
   return task.rows >= k_runs_at_once && task.length <= k_longest_run_of_many &&
@@ -313,10 +40,10 @@ void sort_group(const SortTask& group, const KeyCodec<Key>& codec, Workspace& wo
 
 // What a group needs at most. A single row asks for what it needs before it writes anything.
 template <class Key>
-int64_t nbytes_to_reserve(const SortTask& task, const SortTask& group) {
+int64_t nbytes_to_reserve(const SortTask& task, const SortTask& group, const KeyCodec<Key>& codec) {
   const int64_t together =
       places_rows_together(group) ? PlacedKeys<Key>::nbytes_for(group.rows * group.length) : 0;
-  return task.rows > 1 ? std::max(together, RowSort<Key>::most_nbytes(task)) : 0;
+  return task.rows > 1 ? std::max(together, RowSort<Key>::most_nbytes(task, codec)) : 0;
 }
 
 }  // namespace
@@ -327,7 +54,7 @@ void execute(const SortTask& task) {
   const int64_t grain = ceil_divide(k_sort_grain / 4, group_rows * task.count());
   visit_width(item_size(task.input.dtype), [&]<class Key>(Key) {
     const KeyCodec<Key> codec(task.input.dtype, task.descending);
-    const int64_t nbytes = nbytes_to_reserve<Key>(task, task.some_rows(0, group_rows));
+    const int64_t nbytes = nbytes_to_reserve(task, task.some_rows(0, group_rows), codec);
     const Team<Workspace> team(groups, grain, [&] { return std::make_unique<Workspace>(nbytes); });
     team.for_each(0, groups, [&](Workspace& workspace, int64_t group) {
       sort_group(task.some_rows(group * group_rows, group_rows), codec, workspace);

@@ -1,0 +1,309 @@
+// Highway's quicksort is not stable. Equal keys are told apart by sorting their positions with them
+// or, where only values are wanted, by putting zeros and NaNs back in their first order.
+#pragma once
+
+#include <atomic>
+#include <bit>
+#include <limits>
+#include <optional>
+#include <span>
+
+#include "kernels/common/sort_tasks.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/sort/keys.hpp"
+#include "kernels/cpu/sort/sort_words.hpp"
+#include "kernels/cpu/sort/top_candidates.hpp"
+#include "kernels/cpu/sort/workspace.hpp"
+
+namespace weft::impl::cpu {
+
+// Whether so few are kept that selecting them before the sort pays.
+inline bool selects(int64_t kept, int64_t count) {
+  constexpr int64_t k_least_ratio = 16;
+  return kept <= count / k_least_ratio;
+}
+
+inline constexpr int64_t k_most_counted_keys = 1024;
+inline constexpr int64_t k_rank_pitch =
+    k_most_counted_keys + 16;  // keeps threads off each other's cache lines
+
+inline int64_t counting_parts(int64_t count) {
+  return std::clamp<int64_t>(count / k_sort_grain, 1, thread_count());
+}
+
+// The highest key that can share a word with one of `count` places.
+inline uint64_t room_beside_places(int64_t count) {
+  return std::numeric_limits<uint64_t>::max() >> std::bit_width(static_cast<uint64_t>(count));
+}
+
+// Sorts one row of a task.
+template <class Key>
+class RowSort {
+ public:
+  RowSort(const SortTask& row, const KeyCodec<Key>& codec, Workspace& workspace)
+      : codec_(codec),
+        workspace_(workspace),
+        input_(reinterpret_cast<const Key*>(row.input.data)),
+        order_(row.order),
+        values_(reinterpret_cast<Key*>(row.values)),
+        indices_(row.indices),
+        length_(row.length),
+        count_(row.count()),
+        kept_(row.kept),
+        only_values_(row.only_sorts_values()) {}
+
+  // The most workspace that any row of the task can need.
+  static int64_t most_nbytes(const SortTask& task, const KeyCodec<Key>& codec) {
+    const int64_t count = task.count();
+    if (selects(task.kept, count)) {
+      return TopCandidates<Key>(count, task.kept).room() * sizeof(WordPair);
+    }
+    if (task.only_sorts_values()) {
+      return is_float(task.input.dtype) ? most_ambiguous(task, codec) * sizeof(Key) : 0;
+    }
+    const int64_t ranks = count >= k_most_counted_keys ? counting_parts(count) * k_rank_pitch : 0;
+    if (std::numeric_limits<Key>::max() > room_beside_places(count)) {
+      return std::max<int64_t>(count * sizeof(WordPair), ranks * sizeof(int64_t));
+    }
+    const bool fits_in_result = task.indices != nullptr && task.kept == count;
+    return std::max(fits_in_result ? 0 : count, ranks) * sizeof(uint64_t);
+  }
+
+  void run() const {
+    if (selects(kept_, count_)) {
+      const TopCandidates<Key> top(count_, kept_);
+      const std::span<WordPair> pairs =
+          top.find(input_, codec_, workspace_.room_for<WordPair>(top.room()));
+      sort_words(pairs.data(), std::ssize(pairs));
+      write_results([&](int64_t rank) { return pairs[rank].lo; });
+    } else if (only_values_) {
+      sort_values();
+    } else if (const auto range = countable_range()) {
+      count_positions(range->first, range->second - range->first + 1);
+    } else {
+      sort_with_positions();
+    }
+  }
+
+ private:
+  // The elements whose keys do not give their bits back, in their first order.
+  struct Ambiguous {
+    Key zero_key = 0;
+    std::span<Key> zeros;
+    std::span<Key> nans;
+  };
+
+  static Key zero_key(const KeyCodec<Key>& codec) {
+    Key key = 0;
+    codec.encode(&key, &key, 1);
+    return key;
+  }
+
+  // How many zeros and NaNs a row has, or none if all its keys give their values back.
+  static std::pair<int64_t, int64_t> count_ambiguous(const Key* row, int64_t length,
+                                                     const KeyCodec<Key>& codec) {
+    std::atomic<bool> any = false;
+    parallel_for(length, k_sort_grain, [&](int64_t first, int64_t last) {
+      if (codec.loses_bits(row + first, last - first)) {
+        any = true;
+      }
+    });
+    std::pair<int64_t, int64_t> counts;
+    const Key zero = zero_key(codec);
+    codec.for_each_block(row, nullptr, 0, any ? length : 0,
+                         [&](const Key* keys, int64_t /*start*/, int64_t count) {
+                           counts.first += std::count(keys, keys + count, zero);
+                           counts.second += std::count(keys, keys + count, scalar::k_last_key<Key>);
+                         });
+    return counts;
+  }
+
+  // Room for a whole row on each thread is little only if there are many rows.
+  static int64_t most_ambiguous(const SortTask& task, const KeyCodec<Key>& codec) {
+    constexpr int64_t k_many_rows_each = 128;
+    if (task.rows >= k_many_rows_each * thread_count()) {
+      return task.length;
+    }
+    int64_t most = 0;
+    for (int64_t row = 0; row < task.rows; ++row) {
+      const auto [zeros, nans] = count_ambiguous(
+          reinterpret_cast<const Key*>(task.input.data) + (row * task.length), task.length, codec);
+      most = std::max(most, zeros + nans);
+    }
+    return most;
+  }
+
+  [[nodiscard]] Ambiguous find_ambiguous() const {
+    const auto [zeros, nans] = count_ambiguous(input_, count_, codec_);
+    Ambiguous found;
+    if (zeros + nans == 0) {
+      return found;
+    }
+    found.zero_key = zero_key(codec_);
+    Key* next_zero = workspace_.room_for<Key>(zeros + nans);
+    Key* next_nan = next_zero + zeros;
+    found.zeros = {next_zero, next_nan};
+    found.nans = {next_nan, next_nan + nans};
+    codec_.for_each_block(input_, nullptr, 0, count_,
+                          [&](const Key* keys, int64_t start, int64_t count) {
+                            for (int64_t i = 0; i < count; ++i) {
+                              if (keys[i] == found.zero_key) {
+                                *next_zero++ = input_[start + i];
+                              } else if (keys[i] == scalar::k_last_key<Key>) {
+                                *next_nan++ = input_[start + i];
+                              }
+                            }
+                          });
+    return found;
+  }
+
+  void sort_values() const {
+    const Ambiguous ambiguous = find_ambiguous();
+    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
+      codec_.encode(input_ + first, values_ + first, last - first);
+    });
+    sort_words(values_, count_);
+    Key* zeros = ambiguous.zeros.empty()
+                     ? values_
+                     : std::lower_bound(values_, values_ + count_, ambiguous.zero_key);
+    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
+      codec_.decode(values_ + first, values_ + first, last - first);
+    });
+    std::ranges::copy(ambiguous.zeros, zeros);
+    std::ranges::copy_backward(ambiguous.nans, values_ + count_);
+  }
+
+  // Calls visit(key, place) for each element, on any thread.
+  template <class Visit>
+  void for_each_key(const Visit& visit) const {
+    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
+      codec_.for_each_block(input_, order_, first, last,
+                            [&](const Key* keys, int64_t start, int64_t count) {
+                              const Visit local = visit;  // stores cannot change a copy's captures
+                              for (int64_t i = 0; i < count; ++i) {
+                                local(uint64_t{keys[i]}, static_cast<uint64_t>(start + i));
+                              }
+                            });
+    });
+  }
+
+  // The lowest and highest key among the first `length`. A start order is not followed: all of the
+  // row bounds any part.
+  [[nodiscard]] std::pair<Key, Key> key_range(int64_t length) const {
+    Key lowest = std::numeric_limits<Key>::max();
+    Key highest = 0;
+    codec_.for_each_block(input_, nullptr, 0, length,
+                          [&](const Key* keys, int64_t /*start*/, int64_t count) {
+                            Key low = lowest;
+                            Key high = highest;
+                            for (int64_t i = 0; i < count; ++i) {
+                              low = std::min(low, keys[i]);
+                              high = std::max(high, keys[i]);
+                            }
+                            lowest = low;
+                            highest = high;
+                          });
+    return {lowest, highest};
+  }
+
+  // The range of the keys, if they are so few that positions are best sorted by counting.
+  [[nodiscard]] std::optional<std::pair<Key, Key>> countable_range() const {
+    const auto is_narrow = [](std::pair<Key, Key> range) {
+      return static_cast<uint64_t>(range.second - range.first) < k_most_counted_keys;
+    };
+    // Positions go straight to any place of the result, so that must not be the input.
+    const bool suits = count_ >= k_most_counted_keys && kept_ == count_ && indices_ != nullptr &&
+                       static_cast<const void*>(indices_) != input_;
+    constexpr int64_t k_first_look = 64;
+    if (!suits || !is_narrow(key_range(k_first_look))) {
+      return std::nullopt;
+    }
+    const auto range = key_range(length_);
+    return is_narrow(range) ? std::optional(range) : std::nullopt;
+  }
+
+  // Each thread counts the keys of its part, and then knows the rank at which its next of each
+  // goes.
+  void count_positions(Key lowest, int64_t key_count) const {
+    const int64_t parts = counting_parts(count_);
+    int64_t* ranks = workspace_.room_for<int64_t>(parts * k_rank_pitch);
+    std::fill_n(ranks, parts * k_rank_pitch, 0);
+    const auto for_each_slot = [&](auto visit) {
+      parallel_for(parts, 1, [&](int64_t first, int64_t last) {
+        for (int64_t part = first; part < last; ++part) {
+          codec_.for_each_block(input_, order_, count_ * part / parts, count_ * (part + 1) / parts,
+                                [visit, lowest, own = &ranks[part * k_rank_pitch]](
+                                    const Key* keys, int64_t start, int64_t count) {
+                                  for (int64_t i = 0; i < count; ++i) {
+                                    visit(own[keys[i] - lowest], start + i);
+                                  }
+                                });
+        }
+      });
+    };
+    for_each_slot([](int64_t& seen, int64_t /*place*/) { ++seen; });
+    int64_t rank = 0;
+    for (int64_t key = 0; key < key_count; ++key) {
+      for (int64_t part = 0; part < parts; ++part) {
+        rank += std::exchange(ranks[(part * k_rank_pitch) + key], rank);
+      }
+    }
+    for_each_slot([places = indices_](int64_t& next, int64_t place) { places[next++] = place; });
+    if (values_ != nullptr || order_ != nullptr) {
+      write_results([places = indices_](int64_t sorted) { return places[sorted]; });
+    }
+  }
+
+  // A key and its place share one word where they fit, which sorts much faster than a pair.
+  void sort_with_positions() const {
+    const auto place_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(count_)));
+    const uint64_t room = room_beside_places(count_);
+    const auto [lowest, highest] =
+        std::numeric_limits<Key>::max() <= room ? std::pair<Key, Key>() : key_range(length_);
+    if (static_cast<uint64_t>(highest - lowest) > room) {
+      WordPair* pairs = workspace_.room_for<WordPair>(count_);
+      for_each_key([pairs](uint64_t key, uint64_t place) { pairs[place] = {place, key}; });
+      sort_words(pairs, count_);
+      write_results([&](int64_t rank) { return pairs[rank].lo; });
+      return;
+    }
+    const bool fits_in_result = indices_ != nullptr && kept_ == count_;
+    uint64_t* words = fits_in_result ? reinterpret_cast<uint64_t*>(indices_)
+                                     : workspace_.room_for<uint64_t>(count_);
+    for_each_key([words, place_bits, base = lowest](uint64_t key, uint64_t place) {
+      words[place] = ((key - base) << place_bits) | place;
+    });
+    sort_words(words, count_);
+    const uint64_t place_mask = (uint64_t{1} << place_bits) - 1;
+    write_results([=](int64_t rank) { return words[rank] & place_mask; });
+  }
+
+  template <class PlaceOf>
+  void write_results(const PlaceOf& place_of) const {
+    parallel_for(kept_, k_sort_grain, [&](int64_t first, int64_t last) {
+      for (int64_t rank = first; rank < last; ++rank) {
+        const auto place = static_cast<int64_t>(place_of(rank));
+        const int64_t position = order_ != nullptr ? order_[place] : place;
+        if (values_ != nullptr) {
+          values_[rank] = input_[position];
+        }
+        if (indices_ != nullptr) {
+          indices_[rank] = position;
+        }
+      }
+    });
+  }
+
+  const KeyCodec<Key>& codec_;
+  Workspace& workspace_;
+  const Key* input_;
+  const int64_t* order_;
+  Key* values_;
+  int64_t* indices_;
+  int64_t length_;
+  int64_t count_;
+  int64_t kept_;
+  bool only_values_;
+};
+
+}  // namespace weft::impl::cpu
