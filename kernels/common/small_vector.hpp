@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
 #include <initializer_list>
 #include <memory>
 #include <span>
-#include <type_traits>
 #include <utility>
 
 namespace weft::impl {
@@ -20,17 +18,7 @@ class SmallVector {
   SmallVector() {}  // NOLINT(*-use-equals-default): `= default` would let `{}` zero the buffer
   SmallVector(std::initializer_list<T> items) { append({items.begin(), items.size()}); }
   explicit SmallVector(std::span<const T> items) { append(items); }
-  SmallVector(const SmallVector& other) {
-    // Shapes are copied all the time, and a whole small buffer is a few instructions.
-    if constexpr (std::is_trivially_copyable_v<T> && sizeof(buffer_) <= 64) {
-      if (other.capacity_ == Inline) {
-        std::memcpy(buffer_, other.buffer_, sizeof(buffer_));
-        size_ = other.size_;
-        return;
-      }
-    }
-    append(other);
-  }
+  SmallVector(const SmallVector& other) { append(other); }
   SmallVector& operator=(const SmallVector& other) {
     if (this != &other) {
       truncate(0);
