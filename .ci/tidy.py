@@ -10,20 +10,22 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
+
+from batches import JOINED, joined_text, make_batches, settings_of, split, with_true_places
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 STAMPS = BUILD / "tidy"
 HEADER_SUFFIXES = {".h", ".hpp", ".cuh"}
-CLANG_TIDY = "clang-tidy-19"
+CLANG_TIDY = BUILD / "venv/bin/clang-tidy"
 
 
 @dataclass(frozen=True)
 class Outcome:
     passed: bool
-    files: list[str]  # The file and the project's headers that it includes.
+    files: list[str]  # The sources and the project's headers that they include.
 
 
 @cache
@@ -85,51 +87,87 @@ def tool_version() -> bytes:
 
 
 def digest(flags: list[str], files: list[str]) -> str:
-    configs = {folder / ".clang-tidy" for file in files for folder in Path(file).parents}
+    settings = {setting for file in files for setting in settings_of(Path(file))}
     hashed = hashlib.sha256(tool_version() + repr(flags).encode())
-    for path in sorted({*map(Path, files), *configs}):
+    for path in sorted({*map(Path, files), *settings}):
         if path.exists():
             hashed.update(bytes(path) + path.read_bytes())
     return hashed.hexdigest()
 
 
-def check(source: Path, flags: list[str]) -> Outcome:
-    name = source.relative_to(ROOT)
-    stamp = STAMPS / f"{name}.json"
-    if stamp.exists():
-        last = json.loads(stamp.read_text())
-        if last["digest"] == digest(flags, last["files"]):
-            return Outcome(True, last["files"])
+def stamp_of(source: Path) -> Path:
+    return STAMPS / f"{source.relative_to(ROOT)}.json"
 
-    # -H lists every header on stderr, after a dot for each level of nesting.
-    command = [CLANG_TIDY, "--quiet", str(source), "--", *flags, "-H"]
+
+def earlier_pass(source: Path, flags: list[str]) -> Outcome | None:
+    if not stamp_of(source).exists():
+        return None
+    last = json.loads(stamp_of(source).read_text())
+    return Outcome(True, last["files"]) if last["digest"] == digest(flags, last["files"]) else None
+
+
+def record_pass(source: Path, flags: list[str], files: list[str], start: float) -> None:
+    # A file that was edited meanwhile has not been checked as it now is.
+    if all(os.path.getmtime(file) < start for file in files):
+        stamp_of(source).parent.mkdir(parents=True, exist_ok=True)
+        stamp_of(source).write_text(json.dumps({"digest": digest(flags, files), "files": files}))
+
+
+def input_for(sources: list[Path]) -> list[str]:
+    """The arguments that name one source, or several joined in a file that seems to lie beside
+    the first, and so gets the same checks."""
+    if len(sources) == 1:
+        return [str(sources[0])]
+    seeming = sources[0].with_stem(sources[0].stem + JOINED)
+    joined = STAMPS / seeming.relative_to(ROOT)
+    joined.parent.mkdir(parents=True, exist_ok=True)
+    joined.write_text(joined_text(sources))
+    entry = {"type": "file", "name": str(seeming), "external-contents": str(joined)}
+    overlay = joined.with_suffix(".overlay")
+    overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": [entry]}))
+    return [f"--vfsoverlay={overlay}", str(seeming)]
+
+
+def check(sources: list[Path], flags: list[str]) -> list[Outcome]:
     start = time.time()
+    # -H lists every header on stderr, after a dot for each level of nesting.
+    command = [str(CLANG_TIDY), "--quiet", *input_for(sources), "--", *flags, "-H"]
     result = subprocess.run(command, capture_output=True, text=True, cwd=BUILD, check=False)
+    passed = result.returncode == 0
+    name = f"{sources[0].relative_to(ROOT)}"
+    if len(sources) > 1:
+        name += f" and {len(sources) - 1} more"
+    report = with_true_places(result.stdout, sources)
+    errors = re.findall(r"^(.+?):\d+:\d+: .*\[clang-diagnostic-error", report, re.MULTILINE)
+    if errors and len(sources) > 1:
+        print(f"  splitting {name}, which do not compile as one at {errors[0]}", flush=True)
+        return [outcome for part in split(sources, errors) for outcome in check(part, flags)]
+
     listed = re.compile(r"^\.+ (.+)\n", re.MULTILINE)
-    headers = {(BUILD / header).resolve() for header in listed.findall(result.stderr)}
-    files = sorted(str(file) for file in {source, *headers} if file.is_relative_to(ROOT))
-    if result.returncode == 0:
+    included = {(BUILD / header).resolve() for header in listed.findall(result.stderr)}
+    headers = {str(header) for header in included if header.is_relative_to(ROOT)}
+    if passed:
         print(f"  passed {name}", flush=True)
-        # A file that was edited meanwhile has not been checked as it now is.
-        if all(os.path.getmtime(file) < start for file in files):
-            stamp.parent.mkdir(parents=True, exist_ok=True)
-            stamp.write_text(json.dumps({"digest": digest(flags, files), "files": files}))
+        for source in sources:
+            record_pass(source, flags, sorted({str(source), *headers}), start)
     else:
-        details = "" if result.stdout else listed.sub("", result.stderr)
-        print(f"  FAILED {name}\n{result.stdout}{details}", flush=True)
-    return Outcome(result.returncode == 0, files)
+        print(f"  FAILED {name}\n{report or listed.sub('', result.stderr)}", flush=True)
+    return [Outcome(passed, [*map(str, sources), *headers])]
 
 
 def check_all(jobs: dict[Path, list[str]]) -> list[Outcome]:
+    earlier = {source: earlier_pass(source, flags) for source, flags in jobs.items()}
+    batches = make_batches({source: jobs[source] for source in jobs if not earlier[source]})
     workers = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "1"))
     with ThreadPoolExecutor(workers) as pool:
-        return list(pool.map(check, jobs, jobs.values()))
+        outcomes = pool.map(lambda batch: check(batch, jobs[batch[0]]), batches)
+        return [*filter(None, earlier.values()), *chain.from_iterable(outcomes)]
 
 
 def run_clang_tidy(files: list[Path]) -> bool:
     if not files:
         return True
-    print(f"lint: {CLANG_TIDY} on {len(files)} files", flush=True)
+    print(f"lint: clang-tidy on {len(files)} files", flush=True)
     database = json.loads((BUILD / "compile_commands.json").read_text())
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in database}
     outcomes = check_all({f: flags_of(commands[f], f) for f in files if f in commands})

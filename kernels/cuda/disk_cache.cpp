@@ -21,7 +21,7 @@ namespace weft::impl::cuda {
 namespace {
 
 constexpr uint64_t k_default_limit = uint64_t{512} << 20U;
-constexpr uint64_t k_block_size = 4096;
+constexpr uint64_t k_disk_block_bytes = 4096;
 constexpr size_t k_key_digits = 32;
 constexpr std::string_view k_hex_digits = "0123456789abcdef";
 constexpr std::string_view k_suffix = ".kernel";
@@ -145,7 +145,7 @@ std::string checksum(Digest key, std::string_view payload) {
 }
 
 uint64_t blocks_for(uint64_t nbytes) {
-  return (nbytes + k_block_size - 1) / k_block_size;
+  return (nbytes + k_disk_block_bytes - 1) / k_disk_block_bytes;
 }
 
 struct Entry {
@@ -218,7 +218,7 @@ std::optional<std::string> DiskCache::read(const Digest& key) const {
 
 void DiskCache::write(const Digest& key, std::string_view payload) const {
   const uint64_t nbytes = payload.size() + sizeof(Digest);
-  if (folder_ < 0 || blocks_for(nbytes) > limit_ / k_block_size) {
+  if (folder_ < 0 || blocks_for(nbytes) > limit_ / k_disk_block_bytes) {
     return;
   }
   static std::atomic<uint64_t> serial{0};
@@ -245,7 +245,7 @@ void DiskCache::account_for(uint64_t nbytes) const {
   const uint64_t own_blocks = blocks_for(nbytes);
   const auto status = add(own_blocks) ? private_status(tally.descriptor()) : std::nullopt;
   if (status && std::cmp_greater(status->st_size, own_blocks) &&
-      std::cmp_less_equal(status->st_size, limit_ / k_block_size)) {
+      std::cmp_less_equal(status->st_size, limit_ / k_disk_block_bytes)) {
     return;
   }
   // Emptied first, so that what others add meanwhile is counted twice rather than never.
@@ -264,7 +264,7 @@ uint64_t DiskCache::evict() const {
     total += entry.blocks;
   }
   // Leaving a quarter free puts off the next listing for many writes.
-  const uint64_t capacity = limit_ / k_block_size;
+  const uint64_t capacity = limit_ / k_disk_block_bytes;
   const uint64_t goal = capacity - (capacity / 4);
   for (const Entry& entry : entries) {
     if (total <= goal) {

@@ -53,7 +53,7 @@ std::string inputs_source(const KernelSpec& spec) {
       const Window window = spec.windows[input];
       source += text_of(", ", int{window.source}, ", ", int{window.offset}, ", ", int{window.span});
     }
-    source += ">";
+    source += '>';
   }
   return source + text_of(">;\n  static constexpr int k_inputs = ", spec.readings.size(), ";\n");
 }

@@ -1,6 +1,7 @@
 // NumPy's diff, of any order.
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "tests/support/layouts.hpp"
@@ -22,7 +23,7 @@ void take_difference(std::vector<T>& values, Shape& shape, int axis) {
       differences.push_back(static_cast<T>(values[i + pitch] - values[i]));
     }
   }
-  values = differences;
+  values = std::move(differences);
   shape = with_extent(shape, axis, std::max<std::int64_t>(extent - 1, 0));
 }
 

@@ -51,6 +51,7 @@ ChildResult run_child(const std::string& name) {
       "CUDA_CACHE_DISABLE=1 WEFT_CACHE_DIR=\"$WEFT_BENCH_CACHE\" exec /proc/" +
       std::to_string(getpid()) + "/exe --child " + name;
   const auto start = Clock::now();
+  // NOLINTNEXTLINE(bugprone-command-processor): nothing in it comes from outside
   FILE* output = popen(command.c_str(), "r");
   if (output == nullptr) {
     throw std::runtime_error("cannot start a process");
