@@ -112,7 +112,9 @@ struct Loops {
         chains[column] = scalar::neutral<Fold>();
       }
       for (int64_t row = first; row < std::min(first + k_chain, tile.rows); ++row) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
         for (int64_t column = 0; column < tile.columns; ++column) {
           const int64_t i = (row * tile.columns) + column;
           chains[column] = Fold::merge(chains[column], block.lift(i));
