@@ -2,6 +2,14 @@
 # a suite, which the tag [#NAME] selects; tests/support/main.cpp lists the other tags.
 
 file(GLOB suites CONFIGURE_DEPENDS *.cpp)
+if(WEFT_SANITIZE STREQUAL "thread")
+  foreach(suite IN LISTS suites)
+    file(STRINGS ${suite} threading REGEX "std::(j?thread|async)|support/ranks.hpp")
+    if(NOT threading)
+      list(REMOVE_ITEM suites ${suite})
+    endif()
+  endforeach()
+endif()
 add_executable(weft-tests ${suites})
 target_link_libraries(weft-tests PRIVATE weft_test_support)
 set_target_properties(weft-tests PROPERTIES BUILD_RPATH "$ORIGIN;$ORIGIN/../lib")

@@ -22,13 +22,13 @@ std::uint64_t allocations_once_warm(const std::function<void()>& call) {
 
 }  // namespace
 
-TEST_CASE("the library's allocations are counted") {
+TEST_CASE("the library's allocations are counted", "[heap]") {
   const char* const names[] = {"a"};
   CHECK(allocations_once_warm(
             [&] { return Expr::from_call(WeftExpr_Create, "a + 1", +names, 1); }) >= 1000);
 }
 
-TEST_CASE("a warm small add allocates nothing") {
+TEST_CASE("a warm small add allocates nothing", "[heap]") {
   const Array a = ones<float>(device(), 1024);
   const Array b = ones<float>(device(), 1024);
   const Array into = empty_like(a);
@@ -37,7 +37,7 @@ TEST_CASE("a warm small add allocates nothing") {
   CHECK(allocations_once_warm([&] { add_into(a, b, into); }) == 0);
 }
 
-TEST_CASE("views and shapes allocate nothing") {
+TEST_CASE("views and shapes allocate nothing", "[heap]") {
   const Array x = empty<float>(device(), {4, 5, 6});
   CHECK(allocations_once_warm([&] { return x[{1, -1}]; }) == 0);
   CHECK(allocations_once_warm([&] { return x(0, Ellipsis(), Slice::every(2), NewAxis()); }) == 0);

@@ -123,7 +123,7 @@ TEST_CASE("an array on another device is refused", "[gpu][nvrtc]") {
               {"float32* x", "is on cpu", "cuda:"}));
 }
 
-TEST_CASE("warm launches from C allocate nothing", "[gpu][nvrtc]") {
+TEST_CASE("warm launches from C allocate nothing", "[gpu][nvrtc][heap]") {
   const Kernel saxpy = only_kernel(k_saxpy);
   const Array x = ones<float>(device(), 8);
   const Array y = zeros<float>(device(), 8);
@@ -139,7 +139,7 @@ TEST_CASE("warm launches from C allocate nothing", "[gpu][nvrtc]") {
   CHECK(holds(y, std::vector<float>(8, 2 * (k_warm_launches + 1))));
 }
 
-TEST_CASE("warm launches from C++ allocate nothing, on any stream", "[gpu][nvrtc]") {
+TEST_CASE("warm launches from C++ allocate nothing, on any stream", "[gpu][nvrtc][heap]") {
   const Kernel add = only_kernel(R"(
     __global__ void add(weft::View<const float, 2> x, weft::GlobalPtr<float> y, float2 scale) {
       for (const auto i : weft::grid_stride(x.size())) y[i] += scale.y * x.flat(i);

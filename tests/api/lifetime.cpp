@@ -14,6 +14,7 @@
 
 #include "tests/support/driver.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/sanitizer.hpp"
 #include "tests/support/test.hpp"
 
 namespace weft::test {
@@ -21,7 +22,7 @@ namespace weft::test {
 namespace {
 
 // Faults of exit and fork depend on timing.
-constexpr int k_repeats = 200;
+constexpr int k_repeats = WEFT_TEST_SANITIZED ? 8 : 200;
 constexpr std::array k_ways_to_exit{"early-static", "late-static", "early-atexit", "late-atexit"};
 
 /** A handle of each kind, with work still queued. */
@@ -176,8 +177,10 @@ TEST_CASE("handles released during exit are quiet", "[process]") {
     std::vector<std::future<Finished>> children;
     children.reserve(k_ways_to_exit.size());
     for (const char* how : k_ways_to_exit) {
-      children.push_back(std::async(std::launch::async,
-                                    [how] { return run_child("exit-with-handles", {}, {how}); }));
+      // A deleter that does not run keeps what it holds.
+      children.push_back(std::async(std::launch::async, [how] {
+        return run_child("exit-with-handles", {k_no_leak_check}, {how});
+      }));
     }
     for (auto& pending : children) {
       const Finished child = pending.get();
@@ -205,7 +208,7 @@ TEST_CASE("handles released during exit make no CUDA call", "[process][cpu][nvrt
 }
 
 TEST_CASE("after a fork the CPU works and a GPU says why it cannot", "[process]") {
-  const Finished child = run_child("fork", {{"WEFT_NUM_THREADS", "2"}});
+  const Finished child = run_child("fork", {{"WEFT_NUM_THREADS", "2"}, k_no_leak_check});
   CAPTURE(child.output);
   CHECK(child.status == 0);
   CHECK(child.output.empty());

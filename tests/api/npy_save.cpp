@@ -11,6 +11,7 @@
 
 #include "tests/api/npy_files.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/sanitizer.hpp"
 #include "tests/support/temp_folder.hpp"
 #include "tests/support/test.hpp"
 
@@ -158,7 +159,7 @@ TEST_CASE("a failed save leaves the older file and nothing else", "[process]") {
   SECTION("when the file is write-protected") {
     fs::permissions(folder.path(), fs::perms::all);
     fs::permissions(path, fs::perms::owner_read);
-    child = run_child("npy-ordinary-user", {}, {path});
+    child = run_child("npy-ordinary-user", {k_no_leak_check}, {path});
   }
   CAPTURE(child.output);
   CHECK(child.status == 0);

@@ -47,7 +47,7 @@ TEST_CASE("statistics follow arrays") {
   CHECK(held == device().pool_stats().held);
 }
 
-TEST_CASE("released memory is reused and trimming gives it back") {
+TEST_CASE("released memory is reused and trimming gives it back", "[heap]") {
   const Array kept = upload<int>({1, 2, 3});
   device().trim_pool();
   const std::uint64_t at_first = device().pool_stats().held;

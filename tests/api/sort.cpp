@@ -100,7 +100,8 @@ TEST_CASE("a sort that runs out of memory leaves its destination alone") {
   }
 }
 
-TEST_CASE("a sort takes one copy of its keys and indices as scratch, on any axis and view") {
+TEST_CASE("a sort takes one copy of its keys and indices as scratch, on any axis and view",
+          "[large]") {
   struct Case {
     const char* name;
     Shape stored;

@@ -7,9 +7,22 @@
 #include <cstdlib>
 #include <new>
 
+#include "tests/support/sanitizer.hpp"
+
 namespace {
 
 thread_local std::uint64_t allocation_count = 0;
+
+}  // namespace
+
+std::uint64_t weft::test::heap_allocations() {
+  return allocation_count;
+}
+
+// A sanitizer's own operators check that each `delete` matches its `new`.
+#if !WEFT_TEST_SANITIZED
+
+namespace {
 
 void* allocate(std::size_t size, std::align_val_t alignment) noexcept {
   ++allocation_count;
@@ -21,10 +34,6 @@ void* allocate(std::size_t size, std::align_val_t alignment) noexcept {
 constexpr std::align_val_t k_plain{alignof(std::max_align_t)};
 
 }  // namespace
-
-std::uint64_t weft::test::heap_allocations() {
-  return allocation_count;
-}
 
 void* operator new(std::size_t size, std::align_val_t alignment) {
   void* block = allocate(size, alignment);
@@ -62,3 +71,5 @@ void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
 void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
   std::free(block);
 }
+
+#endif

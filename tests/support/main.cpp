@@ -7,9 +7,10 @@
 //   [blas]     skipped unless the device's library for matrix products can be opened
 //   [comm]     skipped on a GPU unless NCCL can be opened
 //   [data]     skipped unless the public data is there; WEFT_TEST_DATA names its folder
-//   [large]    takes much memory or time
+//   [large]    takes much memory or time; skipped under a sanitizer
 //   [process]  starts processes, which may fork, exit or fault
 //   [async]    needs GPU calls to return before their work is done, which a debugger may prevent
+//   [heap]     needs memory to be counted or reused; skipped under a sanitizer
 //
 // Catch2 2 has no way to skip a case once it has begun, so cases are left out before the run.
 
@@ -33,6 +34,7 @@
 
 #include "tests/support/environment.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/sanitizer.hpp"
 
 namespace weft::test {
 namespace {
@@ -59,6 +61,10 @@ Unmet unmet_tags() {
   } else {
     unmet["[gpu]"] = "needs a GPU";
   }
+#if WEFT_TEST_SANITIZED
+  unmet["[large]"] = "too slow under a sanitizer";
+  unmet["[heap]"] = "needs a build with no sanitizer";
+#endif
   if (!std::filesystem::is_directory(data_folder())) {
     unmet["[data]"] = "needs " + data_folder().string();
   }

@@ -1,0 +1,16 @@
+# libFuzzer's targets, for ./run fuzz. Other builds only tell the linter how to compile them.
+add_library(weft_fuzz_sources OBJECT EXCLUDE_FROM_ALL formula.cpp npy.cpp seeds.cpp)
+target_include_directories(weft_fuzz_sources PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(weft_fuzz_sources PRIVATE weft::cxx)
+if(NOT WEFT_SANITIZE STREQUAL "address")
+  return()
+endif()
+
+foreach(program IN ITEMS formula npy seeds)
+  add_executable(weft-fuzz-${program} ${program}.cpp ../support/temp_folder.cpp)
+  target_include_directories(weft-fuzz-${program} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(weft-fuzz-${program} PRIVATE weft::cxx)
+endforeach()
+target_link_options(weft-fuzz-formula PRIVATE -fsanitize=fuzzer)
+target_link_options(weft-fuzz-npy PRIVATE -fsanitize=fuzzer)
+add_custom_target(weft-fuzzers DEPENDS weft-fuzz-formula weft-fuzz-npy weft-fuzz-seeds)
