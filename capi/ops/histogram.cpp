@@ -103,15 +103,12 @@ Array run(const Request& request, Stream& stream, DType dtype, const Array* into
   if (into != nullptr) {
     check_destination(*into, dtype, shape);
   }
-  const bool is_direct =
-      into != nullptr && into->dtype == summed && dtype == summed && into->is_row_major() &&
-      !overlaps_any(into,
-                    {{&request.x, "x"}, {request.weights, "weights"}, {request.edges, "edges"}});
-  // Not produce(): even with no bins, the samples must be looked at and reported.
-  Array totals = is_direct ? *into : Array::empty(stream, summed, shape);
+  // Never `into` itself, which a failure after the totals were cleared would leave changed. Nor
+  // produce(): even with no bins, the samples must be looked at and reported.
+  Array totals = Array::empty(stream, summed, shape);
   HeldBadIndex bad_sample;
   bad_sample.run([&] { fill_totals(request, totals); });
-  if (!is_direct && (into != nullptr || dtype != summed)) {
+  if (into != nullptr || dtype != summed) {
     Computation computation;
     totals =
         evaluate(computation, computation.cast(computation.input(totals, "totals"), dtype), into);

@@ -9,8 +9,12 @@ namespace {
 
 constexpr int64_t k_no_stream = -1;
 constexpr int64_t k_last_named_stream = 2;
-// Nothing is mapped this low, so such a value is a mistake, and the driver would crash on it.
-constexpr int64_t k_lowest_address = 4096;
+
+// The driver would crash on a value that cannot be the address of its object.
+bool can_be_address(int64_t value) {
+  constexpr int64_t k_lowest = 4096;
+  return value >= k_lowest && value % alignof(void*) == 0;
+}
 
 ForeignStreams& foreign_streams_of(const Device& device) {
   return dynamic_cast<ForeignStreams&>(device.backend());
@@ -28,7 +32,7 @@ void* borrower_of(int64_t consumer_stream, const Device& device) {
     refuse("consumer_stream is ", consumer_stream, "; for an array on the CPU it must be -1");
   }
   if (consumer_stream <= 0 ||
-      (consumer_stream > k_last_named_stream && consumer_stream < k_lowest_address)) {
+      (consumer_stream > k_last_named_stream && !can_be_address(consumer_stream))) {
     refuse("consumer_stream is ", consumer_stream, "; it must be -1 (no ordering), 1 (the legacy ",
            "default stream), 2 (the per-thread default stream) or a CUstream");
   }

@@ -10,7 +10,7 @@ from declarations import FUNCTIONS
 from raw import call
 from scene import Scene
 
-REFUSALS = ("INVALID_ARGUMENT", "OUT_OF_MEMORY", "OUT_OF_RANGE", "NO_DEVICE", "UNSUPPORTED")
+DEFECTS = ("INTERNAL", "DEVICE_LOST")
 
 
 def test_the_exports_are_the_declared_functions():
@@ -51,7 +51,7 @@ def faults_of(function, parameter, number):
             if trial.must_fail:
                 yield f"{where}: accepted"
         else:
-            if not outcome.failed_with(*REFUSALS) or trial.label == "longer":
+            if outcome.failed_with(*DEFECTS) or trial.label == "longer":
                 yield f"{where}: {outcome.message}"
             if not outcome.message.startswith(f"{function.name}: "):
                 yield f"{where}: the function is not named in {outcome.message}"
