@@ -38,7 +38,7 @@ namespace weft::impl::cuda {
   FUNCTION(cuGraphInstantiateWithFlags) \
   FUNCTION(cuGraphLaunch)               \
   FUNCTION(cuInit)                      \
-  FUNCTION(cuLaunchKernel)              \
+  FUNCTION(cuLaunchKernelEx)            \
   FUNCTION(cuMemAllocFromPoolAsync)     \
   FUNCTION(cuMemFreeAsync)              \
   FUNCTION(cuMemFreeHost)               \

@@ -42,11 +42,12 @@ KernelCache::Passes KernelCache::load(const Digest& key, const KernelSpec& spec,
   const Context::Scope scope(context_);
   CUmodule module = nullptr;
   context_.call(driver().cuModuleLoadData, &module, compiled.image.c_str());
-  Passes passes{};
+  Passes passes{.start_early = can_start_early(compiled.ptx)};
   const std::vector<std::string> names = entry_names(*spec.kernel);
   for (size_t pass = 0; pass < names.size(); ++pass) {
-    context_.call(driver().cuModuleGetFunction, &passes[pass], module, names[pass].c_str());
-    allow_all_shared_memory(context_, passes[pass]);
+    context_.call(driver().cuModuleGetFunction, &passes.functions[pass], module,
+                  names[pass].c_str());
+    allow_all_shared_memory(context_, passes.functions[pass]);
   }
 
   std::unique_lock lock(mutex_);

@@ -11,7 +11,10 @@ namespace weft::impl::cuda {
 // The generated kernels that are loaded on one GPU. They stay loaded, since graphs refer to them.
 class KernelCache {
  public:
-  using Passes = std::array<CUfunction, k_most_passes>;
+  struct Passes {
+    std::array<CUfunction, k_most_passes> functions{};
+    bool start_early = false;
+  };
 
   explicit KernelCache(const Context& context) : context_(context) {}
 

@@ -5,6 +5,8 @@
 namespace weft::impl::cuda {
 namespace {
 
+constexpr std::string_view k_wait_for_last_kernel = "griddepcontrol.wait";
+
 constexpr std::array k_reading_names{"aligned",   "shifted",  "repeated",
                                      "scattered", "position", "transposed"};
 constexpr std::array k_fold_names{"Sum", "Prod", "Min",    "Max",   "Mean",
@@ -129,6 +131,12 @@ std::vector<std::string> entry_names(const KernelTemplate& kernel) {
   return names;
 }
 
+bool can_start_early(std::string_view ptx) {
+  // The assembler takes read-only loads for constants, and may move them above the wait.
+  return ptx.find(k_wait_for_last_kernel) != std::string_view::npos &&
+         ptx.find("ld.global.nc") == std::string_view::npos;
+}
+
 CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int architecture) {
   const KernelTemplate& known = *spec.kernel;
   const std::string kernel =
@@ -143,11 +151,15 @@ CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int 
       architecture < 80 ? std::min(spec.least_blocks, 1024 / spec.block_size) : spec.least_blocks;
   const std::string bounds =
       least_blocks > 0 ? text_of(spec.block_size, ", ", least_blocks) : text_of(spec.block_size);
+  const std::string opening =
+      architecture >= 90
+          ? text_of("  asm volatile(\"", k_wait_for_last_kernel, ";\" ::: \"memory\");\n")
+          : "";
   const std::vector<std::string> names = entry_names(known);
   for (size_t pass = 0; pass < names.size(); ++pass) {
     source += text_of("extern \"C\" __global__ void __launch_bounds__(", bounds, ") ", names[pass],
-                      "(const __grid_constant__ Kernel kernel) {\n  kernel.", known.passes[pass],
-                      "();\n}\n");
+                      "(const __grid_constant__ Kernel kernel) {\n", opening, "  kernel.",
+                      known.passes[pass], "();\n}\n");
   }
   source += "}\n";
 

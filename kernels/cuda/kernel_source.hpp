@@ -27,4 +27,8 @@ inline constexpr KernelTemplate k_contiguous{"contiguous", "Contiguous", {"run"}
 // The definition of `struct Kernel` for it.
 std::string contiguous_source(const KernelSpec& spec);
 
+// Whether a module's kernels wait by themselves for the one before them on the stream. They can
+// then be started while that one ends, which saves about a microsecond each.
+bool can_start_early(std::string_view ptx);
+
 }  // namespace weft::impl::cuda

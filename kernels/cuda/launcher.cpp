@@ -41,22 +41,27 @@ void Launcher::launch(KernelPlan plan) const {
   void* parameters = words.data();
   for (int pass = 0; pass < k_most_passes; ++pass) {
     if (plan.blocks[pass] > 0) {
-      launch(LaunchTask{.function = passes[pass],
+      launch(LaunchTask{.function = passes.functions[pass],
                         .grid = {static_cast<uint32_t>(plan.blocks[pass]), 1, 1},
                         .block = {static_cast<uint32_t>(plan.spec.block_size), 1, 1},
                         .shared_nbytes = plan.shared_bytes[pass],
-                        .arguments = &parameters});
+                        .arguments = &parameters},
+             passes.start_early);
     }
   }
 }
 
-void Launcher::launch(const LaunchTask& task) const {
+void Launcher::launch(const LaunchTask& task, bool start_early) const {
   context().check_usable();
-  const auto& function = driver().cuLaunchKernel;
+  CUlaunchAttribute early{};
+  early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  early.value.programmaticStreamSerializationAllowed = 1;
+  const CUlaunchConfig config{
+      task.grid[0],  task.grid[1],       task.grid[2], task.block[0], task.block[1],
+      task.block[2], task.shared_nbytes, stream_,      &early,        start_early ? 1U : 0U};
+  const auto& function = driver().cuLaunchKernelEx;
   const auto attempt = [&] {
-    return function.call(static_cast<CUfunction>(task.function), task.grid[0], task.grid[1],
-                         task.grid[2], task.block[0], task.block[1], task.block[2],
-                         task.shared_nbytes, stream_, task.arguments, nullptr);
+    return function.call(&config, static_cast<CUfunction>(task.function), task.arguments, nullptr);
   };
   // Switching contexts costs as much as all the rest of Weft's part. The driver takes the context
   // from any stream but the legacy default one; should it not, it queues nothing and says so.

@@ -47,7 +47,8 @@ class Launcher {
   };
 
   void launch(KernelPlan plan) const;
-  void launch(const LaunchTask& task) const;
+  // With `start_early` the kernel must itself wait for the one before it.
+  void launch(const LaunchTask& task, bool start_early = false) const;
   void fill_bytes(void* target, uint8_t value, uint64_t nbytes) const;
 
   // Adds RangeReport of kernels/cuda/device/range_report.cuh. `message` must live for ever.

@@ -54,14 +54,15 @@ struct FirstPass {
   int64_t blocks;
   int64_t steps;  // behind each result
   int64_t steps_per_round;
+  int64_t blocks_wanted;  // with all parts
 };
 
 // Cuts the steps into parts, and adds FoldResults of kernels/cuda/device/fold_results.cuh.
-void finish_plan(KernelPlan& plan, const ReduceTask& task, FirstPass pass, int multiprocessors) {
+void finish_plan(KernelPlan& plan, const ReduceTask& task, FirstPass pass) {
   const int64_t results = task.kept.size();
   const int64_t rounds = ceil_divide(pass.steps, pass.steps_per_round);
-  const int64_t wanted = std::max(multiprocessors * k_blocks_per_multiprocessor / pass.blocks,
-                                  ceil_divide(rounds, k_most_rounds));
+  const int64_t wanted =
+      std::max(pass.blocks_wanted / pass.blocks, ceil_divide(rounds, k_most_rounds));
   const int64_t affordable = task.reduced.size() / (k_input_per_state_byte * state_size(task)) *
                              item_size(task.operands[task.lead].dtype);
   const int64_t most_parts =
@@ -120,8 +121,10 @@ KernelPlan plan_rows(const ReduceTask& task, int multiprocessors) {
   plan.spec.settings.push_back({"results", results});
   plan.parameters.add(std::countr_zero(static_cast<unsigned>(lanes)));
   const int64_t blocks = ceil_divide(task.kept.size(), int64_t{k_block_size} / lanes * results);
-  finish_plan(plan, task, {blocks, layout.packet_count(), int64_t{lanes} * unroll},
-              multiprocessors);
+  // Twice the blocks end more evenly, which pays where merging their states is cheap.
+  const bool merges_cheaply = task.fold != Fold::var && task.fold != Fold::std;
+  const int64_t wanted = multiprocessors * k_blocks_per_multiprocessor * (merges_cheaply ? 2 : 1);
+  finish_plan(plan, task, {blocks, layout.packet_count(), int64_t{lanes} * unroll, wanted});
   return plan;
 }
 
@@ -141,7 +144,9 @@ KernelPlan plan_columns(const ReduceTask& task, int multiprocessors) {
   plan.spec.settings.push_back({"reduced_rank", task.reduced.rank()});
   plan.parameters.add_walk(task.reduced);
   plan.parameters.add_narrow_divisor(teams);
-  finish_plan(plan, task, {blocks, steps, k_block_size / teams * unroll}, multiprocessors);
+  finish_plan(plan, task,
+              {blocks, steps, k_block_size / teams * unroll,
+               multiprocessors * k_blocks_per_multiprocessor});
   return plan;
 }
 

@@ -102,6 +102,23 @@ TEST_CASE("launches work whatever context the thread has, and leave it current",
   }
 }
 
+TEST_CASE("operations wait for a kernel that lets the next one start early", "[gpu][nvrtc]") {
+  const Kernel late_fill = only_kernel(R"(
+    __global__ void late_fill(int* to, int value) {
+    #if __CUDA_ARCH__ >= 900
+      asm volatile("griddepcontrol.launch_dependents;");
+    #endif
+      for (int nap = 0; nap < 20; ++nap) __nanosleep(1'000'000);
+      to[blockIdx.x * blockDim.x + threadIdx.x] = value;
+    })");
+  const Array x = zeros<int>(device(), k_count);
+  // The first round compiles, which takes longer than the kernel.
+  for (int value = 1; value <= 3; ++value) {
+    late_fill(Launch::grid(k_count / 256, 256), x, value);
+    CHECK(holds_one<std::int64_t>(sum(x + 1), k_count * (value + 1)));
+  }
+}
+
 TEST_CASE("a launch is ordered against other streams by what it reads and writes", "[gpu][nvrtc]") {
   const Kernel slow_copy = warm_slow_copy();
   const Stream second = Stream::create(device());

@@ -163,6 +163,17 @@ TEST_CASE("a product and a sum round separately", "[nvrtc]") {
   CHECK_FALSE(has(ptx, ".ftz"));
 }
 
+TEST_CASE("a kernel starts early only if it waits before any read", "[nvrtc]") {
+  const Array x = array_of(DType::float32, {1000});
+  Computation computation;
+  const ElementwiseTask task = task_of(computation, computation.input(x, "x"), x);
+  const std::string ptx = ptx_of(plan_elementwise(task), 90);
+  CHECK(can_start_early(ptx));
+  CHECK(ptx.find("griddepcontrol.wait") < ptx.find("ld.global"));
+  CHECK_FALSE(can_start_early(ptx + "ld.global.nc.f32"));
+  CHECK_FALSE(can_start_early(ptx_of(plan_elementwise(task), 80)));
+}
+
 TEST_CASE("fills and ranges read no memory", "[nvrtc]") {
   const bool is_range = GENERATE(false, true);
   Computation computation;
