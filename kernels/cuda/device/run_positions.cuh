@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/device/range_report.cuh"
+#include "kernels/scalar/scan_steps.hpp"
 
 namespace weft::impl::device {
 
@@ -35,28 +36,17 @@ struct RunPositions {
     __shared__ int64_t bounds[2];
     const int64_t last = least(first() + k_share, length);
     if (threadIdx.x < 2) {
-      bounds[threadIdx.x] = run_of(threadIdx.x == 0 ? first() : last - 1, 0, run_count);
+      bounds[threadIdx.x] =
+          scalar::first_after(ends, threadIdx.x == 0 ? first() : last - 1, 0, run_count);
     }
     __syncthreads();
     for (int64_t i = first() + threadIdx.x; i < last; i += k_block_size) {
-      positions[i] = run_of(i, bounds[0], bounds[1]);
+      positions[i] = scalar::first_after(ends, i, bounds[0], bounds[1]);
     }
   }
 
  private:
   static WEFT_DEVICE_FUNCTION int64_t first() { return static_cast<int64_t>(blockIdx.x) * k_share; }
-
-  WEFT_DEVICE_FUNCTION int64_t run_of(int64_t position, int64_t low, int64_t high) const {
-    while (low < high) {
-      const int64_t middle = low + ((high - low) / 2);
-      if (ends[middle] <= position) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  }
 };
 
 }  // namespace weft::impl::device
