@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import raw
 from declarations import FUNCTIONS
-from raw import call, library
+from raw import library
 from scene import Scene
 
 # Short and long rows take different algorithms, and transposed ones need copies.
@@ -94,9 +94,7 @@ def sweep(function, layout, on_device, failures):
 
 
 def memory_in_use():
-    device = call("WeftDevice_Open", None)
-    call("WeftDevice_Synchronize", device)
-    return call("WeftDevice_GetPoolStats", device), library.faults_live_blocks()
+    return raw.bytes_in_use(), library.faults_live_blocks()
 
 
 def has_grown_past(before):

@@ -112,3 +112,9 @@ def contents(array):
     data = ctypes.create_string_buffer(call("WeftArray_GetNBytes", array))
     call("WeftArray_ToHost", array, data, len(data))
     return data.raw
+
+
+def bytes_in_use():
+    device = call("WeftDevice_Open", None)
+    call("WeftDevice_Synchronize", device)
+    return call("WeftDevice_GetPoolStats", device)

@@ -7,10 +7,17 @@ import pytest
 import raw
 from bad_values import trials
 from declarations import FUNCTIONS
-from raw import call
+from raw import bytes_in_use, call
 from scene import Scene
 
-DEFECTS = ("INTERNAL", "DEVICE_LOST")
+REFUSALS = (
+    "INVALID_ARGUMENT",
+    "OUT_OF_MEMORY",
+    "OUT_OF_RANGE",
+    "NO_DEVICE",
+    "UNSUPPORTED",
+    "COMPILE",
+)
 
 
 def test_the_exports_are_the_declared_functions():
@@ -51,7 +58,7 @@ def faults_of(function, parameter, number):
             if trial.must_fail:
                 yield f"{where}: accepted"
         else:
-            if outcome.failed_with(*DEFECTS) or trial.label == "longer":
+            if not outcome.failed_with(*REFUSALS) or trial.label == "longer":
                 yield f"{where}: {outcome.message}"
             if not outcome.message.startswith(f"{function.name}: "):
                 yield f"{where}: the function is not named in {outcome.message}"
@@ -67,12 +74,6 @@ def faults_of(function, parameter, number):
                 yield f"{where}: an array changed"
         # A GPU reports a bad index only now.
         raw.attempt(FUNCTIONS["WeftDevice_Synchronize"], {"device": scene.device})
-
-
-def bytes_in_use():
-    device = call("WeftDevice_Open", None)
-    call("WeftDevice_Synchronize", device)
-    return call("WeftDevice_GetPoolStats", device)
 
 
 @pytest.mark.parametrize("name", [name for name in FUNCTIONS if not name.endswith("_Release")])
