@@ -12,6 +12,15 @@ void move_origin(Array& view, int axis, int64_t position) {
   }
 }
 
+// How many of 0, step, 2 * step and so on come before `distance`.
+int64_t steps_within(int64_t distance, int64_t step) {
+  if (step > 0 ? distance <= 0 : distance >= 0) {
+    return 0;
+  }
+  // A division would be a large part of the cost of the commonest view.
+  return step == 1 ? distance : ((distance - (step > 0 ? 1 : -1)) / step) + 1;
+}
+
 void erase_axis(Array& view, int axis) {
   view.shape.erase(axis);
   view.strides.erase(axis);
@@ -58,11 +67,8 @@ Array slice(const Array& array, int32_t axis, int64_t start, int64_t stop, int64
     return std::clamp(position < 0 ? position + extent : position, lowest, lowest + extent);
   };
   const int64_t first = bound(start);
-  const int64_t distance = bound(stop) - first;
-  const bool is_empty = step > 0 ? distance <= 0 : distance >= 0;
-  const int64_t count = is_empty ? 0 : ((distance - (step > 0 ? 1 : -1)) / step) + 1;
 
-  Array view = narrow(array, axis, first, count);
+  Array view = narrow(array, axis, first, steps_within(bound(stop) - first, step));
   // A step past the whole axis is never taken, and could overflow.
   if (step >= -extent && step <= extent) {
     view.strides[axis] *= step;
