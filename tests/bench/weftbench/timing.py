@@ -37,7 +37,8 @@ def seconds_for(calls: int, call: Callable[[], Any], wait: Callable[[Any], None]
     return time.perf_counter() - start
 
 
-CAREFUL_GPU = Clock(samples=5, sample_seconds=0.008, total_seconds=0.1)
+# A lone call in JAX takes about 0.4 ms more than its kernel, and varies. Short runs would show that.
+CAREFUL_GPU = Clock(samples=5, sample_seconds=0.02, total_seconds=0.1)
 QUICK_GPU = Clock(samples=3, sample_seconds=0.003, total_seconds=0.04)
 CAREFUL_CPU = Clock(samples=7, sample_seconds=0.005, total_seconds=0.5)
 QUICK_CPU = Clock(samples=3, sample_seconds=0.001, total_seconds=0.1)
