@@ -28,7 +28,8 @@ Folding sum_or_prod(Computation& computation, Value x, const ReduceRequest& requ
   if (result == DType::boolean) {
     return logical_folding(computation, x, is_prod);
   }
-  x = computation.cast(x, result);
+  // An integer has the same bits as uint64 and as int64, and one cast is easier to see through.
+  x = computation.cast(x, result == DType::uint64 && !is_float(x.dtype) ? DType::int64 : result);
   // Wrapping arithmetic in int64 gives the right low bits for every integer dtype.
   x = is_float(result) ? without_halves(computation, x) : computation.cast(x, DType::int64);
   return {is_prod ? Fold::prod : Fold::sum, x, result, is_prod ? 1 : 0};

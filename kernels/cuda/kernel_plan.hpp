@@ -53,8 +53,10 @@ struct KernelSpec {
   SmallVector<Window, 16> windows{};         // one for each reading, or none
   SmallVector<Setting<int>, 16> settings{};  // each is Config::k_NAME
   SmallVector<Setting<DType>, 4> types{};    // each is Config::NAME
-  std::optional<Fold> fold{};                // Config::Fold, over Config::Value
+  std::optional<Fold> fold{};                // Config::Fold, over the program's result
   bool skip_nan = false;
+  // Config::k_fold_casts: Value and apply() stop before the program's last node, which is a cast.
+  bool fold_casts = false;
   int block_size = k_block_size;  // Config::k_block_size
   int least_blocks = 0;  // if not 0, registers are limited to fit so many on a multiprocessor
 

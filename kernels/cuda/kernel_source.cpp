@@ -71,12 +71,18 @@ std::string config_source(const KernelSpec& spec) {
     source += text_of("  using ", name, " = ", info(dtype).cpp_name, ";\n");
   }
   if (spec.program != nullptr) {
-    source += text_of("  using Value = ", info(spec.program->result_dtype()).cpp_name, ";\n",
-                      inputs_source(spec), program_source(*spec.program));
+    Program program = *spec.program;
+    if (spec.fold_casts) {
+      program.result = program.nodes[program.result].arguments[0];
+    }
+    source += text_of("  using Value = ", info(program.result_dtype()).cpp_name, ";\n",
+                      inputs_source(spec), program_source(program));
   }
   if (spec.fold) {
-    source += text_of("  using Fold = scalar::", row_of(k_fold_names, *spec.fold), "<Value, ",
-                      spec.skip_nan ? "true" : "false", ">;\n");
+    const auto truth = [](bool value) { return value ? "true" : "false"; };
+    source += text_of("  using Fold = scalar::", row_of(k_fold_names, *spec.fold), '<',
+                      info(spec.program->result_dtype()).cpp_name, ", ", truth(spec.skip_nan),
+                      ">;\n  static constexpr bool k_fold_casts = ", truth(spec.fold_casts), ";\n");
   }
   return source + "};\n";
 }
@@ -106,6 +112,7 @@ Digest KernelSpec::digest() const {
   digest.add(reinterpret_cast<uintptr_t>(kernel)).add(block_size);
   digest.add(bytes(wide_index, fold.has_value(), fold.value_or(Fold::sum), skip_nan, least_blocks,
                    readings.size(), settings.size(), types.size()));
+  digest.add(fold_casts);
   for (int input = 0; input < readings.size(); ++input) {
     digest.add(bytes(readings[input], operands[input].dtype));
   }

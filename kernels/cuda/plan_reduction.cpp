@@ -34,6 +34,24 @@ int packets_in_flight(const ReduceTask& task, const RowLayout& layout) {
   return power_of_two_from(k_bytes_in_flight / bytes, k_most_packets_in_flight);
 }
 
+// Each block of a variance ends with merges that divide, so it does better with half as many.
+int64_t blocks_wanted(const ReduceTask& task, int multiprocessors) {
+  const bool is_spread = task.fold == Fold::var || task.fold == Fold::std;
+  return multiprocessors * k_blocks_per_multiprocessor / (is_spread ? 2 : 1);
+}
+
+// Whether kernels/cuda/device/fold_narrow.cuh applies.
+bool folds_narrow(const ReduceTask& task) {
+  const Node& result = task.program.nodes[task.program.result];
+  const bool adds_up = task.fold == Fold::sum || task.fold == Fold::mean ||
+                       task.fold == Fold::var || task.fold == Fold::std;
+  if (!adds_up || task.skip_nan || result.kind != NodeKind::cast) {
+    return false;
+  }
+  const DType source = task.program.nodes[result.arguments[0]].dtype;
+  return !is_float(source) && item_size(source) <= 2;
+}
+
 KernelPlan start_plan(const KernelTemplate& kernel, const ReduceTask& task,
                       const RowLayout& layout) {
   const bool wide_index = needs_wide_index(task.kept, &task.reduced);
@@ -43,6 +61,7 @@ KernelPlan start_plan(const KernelTemplate& kernel, const ReduceTask& task,
   plan.spec.fold = task.fold;
   plan.spec.skip_nan = task.skip_nan;
   plan.spec.settings.push_back({"kept_rank", task.kept.rank()});
+  plan.spec.fold_casts = folds_narrow(task);
   layout.add_to(plan.spec);
   plan.parameters.add_operands(task.program, task.operands);
   layout.add_to(plan.parameters);
@@ -67,8 +86,7 @@ void finish_plan(KernelPlan& plan, const ReduceTask& task, FirstPass pass) {
                              item_size(task.operands[task.lead].dtype);
   const int64_t most_parts =
       std::max<int64_t>(std::min({wanted, affordable, rounds / k_least_rounds}), 1);
-  const int64_t steps_per_part = ceil_divide(rounds, most_parts) * pass.steps_per_round;
-  const int64_t parts = ceil_divide(pass.steps, steps_per_part);
+  const int64_t parts = ceil_divide(rounds, ceil_divide(rounds, most_parts));
   // Each lane of the second pass takes about eight parts.
   const int64_t teams =
       std::min<int64_t>(results, k_block_size / power_of_two_from(parts / 8, k_block_size));
@@ -79,7 +97,6 @@ void finish_plan(KernelPlan& plan, const ReduceTask& task, FirstPass pass) {
   parameters.add(task.reduced.size());
   parameters.add(std::bit_cast<int64_t>(task.correction));
   parameters.add_divisor(pass.blocks);
-  parameters.add(steps_per_part);
   parameters.add(parts);
   parameters.add_narrow_divisor(teams);
   parameters.add_address(nullptr);
@@ -122,8 +139,8 @@ KernelPlan plan_rows(const ReduceTask& task, int multiprocessors) {
   plan.parameters.add(std::countr_zero(static_cast<unsigned>(lanes)));
   const int64_t blocks = ceil_divide(task.kept.size(), int64_t{k_block_size} / lanes * results);
   // Twice the blocks end more evenly, which pays where merging their states is cheap.
-  const bool merges_cheaply = task.fold != Fold::var && task.fold != Fold::std;
-  const int64_t wanted = multiprocessors * k_blocks_per_multiprocessor * (merges_cheaply ? 2 : 1);
+  const bool merges_cheaply = state_size(task) <= 8;
+  const int64_t wanted = blocks_wanted(task, multiprocessors) * (merges_cheaply ? 2 : 1);
   finish_plan(plan, task, {blocks, layout.packet_count(), int64_t{lanes} * unroll, wanted});
   return plan;
 }
@@ -145,8 +162,7 @@ KernelPlan plan_columns(const ReduceTask& task, int multiprocessors) {
   plan.parameters.add_walk(task.reduced);
   plan.parameters.add_narrow_divisor(teams);
   finish_plan(plan, task,
-              {blocks, steps, k_block_size / teams * unroll,
-               multiprocessors * k_blocks_per_multiprocessor});
+              {blocks, steps, k_block_size / teams * unroll, blocks_wanted(task, multiprocessors)});
   return plan;
 }
 

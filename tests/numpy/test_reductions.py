@@ -94,6 +94,16 @@ def test_variance_about_a_large_mean(device, rng, dtype, mean):
         check(x, "var", axis)
 
 
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "int16", "uint16"])
+@pytest.mark.parametrize("name", ["sum", "mean", "var"])
+def test_narrow_integers_at_the_ends_of_their_range(device, rng, name, dtype):
+    ends = np.array([np.iinfo(dtype).min, np.iinfo(dtype).max], dtype)
+    for share_of_highest in (0, 0.001, 0.5, 1):
+        x = layouts.twin(device, ends[(rng.random((301, 4099)) < share_of_highest).astype(int)])
+        for axis in (None, 0, 1):
+            check(x, name, axis)
+
+
 @pytest.mark.parametrize("dtype", ["int8", "uint16", "float32", "float64"])
 @pytest.mark.parametrize("name", ["argmin", "argmax"])
 def test_first_of_many_equals_wins_in_ragged_rows(device, rng, name, dtype):

@@ -1,6 +1,7 @@
 // The start of a reduction: the state of the values that a thread has loaded together.
 #pragma once
 
+#include "kernels/cuda/device/fold_narrow.cuh"
 #include "kernels/scalar/folds.hpp"
 
 namespace weft::impl::device {
@@ -53,11 +54,16 @@ struct Batch<scalar::ArgExtreme<T, SkipNan, Largest>> {
 // The state of Count values, in runs of Run that are each in the order of their positions. Both are
 // powers of two. position_of(first, i) is that of value i of the run from `first`, or for a copy no
 // less than its original's.
-template <class Fold, int Count, int Run, class Value, class Locate, class Presence>
-WEFT_DEVICE_FUNCTION typename Fold::State lift_loaded(const Value* values,
-                                                      const Locate& position_of, bool all_present,
-                                                      const Presence& is_present) {
-  if constexpr (requires { typename Batch<Fold>::Winner; }) {
+template <class Config, int Count, int Run, class Locate, class Presence>
+WEFT_DEVICE_FUNCTION typename Config::Fold::State lift_loaded(const typename Config::Value* values,
+                                                              const Locate& position_of,
+                                                              bool all_present,
+                                                              const Presence& is_present) {
+  using Fold = typename Config::Fold;
+  if constexpr (Config::k_fold_casts) {
+    return all_present ? lift_narrow<Fold, Count>(values, [](int /*i*/) { return true; })
+                       : lift_narrow<Fold, Count>(values, is_present);
+  } else if constexpr (requires { typename Batch<Fold>::Winner; }) {
     typename Fold::State state;
 #pragma unroll
     for (int first = 0; first < Count; first += Run) {

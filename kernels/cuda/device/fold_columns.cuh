@@ -43,11 +43,11 @@ struct FoldColumns {
     for (State& state : states) {
       state = Fold::identity();
     }
-    const Index begin = part * static_cast<Index>(results.steps_per_part);
-    const Index end =
-        is_active ? least<Index>(begin + results.steps_per_part, results.totals.count) : 0;
+    const int round = lanes * k_unroll;
+    const Index end = is_active ? static_cast<Index>(results.totals.count) : 0;
 #pragma unroll 1
-    for (Index step = begin + lane; step < end; step += lanes * k_unroll) {
+    for (Index step = (part * round) + lane; step < end;
+         step += static_cast<Index>(results.parts) * round) {
       fold_step(step, end, lanes, packet, states);
     }
 
@@ -96,7 +96,7 @@ struct FoldColumns {
         column[u] = values[u][i];
       }
       states[i] =
-          Fold::merge(states[i], lift_loaded<Fold, k_unroll, k_run>(
+          Fold::merge(states[i], lift_loaded<Config, k_unroll, k_run>(
                                      column, position_of, is_present(k_unroll - 1), is_present));
     }
   }

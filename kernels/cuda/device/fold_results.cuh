@@ -38,8 +38,9 @@ struct Teams {
   }
 };
 
-// The values behind each result are cut into parts, which different blocks fold. With more than one
-// part, the states go to `partials` and a second pass merges them.
+// The values behind each result are dealt out, a round at a time, to parts that different blocks
+// fold. Blocks that run together then read neighbouring memory, which is faster than a stretch for
+// each. With more than one part, the states go to `partials` and a second pass merges them.
 template <class Config>
 struct FoldResults {
   using Index = typename Config::Index;
@@ -50,7 +51,6 @@ struct FoldResults {
   int64_t count;
   scalar::FoldTotals totals;
   Divisor<Index> blocks_per_part;
-  int64_t steps_per_part;
   int64_t parts;
   Teams merging;
   GlobalPtr<State> partials;
@@ -93,7 +93,7 @@ struct FoldResults {
   }
 
   WEFT_DEVICE_FUNCTION void merge_parts(Address output) const {
-    constexpr int k_at_once = 8;
+    constexpr int k_at_once = sizeof(State) <= 8 ? 16 : 8;
     const auto [lane, team] = merging.teams.divide(threadIdx.x);
     const int lanes = merging.lanes();
     const Index result =

@@ -47,10 +47,11 @@ struct FoldRows {
       starts[r].of[k_last] = 0;
       states[r] = Fold::identity();
     }
-    const Index begin = part * static_cast<Index>(results.steps_per_part);
-    const Index end = least<Index>(begin + results.steps_per_part, reduced.packet_count);
+    const int round = lanes * k_unroll;
+    const auto end = static_cast<Index>(reduced.packet_count);
 #pragma unroll 1
-    for (Index step = begin + lane; step < end; step += lanes * k_unroll) {
+    for (Index step = (part * round) + lane; step < end;
+         step += static_cast<Index>(results.parts) * round) {
       fold_step(step, end, lanes, starts, states);
     }
 
@@ -94,7 +95,7 @@ struct FoldRows {
         return step + (i / k_width * lanes) < end &&
                reduced.holds(packets[r][i / k_width].first + (i % k_width));
       };
-      states[r] = Fold::merge(states[r], lift_loaded<Fold, k_unroll * k_width, k_run>(
+      states[r] = Fold::merge(states[r], lift_loaded<Config, k_unroll * k_width, k_run>(
                                              values, position_of, all_present, is_present));
     }
   }
