@@ -60,6 +60,12 @@ void check_flags(uint64_t flags, uint64_t known, std::string_view name) {
   }
 }
 
+void check_reserved(int32_t reserved) {
+  if (reserved != 0) {
+    refuse("options->reserved is ", reserved, "; it must be 0");
+  }
+}
+
 void read_options(const void* options, size_t first_size, std::span<std::byte> known) {
   if (options == nullptr) {
     return;
@@ -87,17 +93,14 @@ ReduceRequest reduce_arguments(WeftReduction reduction, const int32_t* axes, int
                                const WeftReduceOptions* options) {
   const WeftReduceOptions known = options_argument(options);
   check_flags(known.flags, WEFT_REDUCE_KEEP_DIMS | WEFT_REDUCE_SKIP_NAN, "options->flags");
-  if (known.reserved != 0) {
-    refuse("options->reserved is ", known.reserved, "; it must be 0");
-  }
+  check_reserved(known.reserved);
   return {
       .reduction = reduction_argument(reduction),
       .axes = axes_argument(axes, naxes),
       .keep_dims = (known.flags & WEFT_REDUCE_KEEP_DIMS) != 0,
       .skip_nan = (known.flags & WEFT_REDUCE_SKIP_NAN) != 0,
       .correction = known.correction,
-      .dtype = known.dtype != 0 ? std::optional(dtype_argument(known.dtype, "options->dtype"))
-                                : std::nullopt,
+      .dtype = dtype_option(known.dtype),
   };
 }
 

@@ -77,6 +77,11 @@ inline DType dtype_argument(WeftDType dtype, std::string_view name = "dtype") {
   return enum_argument<DType>(dtype, k_dtype_count, name, "WEFT_DTYPE_");
 }
 
+// The field of an options struct, in which 0 asks for the default.
+inline std::optional<DType> dtype_option(WeftDType dtype) {
+  return dtype != 0 ? std::optional(dtype_argument(dtype, "options->dtype")) : std::nullopt;
+}
+
 inline Op op_argument(WeftOp op) {
   const auto known = enum_argument<Op>(op, k_op_count, "op", "WEFT_OP_");
   CallTrace::name_operation(info(known).name);
@@ -91,6 +96,7 @@ inline Reduction reduction_argument(WeftReduction reduction) {
 }
 
 void check_flags(uint64_t flags, uint64_t known, std::string_view name = "flags");
+void check_reserved(int32_t reserved);
 
 // Fills `known` from an options struct of any version; what the caller's lacks stays zero.
 void read_options(const void* options, size_t first_size, std::span<std::byte> known);

@@ -1,11 +1,15 @@
 #include "capi/ops/index.hpp"
 
 #include "capi/entry/arguments.hpp"
+#include "capi/entry/names.hpp"
 #include "capi/ops/repeat.hpp"
 
 using namespace weft::impl;
 
 namespace {
+
+constexpr auto k_scatter_names = std::to_array<std::string_view>({"set", "add", "min", "max"});
+constexpr Enumeration k_scatters{.noun = "way to scatter", .names = k_scatter_names};
 
 constexpr uint64_t k_mode_flags = WEFT_INDEX_CLIP | WEFT_INDEX_WRAP;
 
@@ -26,7 +30,7 @@ IndexRules scatter_rules_argument(uint64_t flags, const char* complaint) {
 }
 
 Combine how_argument(WeftScatter how) {
-  return enum_argument<Combine>(how, WEFT_SCATTER_MAX, "how", "WEFT_SCATTER_");
+  return enum_argument<Combine>(how, k_scatters.count(), "how", "WEFT_SCATTER_");
 }
 
 Array take_arguments(const WeftArray* x, const WeftArray* indices, int32_t axis, uint64_t flags,
@@ -49,6 +53,18 @@ Array gather_arguments(const WeftArray* x, const WeftArray* const* indices, int3
 }
 
 }  // namespace
+
+int32_t WeftScatter_GetCount() {
+  return k_scatters.count();
+}
+
+WeftError* WeftScatter_FromName(const char* name, WeftScatter* out) {
+  return returning(__func__, out, [&] { return k_scatters.value_named(name); });
+}
+
+const char* WeftScatter_GetName(WeftScatter how) {
+  return k_scatters.name_of(how);
+}
 
 WeftError* WeftArray_Take(const WeftArray* x, const WeftArray* indices, int32_t axis,
                           uint64_t flags, WeftArray** out) {

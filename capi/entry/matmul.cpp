@@ -3,13 +3,27 @@
 
 using namespace weft::impl;
 
-WeftError* WeftArray_MatMul(const WeftArray* a, const WeftArray* b, WeftArray** out) {
-  return returning(__func__, out,
-                   [&] { return matmul(array_argument(a, "a"), array_argument(b, "b"), nullptr); });
+namespace {
+
+Array matmul_arguments(const WeftArray* a, const WeftArray* b, const WeftMatMulOptions* given,
+                       const Array* into) {
+  const WeftMatMulOptions options = options_argument(given);
+  check_reserved(options.reserved);
+  const std::optional<DType> dtype = dtype_option(options.dtype);
+  if (dtype && !is_float(*dtype)) {
+    refuse("options->dtype is ", *dtype, "; it must be a float dtype");
+  }
+  return matmul(array_argument(a, "a"), array_argument(b, "b"), dtype, into);
 }
 
-WeftError* WeftArray_MatMulInto(const WeftArray* a, const WeftArray* b, const WeftArray* into) {
-  return guarded(__func__, [&] {
-    matmul(array_argument(a, "a"), array_argument(b, "b"), into_argument(into));
-  });
+}  // namespace
+
+WeftError* WeftArray_MatMul(const WeftArray* a, const WeftArray* b,
+                            const WeftMatMulOptions* options, WeftArray** out) {
+  return returning(__func__, out, [&] { return matmul_arguments(a, b, options, nullptr); });
+}
+
+WeftError* WeftArray_MatMulInto(const WeftArray* a, const WeftArray* b,
+                                const WeftMatMulOptions* options, const WeftArray* into) {
+  return guarded(__func__, [&] { matmul_arguments(a, b, options, into_argument(into)); });
 }

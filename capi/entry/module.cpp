@@ -45,8 +45,8 @@ cuda::CompileRequest request_arguments(const WeftDevice* device, const char* sou
   cuda::CompileRequest request;
   request.source = {.name = is_named ? options.file_name : "kernel.cu",
                     .text = text_argument(source, "source")};
-  request.options = strings_argument(options.options, options.option_count, "options->options",
-                                     "options->option_count");
+  request.options = strings_argument(options.compiler_options, options.compiler_option_count,
+                                     "options->compiler_options", "options->compiler_option_count");
   request.name_expressions =
       strings_argument(options.instantiations, options.instantiation_count,
                        "options->instantiations", "options->instantiation_count");

@@ -1,4 +1,5 @@
 #include "capi/entry/arguments.hpp"
+#include "capi/entry/names.hpp"
 
 using namespace weft::impl;
 
@@ -7,6 +8,8 @@ namespace {
 static_assert(static_cast<int>(Op::add) == WEFT_OP_ADD &&
               static_cast<int>(Op::bitwise_invert) == WEFT_OP_BITWISE_INVERT);
 static_assert(static_cast<int>(Reduction::argmax) == WEFT_REDUCTION_ARGMAX);
+
+constexpr Enumeration k_reductions{.noun = "reduction", .names = k_reduction_names};
 
 bool is_known(WeftOp op) {
   return op >= 1 && op <= k_op_count;
@@ -36,20 +39,13 @@ int32_t WeftOp_GetArity(WeftOp op) {
 }
 
 int32_t WeftReduction_GetCount() {
-  return k_reduction_names.size();
+  return k_reductions.count();
 }
 
 WeftError* WeftReduction_FromName(const char* name, WeftReduction* out) {
-  return returning(__func__, out, [&] {
-    const auto* found = std::ranges::find(k_reduction_names, text_argument(name, "name"));
-    if (found == k_reduction_names.end()) {
-      refuse_name(name, "reduction", k_reduction_names);
-    }
-    return found - k_reduction_names.begin() + 1;
-  });
+  return returning(__func__, out, [&] { return k_reductions.value_named(name); });
 }
 
 const char* WeftReduction_GetName(WeftReduction reduction) {
-  const bool is_listed = reduction >= 1 && reduction <= WeftReduction_GetCount();
-  return is_listed ? k_reduction_names[reduction - 1].data() : nullptr;
+  return k_reductions.name_of(reduction);
 }

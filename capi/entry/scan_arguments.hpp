@@ -12,16 +12,13 @@ inline ScanRequest scan_arguments(int32_t axis, const WeftScanOptions* options,
                                   uint64_t allowed_flags = k_scan_flags) {
   const WeftScanOptions known = options_argument(options);
   check_flags(known.flags, allowed_flags, "options->flags");
-  if (known.reserved != 0) {
-    refuse("options->reserved is ", known.reserved, "; it must be 0");
-  }
+  check_reserved(known.reserved);
   return {
       .axis = axis,
       .exclusive = (known.flags & WEFT_SCAN_EXCLUSIVE) != 0,
       .reversed = (known.flags & WEFT_SCAN_REVERSED) != 0,
       .skip_nan = (known.flags & WEFT_SCAN_SKIP_NAN) != 0,
-      .dtype = known.dtype != 0 ? std::optional(dtype_argument(known.dtype, "options->dtype"))
-                                : std::nullopt,
+      .dtype = dtype_option(known.dtype),
   };
 }
 

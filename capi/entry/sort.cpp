@@ -3,11 +3,16 @@
 #include <vector>
 
 #include "capi/entry/arguments.hpp"
+#include "capi/entry/names.hpp"
 #include "capi/ops/quantile.hpp"
 
 using namespace weft::impl;
 
 namespace {
+
+constexpr auto k_method_names =
+    std::to_array<std::string_view>({"linear", "lower", "higher", "nearest", "midpoint"});
+constexpr Enumeration k_methods{.noun = "quantile method", .names = k_method_names};
 
 Direction direction_argument(uint64_t flags) {
   check_flags(flags, WEFT_SORT_DESCENDING);
@@ -36,20 +41,23 @@ RefPtr<ArrayHandle> handle_if_made(const std::optional<Array>& array) {
   return RefPtr<ArrayHandle>::adopt(array ? new ArrayHandle([&] { return *array; }) : nullptr);
 }
 
+scalar::QuantileMethod method_argument(WeftQuantileMethod method) {
+  if (method == 0) {
+    return scalar::QuantileMethod::linear;
+  }
+  const int number =
+      enum_argument<int>(method, k_methods.count(), "options->method", "WEFT_QUANTILE_METHOD_");
+  return static_cast<scalar::QuantileMethod>(number - WEFT_QUANTILE_METHOD_LINEAR);
+}
+
 QuantileRequest quantile_arguments(const double* q, int32_t count, const int32_t* axes,
                                    int32_t naxes, const WeftQuantileOptions* given) {
   const WeftQuantileOptions options = options_argument(given);
   check_flags(options.flags, WEFT_QUANTILE_KEEP_DIMS | WEFT_QUANTILE_SKIP_NAN, "options->flags");
-  if (options.method < 0 || options.method > WEFT_QUANTILE_METHOD_MIDPOINT) {
-    refuse("options->method is ", options.method,
-           "; it must be one of the WEFT_QUANTILE_METHOD_ constants");
-  }
-  if (options.reserved != 0) {
-    refuse("options->reserved is ", options.reserved, "; it must be 0");
-  }
+  check_reserved(options.reserved);
   return {.q = list_argument(q, count, "q", "count"),
           .axes = axes_argument(axes, naxes),
-          .method = static_cast<scalar::QuantileMethod>(options.method),
+          .method = method_argument(options.method),
           .keep_dims = (options.flags & WEFT_QUANTILE_KEEP_DIMS) != 0,
           .skip_nan = (options.flags & WEFT_QUANTILE_SKIP_NAN) != 0};
 }
@@ -94,7 +102,7 @@ WeftError* WeftArray_LexSortInto(const WeftArray* const* keys, int32_t count, in
                  [&] { lexsort(keys_argument(keys, count, flags), axis, into_argument(into)); });
 }
 
-WeftError* WeftArray_TopK(const WeftArray* x, int64_t k, int32_t axis, uint64_t flags,
+WeftError* WeftArray_TopK(const WeftArray* x, int32_t axis, int64_t k, uint64_t flags,
                           WeftArray** values, WeftArray** indices) {
   store_if_wanted(values, nullptr);
   store_if_wanted(indices, nullptr);
@@ -108,12 +116,24 @@ WeftError* WeftArray_TopK(const WeftArray* x, int64_t k, int32_t axis, uint64_t 
   });
 }
 
-WeftError* WeftArray_TopKInto(const WeftArray* x, int64_t k, int32_t axis, uint64_t flags,
+WeftError* WeftArray_TopKInto(const WeftArray* x, int32_t axis, int64_t k, uint64_t flags,
                               const WeftArray* values, const WeftArray* indices) {
   return guarded(__func__, [&] {
     top_k(array_argument(x, "x"), k, axis, top_k_direction(flags),
           optional_destination(values, "values"), optional_destination(indices, "indices"));
   });
+}
+
+int32_t WeftQuantileMethod_GetCount() {
+  return k_methods.count();
+}
+
+WeftError* WeftQuantileMethod_FromName(const char* name, WeftQuantileMethod* out) {
+  return returning(__func__, out, [&] { return k_methods.value_named(name); });
+}
+
+const char* WeftQuantileMethod_GetName(WeftQuantileMethod method) {
+  return k_methods.name_of(method);
 }
 
 WeftError* WeftArray_Quantile(const WeftArray* x, const double* q, int32_t count,

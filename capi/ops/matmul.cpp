@@ -145,10 +145,10 @@ void check_has_axes(const Array& x, std::string_view name) {
 
 }  // namespace
 
-Array matmul(const Array& a, const Array& b, const Array* into) {
+Array matmul(const Array& a, const Array& b, std::optional<DType> chosen, const Array* into) {
   check_has_axes(a, "a");
   check_has_axes(b, "b");
-  const DType dtype = promote(a.dtype, b.dtype);
+  const DType dtype = chosen.value_or(promote(a.dtype, b.dtype));
   if (!is_float(dtype)) {
     refuse("a is ", a.dtype, " and b is ", b.dtype, "; one must be a float, so cast it first");
   }

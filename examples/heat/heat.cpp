@@ -69,7 +69,7 @@ Step formula_step() {
 Step kernel_step(const weft::Device& gpu) {
   weft::CompileOptions options;
   // Without contraction the kernel rounds exactly as the formula does.
-  options.options = {"-DTILE=" + std::to_string(k_tile), "--fmad=false"};
+  options.compiler_options = {"-DTILE=" + std::to_string(k_tile), "--fmad=false"};
   const weft::Kernel kernel = weft::Module::compile(gpu, k_kernel_source, options).kernel("step");
 
   const auto tiles = [](int extent) { return (extent - 2 + k_tile - 1) / k_tile; };

@@ -29,7 +29,7 @@ class Scene(ExitStack):
     flags = index = position = side = diagonal = seed = rank = root = to = 0
     low = start = mean = 0
     high = stop = 8
-    step = stddev = order = size = kind = code = attribute = library = 1
+    step = stddev = order = size = kind = code = attribute = library = method = 1
     k = window = bins = 2
     length = -1
     context = deleter = release = native = strides = None

@@ -79,9 +79,12 @@ SPECIAL = {
     "WeftModule_GetKernel": lambda s: {"name": b"clear"},
     "WeftModule_Load": image,
     "WeftOp_FromName": lambda s: {"name": b"add"},
+    "WeftQuantileMethod_FromName": lambda s: {"name": b"lower"},
     "WeftRandom_Integers": lambda s: {"dtype": CONSTANTS["WEFT_DTYPE_INT16"]},
     "WeftRandom_Permutation": lambda s: {"count": s.rows * s.columns},
     "WeftReduction_FromName": lambda s: {"name": b"sum"},
+    "WeftScatter_FromName": lambda s: {"name": b"set"},
+    "WeftSide_FromName": lambda s: {"name": b"right"},
     "WeftStream_BeginCapture": idle_stream,
     "WeftStream_EndCapture": lambda s: {"stream": s.begin_capture()},
 }

@@ -14,7 +14,7 @@ from declarations import FUNCTIONS
 FAULTY_LIBRARY = str(Path(raw.LIBRARY_PATH).resolve().with_name("libweft-faults.so"))
 FALLIBLE = [function for function in FUNCTIONS.values() if function.can_fail]
 # Their functions allocate only in order to refuse.
-FRUGAL_HEADERS = {"dtype.h", "op.h"}
+FRUGAL_HEADERS = {"dtype.h", "op.h", "side.h"}
 
 
 @pytest.mark.parametrize("header", sorted({each.header for each in FALLIBLE} - FRUGAL_HEADERS))

@@ -71,8 +71,8 @@ TEST_CASE("each index is checked against its own axis") {
 
   const Array picks = upload<int>({3, 1}, {2, 1});
   CHECK(reports("TakeAlongAxis", [&] { return take_along_axis(x, picks); }));
-  CHECK(reports("ScatterAlongAxis",
-                [&] { scatter_along_axis_into(Scatter::set, 0, picks, x, {1}); }));
+  CHECK(
+      reports("ScatterAlongAxis", [&] { scatter_along_axis_into(Scatter::set, 0, picks, x, 1); }));
   CHECK(holds<int>(x, {1, 2, 3, 4, 0, 6}, {2, 3}));
 }
 
@@ -86,8 +86,9 @@ TEST_CASE("every way to scatter skips bad indices and reports them") {
       upload(tabulate<int64_t>(5000, [&](int64_t i) { return i == 4321 ? 1 : slots + (i % 3); }));
   const Array whole = zeros<float>(device(), 2 * (slots + 3)).cast(dtype);
   const Array into = whole.reshape({slots + 3, 2}).index(1, 0)[Slice::until(slots)];
-  CHECK(reports("Scatter",
-                [&] { scatter_into(how, 7, {indices}, into, {0, IndexMode::check, repeatable}); }));
+  CHECK(reports("Scatter", [&] {
+    scatter_into(how, 7, {indices}, into, 0, ScatterOptions().repeatable(repeatable));
+  }));
   CHECK(holds<int64_t>(flatnonzero(whole), {2}));
   CHECK(holds_one<float>(into[1].cast<float>(), 7));
 }
@@ -101,7 +102,7 @@ TEST_CASE("clip and wrap make every index good") {
   CHECK(holds<int>(take(x, indices, 0, IndexMode::wrap), {12, 10, 12, 11, 11}));
   CHECK(holds<int>(take(x, huge, 0, IndexMode::clip), {12}));
   CHECK(holds<int>(take(x, huge, 0, IndexMode::wrap), {10}));
-  scatter_into(Scatter::add, 100, {indices}, x, {0, IndexMode::wrap});
+  scatter_into(Scatter::add, 100, {indices}, x, 0, IndexMode::wrap);
   CHECK(holds<int>(x, {110, 211, 212}));
 }
 
@@ -112,7 +113,9 @@ TEST_CASE("an empty axis has no good index") {
   CHECK(reports("Take", [&] { take_into(x, 0, into, 0, mode); }));
   CHECK(holds<std::int8_t>(into, {0, 0}));
   const Scatter how = GENERATE(Scatter::set, Scatter::add);
-  CHECK(reports("Scatter", [&] { scatter_into(how, 1, {0}, x, {0, mode, true}); }));
+  CHECK(reports("Scatter", [&] {
+    scatter_into(how, 1, {0}, x, 0, ScatterOptions().mode(mode).repeatable());
+  }));
 }
 
 TEST_CASE_METHOD(BadTake, "each kind of wait reports a bad index") {

@@ -111,12 +111,12 @@ TEST_CASE_METHOD(FreshCache, "a change to anything in the request compiles again
   const std::string source = "#include \"base.h\"\n" + source_storing("BASE + EXTRA");
   CompileOptions options;
   options.headers = {{"base.h", "#define BASE 111000"}};
-  options.options = {"-DEXTRA=1"};
+  options.compiler_options = {"-DEXTRA=1"};
   CHECK(origin(111'001, source, options) == "compiled");
   CHECK(origin(111'001, source, options) == "read");
   options.headers["base.h"] = "#define BASE 222000";
   CHECK(origin(222'001, source, options) == "compiled");
-  options.options = {"-DEXTRA=2"};
+  options.compiler_options = {"-DEXTRA=2"};
   CHECK(origin(222'002, source, options) == "compiled");
   options.architecture = on_gpu() && device().compute_capability() == 80 ? 75 : 80;
   CHECK(origin(222'002, source, options) == "compiled");
@@ -132,10 +132,10 @@ TEST_CASE_METHOD(FreshCache, "an edit to a header on disk is never missed", "[nv
   CompileOptions options;
   SECTION("on the include path") {
     include = "#include \"value.h\"\n";
-    options.options = {"-I" + temp.path().string()};
+    options.compiler_options = {"-I" + temp.path().string()};
   }
   SECTION("included by an option") {
-    options.options = {"--pre-include=" + header};
+    options.compiler_options = {"--pre-include=" + header};
   }
   SECTION("by its whole path, from another header") {
     include = "#include <outer.h>\n";
@@ -143,7 +143,7 @@ TEST_CASE_METHOD(FreshCache, "an edit to a header on disk is never missed", "[nv
   }
   SECTION("through a macro") {
     include = "#include HEADER\n";
-    options.options = {"-DHEADER=<" + header + ">"};
+    options.compiler_options = {"-DHEADER=<" + header + ">"};
   }
   for (const int value : {111'001, 111'002}) {
     std::ofstream(header) << "#define VALUE " << value << '\n';

@@ -61,9 +61,9 @@ void takes_any_layout(const Comm& comm) {
     const LaidOut into(comm.rank() == 1 ? Layout::row_major : layout, values_of(9, 6), {2, 3});
     comm.all_reduce_into(Reduction::max, x.view(), into.view());
     expect(holds(into.view(), values_of(size - 1, 6), {2, 3}));
-    comm.broadcast_into(x.view(), into.view(), 0);
+    comm.broadcast_into(x.view(), 0, into.view());
     expect(holds(into.view(), values_of(0, 6), {2, 3}));
-    comm.send_recv_into(x.view(), into.view(), next(comm), previous(comm));
+    comm.send_recv_into(x.view(), next(comm), previous(comm), into.view());
     expect(holds(into.view(), values_of(previous(comm), 6), {2, 3}));
     expect(into.gaps_are_intact());
     expect(holds(comm.all_gather(x.view()), gathered(size, 6), {size, 2, 3}));
@@ -88,11 +88,11 @@ void may_overlap_and_cast(const Comm& comm) {
                                                 : values_of(comm.size() - 1, count)));
   }
   Array x = own();
-  comm.broadcast_into(x, x, 0);
+  comm.broadcast_into(x, 0, x);
   expect(holds(x, values_of(0, count)));
 
   x = own();
-  comm.send_recv_into(x[Slice::until(-1)], x[Slice::from(1)], next(comm), previous(comm));
+  comm.send_recv_into(x[Slice::until(-1)], next(comm), previous(comm), x[Slice::from(1)]);
   expect(holds(x[Slice::from(1)], values_of(previous(comm), count - 1)));
 
   const Array table = zeros<int>(device(), {comm.size(), count});
@@ -182,13 +182,13 @@ void sends_along_a_chain(const Comm& comm) {
 
   // Each sends one element more than it gets.
   const Array into = upload(values_of(9, own + 1));
-  comm.send_recv_into(upload(values_of(own, own + 2)), into, to, from);
+  comm.send_recv_into(upload(values_of(own, own + 2)), to, from, into);
   expect(holds(into, values_of(own > 0 ? from : 9, own + 1)));
 
   if (own == 1) {
     comm.send(upload<int>({7}), 0);
   } else if (own == 0 && comm.size() > 1) {
-    comm.receive_into(into, 1);
+    comm.receive_into(1, into);
     expect(holds<int>(into, {7}));
   }
 }

@@ -30,10 +30,10 @@ void expect_refusals(const Comm& comm) {
   refuses([&] { return comm.send_recv(x, -2, 1); }, {"to is -2"});
   refuses([&] { return comm.send_recv(x, 1, 2); }, {"from is 2"});
   refuses([&] { comm.send(x, 0); }, {"wait for itself"});
-  refuses([&] { comm.send_recv_into(x, pair, 0, 0); }, {"sends to itself", "(2,)"});
-  refuses([&] { comm.send_recv_into(x, Array(), 1, 1); }, {"into is NULL"});
+  refuses([&] { comm.send_recv_into(x, 0, 0, pair); }, {"sends to itself", "(2,)"});
+  refuses([&] { comm.send_recv_into(x, 1, 1, Array()); }, {"into is NULL"});
   refuses([&] { comm.all_gather_into(x, x); }, {"into has shape (3,)", "(2, 3)"});
-  refuses([&] { comm.broadcast_into(x, x.cast<int>(), 0); }, {"same_kind"});
+  refuses([&] { comm.broadcast_into(x, 0, x.cast<int>()); }, {"same_kind"});
   refuses([&] { comm.all_reduce_into(Reduction::sum, x, x[0].broadcast_to(3)); }, {"read-only"});
   refuses([&] { return comm.all_reduce(Reduction{99}, x); }, {"reduction is 99"});
   refuses([&] { return comm.all_reduce(Reduction::max, x, ReduceOptions().correction(1)); },

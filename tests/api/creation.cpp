@@ -81,6 +81,8 @@ TEST_CASE("full takes a number or an array that broadcasts") {
 TEST_CASE("integer ranges are exact") {
   CHECK(holds<int>(arange<int>(device(), 100003), counting<int>(100003)));
   CHECK(holds<int>(arange<int>(device(), 5, -4, -3), {5, 2, -1}));
+  CHECK(holds<int>(arange(device(), 3, DType::int32), {0, 1, 2}));
+  CHECK(holds<int>(arange(device(), 3, 5, DType::int32), {3, 4}));
   CHECK(holds<int>(arange<int>(device(), 5, 5), {}));
   CHECK(holds<int>(arange<int>(device(), 5, 0), {}));
   CHECK(holds<std::uint8_t>(arange<std::uint8_t>(device(), 254, 256), {254, 255}));

@@ -88,7 +88,7 @@ TEST_CASE("histograms refuse bad arguments") {
   CHECK(fails([&] { histogram(x, 2, 0, 1e39); }, {"finite in float32"}));
   CHECK(fails([&] { histogram(x, 100, 1e7, 1e7 + 8); }, {"too many", "float32"}));
   CHECK(fails([&] { histogram(x, 2, 0, 1, upload<float>({1, 2, 3})); }, {"weights", "(3,)"}));
-  CHECK(fails([&] { histogram_into(x, x, 3, 0, 1); }, {"into", "(3,)"}));
+  CHECK(fails([&] { histogram_into(x, 3, 0, 1, x); }, {"into", "(3,)"}));
   CHECK(fails([&] { histogram(x, upload<float>({1})); }, {"edges", "(1,)"}));
   CHECK(fails([&] { bincount(x); }, {"float32", "integers"}));
   CHECK(fails([&] { bincount(upload<int>({1}), -2); }, {"length is -2"}));

@@ -30,7 +30,7 @@ TEST_CASE("each line along an axis has its own indices") {
   const Array x = upload(counting<int>(6), {2, 3});
   const Array indices = upload<int>({2, 0}, {2, 1});
   CHECK(holds<int>(take_along_axis(x, indices), {2, 3}, {2, 1}));
-  scatter_along_axis_into(Scatter::set, -1, indices, x, {1});
+  scatter_along_axis_into(Scatter::set, -1, indices, x);
   CHECK(holds<int>(x, {0, 1, -1, -1, 4, 5}, {2, 3}));
 }
 
@@ -38,7 +38,7 @@ TEST_CASE("a scatter combines all the rows that are sent to one") {
   const Array rows = upload<int>({1, 9, 2, 2, 7, 3}, {3, 2});
   const auto scattered = [&](Scatter how) {
     Array into = full<double>(device(), {3, 2}, 5);
-    scatter_into(how, rows, {upload<int>({2, 0, -1})}, into, {0, IndexMode::check, true});
+    scatter_into(how, rows, {upload<int>({2, 0, -1})}, into, 0, ScatterOptions().repeatable());
     return into;
   };
   CHECK(holds<double>(scattered(Scatter::set), {2, 2, 5, 5, 7, 3}, {3, 2}));
@@ -113,7 +113,7 @@ TEST_CASE("a repeatable sum gives the same bits on each run and each replay") {
   const Array into = zeros<float>(stream, 256);
   const auto sum_up = [&] {
     into.assign(0);
-    scatter_into(Scatter::add, values, {indices}, into, {0, IndexMode::check, true});
+    scatter_into(Scatter::add, values, {indices}, into, 0, ScatterOptions().repeatable());
   };
   sum_up();
   const Array first = into.copy();

@@ -52,7 +52,7 @@ TEST_CASE("a GPU that is newer than NVRTC gets PTX, and one too old is refused",
 
 TEST_CASE("options, headers and instantiations reach the compiler", "[nvrtc]") {
   CompileOptions options;
-  options.options = {"-DOFFSET=1000"};
+  options.compiler_options = {"-DOFFSET=1000"};
   options.headers = {{"my/base.cuh", "#pragma once\nconstexpr int k_base = 234;"}};
   options.instantiations = {"put<int>", "&put<unsigned short>"};
   const Module module = compile(R"(
@@ -68,9 +68,9 @@ TEST_CASE("options, headers and instantiations reach the compiler", "[nvrtc]") {
 
 TEST_CASE("parameters are read whatever the options", "[nvrtc]") {
   CompileOptions options;
-  options.options = {GENERATE("--std=c++17", "--minimal", "-G", "-rdc=true", "-default-device",
-                              "--use_fast_math", "-arch=compute_75")};
-  INFO(options.options[0]);
+  options.compiler_options = {GENERATE("--std=c++17", "--minimal", "-G", "-rdc=true",
+                                       "-default-device", "--use_fast_math", "-arch=compute_75")};
+  INFO(options.compiler_options[0]);
   CHECK(compile(k_saxpy, options).kernel("saxpy").params().at(0).dtype == DType::float32);
 }
 
@@ -91,7 +91,7 @@ TEST_CASE("the log has the user's file names and lines", "[nvrtc]") {
 TEST_CASE("options that cannot work are refused", "[nvrtc]") {
   const auto with_option = [](const char* option) {
     CompileOptions options;
-    options.options = {option};
+    options.compiler_options = {option};
     return [options] { return compile(k_saxpy, options); };
   };
   CHECK(fails(with_option("--no-such-option"), {"--no-such-option"}, ErrorCode::compile));
@@ -136,12 +136,13 @@ TEST_CASE("bad arguments to WeftModule_Compile are refused") {
   CHECK(fails(WeftModule_Compile(nullptr, k_saxpy, &options, &module), {"architecture", "-1"}));
   options.architecture = 90;
   CHECK(fails(WeftModule_Compile(nullptr, nullptr, &options, &module), {"source", "NULL"}));
-  options.option_count = -1;
-  CHECK(fails(WeftModule_Compile(nullptr, k_saxpy, &options, &module), {"option_count", "-1"}));
-  options.option_count = 1;
+  options.compiler_option_count = -1;
+  CHECK(fails(WeftModule_Compile(nullptr, k_saxpy, &options, &module),
+              {"compiler_option_count", "-1"}));
+  options.compiler_option_count = 1;
   CHECK(fails(WeftModule_Compile(nullptr, k_saxpy, &options, &module), {"options", "NULL"}));
   const char* const no_text = nullptr;
-  options.options = &no_text;
+  options.compiler_options = &no_text;
   CHECK(fails(WeftModule_Compile(nullptr, k_saxpy, &options, &module), {"options[0]", "NULL"}));
   CHECK(module == nullptr);
 }

@@ -15,7 +15,7 @@ using Instructions = std::set<std::string>;
 // a caller that knows where its pointers point.
 Instructions memory_instructions(const std::string& source) {
   CompileOptions options;
-  options.options = {"--relocatable-device-code=true"};
+  options.compiler_options = {"--relocatable-device-code=true"};
   std::istringstream ptx(compile("#include <weft/kernel.cuh>\n" + source, options).ptx());
   Instructions found;
   for (std::string word; ptx >> word;) {
@@ -115,7 +115,7 @@ TEST_CASE("indices are checked only on request", "[nvrtc]") {
     #include <weft/view.cuh>
     __global__ void k(weft::View<int, 1> view, int i) { view(i) = 0; })";
   CompileOptions checked;
-  checked.options = {"-DWEFT_CHECK_BOUNDS"};
+  checked.compiler_options = {"-DWEFT_CHECK_BOUNDS"};
   CHECK_FALSE(contains(compile(source).ptx(), "__assertfail"));
   CHECK(contains(compile(source, checked).ptx(), "__assertfail"));
 }
@@ -143,7 +143,8 @@ TEMPLATE_TEST_CASE("atomics count every thread", "[nvrtc]", std::int16_t, std::i
   CompileOptions options;
   const std::string float_type = sizeof(TestType) == 4 ? "float" : "double";
   const std::string integer_type = std::string("weft::") + name(dtype_of<TestType>()) + "_t";
-  options.options = {"-DELEMENT=" + (std::is_integral_v<TestType> ? integer_type : float_type)};
+  options.compiler_options = {"-DELEMENT=" +
+                              (std::is_integral_v<TestType> ? integer_type : float_type)};
   const Module module = compile(R"(
     #include <weft/kernel.cuh>
     using T = ELEMENT;

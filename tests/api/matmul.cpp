@@ -51,6 +51,17 @@ TEST_CASE("matrices and vectors multiply as in NumPy", "[blas]") {
   CHECK(holds_one<float>(matmul(v, v), 2));
 }
 
+TEST_CASE("a product is computed in the dtype asked for", "[blas]") {
+  const Array counts = upload<int>({1, 2, 3});
+  CHECK(holds_one<float>(matmul(counts, counts, MatMulOptions().dtype(DType::float32)), 14));
+
+  // In float32 the 1 would be lost.
+  const Array a = upload<float>({0x1p30F, 1});
+  const Array into = empty<double>(device(), {});
+  matmul_into(a, ones_like(a), into, MatMulOptions().dtype(DType::float64));
+  CHECK(holds_one<double>(into, 0x1p30 + 1));
+}
+
 TEST_CASE("empty products need no library") {
   const Array into = ones<float>(device(), {2, 3});
   matmul_into(empty<float>(device(), {2, 0}), empty<float>(device(), {0, 3}), into);
@@ -117,6 +128,8 @@ TEST_CASE("bad products are refused") {
   CHECK(fails([&] { return matmul(a.cast<int>(), b.cast<int>()); }, {"int32", "float"}));
   CHECK(fails([&] { return matmul(a.broadcast_to({4, 2, 3}), b.broadcast_to({5, 3, 2})); },
               {"(4, 2, 3)", "broadcast"}));
+  CHECK(fails([&] { return matmul(a, b, MatMulOptions().dtype(DType::int32)); },
+              {"options->dtype is int32", "float"}));
   CHECK(fails([&] { matmul_into(a, b, a); }, {"into", "(2, 2)"}));
   CHECK(fails([&] { matmul_into(a, b, zeros<int>(device(), {2, 2})); }, {"same_kind"}));
 

@@ -159,6 +159,15 @@ TEST_CASE("error codes, device kinds and libraries can be listed") {
   CHECK(name(Library::nvrtc) == std::string("nvrtc"));
 }
 
+TEST_CASE("sides, scatters and quantile methods can be listed and found by name") {
+  CHECK(names_of(sides()) == "left right");
+  CHECK(names_of(scatters()) == "set add min max");
+  CHECK(names_of(quantile_methods()) == "linear lower higher nearest midpoint");
+  CHECK(side_from_name("left") == Side::left);
+  CHECK(scatter_from_name("min") == Scatter::min);
+  CHECK(quantile_method_from_name("midpoint") == QuantileMethod::midpoint);
+}
+
 TEST_CASE("unknown values have no name") {
   for (const std::int32_t value : {0, -1, 1000, INT32_MIN, INT32_MAX}) {
     CAPTURE(value);
@@ -177,6 +186,7 @@ TEST_CASE("unknown names are refused") {
   CHECK(fails([] { return dtype_from_name("float128"); }, {"WeftDType_FromName", "float128"}));
   CHECK(fails([] { return op_from_name("plus"); }, {"WeftOp_FromName", "plus"}));
   CHECK(fails([] { return reduction_from_name("total"); }, {"WeftReduction_FromName", "total"}));
+  CHECK(fails([] { return side_from_name("lift"); }, {"WeftSide_FromName", "\"left\""}));
 }
 
 }  // namespace weft::test

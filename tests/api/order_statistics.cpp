@@ -38,9 +38,9 @@ TEST_CASE("either result of top-k may be left out") {
   CHECK(holds(both.values, tabulate<float>(k, [&](auto i) { return size - 1 - i; })));
 
   WeftArray* out = nullptr;
-  check(WeftArray_TopK(x.get(), k, 0, 0, &out, nullptr));
+  check(WeftArray_TopK(x.get(), 0, k, 0, &out, nullptr));
   CHECK(same(Array::adopt(out), both.values));
-  check(WeftArray_TopK(x.get(), k, 0, 0, nullptr, &out));
+  check(WeftArray_TopK(x.get(), 0, k, 0, nullptr, &out));
   CHECK(same(Array::adopt(out), both.indices));
   top_k_into(x, k, {x[{0, k}], Array()});
   CHECK(same(x[{0, k}], both.values));
@@ -50,7 +50,7 @@ TEST_CASE("top-k refuses bad arguments and says why") {
   const Array x = upload<std::int64_t>({2, 1, 3});
   CHECK(fails([&] { return top_k(x, 4); }, {"WeftArray_TopK", "k is 4", "3"}));
   CHECK(fails([&] { return top_k(x, -1); }, {"k is -1"}));
-  CHECK(fails(WeftArray_TopK(x.get(), 1, 0, 0, nullptr, nullptr), {"both NULL"}));
+  CHECK(fails(WeftArray_TopK(x.get(), 0, 1, 0, nullptr, nullptr), {"both NULL"}));
   CHECK(fails([&] { top_k_into(x, 3, {x, x}); }, {"overlap"}));
   CHECK(fails([&] { top_k_into(x, 3, {x, upload<int>({0})}); }, {"(1,)", "(3,)"}));
   CHECK(holds<std::int64_t>(x, {2, 1, 3}));
@@ -85,10 +85,10 @@ TEST_CASE("quantiles refuse bad arguments and say why") {
   CHECK(fails([&] { return median(x[{0, 0}]); }, {"extent 0"}));
   CHECK(fails([&] { median_into(x, x); }, {"into", "shape"}));
   const double half = 0.5;
-  const WeftQuantileOptions options{sizeof(options), 0, 5, 0};
+  const WeftQuantileOptions options{sizeof(options), 0, 6, 0};
   WeftArray* out = nullptr;
   CHECK(fails(WeftArray_Quantile(x.get(), &half, 1, nullptr, WEFT_ALL_AXES, &options, &out),
-              {"method is 5"}));
+              {"method is 6"}));
   CHECK(fails(WeftArray_Quantile(x.get(), nullptr, 1, nullptr, WEFT_ALL_AXES, nullptr, &out),
               {"q is NULL"}));
 }

@@ -97,7 +97,7 @@ TEST_CASE("threads that share a generator get separate numbers") {
     const Stream stream = own_streams ? Stream::create(device()) : random.stream();
     Array rows = empty<std::int64_t>(stream, {k_calls, count});
     for (int call = 0; call < k_calls; ++call) {
-      random.integers_into(rows[call], INT64_MIN, INT64_MAX, Endpoint::included);
+      random.integers_into(INT64_MIN, INT64_MAX, rows[call], Endpoint::included);
     }
     return rows.to_vector<std::int64_t>();
   };
@@ -116,7 +116,7 @@ TEST_CASE("threads that share a generator get separate numbers") {
 
 TEST_CASE("a generator can draw into its own counter") {
   const Random random(device(), 0);
-  random.integers_into(random.counter(), 0, k_words);
+  random.integers_into(0, k_words, random.counter());
   CHECK(holds_one<std::uint64_t>(random.counter(), 0x6627e8d5));
 }
 
@@ -147,7 +147,7 @@ TEST_CASE("bad draws are refused, and leave the counter alone") {
   const Array bytes = zeros<std::int8_t>(device(), 129);
   CHECK(fails([&] { random.permutation_into(bytes); }, {"int8", "every position"}));
   CHECK(fails([&] { random.permutation_into(bytes.reshape({3, 43})); }, {"1-d"}));
-  CHECK(fails([&] { random.integers_into(bytes.broadcast_to({2, 129}), 0, 2); }, {"read-only"}));
+  CHECK(fails([&] { random.integers_into(0, 2, bytes.broadcast_to({2, 129})); }, {"read-only"}));
   CHECK(fails(WeftRandom_IntegersInto(random.get(), 0, 2, 2, bytes.get()), {"flags"}));
   CHECK(fails(WeftRandom_IntegersInto(nullptr, 0, 2, 0, bytes.get()), {"random is NULL"}));
   CHECK(holds_one<std::uint64_t>(random.counter(), 0));

@@ -81,6 +81,16 @@ TEST_CASE("a scan is inclusive or exclusive, and runs either way") {
   CHECK(holds<float>(cumsum(empty<float>(device(), {0, 3}), 0), {}, {0, 3}));
 }
 
+TEST_CASE("each named scan has a form with a destination") {
+  const Array x = upload<int>({2, 1, 3});
+  const Array into = empty<int>(device(), {4, 3});
+  cumsum_into(x, into[0]);
+  cumprod_into(x, into[1]);
+  cummin_into(x, into[2]);
+  cummax_into(x, into[3], 0, ScanOptions().reversed());
+  CHECK(holds<int>(into, {2, 3, 6, 2, 2, 6, 2, 1, 1, 3, 3, 3}, {4, 3}));
+}
+
 TEST_CASE("scans keep signed zeros, and carry or skip NaN") {
   CHECK(holds<float>(cumsum(upload<float>({-0.0F, -0.0F, 0})), {-0.0F, -0.0F, 0}));
   CHECK(holds<float>(cummax(upload<float>({-0.0F, 0, -0.0F})), {-0.0F, 0, 0}));

@@ -23,10 +23,13 @@ static_assert(!std::is_constructible_v<bool, Array>, "if (a == b)");
 static_assert(!std::is_assignable_v<Array, Array>, "x[0] = y");
 static_assert(!std::is_convertible_v<long double, Operand>, "a number that would be rounded");
 static_assert(!std::is_convertible_v<double, Shape>, "a fractional extent");
+static_assert(!std::is_assignable_v<decltype(Shape()[0]), int>, "x.shape()[0] = 1");
 
 static_assert(dtype_of<bool>() == DType::boolean);
 static_assert(dtype_of<const long long>() == DType::int64);
 static_assert(dtype_of<unsigned short>() == DType::uint16);
+static_assert(dtype_of<float16>() == DType::float16);
+static_assert(dtype_of<bfloat16>() == DType::bfloat16);
 
 /** Makes an array that tells when its last reference has gone. */
 class Watcher {
@@ -104,6 +107,7 @@ TEST_CASE("an empty handle has no facts and refuses work") {
   CHECK(fails([&] { return zeros<int>(Device(), 1); }, {"NULL"}));
   // In these places the C function would take NULL for "none".
   CHECK(fails([&] { return clip(x, none, 1); }, {"empty handle"}));
+  CHECK(fails([&] { return linear_scan_from(none, x, x); }, {"empty handle"}));
   CHECK(fails([&] { return Access(x, AccessMode::read, Stream()); }, {"empty handle"}));
 }
 
@@ -119,6 +123,10 @@ TEST_CASE("shapes come from numbers and containers of any integer type") {
   CHECK(printed(Shape()) == "()");
   CHECK(fails([] { return Shape(UINT64_MAX); }, {"18446744073709551615", "int64"}));
   CHECK(fails([] { return Axes(std::int64_t{1} << 32); }, {"4294967296", "int32"}));
+
+  Shape changed = shape;
+  changed[1] = 7;
+  CHECK(changed == Shape{2, 7});
 
   const Array x = empty<int>(device(), shape);
   CHECK(x.shape(-1) == 3);
@@ -142,6 +150,8 @@ TEST_CASE("values come back to C++ in the type asked for") {
 TEST_CASE("arrays, dtypes and devices print") {
   CHECK(printed(from_host<int>(device(), {1, 2, 3, 4}, {2, 2})) == "[[1 2]\n [3 4]]");
   CHECK(to_string(from_host(device(), {1.0 / 3}), FormatOptions().precision(2)) == "[0.33]");
+  const FormatOptions always_summarised = FormatOptions().threshold(0).edge_items(1);
+  CHECK(to_string(arange(device(), 4, DType::int8), always_summarised) == "[0 ... 3]");
   CHECK(printed(DType::boolean) == "bool");
   CHECK(printed(Device::cpu()) == "cpu");
 }
@@ -175,8 +185,21 @@ TEST_CASE("compound assignment writes through every name and view") {
   CHECK(holds<float>(upload<float>({1}) /= 4, {0.25}));
 }
 
-TEST_CASE("a path with a zero byte is refused") {
-  CHECK(fails([] { return load(device(), std::string("a\0b", 3)); }, {"zero byte"}));
+TEST_CASE("a text with a zero byte is refused, not cut short") {
+  using namespace std::string_literals;
+  CHECK(fails([] { return load(device(), "a\0b"s); }, {"path", "zero byte"}));
+  CHECK(fails([] { return Device::open("cpu\0b"s); }, {"selector", "zero byte"}));
+  CHECK(fails([] { return Expr("a\0 + 1"s, {"a"}); }, {"formula", "zero byte"}));
+  CHECK(fails([] { return op_from_name("add\0b"s); }, {"name", "zero byte"}));
+}
+
+TEST_CASE("a flag of an options chain can be turned off again") {
+  CHECK(ReduceOptions().keep_dims().skip_nan().keep_dims(false).get()->flags ==
+        WEFT_REDUCE_SKIP_NAN);
+  CHECK(ScanOptions().exclusive().reversed().exclusive(false).get()->flags == WEFT_SCAN_REVERSED);
+  CHECK(QuantileOptions().keep_dims().skip_nan().keep_dims(false).get()->flags ==
+        WEFT_QUANTILE_SKIP_NAN);
+  CHECK(ScatterOptions(IndexMode::wrap).repeatable().repeatable(false).flags() == WEFT_INDEX_WRAP);
 }
 
 }  // namespace weft::test

@@ -1,5 +1,6 @@
 """Describes the C interface in a folder of headers. Run as a program, it records a release."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -10,6 +11,9 @@ from pathlib import Path
 from declarations import HEADERS, Declarations
 
 RELEASES = Path(__file__).parent
+RECORDED = sorted(path.parent for path in RELEASES.glob("*/facts.txt"))
+LIBRARY = Path(os.environ.get("WEFT_LIBRARY", RELEASES.parents[1] / "build/lib/libweft.so"))
+WRAPPER = RELEASES.parents[1] / "cxx/include/weft"
 VERSION_SCRIPT = RELEASES.parents[1] / "capi/exports.map"
 CHANGING_CONSTANTS = {"WEFT_VERSION", "WEFT_VERSION_MINOR", "WEFT_VERSION_PATCH"}
 

@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 
 from declarations import CURRENT, HEADERS
+from interface import WRAPPER
 
-WRAPPER = HEADERS.parents[2] / "cxx/include/weft"
 STRICT = ["-pedantic-errors", "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror"]
 SIZES = {"int32_t": 4, "uint32_t": 4, "int64_t": 8, "uint64_t": 8, "double": 8}
 
@@ -82,6 +82,14 @@ def test_structs_have_no_padding(struct):
         offset += size
     assert offset % 8 == 0
     assert (CURRENT.structs[struct][0].name == "struct_size") == struct.endswith("Options")
+
+
+def test_the_axis_comes_before_other_numbers():
+    """Only the length of a list may come between the arrays and the axis."""
+    for function in CURRENT.functions.values():
+        names = [each.name for each in function.parameters]
+        before = function.parameters[: names.index("axis")] if "axis" in names else []
+        assert {each.name for each in before if each.type in SIZES} <= {"count"}, function.name
 
 
 def test_the_wrapper_reaches_every_function():

@@ -3,15 +3,11 @@
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from declarations import HEADERS
-from interface import RELEASES, compile_c, facts, hollow_library, without_new_options
-
-LIBRARY = Path(os.environ.get("WEFT_LIBRARY", RELEASES.parents[1] / "build/lib/libweft.so"))
-RECORDED = sorted(path.parent for path in RELEASES.glob("*/facts.txt"))
+from interface import LIBRARY, RECORDED, compile_c, facts, hollow_library, without_new_options
 
 each_release = pytest.mark.parametrize("release", RECORDED, ids=lambda path: path.name)
 
@@ -36,7 +32,12 @@ def run_client(release, scratch, **variables):
     compile_c(source, release / "include/weft", scratch / "client", "-std=c99", *link)
     environment = {**os.environ, **variables}
     return subprocess.run(
-        [scratch / "client"], env=environment, capture_output=True, text=True, check=False
+        [scratch / "client"],
+        cwd=scratch,
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=False,
     )
 
 

@@ -389,7 +389,7 @@ enum { WEFT_FORMAT_NO_DECIMALS = -1 };
 typedef struct WeftFormatOptions {
   uint64_t struct_size; /**< `sizeof(WeftFormatOptions)`. */
   int64_t precision;    /**< The most digits after the point; by default 8. */
-  int64_t threshold;    /**< Larger arrays are summarised; by default 1000 elements. */
+  int64_t threshold;    /**< Larger arrays are summarised; by default 1000. 1 summarises all. */
   int64_t edge_items;   /**< Items kept at each end of a summarised axis; by default 3. */
   int64_t line_width;   /**< By default 75 characters. */
 } WeftFormatOptions;

@@ -26,6 +26,11 @@
  *  - **Options** are structs that start with their own size. NULL, or zero in a field, means the
  *    default.
  *  - **Axes** may be negative, and then count from the end.
+ *  - **Enumerations** are `int32_t`, and each has a `_GetCount` and a `_GetName`. Their values run
+ *    from 1 to the count; only those of #WeftSide start at 0.
+ *  - **Parameters** come in this order: what the call acts on, the axis, other settings, flags or
+ *    options, and the results. A list is followed by its length. An `Into` form has a destination
+ *    in the place of each result, and leaves out a stream, dtype, shape or length that it gives.
  */
 #ifndef WEFT_BASE_H
 #define WEFT_BASE_H

@@ -43,6 +43,18 @@ enum {
   WEFT_SCATTER_MAX = 4  /**< Keeps the greatest, by the same rules. */
 };
 
+/** The number of ways to scatter; they run from 1 to this.
+ *  @ownership Unchanged. @errors None. @waits No. */
+WEFT_API int32_t WeftScatter_GetCount(void);
+
+/** The way to scatter with a name such as "add".
+ *  @ownership Unchanged. @errors The usual. @waits No. */
+WEFT_API WEFT_MUST_USE WeftError* WeftScatter_FromName(const char* name, WeftScatter* out);
+
+/** The name, or NULL for an unknown value.
+ *  @ownership Static. @errors None. @waits No. */
+WEFT_API const char* WeftScatter_GetName(WeftScatter how);
+
 /** `numpy.take`: the positions of an axis that `indices` lists. In the result's shape, that of
  *  `indices` stands in the place of the axis.
  *  @ownership Release `out`.

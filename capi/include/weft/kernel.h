@@ -18,8 +18,9 @@ typedef struct WeftCompileOptions {
   const char* file_name; /**< What the log calls the source; "kernel.cu" by default. */
   /** The compute capability to compile for, such as 90, in the place of the device's. */
   int64_t architecture;
-  const char* const* options;      /**< NVRTC's options, one a string, such as "-DTILE=32". */
-  int64_t option_count;            /**< The length of `options`. */
+  /** NVRTC's options, one a string, such as "-DTILE=32". */
+  const char* const* compiler_options;
+  int64_t compiler_option_count;   /**< The length of `compiler_options`. */
   const char* const* header_names; /**< Names that the source may `#include`. */
   const char* const* header_texts; /**< The text of each. */
   int64_t header_count;            /**< The length of those two. */

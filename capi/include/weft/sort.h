@@ -9,7 +9,6 @@
 #define WEFT_SORT_H
 
 #include <weft/base.h>
-#include <weft/search.h>
 
 WEFT_BEGIN_DECLS
 
@@ -65,14 +64,14 @@ enum {
  *  @param values   May be NULL.
  *  @param indices  May be NULL if `values` is not.
  *  @ownership Release `values` and `indices`. @errors The usual. @waits No. */
-WEFT_API WEFT_MUST_USE WeftError* WeftArray_TopK(const WeftArray* x, int64_t k, int32_t axis,
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_TopK(const WeftArray* x, int32_t axis, int64_t k,
                                                  uint64_t flags, WeftArray** values,
                                                  WeftArray** indices);
 
 /** WeftArray_TopK() into arrays that exist and do not overlap each other. One may be NULL. The work
  *  is queued on the stream of the first that is given.
  *  @ownership Unchanged. @errors The usual. @waits No. */
-WEFT_API WEFT_MUST_USE WeftError* WeftArray_TopKInto(const WeftArray* x, int64_t k, int32_t axis,
+WEFT_API WEFT_MUST_USE WeftError* WeftArray_TopKInto(const WeftArray* x, int32_t axis, int64_t k,
                                                      uint64_t flags, const WeftArray* values,
                                                      const WeftArray* indices);
 
@@ -81,12 +80,25 @@ typedef int32_t WeftQuantileMethod;
 
 /** The methods of `numpy.quantile` that have these names. */
 enum {
-  WEFT_QUANTILE_METHOD_LINEAR = 0,  /**< On the line between the two. The default. */
-  WEFT_QUANTILE_METHOD_LOWER = 1,   /**< The lower one. */
-  WEFT_QUANTILE_METHOD_HIGHER = 2,  /**< The higher one. */
-  WEFT_QUANTILE_METHOD_NEAREST = 3, /**< The nearer one; halfway, the one at an even position. */
-  WEFT_QUANTILE_METHOD_MIDPOINT = 4 /**< Their mean. */
+  WEFT_QUANTILE_METHOD_LINEAR = 1,  /**< On the line between the two. The default. */
+  WEFT_QUANTILE_METHOD_LOWER = 2,   /**< The lower one. */
+  WEFT_QUANTILE_METHOD_HIGHER = 3,  /**< The higher one. */
+  WEFT_QUANTILE_METHOD_NEAREST = 4, /**< The nearer one; halfway, the one at an even position. */
+  WEFT_QUANTILE_METHOD_MIDPOINT = 5 /**< Their mean. */
 };
+
+/** The number of methods; they run from 1 to this.
+ *  @ownership Unchanged. @errors None. @waits No. */
+WEFT_API int32_t WeftQuantileMethod_GetCount(void);
+
+/** The method with a name such as "linear".
+ *  @ownership Unchanged. @errors The usual. @waits No. */
+WEFT_API WEFT_MUST_USE WeftError* WeftQuantileMethod_FromName(const char* name,
+                                                              WeftQuantileMethod* out);
+
+/** The name, or NULL for an unknown value.
+ *  @ownership Static. @errors None. @waits No. */
+WEFT_API const char* WeftQuantileMethod_GetName(WeftQuantileMethod method);
 
 /** The bits of WeftQuantileOptions::flags. */
 enum {
@@ -103,7 +115,8 @@ typedef struct WeftQuantileOptions {
 } WeftQuantileOptions;
 
 /** Quantiles over the given axes of `x`, or all of them with `WEFT_ALL_AXES`. The result's first
- *  axis has one position for each quantile, and the axes that are not reduced follow.
+ *  axis has one position for each quantile, even if there is only one, as when `numpy.quantile` is
+ *  given a list. The axes that are not reduced follow.
  *
  *  The result has the dtype of `x`, except that the linear and midpoint methods give `float64` for
  *  integers and bools. They compute in `float64` and round once; between an infinity and a number

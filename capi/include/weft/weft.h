@@ -27,6 +27,7 @@
 #include <weft/search.h>
 #include <weft/segment.h>
 #include <weft/select.h>
+#include <weft/side.h>
 #include <weft/sort.h>
 #include <weft/stream.h>
 #include <weft/text.h>

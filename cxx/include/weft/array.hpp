@@ -358,6 +358,18 @@ class Operand {
   const WeftArray* array_;
 };
 
+namespace detail {
+
+/** For a parameter whose C function would take NULL for "none". */
+inline const WeftArray* given(const Operand& operand, const char* what) {
+  if (operand.get() == nullptr) {
+    refuse(std::string(what) + " is an empty handle");
+  }
+  return operand.get();
+}
+
+}  // namespace detail
+
 inline void Array::assign(const Operand& from) const {
   check(WeftArray_CopyInto(from.get(), get()));
 }

@@ -93,7 +93,7 @@ class Comm : public Handle<Comm, WeftComm, WeftComm_Retain, WeftComm_Release> {
   }
 
   /** broadcast() into an array that exists, such as `x` itself. */
-  void broadcast_into(const Array& x, const Array& into, std::int32_t root) const {
+  void broadcast_into(const Array& x, std::int32_t root, const Array& into) const {
     check(WeftComm_BroadcastInto(get(), x.get(), root, into.get()));
   }
 
@@ -103,16 +103,16 @@ class Comm : public Handle<Comm, WeftComm, WeftComm_Retain, WeftComm_Release> {
   }
 
   /** send_recv() into an array with the dtype and shape of what `from` sends. */
-  void send_recv_into(const Array& x, const Array& into, std::int32_t to, std::int32_t from) const {
+  void send_recv_into(const Array& x, std::int32_t to, std::int32_t from, const Array& into) const {
     check(WeftComm_SendRecvInto(get(), x.get(), to, from, into.get()));
   }
 
   /** Sends alone. Rank `to` must receive. */
-  void send(const Array& x, std::int32_t to) const { send_recv_into(x, Array(), to, no_rank); }
+  void send(const Array& x, std::int32_t to) const { send_recv_into(x, to, no_rank, Array()); }
 
   /** Receives alone, into an array with the dtype and shape of what `from` sends. */
-  void receive_into(const Array& into, std::int32_t from) const {
-    send_recv_into(Array(), into, no_rank, from);
+  void receive_into(std::int32_t from, const Array& into) const {
+    send_recv_into(Array(), no_rank, from, into);
   }
 
   /** Sends each rank a piece of the first axis, and joins the pieces that arrive. There are counts

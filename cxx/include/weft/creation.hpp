@@ -97,7 +97,7 @@ inline Array ones_like(const Array& x) {
 
 /** `start + i * step` for each value before `stop`. If all three are integers the values are exact
  *  and must fit the dtype; otherwise they are computed in float64 and cast. */
-template <class Start, class Stop, class Step>
+template <class Start, class Stop, class Step, detail::RequireNumbers<Start, Stop, Step> = 0>
 Array arange(StreamRef on, Start start, Stop stop, Step step, DType dtype) {
   if constexpr (detail::k_is_integer<Start> && detail::k_is_integer<Stop> &&
                 detail::k_is_integer<Step>) {
@@ -110,20 +110,33 @@ Array arange(StreamRef on, Start start, Stop stop, Step step, DType dtype) {
   }
 }
 
+/** A range from `start` to before `stop`, in steps of 1. */
+template <class Start, class Stop, detail::RequireNumbers<Start, Stop> = 0>
+Array arange(StreamRef on, Start start, Stop stop, DType dtype) {
+  return arange(on, start, stop, 1, dtype);
+}
+
+/** A range from 0 to before `stop`. */
+template <class Stop, detail::RequireNumbers<Stop> = 0>
+Array arange(StreamRef on, Stop stop, DType dtype) {
+  return arange(on, 0, stop, 1, dtype);
+}
+
 /** A range of `T` from `start` to before `stop`. */
-template <class T, class Start, class Stop, class Step = int>
+template <class T, class Start, class Stop, class Step = int,
+          detail::RequireNumbers<Start, Stop, Step> = 0>
 Array arange(StreamRef on, Start start, Stop stop, Step step = 1) {
   return arange(on, start, stop, step, dtype_of<T>());
 }
 
 /** A range of `T` from 0 to before `stop`. */
-template <class T, class Stop>
+template <class T, class Stop, detail::RequireNumbers<Stop> = 0>
 Array arange(StreamRef on, Stop stop) {
   return arange(on, 0, stop, 1, dtype_of<T>());
 }
 
 /** Sets element `i` of a 1-d array to `start + i * step`, as arange() would. */
-template <class Start, class Step>
+template <class Start, class Step, detail::RequireNumbers<Start, Step> = 0>
 void arange_into(Start start, Step step, const Array& into) {
   if constexpr (detail::k_is_integer<Start> && detail::k_is_integer<Step>) {
     check(WeftArray_ArangeIntInto(detail::narrow<std::int64_t>(start),

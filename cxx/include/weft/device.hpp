@@ -45,7 +45,7 @@ class Device : public Handle<Device, WeftDevice, WeftDevice_Retain, WeftDevice_R
 
   /** The device "cpu", "cuda" or, say, "cuda:1". An unusable GPU throws ErrorCode::no_device. */
   static Device open(const std::string& selector) {
-    return from_call(WeftDevice_Open, selector.c_str());
+    return from_call(WeftDevice_Open, detail::c_string(selector, "a selector"));
   }
 
   /** The CPU. */

@@ -74,6 +74,18 @@ template <class T>
 struct DTypeOf<T, std::enable_if_t<detail::k_is_number<T>>>
     : DTypeConstant<detail::builtin_dtype<T>()> {};
 
+// float16.hpp defines them.
+struct float16;
+struct bfloat16;
+
+/** The type of `<weft/float16.hpp>`. */
+template <>
+struct DTypeOf<float16> : DTypeConstant<DType::float16> {};
+
+/** The type of `<weft/float16.hpp>`. */
+template <>
+struct DTypeOf<bfloat16> : DTypeConstant<DType::bfloat16> {};
+
 /** The dtype of a C++ type. */
 template <class T>
 constexpr DType dtype_of() noexcept {
@@ -87,9 +99,7 @@ inline const char* name(DType dtype) noexcept {
 
 /** The dtype with a NumPy name such as "float32". */
 inline DType dtype_from_name(const std::string& text) {
-  WeftDType dtype = 0;
-  check(WeftDType_FromName(text.c_str(), &dtype));
-  return static_cast<DType>(dtype);
+  return detail::from_name<DType>(WeftDType_FromName, text);
 }
 
 /** Every dtype of the loaded library. */

@@ -45,13 +45,7 @@ inline void where_into(const Operand& condition, const Operand& a, const Operand
 namespace detail {
 
 inline const WeftArray* bound_or_null(const std::optional<Operand>& bound) {
-  if (!bound) {
-    return nullptr;
-  }
-  if (bound->get() == nullptr) {
-    refuse("weft::clip: a bound is an empty handle");
-  }
-  return bound->get();
+  return bound ? given(*bound, "weft::clip: a bound") : nullptr;
 }
 
 }  // namespace detail

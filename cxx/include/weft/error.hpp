@@ -55,14 +55,32 @@ inline const char* or_empty(const char* text) noexcept {
   return text != nullptr ? text : "";
 }
 
-/** The values of an enumeration that runs from 1 to `count`. */
+/** A text cut short at a zero byte would name something else. */
+inline const char* c_string(const std::string& text, const char* what) {
+  if (text.find('\0') != std::string::npos) {
+    refuse(std::string("weft: ") + what + " contains a zero byte");
+  }
+  return text.c_str();
+}
+
+/** The `count` values of an enumeration. */
 template <class Enum>
-std::vector<Enum> enumerate(std::int32_t count) {
+std::vector<Enum> enumerate(std::int32_t count, std::int32_t first = 1) {
   std::vector<Enum> values;
-  for (std::int32_t value = 1; value <= count; ++value) {
+  for (std::int32_t value = first; value < first + count; ++value) {
     values.push_back(static_cast<Enum>(value));
   }
   return values;
+}
+
+/** What a `_FromName` function finds. */
+template <class Enum>
+Enum from_name(WeftError* (*find)(const char*, std::int32_t*), const std::string& text) {
+  std::int32_t value = 0;
+  if (WeftError* error = find(c_string(text, "a name"), &value)) {
+    raise(error);
+  }
+  return static_cast<Enum>(value);
 }
 
 }  // namespace detail

@@ -29,7 +29,7 @@ class Expr : public Handle<Expr, WeftExpr, WeftExpr_Retain, WeftExpr_Release> {
 
   /** Parses a formula whose inputs have the given names. */
   Expr(const std::string& formula, const std::vector<const char*>& names)
-      : Expr(from_call(WeftExpr_Create, formula.c_str(), names.data(),
+      : Expr(from_call(WeftExpr_Create, detail::c_string(formula, "a formula"), names.data(),
                        detail::narrow<std::int32_t>(names.size()))) {}
 
   /** As above, for names in a container of `std::string`. */
@@ -83,7 +83,7 @@ class Expr : public Handle<Expr, WeftExpr, WeftExpr_Retain, WeftExpr_Release> {
     std::vector<const char*> pointers;
     pointers.reserve(std::size(names));
     for (const std::string& each : names) {
-      pointers.push_back(each.c_str());
+      pointers.push_back(detail::c_string(each, "a name"));
     }
     return pointers;
   }

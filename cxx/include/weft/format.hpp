@@ -14,7 +14,7 @@
 namespace weft {
 
 /** NumPy's print options, set in a chain: `FormatOptions().precision(3).line_width(120)`.
- *  Zero stands for the default, except as a precision. */
+ *  Zero stands for the default, except as a precision or a threshold. */
 class FormatOptions {
  public:
   /** The defaults. */
@@ -28,7 +28,7 @@ class FormatOptions {
 
   /** Larger arrays are summarised; by default 1000 elements. */
   FormatOptions& threshold(std::int64_t size) noexcept {
-    options_.threshold = size;
+    options_.threshold = size == 0 ? 1 : size;  // One element prints the same either way.
     return *this;
   }
 

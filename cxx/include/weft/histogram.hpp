@@ -17,8 +17,8 @@ inline Array histogram(const Array& x, std::int64_t bins, double low, double hig
 }
 
 /** histogram() into an array that exists. */
-inline void histogram_into(const Array& x, const Array& into, std::int64_t bins, double low,
-                           double high, const Array& weights = {}) {
+inline void histogram_into(const Array& x, std::int64_t bins, double low, double high,
+                           const Array& into, const Array& weights = {}) {
   check(WeftArray_HistogramInto(x.get(), bins, low, high, weights.get(), into.get()));
 }
 

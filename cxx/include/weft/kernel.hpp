@@ -125,7 +125,7 @@ class Kernel : public Handle<Kernel, WeftKernel, WeftKernel_Retain, WeftKernel_R
 struct CompileOptions {
   std::string file_name;                      /**< What the log calls the source. */
   std::int32_t architecture = 0;              /**< Such as 90, in the place of the device's. */
-  std::vector<std::string> options;           /**< NVRTC's, such as "-DTILE=32". */
+  std::vector<std::string> compiler_options;  /**< NVRTC's, such as "-DTILE=32". */
   std::map<std::string, std::string> headers; /**< The text of each, by its name. */
   std::vector<std::string> instantiations;    /**< Such as "scale<float>". */
 };
@@ -136,7 +136,7 @@ class Module : public Handle<Module, WeftModule, WeftModule_Retain, WeftModule_R
   /** Compiles CUDA C++20 for a GPU; see WeftModule_Compile(). */
   [[nodiscard]] static Module compile(const Device& gpu, const std::string& source,
                                       const CompileOptions& options = {}) {
-    const std::vector<const char*> flags = c_strings(options.options);
+    const std::vector<const char*> flags = c_strings(options.compiler_options);
     const std::vector<const char*> instantiations = c_strings(options.instantiations);
     std::vector<const char*> header_names;
     std::vector<const char*> header_texts;
@@ -149,8 +149,8 @@ class Module : public Handle<Module, WeftModule, WeftModule_Retain, WeftModule_R
     settings.struct_size = sizeof(settings);
     settings.file_name = options.file_name.c_str();
     settings.architecture = options.architecture;
-    settings.options = flags.data();
-    settings.option_count = static_cast<std::int64_t>(flags.size());
+    settings.compiler_options = flags.data();
+    settings.compiler_option_count = static_cast<std::int64_t>(flags.size());
     settings.header_names = header_names.data();
     settings.header_texts = header_texts.data();
     settings.header_count = static_cast<std::int64_t>(header_names.size());
@@ -171,7 +171,7 @@ class Module : public Handle<Module, WeftModule, WeftModule_Retain, WeftModule_R
 
   /** Finds a kernel by a name such as "step" or "scale<float>". */
   [[nodiscard]] Kernel kernel(const std::string& kernel_name) const {
-    return Kernel::from_call(WeftModule_GetKernel, get(), kernel_name.c_str());
+    return Kernel::from_call(WeftModule_GetKernel, get(), detail::c_string(kernel_name, "a name"));
   }
 
   /** The kernels' names, in alphabetical order. */

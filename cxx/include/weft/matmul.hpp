@@ -9,14 +9,34 @@
 
 namespace weft {
 
+/** Options of matmul(), set in a chain: `MatMulOptions().dtype(DType::float32)`. */
+class MatMulOptions {
+ public:
+  /** The defaults. */
+  MatMulOptions() noexcept { options_.struct_size = sizeof(options_); }
+
+  /** A float dtype: the operands are cast to it, and the result has it. */
+  MatMulOptions& dtype(DType type) noexcept {
+    options_.dtype = to_c(type);
+    return *this;
+  }
+
+  /** The C struct, borrowed. */
+  [[nodiscard]] const WeftMatMulOptions* get() const noexcept { return &options_; }
+
+ private:
+  WeftMatMulOptions options_{};
+};
+
 /** `a @ b`, as `numpy.matmul`, for floats. Transposed views are read where they lie. */
-inline Array matmul(const Array& a, const Array& b) {
-  return Array::from_call(WeftArray_MatMul, a.get(), b.get());
+inline Array matmul(const Array& a, const Array& b, const MatMulOptions& options = {}) {
+  return Array::from_call(WeftArray_MatMul, a.get(), b.get(), options.get());
 }
 
 /** matmul() into an array that exists. */
-inline void matmul_into(const Array& a, const Array& b, const Array& into) {
-  check(WeftArray_MatMulInto(a.get(), b.get(), into.get()));
+inline void matmul_into(const Array& a, const Array& b, const Array& into,
+                        const MatMulOptions& options = {}) {
+  check(WeftArray_MatMulInto(a.get(), b.get(), options.get(), into.get()));
 }
 
 }  // namespace weft

@@ -105,9 +105,7 @@ inline std::int32_t arity(Op op) noexcept {
 
 /** The op with a name such as "floor_divide". */
 inline Op op_from_name(const std::string& text) {
-  WeftOp op = 0;
-  check(WeftOp_FromName(text.c_str(), &op));
-  return static_cast<Op>(op);
+  return detail::from_name<Op>(WeftOp_FromName, text);
 }
 
 /** Every op of the loaded library. */
@@ -143,9 +141,7 @@ inline const char* name(Reduction reduction) noexcept {
 
 /** The reduction with a name such as "sum". */
 inline Reduction reduction_from_name(const std::string& text) {
-  WeftReduction reduction = 0;
-  check(WeftReduction_FromName(text.c_str(), &reduction));
-  return static_cast<Reduction>(reduction);
+  return detail::from_name<Reduction>(WeftReduction_FromName, text);
 }
 
 /** Every reduction of the loaded library. */

@@ -92,7 +92,7 @@ class Random : public Handle<Random, WeftRandom, WeftRandom_Retain, WeftRandom_R
   }
 
   /** integers() into an array that exists. */
-  void integers_into(const Array& into, std::int64_t low, std::int64_t high,
+  void integers_into(std::int64_t low, std::int64_t high, const Array& into,
                      Endpoint endpoint = Endpoint::excluded) const {
     check(WeftRandom_IntegersInto(get(), low, high, flags_of(endpoint), into.get()));
   }

@@ -11,6 +11,7 @@
 
 #include <cstdint>
 #include <weft/array.hpp>
+#include <weft/detail/flags.hpp>
 #include <weft/op.hpp>
 #include <weft/shape.hpp>
 #include <weft/term.hpp>
@@ -46,7 +47,7 @@ class ReduceOptions {
 
  private:
   ReduceOptions& set(std::uint64_t flag, bool on) noexcept {
-    options_.flags = on ? options_.flags | flag : options_.flags & ~flag;
+    options_.flags = detail::with_flag(options_.flags, flag, on);
     return *this;
   }
 

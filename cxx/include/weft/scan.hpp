@@ -1,5 +1,7 @@
 /** @file
  *  Operations along an axis, in which each element depends on its neighbours.
+ *
+ *  cumsum() and its kin also come as `cumsum_into(x, into, axis, options)`.
  */
 #pragma once
 
@@ -7,7 +9,9 @@
 
 #include <cstdint>
 #include <weft/array.hpp>
+#include <weft/detail/flags.hpp>
 #include <weft/op.hpp>
+#include <weft/side.hpp>
 
 namespace weft {
 
@@ -37,7 +41,7 @@ class ScanOptions {
 
  private:
   ScanOptions& set(std::uint64_t flag, bool on) noexcept {
-    options_.flags = on ? options_.flags | flag : options_.flags & ~flag;
+    options_.flags = detail::with_flag(options_.flags, flag, on);
     return *this;
   }
 
@@ -56,25 +60,26 @@ inline void scan_into(Reduction reduction, const Array& x, const Array& into,
   check(WeftArray_ScanInto(to_c(reduction), x.get(), axis, options.get(), into.get()));
 }
 
+/** Defines the two forms of a scan. */
+#define WEFT_SCAN_FUNCTION(function, fold)                                                         \
+  inline Array function(const Array& x, std::int32_t axis = -1, const ScanOptions& options = {}) { \
+    return scan(Reduction::fold, x, axis, options);                                                \
+  }                                                                                                \
+  inline void function##_into(const Array& x, const Array& into, std::int32_t axis = -1,           \
+                              const ScanOptions& options = {}) {                                   \
+    scan_into(Reduction::fold, x, into, axis, options);                                            \
+  }
+
 /** The running sum; integers widen to 64 bits. */
-inline Array cumsum(const Array& x, std::int32_t axis = -1, const ScanOptions& options = {}) {
-  return scan(Reduction::sum, x, axis, options);
-}
-
+WEFT_SCAN_FUNCTION(cumsum, sum)
 /** The running product; integers widen to 64 bits. */
-inline Array cumprod(const Array& x, std::int32_t axis = -1, const ScanOptions& options = {}) {
-  return scan(Reduction::prod, x, axis, options);
-}
-
+WEFT_SCAN_FUNCTION(cumprod, prod)
 /** The smallest element so far. */
-inline Array cummin(const Array& x, std::int32_t axis = -1, const ScanOptions& options = {}) {
-  return scan(Reduction::min, x, axis, options);
-}
-
+WEFT_SCAN_FUNCTION(cummin, min)
 /** The largest element so far. */
-inline Array cummax(const Array& x, std::int32_t axis = -1, const ScanOptions& options = {}) {
-  return scan(Reduction::max, x, axis, options);
-}
+WEFT_SCAN_FUNCTION(cummax, max)
+
+#undef WEFT_SCAN_FUNCTION
 
 /** Solves `y[i] = a[i] * y[i-1] + b[i]` along an axis, with `y[0] = b[0]`. */
 inline Array linear_scan(const Operand& a, const Operand& b, std::int32_t axis = -1,
@@ -92,7 +97,8 @@ inline void linear_scan_into(const Operand& a, const Operand& b, const Array& in
  *  average is `linear_scan_from(x[0], 1 - alpha, alpha * x)`. */
 inline Array linear_scan_from(const Operand& initial, const Operand& a, const Operand& b,
                               std::int32_t axis = -1, const ScanOptions& options = {}) {
-  return Array::from_call(WeftArray_LinearScan, a.get(), b.get(), initial.get(), axis,
+  return Array::from_call(WeftArray_LinearScan, a.get(), b.get(),
+                          detail::given(initial, "weft::linear_scan_from: initial"), axis,
                           options.get());
 }
 
@@ -100,28 +106,23 @@ inline Array linear_scan_from(const Operand& initial, const Operand& a, const Op
 inline void linear_scan_from_into(const Operand& initial, const Operand& a, const Operand& b,
                                   const Array& into, std::int32_t axis = -1,
                                   const ScanOptions& options = {}) {
-  check(WeftArray_LinearScanInto(a.get(), b.get(), initial.get(), axis, options.get(), into.get()));
+  check(WeftArray_LinearScanInto(a.get(), b.get(),
+                                 detail::given(initial, "weft::linear_scan_from: initial"), axis,
+                                 options.get(), into.get()));
 }
 
-/** Which neighbour an element is paired with. */
-enum class Side : WeftSide {
-  left = WEFT_SIDE_LEFT,  /**< `out[i] = op(x[i], x[i-1])`; the first element is kept. */
-  right = WEFT_SIDE_RIGHT /**< `out[i] = op(x[i], x[i+1])`; the last element is kept. */
-};
-
 /** Combines each element with its neighbour along an axis; the result has the shape of `x`.
- *  `op` is any op of two operands whose result has the dtype of `x`. */
+ *  `op` is any op of two operands whose result has the dtype of `x`. Side::left gives
+ *  `op(x[i], x[i-1])` and keeps the first element; Side::right is its mirror image. */
 inline Array adjacent_difference(const Array& x, std::int32_t axis = -1, Side side = Side::left,
                                  Op op = Op::subtract) {
-  return Array::from_call(WeftArray_AdjacentDifference, to_c(op), x.get(), axis,
-                          static_cast<WeftSide>(side));
+  return Array::from_call(WeftArray_AdjacentDifference, to_c(op), x.get(), axis, to_c(side));
 }
 
 /** adjacent_difference() into an array that exists. Given `x` itself it needs no second array. */
 inline void adjacent_difference_into(const Array& x, const Array& into, std::int32_t axis = -1,
                                      Side side = Side::left, Op op = Op::subtract) {
-  check(WeftArray_AdjacentDifferenceInto(to_c(op), x.get(), axis, static_cast<WeftSide>(side),
-                                         into.get()));
+  check(WeftArray_AdjacentDifferenceInto(to_c(op), x.get(), axis, to_c(side), into.get()));
 }
 
 /** `x[i+1] - x[i]` along an axis, taken `order` times, as `numpy.diff`. */

@@ -7,21 +7,19 @@
 
 #include <cstdint>
 #include <weft/array.hpp>
-#include <weft/scan.hpp>
+#include <weft/side.hpp>
 
 namespace weft {
 
 /** How many elements of `sorted` are below each value or, for Side::right, not above it. */
 inline Array searchsorted(const Array& sorted, const Operand& values, Side side = Side::left) {
-  return Array::from_call(WeftArray_SearchSorted, sorted.get(), values.get(),
-                          static_cast<WeftSide>(side));
+  return Array::from_call(WeftArray_SearchSorted, sorted.get(), values.get(), to_c(side));
 }
 
 /** searchsorted() into an array that exists. */
 inline void searchsorted_into(const Array& sorted, const Operand& values, const Array& into,
                               Side side = Side::left) {
-  check(WeftArray_SearchSortedInto(sorted.get(), values.get(), static_cast<WeftSide>(side),
-                                   into.get()));
+  check(WeftArray_SearchSortedInto(sorted.get(), values.get(), to_c(side), into.get()));
 }
 
 /** Whether each element of `x` equals some element of `set` or, with `invert`, none. */

@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <weft/array.hpp>
-#include <weft/search.hpp>
 
 namespace weft {
 

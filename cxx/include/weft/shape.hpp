@@ -16,8 +16,9 @@ namespace weft {
 
 /** One integer for each axis, written as `7`, `{rows, 3}` or any container of integers.
  *
- *  It reads like a constant `std::vector`, with `push_back`. It holds its values, so it can be
- *  kept, and needs no heap allocation for any rank that an array can have. */
+ *  Like a `std::vector` it has `[]`, `size`, `empty`, `data`, `begin`, `end` and `push_back`, and
+ *  `count` gives the size as the C functions take it. It holds its values, so it can be kept, and
+ *  needs no heap allocation for any rank that an array can have. */
 template <class T>
 class IntList : public detail::SmallVector<T, 32> {
  public:

@@ -7,10 +7,11 @@
 #include <weft/sort.h>
 
 #include <cstdint>
+#include <string>
 #include <vector>
 #include <weft/array.hpp>
+#include <weft/detail/flags.hpp>
 #include <weft/operands.hpp>
-#include <weft/search.hpp>
 #include <weft/shape.hpp>
 
 namespace weft {
@@ -21,8 +22,9 @@ enum class Order : std::uint8_t {
   descending = WEFT_SORT_DESCENDING /**< From the largest down. */
 };
 
-/** The elements in order along an axis. */
-inline Array sort(const Array& x, std::int32_t axis = -1, Order order = Order::ascending) {
+/** The elements in order along an axis, as a new array. */
+[[nodiscard]] inline Array sort(const Array& x, std::int32_t axis = -1,
+                                Order order = Order::ascending) {
   return Array::from_call(WeftArray_Sort, x.get(), axis, static_cast<std::uint64_t>(order));
 }
 
@@ -50,7 +52,7 @@ inline std::vector<std::uint64_t> key_flags(const Operands& keys,
                                             const std::vector<Order>& orders) {
   std::vector<std::uint64_t> flags(static_cast<std::size_t>(keys.count()));
   if (!orders.empty() && orders.size() != flags.size()) {
-    refuse("lexsort: orders must be empty or one for each key");
+    refuse("weft::lexsort: orders must be empty or one for each key");
   }
   for (std::size_t key = 0; key < orders.size(); ++key) {
     flags[key] = static_cast<std::uint64_t>(orders[key]);
@@ -92,14 +94,14 @@ struct TopK {
 inline TopK top_k(const Array& x, std::int64_t k, std::int32_t axis = -1, Top top = Top::largest) {
   WeftArray* values = nullptr;
   WeftArray* indices = nullptr;
-  check(WeftArray_TopK(x.get(), k, axis, static_cast<std::uint64_t>(top), &values, &indices));
+  check(WeftArray_TopK(x.get(), axis, k, static_cast<std::uint64_t>(top), &values, &indices));
   return {Array::adopt(values), Array::adopt(indices)};
 }
 
 /** top_k() into arrays that exist. One of the two may be an empty handle. */
 inline void top_k_into(const Array& x, std::int64_t k, const TopK& into, std::int32_t axis = -1,
                        Top top = Top::largest) {
-  check(WeftArray_TopKInto(x.get(), k, axis, static_cast<std::uint64_t>(top), into.values.get(),
+  check(WeftArray_TopKInto(x.get(), axis, k, static_cast<std::uint64_t>(top), into.values.get(),
                            into.indices.get()));
 }
 
@@ -112,6 +114,26 @@ enum class QuantileMethod : WeftQuantileMethod {
   midpoint = WEFT_QUANTILE_METHOD_MIDPOINT /**< Their mean. */
 };
 
+/** The C constant of a quantile method. */
+constexpr WeftQuantileMethod to_c(QuantileMethod method) noexcept {
+  return static_cast<WeftQuantileMethod>(method);
+}
+
+/** A name such as "linear"; empty for an unknown value. */
+inline const char* name(QuantileMethod method) noexcept {
+  return detail::or_empty(WeftQuantileMethod_GetName(to_c(method)));
+}
+
+/** The quantile method with a name such as "linear". */
+inline QuantileMethod quantile_method_from_name(const std::string& text) {
+  return detail::from_name<QuantileMethod>(WeftQuantileMethod_FromName, text);
+}
+
+/** Every quantile method of the loaded library. */
+inline std::vector<QuantileMethod> quantile_methods() {
+  return detail::enumerate<QuantileMethod>(WeftQuantileMethod_GetCount());
+}
+
 /** Options of quantiles, set in a chain: `QuantileOptions().keep_dims().skip_nan()`. */
 class QuantileOptions {
  public:
@@ -119,20 +141,14 @@ class QuantileOptions {
   QuantileOptions() noexcept { options_.struct_size = sizeof(options_); }
 
   /** Reduced axes stay, with extent 1. */
-  QuantileOptions& keep_dims() noexcept {
-    options_.flags |= WEFT_QUANTILE_KEEP_DIMS;
-    return *this;
-  }
+  QuantileOptions& keep_dims(bool on = true) noexcept { return set(WEFT_QUANTILE_KEEP_DIMS, on); }
 
   /** NaNs are left out. */
-  QuantileOptions& skip_nan() noexcept {
-    options_.flags |= WEFT_QUANTILE_SKIP_NAN;
-    return *this;
-  }
+  QuantileOptions& skip_nan(bool on = true) noexcept { return set(WEFT_QUANTILE_SKIP_NAN, on); }
 
   /** Linear by default. */
   QuantileOptions& method(QuantileMethod value) noexcept {
-    options_.method = static_cast<WeftQuantileMethod>(value);
+    options_.method = to_c(value);
     return *this;
   }
 
@@ -140,6 +156,11 @@ class QuantileOptions {
   [[nodiscard]] const WeftQuantileOptions* get() const noexcept { return &options_; }
 
  private:
+  QuantileOptions& set(std::uint64_t flag, bool on) noexcept {
+    options_.flags = detail::with_flag(options_.flags, flag, on);
+    return *this;
+  }
+
   WeftQuantileOptions options_{};
 };
 
@@ -148,15 +169,15 @@ class QuantileOptions {
 inline Array quantiles(const Array& x, const std::vector<double>& q, const Axes& axes = {},
                        const QuantileOptions& options = {}) {
   return Array::from_call(WeftArray_Quantile, x.get(), q.data(),
-                          static_cast<std::int32_t>(q.size()), axes.data(), axes.count(),
+                          detail::narrow<std::int32_t>(q.size()), axes.data(), axes.count(),
                           options.get());
 }
 
 /** quantiles() into an array that exists. */
 inline void quantiles_into(const Array& x, const std::vector<double>& q, const Array& into,
                            const Axes& axes = {}, const QuantileOptions& options = {}) {
-  check(WeftArray_QuantileInto(x.get(), q.data(), static_cast<std::int32_t>(q.size()), axes.data(),
-                               axes.count(), options.get(), into.get()));
+  check(WeftArray_QuantileInto(x.get(), q.data(), detail::narrow<std::int32_t>(q.size()),
+                               axes.data(), axes.count(), options.get(), into.get()));
 }
 
 /** One quantile, with no axis for it in the result. */

@@ -4,7 +4,9 @@
  *  - Each class that stands for a C handle is one pointer; weft::Handle has the ownership rules.
  *  - A call that fails throws weft::Error, and changes no data.
  *  - Wherever an operand is expected, a C++ number is a weak scalar, like a Python number in NumPy.
- *  - `f_into` is `f` with a destination, which comes after the operands and before the settings.
+ *  - Parameters that have a default come last, so the order may differ from that of the C function.
+ *    An axis follows a count, as in NumPy: `diff(x, order, axis)`, `top_k(x, k, axis)`.
+ *  - `f_into` is `f` with a destination, which follows the parameters that have no default.
  */
 #pragma once
 
@@ -43,6 +45,7 @@
 #include <weft/segment.hpp>
 #include <weft/select.hpp>
 #include <weft/shape.hpp>
+#include <weft/side.hpp>
 #include <weft/slice.hpp>
 #include <weft/sort.hpp>
 #include <weft/stream.hpp>

@@ -10,7 +10,7 @@ from .operations import Axes, axis_list, compute, handle_list
 SORT_DESCENDING = 1
 TOP_K_SMALLEST = 1
 QUANTILE_KEEP_DIMS, QUANTILE_SKIP_NAN = 1, 2
-QUANTILE_METHODS = {"linear": 0, "lower": 1, "higher": 2, "nearest": 3, "midpoint": 4}
+QUANTILE_METHODS = {"linear": 1, "lower": 2, "higher": 3, "nearest": 4, "midpoint": 5}
 
 
 class QuantileOptions(ctypes.Structure):
@@ -52,7 +52,7 @@ def top_k(
     out: tuple[Array, Array] | None = None,
 ) -> tuple[Array, Array]:
     """The values and their indices."""
-    arguments = (x, k, axis, TOP_K_SMALLEST * smallest)
+    arguments = (x, axis, k, TOP_K_SMALLEST * smallest)
     if out is not None:
         lib.WeftArray_TopKInto(*arguments, *out)
         return out

@@ -95,6 +95,139 @@ static void use_order(const WeftArray* x) {
   EXPECT(prints_as(counts, "[2 3 1]"));
 }
 
+static void use_creation(const WeftStream* stream, const WeftArray* x) {
+  WeftArray* out = NULL;
+  check(WeftArray_ArangeInt(stream, WEFT_DTYPE_INT8, 5, 0, -2, &out));
+  EXPECT(prints_as(out, "[5 3 1]"));
+  check(WeftArray_Linspace(stream, WEFT_DTYPE_FLOAT16, 0, 1, 2, WEFT_LINSPACE_OPEN, &out));
+  EXPECT(prints_as(out, "[0.  0.5]"));
+  check(WeftArray_Eye(stream, WEFT_DTYPE_UINT8, 2, 3, 1, &out));
+  EXPECT(prints_as(out, "[[0 1 0]\n [0 0 1]]"));
+
+  const WeftArray* twice[] = {x, x};
+  const int64_t shift = 2;
+  check(WeftArray_Stack(twice, 2, 0, &out));
+  check(WeftArray_RollInto(out, &shift, NULL, WEFT_ALL_AXES, out));
+  EXPECT(prints_as(out, "[[5 9 3 1 4 1]\n [5 9 3 1 4 1]]"));
+  check(WeftArray_SlidingWindow(x, 0, 5, &out));
+  EXPECT(prints_as(out, "[[3 1 4 1 5]\n [1 4 1 5 9]]"));
+}
+
+static void use_ranking(const WeftArray* x) {
+  WeftArray* out = NULL;
+  WeftArray* places = NULL;
+  check(WeftArray_TopK(x, 0, 3, WEFT_TOP_K_SMALLEST, &out, &places));
+  EXPECT(prints_as(places, "[1 3 0]"));
+  check(WeftArray_SearchSorted(out, x, WEFT_SIDE_RIGHT, &places));
+  EXPECT(prints_as(places, "[3 2 3 2 3 3]"));
+  check(WeftArray_IsIn(x, out, WEFT_ISIN_INVERT, &places));
+  EXPECT(prints_as(out, "[1 1 3]"));
+  check(WeftArray_Select(x, places, &out));
+  EXPECT(prints_as(out, "[4 5 9]"));
+  check(WeftArray_NonZero(places, WEFT_NONZERO_FLAT, &out));
+  EXPECT(prints_as(out, "[2 4 5]"));
+
+  const WeftArray* keys[] = {x, places};
+  const uint64_t directions[] = {WEFT_SORT_DESCENDING, 0};
+  check(WeftArray_LexSort(keys, 2, 0, directions, &out));
+  EXPECT(prints_as(out, "[0 1 3 5 4 2]"));
+  WeftArray_Release(places);
+}
+
+static void use_segments(const WeftArray* x) {
+  WeftArray* keys = NULL;
+  WeftArray* offsets = NULL;
+  WeftArray* out = NULL;
+  check(WeftArray_Scan(WEFT_REDUCTION_MAX, x, 0, NULL, &keys));
+  check(WeftArray_RunLengthEncode(keys, NULL, NULL, &offsets));
+  check(WeftArray_SegmentedScan(WEFT_REDUCTION_SUM, x, offsets, 0, NULL, &out));
+  EXPECT(prints_as(out, "[3 4 4 5 5 9]"));
+  check(WeftArray_SegmentedReduce(WEFT_REDUCTION_ARGMIN, x, offsets, 0, NULL, &out));
+  EXPECT(prints_as(out, "[1 3 4 5]"));
+  check(WeftArray_ReduceByKey(WEFT_REDUCTION_SUM, x, keys, 0, NULL, NULL, &out));
+  EXPECT(prints_as(out, "[4 5 5 9]"));
+  EXPECT(prints_as(offsets, "[0 2 4 5 6]"));
+  check(WeftArray_LinearScan(x, keys, NULL, 0, NULL, &out));
+  EXPECT(prints_as(out, "[   3    6   28   32  165 1494]"));
+  check(WeftArray_Diff(keys, 0, 2, &out));
+  EXPECT(prints_as(out, "[ 1 -1  1  3]"));
+  WeftArray_Release(keys);
+}
+
+static void use_indices(const WeftArray* x) {
+  WeftArray* out = NULL;
+  check(WeftArray_Gather(x, &x, 1, 0, WEFT_INDEX_CLIP, &out));
+  check(WeftArray_ScatterInto(WEFT_SCATTER_ADD, x, &x, 1, 0,
+                              WEFT_INDEX_WRAP | WEFT_INDEX_REPEATABLE, out));
+  EXPECT(prints_as(out, "[ 1  3  5 13 13 14]"));
+  check(WeftArray_Repeat(x, x, 0, 5, &out));
+  EXPECT(prints_as(out, "[3 3 3 1 4]"));
+  check(WeftArray_BinCount(x, -1, NULL, &out));
+  EXPECT(prints_as(out, "[0 2 0 1 1 1 0 0 0 1]"));
+}
+
+/* A sum of no products needs no optional library. */
+static void use_matmul(const WeftArray* x) {
+  const WeftMatMulOptions options = {sizeof options, WEFT_DTYPE_FLOAT32, 0};
+  WeftArray* none = NULL;
+  WeftArray* out = NULL;
+  check(WeftArray_Slice(x, 0, 0, 0, 1, &none));
+  check(WeftArray_MatMul(none, none, &options, &out));
+  EXPECT(prints_as(out, "0.0"));
+  WeftArray_Release(none);
+}
+
+static void count_call(void* calls) {
+  ++*(int*)calls;
+}
+
+static void use_host(const WeftDevice* cpu) {
+  const WeftStream* stream = WeftDevice_GetDefaultStream(cpu);
+  double own[] = {0.25, 0, 1.75};
+  const int64_t two = 2;
+  int deletions = 0;
+  WeftArray* x = NULL;
+  WeftArray* out = NULL;
+  check(WeftArray_Wrap(stream, WEFT_DTYPE_FLOAT64, &two, &two, 1, own, WEFT_ARRAY_READ_ONLY,
+                       count_call, &deletions, &x));
+
+  struct DLManagedTensorVersioned* tensor = NULL;
+  check(WeftArray_ToDLPack(x, WEFT_DLPACK_NO_STREAM, &tensor));
+  check(WeftArray_FromDLPack(stream, tensor, &out));
+  EXPECT(WeftArray_GetData(out) == own && prints_as(out, "[0.25 1.75]"));
+  check(WeftArray_SaveNpy(x, "x.npy"));
+  check(WeftArray_LoadNpy(stream, "x.npy", &out));
+  EXPECT(prints_as(out, "[0.25 1.75]"));
+
+  const WeftCommOptions options = {sizeof options, 60};
+  char id[WEFT_COMM_ID_NBYTES];
+  WeftComm* comm = NULL;
+  check(WeftComm_GetUniqueId(cpu, id, sizeof id));
+  check(WeftComm_Create(cpu, id, sizeof id, 1, 0, &options, &comm));
+  check(WeftComm_AllGather(comm, x, &out));
+  EXPECT(prints_as(out, "[[0.25 1.75]]"));
+  WeftComm_Release(comm);
+
+  const WeftFormatOptions format = {sizeof format, WEFT_FORMAT_NO_DECIMALS, 0, 0, 0};
+  WeftText* text = NULL;
+  check(WeftArray_Format(x, &format, &text));
+  EXPECT(strcmp(WeftText_GetData(text), "[0. 2.]") == 0);
+  WeftText_Release(text);
+
+  WeftArray_Release(x);
+  check(WeftDevice_Synchronize(cpu));
+  EXPECT(deletions == 1);
+}
+
+static void use_names(void) {
+  WeftQuantileMethod method = 0;
+  check(WeftQuantileMethod_FromName("nearest", &method));
+  EXPECT(method == WEFT_QUANTILE_METHOD_NEAREST);
+  EXPECT(strcmp(WeftOp_GetName(WEFT_OP_FLOOR_DIVIDE), "floor_divide") == 0);
+  EXPECT(strcmp(WeftErrorCode_GetName(WEFT_ERROR_DEVICE_LOST), "device_lost") == 0);
+  EXPECT(WeftDType_GetCount() >= WEFT_DTYPE_FLOAT64);
+}
+
 /* These are the words that Philox4x32-10 is published to give for a key and a counter of zero. */
 static void use_random(const WeftStream* stream) {
   const int64_t count = 2;
@@ -147,12 +280,22 @@ int main(void) {
   use_arithmetic(x);
   use_options(x);
   use_order(x);
+  use_creation(stream, x);
+  use_ranking(x);
+  use_segments(x);
+  use_indices(x);
+  use_matmul(x);
+  use_names();
   use_random(stream);
   use_graph(stream, x);
   use_errors(x);
 
   WeftArray_Release(x);
   WeftStream_Release(stream);
+  WeftDevice_Release(device);
+
+  check(WeftDevice_Open("cpu", &device));
+  use_host(device);
   WeftDevice_Release(device);
   return 0;
 }

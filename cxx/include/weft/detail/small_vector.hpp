@@ -43,7 +43,11 @@ class SmallVector {
   [[nodiscard]] bool empty() const noexcept { return local_size_ == 0; }
   [[nodiscard]] const T* begin() const noexcept { return data(); }
   [[nodiscard]] const T* end() const noexcept { return data() + size(); }
-  [[nodiscard]] T operator[](std::size_t index) const noexcept { return data()[index]; }
+  [[nodiscard]] T operator[](std::size_t index) const& noexcept { return data()[index]; }
+
+  [[nodiscard]] T& operator[](std::size_t index) & noexcept {
+    return spilled_.empty() ? local_[index] : spilled_[index];
+  }
 
  private:
   std::array<T, Capacity> local_{};

@@ -23,6 +23,10 @@ template <class T>
 inline constexpr bool k_is_number = k_is_integer<T> || std::is_same_v<T, bool> ||
                                     std::is_same_v<T, float> || std::is_same_v<T, double>;
 
+/** Takes a function out of overload resolution unless all these types are numbers. */
+template <class... Types>
+using RequireNumbers = Require<(k_is_number<Types> && ...)>;
+
 /** The widest type of a number's kind. */
 template <class T>
 using Widest =

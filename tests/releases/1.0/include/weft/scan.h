@@ -7,6 +7,7 @@
 #include <weft/base.h>
 #include <weft/dtype.h>
 #include <weft/op.h>
+#include <weft/side.h>
 
 WEFT_BEGIN_DECLS
 
@@ -68,16 +69,11 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_LinearScanInto(const WeftArray* a, c
                                                            const WeftScanOptions* options,
                                                            const WeftArray* into);
 
-/** Which neighbour an element is paired with: one of the `WEFT_SIDE_` constants. */
-typedef int32_t WeftSide;
-
-enum {
-  WEFT_SIDE_LEFT = 0, /**< `out[i] = op(x[i], x[i-1])`; the first element is kept. */
-  WEFT_SIDE_RIGHT = 1 /**< `out[i] = op(x[i], x[i+1])`; the last element is kept. */
-};
-
 /** Combines each element with its neighbour along an axis; the result has the shape of `x`. `op` is
  *  any op of two operands whose result has the dtype of `x`.
+ *
+ *  With `WEFT_SIDE_LEFT`, `out[i] = op(x[i], x[i-1])` and the first element is kept. With
+ *  `WEFT_SIDE_RIGHT`, `out[i] = op(x[i], x[i+1])` and the last is kept.
  *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_AdjacentDifference(WeftOp op, const WeftArray* x,
                                                                int32_t axis, WeftSide side,

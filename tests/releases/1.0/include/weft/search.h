@@ -7,7 +7,7 @@
 #define WEFT_SEARCH_H
 
 #include <weft/base.h>
-#include <weft/scan.h>
+#include <weft/side.h>
 
 WEFT_BEGIN_DECLS
 

@@ -9,7 +9,6 @@
 #define WEFT_SELECT_H
 
 #include <weft/base.h>
-#include <weft/search.h>
 
 WEFT_BEGIN_DECLS
 
