@@ -103,11 +103,6 @@ void copy_permissions(const struct stat& older, int file) {
 
 }  // namespace
 
-bool Descriptor::reset(int number) {
-  const int earlier = std::exchange(number_, number);
-  return earlier < 0 || ::close(earlier) == 0 || errno == EINTR;
-}
-
 // Without O_NONBLOCK, opening a pipe would wait for a writer.
 InputFile::InputFile(const char* path) : file_(open_file(path, O_RDONLY | O_NONBLOCK | O_NOCTTY)) {
   struct stat status{};

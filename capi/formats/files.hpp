@@ -10,23 +10,9 @@
 #include <optional>
 #include <span>
 
+#include "kernels/common/descriptor.hpp"
+
 namespace weft::impl {
-
-// An open file descriptor, or a negative number.
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { reset(); }
-
-  [[nodiscard]] int get() const { return number_; }
-  // Returns whether the earlier one closed without an error.
-  bool reset(int number = -1);
-
- private:
-  int number_;
-};
 
 // Only a regular file, whose size is known before it is read.
 class InputFile {

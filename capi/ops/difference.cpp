@@ -47,8 +47,8 @@ Array adjacent_difference(Op op, const Array& x, int32_t axis, Side side, const 
   }
 
   Stream& stream = stream_for(into, computation.inputs());
-  const bool overlaps = into != nullptr && into->shape == x.shape &&
-                        !is_same_elements(x, x.strides, *into) && may_overlap(x, *into);
+  const bool overlaps =
+      into != nullptr && into->shape == x.shape && overwrites_unread(*into, x, x.strides);
   return produce(into, overlaps, stream, x.dtype, x.shape, [&](const Array& output) {
     if (x.shape[axis] == 1) {
       assign(x, output);

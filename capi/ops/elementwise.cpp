@@ -36,8 +36,7 @@ bool overwrites_unread_input(const ElementwiseTask& task, const Computation& com
                              const Array& into) {
   for (int i = 0; i < computation.inputs().size(); ++i) {
     const Array* input = computation.inputs()[i].array;
-    if (input != nullptr && !is_same_elements(*input, task.space.strides[i], into) &&
-        may_overlap(*input, into)) {
+    if (input != nullptr && overwrites_unread(into, *input, task.space.strides[i])) {
       return true;
     }
   }

@@ -27,6 +27,15 @@ bool interleave(const Array& a, const Array& b) {
   return phase >= item_size(a.dtype) && pitch - phase >= item_size(b.dtype);
 }
 
+bool is_same_elements(const Array& input, const Dims& strides, const Array& output) {
+  for (int axis = 0; axis < output.rank(); ++axis) {
+    if (output.shape[axis] > 1 && strides[axis] != output.strides[axis]) {
+      return false;
+    }
+  }
+  return input.data == output.data && item_size(input.dtype) == item_size(output.dtype);
+}
+
 }  // namespace
 
 Block footprint(const Array& array) {
@@ -50,13 +59,8 @@ bool may_overlap(const Array& a, const Array& b) {
          second.data < first.data + first.nbytes && !interleave(a, b);
 }
 
-bool is_same_elements(const Array& input, const Dims& strides, const Array& output) {
-  for (int axis = 0; axis < output.rank(); ++axis) {
-    if (output.shape[axis] > 1 && strides[axis] != output.strides[axis]) {
-      return false;
-    }
-  }
-  return input.data == output.data && item_size(input.dtype) == item_size(output.dtype);
+bool overwrites_unread(const Array& output, const Array& input, const Dims& strides) {
+  return !is_same_elements(input, strides, output) && may_overlap(input, output);
 }
 
 bool may_overlap_itself(const Array& array) {

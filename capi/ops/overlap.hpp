@@ -11,9 +11,10 @@ Block footprint(const Array& array);
 // False only if no byte is shared.
 bool may_overlap(const Array& a, const Array& b);
 
-// Whether `input`, walked with `strides` over the shape of `output`, is at each step the very
-// element that is written.
-bool is_same_elements(const Array& input, const Dims& strides, const Array& output);
+// Whether writing `output` could change an element of `input` that is still to be read, when that
+// is walked with `strides` over the shape of `output`. Reading the very element that is written is
+// safe.
+bool overwrites_unread(const Array& output, const Array& input, const Dims& strides);
 
 // False only if no two elements share an address.
 bool may_overlap_itself(const Array& array);

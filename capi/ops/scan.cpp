@@ -89,8 +89,7 @@ struct Sweep {
     return overlaps_any(into, {{offsets, "offsets"}}) ||
            std::any_of(inputs.begin(), inputs.end(), [&](const NamedArray& input) {
              const Dims strides = broadcast_strides(*input.array, shape, input.name);
-             return !is_same_elements(*input.array, strides, *into) &&
-                    may_overlap(*input.array, *into);
+             return overwrites_unread(*into, *input.array, strides);
            });
   }
 

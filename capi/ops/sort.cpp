@@ -185,8 +185,8 @@ class TopResult {
 Array sort(const Array& x, int32_t axis, Direction direction, const Array* into) {
   axis = checked_axis(axis, x.rank());
   Stream& stream = stream_for(into, {{&x, "x"}});
-  const bool overlaps = into != nullptr && into->shape == x.shape &&
-                        !is_same_elements(x, x.strides, *into) && may_overlap(x, *into);
+  const bool overlaps =
+      into != nullptr && into->shape == x.shape && overwrites_unread(*into, x, x.strides);
   return produce(into, overlaps, stream, x.dtype, x.shape, [&](const Array& result) {
     const Array result_rows = rows_along(result, axis);
     Stage stage(stream);

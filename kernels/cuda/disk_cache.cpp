@@ -7,20 +7,16 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cerrno>
-#include <charconv>
-#include <cstdlib>
-#include <limits>
 #include <memory>
 #include <utility>
 #include <vector>
 
 #include "kernels/common/text.hpp"
+#include "kernels/cuda/cache_folder.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-constexpr uint64_t k_default_limit = uint64_t{512} << 20U;
 constexpr uint64_t k_disk_block_bytes = 4096;
 constexpr size_t k_key_digits = 32;
 constexpr std::string_view k_hex_digits = "0123456789abcdef";
@@ -30,96 +26,14 @@ constexpr std::string_view k_suffix = ".kernel";
 // keep a shared total without a lock and without listing the folder.
 constexpr const char* k_tally_name = "kernels.tally";
 
-std::string_view environment(const char* name) {
-  const char* value = secure_getenv(name);
-  return value != nullptr ? value : "";
+// O_NONBLOCK keeps a stray pipe from hanging the caller.
+Descriptor open_in(const Descriptor& folder, const std::string& name, int flags) {
+  return Descriptor(openat(folder.get(), name.c_str(), flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK,
+                           S_IRUSR | S_IWUSR));
 }
 
-// A number of bytes, with K, M or G after it if wanted. Anything else leaves the default.
-uint64_t size_limit() {
-  const std::string_view text = environment("WEFT_CACHE_SIZE");
-  uint64_t count = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  const std::string_view unit = text.substr(rest - text.data());
-  if (error != std::errc() || unit.size() > 1) {
-    return k_default_limit;
-  }
-  if (unit.empty()) {
-    return count;
-  }
-  const size_t letter = std::string_view("KkMmGg").find(unit);
-  if (letter == std::string_view::npos) {
-    return k_default_limit;
-  }
-  const uint64_t shift = 10 * (1 + (letter / 2));
-  return std::min(count, std::numeric_limits<uint64_t>::max() >> shift) << shift;
-}
-
-std::string folder_path() {
-  if (const auto chosen = environment("WEFT_CACHE_DIR"); !chosen.empty()) {
-    return std::string(chosen);
-  }
-  if (const auto caches = environment("XDG_CACHE_HOME"); caches.starts_with('/')) {
-    return text_of(caches, "/weft");
-  }
-  const auto home = environment("HOME");
-  return home.starts_with('/') ? text_of(home, "/.cache/weft") : "";
-}
-
-void make_folders(const std::string& path) {
-  for (size_t end = 0; end != std::string::npos;) {
-    end = path.find('/', end + 1);
-    mkdir(path.substr(0, end).c_str(), S_IRWXU);
-  }
-}
-
-class File {
- public:
-  // O_NONBLOCK keeps a stray pipe from hanging the caller.
-  File(int folder, const std::string& name, int flags)
-      : descriptor_(openat(folder, name.c_str(), flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK,
-                           S_IRUSR | S_IWUSR)) {}
-  File(const File&) = delete;
-  File& operator=(const File&) = delete;
-  ~File() {
-    if (descriptor_ >= 0) {
-      close(descriptor_);
-    }
-  }
-
-  [[nodiscard]] int descriptor() const { return descriptor_; }
-
-  [[nodiscard]] bool append(std::string_view bytes) const {
-    return ::write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes);
-  }
-
- private:
-  int descriptor_;
-};
-
-// The status of an open file or folder, if it is this user's and no one else can write it.
-std::optional<struct stat> private_status(int descriptor) {
-  struct stat status{};
-  if (fstat(descriptor, &status) != 0 || status.st_uid != geteuid() ||
-      (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
-    return std::nullopt;
-  }
-  return status;
-}
-
-int open_private_folder() {
-  const std::string path = folder_path();
-  const auto open_folder = [&] { return open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); };
-  int folder = open_folder();
-  if (folder < 0 && errno == ENOENT) {
-    make_folders(path);
-    folder = open_folder();
-  }
-  if (folder >= 0 && !private_status(folder)) {
-    close(folder);
-    return -1;
-  }
-  return folder;
+bool append(const Descriptor& file, std::string_view bytes) {
+  return ::write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes);
 }
 
 std::string entry_name(const Digest& key) {
@@ -182,74 +96,69 @@ std::vector<Entry> list_entries(int folder) {
 
 }  // namespace
 
-DiskCache::DiskCache() : limit_(size_limit()), folder_(limit_ > 0 ? open_private_folder() : -1) {}
-
-DiskCache::~DiskCache() {
-  if (folder_ >= 0) {
-    close(folder_);
-  }
-}
+DiskCache::DiskCache()
+    : limit_(cache_size_limit()), folder_(limit_ > 0 ? open_cache_folder() : Descriptor()) {}
 
 std::optional<std::string> DiskCache::read(const Digest& key) const {
-  if (folder_ < 0) {
+  if (folder_.get() < 0) {
     return std::nullopt;
   }
-  const File file(folder_, entry_name(key), O_RDONLY);
-  if (file.descriptor() < 0) {
+  const Descriptor file = open_in(folder_, entry_name(key), O_RDONLY);
+  if (file.get() < 0) {
     return std::nullopt;
   }
-  const auto status = private_status(file.descriptor());
+  const auto status = private_status(file);
   if (!status || std::cmp_less(status->st_size, sizeof(Digest)) ||
       std::cmp_greater(status->st_size, limit_)) {
     return std::nullopt;
   }
   std::string bytes(status->st_size, '\0');
-  if (::read(file.descriptor(), bytes.data(), bytes.size()) != status->st_size) {
+  if (::read(file.get(), bytes.data(), bytes.size()) != status->st_size) {
     return std::nullopt;
   }
   const size_t payload_size = bytes.size() - sizeof(Digest);
   if (!bytes.ends_with(checksum(key, {bytes.data(), payload_size}))) {
     return std::nullopt;
   }
-  futimens(file.descriptor(), nullptr);  // eviction goes by this time
+  futimens(file.get(), nullptr);  // eviction goes by this time
   bytes.resize(payload_size);
   return bytes;
 }
 
 void DiskCache::write(const Digest& key, std::string_view payload) const {
   const uint64_t nbytes = payload.size() + sizeof(Digest);
-  if (folder_ < 0 || blocks_for(nbytes) > limit_ / k_disk_block_bytes) {
+  if (folder_.get() < 0 || blocks_for(nbytes) > limit_ / k_disk_block_bytes) {
     return;
   }
   static std::atomic<uint64_t> serial{0};
   const std::string name = entry_name(key);
   const std::string draft = text_of(name, '.', getpid(), '.', serial++);
-  const File file(folder_, draft, O_WRONLY | O_CREAT | O_EXCL);
-  if (file.descriptor() < 0) {
+  const Descriptor file = open_in(folder_, draft, O_WRONLY | O_CREAT | O_EXCL);
+  if (file.get() < 0) {
     return;
   }
   // No fsync: the checksum exposes an entry that a crash left unfinished.
-  if (file.append(payload) && file.append(checksum(key, payload)) &&
-      renameat(folder_, draft.c_str(), folder_, name.c_str()) == 0) {
+  if (append(file, payload) && append(file, checksum(key, payload)) &&
+      renameat(folder_.get(), draft.c_str(), folder_.get(), name.c_str()) == 0) {
     account_for(nbytes);
   } else {
-    unlinkat(folder_, draft.c_str(), 0);
+    unlinkat(folder_.get(), draft.c_str(), 0);
   }
 }
 
 void DiskCache::account_for(uint64_t nbytes) const {
-  const File tally(folder_, k_tally_name, O_WRONLY | O_CREAT | O_APPEND);
-  const auto add = [&](uint64_t blocks) { return tally.append(std::string(blocks, '.')); };
+  const Descriptor tally = open_in(folder_, k_tally_name, O_WRONLY | O_CREAT | O_APPEND);
+  const auto add = [&](uint64_t blocks) { return append(tally, std::string(blocks, '.')); };
 
   // A tally that is empty may have been lost, so it is counted afresh.
   const uint64_t own_blocks = blocks_for(nbytes);
-  const auto status = add(own_blocks) ? private_status(tally.descriptor()) : std::nullopt;
+  const auto status = add(own_blocks) ? private_status(tally) : std::nullopt;
   if (status && std::cmp_greater(status->st_size, own_blocks) &&
       std::cmp_less_equal(status->st_size, limit_ / k_disk_block_bytes)) {
     return;
   }
   // Emptied first, so that what others add meanwhile is counted twice rather than never.
-  const bool emptied = ftruncate(tally.descriptor(), 0) == 0;
+  const bool emptied = ftruncate(tally.get(), 0) == 0;
   const uint64_t blocks_left = evict();
   if (emptied) {
     add(blocks_left);
@@ -257,7 +166,7 @@ void DiskCache::account_for(uint64_t nbytes) const {
 }
 
 uint64_t DiskCache::evict() const {
-  std::vector<Entry> entries = list_entries(folder_);
+  std::vector<Entry> entries = list_entries(folder_.get());
   std::ranges::sort(entries, {}, &Entry::last_use);
   uint64_t total = 0;
   for (const Entry& entry : entries) {
@@ -270,7 +179,7 @@ uint64_t DiskCache::evict() const {
     if (total <= goal) {
       break;
     }
-    unlinkat(folder_, entry.name.c_str(), 0);
+    unlinkat(folder_.get(), entry.name.c_str(), 0);
     total -= entry.blocks;
   }
   return total;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/common/descriptor.hpp"
 #include "kernels/common/digest.hpp"
 
 namespace weft::impl::cuda {
@@ -14,9 +15,6 @@ namespace weft::impl::cuda {
 class DiskCache {
  public:
   DiskCache();
-  DiskCache(const DiskCache&) = delete;
-  DiskCache& operator=(const DiskCache&) = delete;
-  ~DiskCache();
 
   [[nodiscard]] std::optional<std::string> read(const Digest& key) const;
   void write(const Digest& key, std::string_view payload) const;
@@ -27,7 +25,7 @@ class DiskCache {
   [[nodiscard]] uint64_t evict() const;
 
   uint64_t limit_;  // in bytes
-  int folder_;      // a descriptor, or -1
+  Descriptor folder_;
 };
 
 }  // namespace weft::impl::cuda
