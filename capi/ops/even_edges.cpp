@@ -10,6 +10,8 @@
 namespace weft::impl {
 namespace {
 
+constexpr int64_t k_quickly_checked = 1 << 16;
+
 // Rounding moves a value by at most `relative` of itself plus `absolute`.
 struct Precision {
   double relative;
@@ -52,14 +54,15 @@ EvenEdges::EvenEdges(EvenRange range, DType dtype) : range_(range), dtype_(dtype
     refuse("low is ", low, " and high is ", high, "; both must be finite in ", dtype,
            ", and their difference in float64");
   }
-  if (!are_distinct()) {
-    refuse("bins is ", range.bins, ", too many for distinct ", dtype, " edges from ", low, " to ",
-           high, "; use fewer", dtype == DType::float64 ? "" : ", or cast x to a wider float");
-  }
+  check_distinct(k_quickly_checked);
 }
 
 Array EvenEdges::make(Stream& stream) const {
   Array edges = Array::empty(stream, dtype_, {range_.bins + 1});
+  // Only now, since going through more edges than memory holds could take hours.
+  if (range_.bins > 2 * k_quickly_checked) {
+    check_distinct(range_.bins);
+  }
   fill_linspace(range_.low, range_.high, true, edges);
   return edges;
 }
@@ -80,7 +83,15 @@ double EvenEdges::exact_edge(int64_t number) const {
   return number == range_.bins ? range_.high : (static_cast<double>(number) * step()) + range_.low;
 }
 
-bool EvenEdges::are_distinct() const {
+void EvenEdges::check_distinct(int64_t from_each_end) const {
+  if (!are_distinct(from_each_end)) {
+    refuse("bins is ", range_.bins, ", too many for distinct ", dtype_, " edges from ",
+           ScalarValue::of(range_.low), " to ", ScalarValue::of(range_.high), "; use fewer",
+           dtype_ == DType::float64 ? "" : ", or cast x to a wider float");
+  }
+}
+
+bool EvenEdges::are_distinct(int64_t from_each_end) const {
   if (step() > 2 * rounding_error()) {
     return true;
   }
@@ -91,7 +102,8 @@ bool EvenEdges::are_distinct() const {
              scalar::cast<double>(scalar::cast<Edge>(exact_edge(number + 1)));
     };
     // Edges meet soonest where they are largest, so the search goes in from both ends.
-    for (int64_t low = 0, high = range_.bins - 1; low <= high; ++low, --high) {
+    for (int64_t low = 0, high = range_.bins - 1; low <= high && low < from_each_end;
+         ++low, --high) {
       if (meets_next(low) || meets_next(high)) {
         return false;
       }

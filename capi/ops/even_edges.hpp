@@ -16,7 +16,8 @@ struct EvenRange {
 
 class EvenEdges {
  public:
-  // Refuses a range whose edges would not be finite and distinct in `dtype`, a float.
+  // This or make() refuses a range whose edges would not be finite and distinct in `dtype`, a
+  // float.
   EvenEdges(EvenRange range, DType dtype);
 
   [[nodiscard]] Array make(Stream& stream) const;
@@ -26,7 +27,8 @@ class EvenEdges {
 
  private:
   [[nodiscard]] double exact_edge(int64_t number) const;
-  [[nodiscard]] bool are_distinct() const;
+  void check_distinct(int64_t from_each_end) const;
+  [[nodiscard]] bool are_distinct(int64_t from_each_end) const;
   [[nodiscard]] double rounding_error() const;
   [[nodiscard]] double width() const { return range_.high - range_.low; }
   [[nodiscard]] double step() const { return width() / static_cast<double>(range_.bins); }

@@ -87,6 +87,11 @@ TEST_CASE("histograms refuse bad arguments") {
   CHECK(fails([&] { histogram(x, 2, NAN, 1); }, {"finite"}));
   CHECK(fails([&] { histogram(x, 2, 0, 1e39); }, {"finite in float32"}));
   CHECK(fails([&] { histogram(x, 100, 1e7, 1e7 + 8); }, {"too many", "float32"}));
+  // Only a look at each of these edges could tell whether they are distinct.
+  CHECK(fails([&] { histogram(x.cast<double>(), 1LL << 40, 1, 1 + 0x1p-10); }, {"memory"},
+              ErrorCode::out_of_memory));
+  CHECK(fails([&] { histogram(x, (1LL << 40) + 1, 0, 1); }, {"1099511627776"}));
+  CHECK(fails([&] { histogram(x, (1 << 23) + 1, 1, 2); }, {"too many"}));
   CHECK(fails([&] { histogram(x, 2, 0, 1, upload<float>({1, 2, 3})); }, {"weights", "(3,)"}));
   CHECK(fails([&] { histogram_into(x, 3, 0, 1, x); }, {"into", "(3,)"}));
   CHECK(fails([&] { histogram(x, upload<float>({1})); }, {"edges", "(1,)"}));
