@@ -8,6 +8,7 @@
 #include "kernels/cpu/comm/thread_ranks.hpp"
 #include "kernels/cpu/cpu.hpp"
 #include "kernels/cpu/elementwise.hpp"
+#include "kernels/cpu/float_mode.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/machine.hpp"
 #include "kernels/cpu/matmul/matmul.hpp"
@@ -83,6 +84,7 @@ class CpuExecutor final : public Executor {
   template <class Task>
   void take(const Task& task) {
     if (steps_ == nullptr) {
+      const StandardFloatMode mode;
       execute(task);
     } else {
       steps_->emplace_back([task] { execute(task); });
@@ -97,6 +99,7 @@ class CpuRecording final : public Recording {
   explicit CpuRecording(Steps steps) : steps_(std::move(steps)) {}
 
   void replay(Queue& /*queue*/) const override {
+    const StandardFloatMode mode;
     // As on a GPU, a bad index does not stop the steps after it.
     std::exception_ptr first_bad_index;
     for (const auto& step : steps_) {

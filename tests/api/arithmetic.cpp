@@ -1,8 +1,13 @@
 // Elementwise rules: broadcasting, scalars, destinations and the edges of integer arithmetic.
 
+#include <cfenv>
 #include <cfloat>
 #include <cmath>
 #include <vector>
+
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
 
 #include "tests/support/layouts.hpp"
 #include "tests/support/test.hpp"
@@ -156,6 +161,33 @@ TEST_CASE("clip takes either bound or both") {
 TEST_CASE("tiny values are not flushed to zero") {
   CHECK(holds<float>(upload<float>({FLT_MIN}) / 4, {FLT_MIN / 4}));
   CHECK(holds<double>(upload<float>({FLT_TRUE_MIN}).cast<double>(), {FLT_TRUE_MIN}));
+}
+
+TEST_CASE("the caller's floating-point mode changes no result, and is left as it was") {
+  const std::int64_t size = GENERATE(3, 1 << 20);
+  const Array tiny = full<float>(device(), size, FLT_MIN);
+  const Array one = ones<float>(device(), size);
+  const Array four = one * 4;
+  const Array zero = one * 0;
+  std::fenv_t usual;
+  std::fegetenv(&usual);
+  std::fesetround(FE_UPWARD);
+#ifdef __x86_64__
+  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+  _MM_SET_DENORMALS_ZERO_MODE(_MM_DENORMALS_ZERO_ON);
+  feenableexcept(FE_DIVBYZERO);
+#endif
+  const Array quarter = tiny / four;
+  const Array rounded = one + tiny;
+  const Array infinite = one / zero;
+  volatile float own_sum = 1;
+  own_sum = own_sum + FLT_MIN;
+  std::fesetenv(&usual);
+
+  CHECK(own_sum > 1);
+  CHECK(holds(quarter, std::vector<float>(size, FLT_MIN / 4)));
+  CHECK(same(rounded, one));
+  CHECK(holds(infinite, std::vector<float>(size, INFINITY)));
 }
 
 }  // namespace weft::test
