@@ -23,7 +23,17 @@ Stream& stream_for(const Array* into, const NamedArrays& inputs) {
     refuse("every operand is a scalar, so there is no device to run on; give an array, or use an ",
            "Into form");
   }
-  return *first.array->stream;
+  Stream& stream = *first.array->stream;
+  // A call of several steps must not be refused after its first.
+  if (into != nullptr) {
+    into->storage->check_available(stream);
+  }
+  for (const NamedArray& input : inputs) {
+    if (input.array != nullptr && !input.array->is_scalar()) {
+      input.array->storage->check_available(stream);
+    }
+  }
+  return stream;
 }
 
 bool overlaps_any(const Array* into, const NamedArrays& inputs) {

@@ -17,7 +17,8 @@ struct NamedArray {
 
 using NamedArrays = SmallVector<NamedArray, 8>;
 
-// The stream of `into`, else of the first array. Refuses operands on different devices.
+// The stream of `into`, else of the first array. Refuses operands on different devices, and those
+// that the stream may not use.
 Stream& stream_for(const Array* into, const NamedArrays& inputs);
 
 // False if `into` is null.

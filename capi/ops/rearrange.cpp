@@ -27,10 +27,6 @@ Array produce_from(std::span<const Array* const> arrays, const Array* into, DTyp
     inputs.push_back({array, arrays.size() == 1 ? "array" : "an array in arrays"});
   }
   Stream& stream = stream_for(into, inputs);
-  // Checked now, since a refusal between two pieces would leave the first one written.
-  for (const Array* array : arrays) {
-    array->storage->check_available(stream);
-  }
   return produce(into, overlaps_any(into, inputs), stream, dtype, shape, fill);
 }
 

@@ -183,6 +183,22 @@ TEST_CASE_METHOD(Recorder,
   CHECK(holds<int>(x, {4, 6, 8}));
 }
 
+TEST_CASE_METHOD(Recorder, "a call that is refused for a captured operand changes nothing else") {
+  const Array numbers = upload<std::int64_t>({7, 8, 9});
+  const Array count = zeros<std::int64_t>(device(), {});
+  const Array into = full<std::int64_t>(device(), 3, -1);
+  const Random random(device(), 1);
+  const Capture recording(stream);
+  count.on(stream) += 1;
+  x += 1;
+
+  CHECK(fails([&] { select_into(numbers, numbers > 0, into, count); }, {"captur"}));
+  CHECK(fails([&] { nonzero_into(numbers, into.reshape({1, 3}), count); }, {"captur"}));
+  CHECK(fails([&] { random.permutation_into(x.on(device())); }, {"captur"}));
+  CHECK(holds<std::int64_t>(into, {-1, -1, -1}));
+  CHECK(holds_one<std::uint64_t>(random.counter(), 0));
+}
+
 TEST_CASE_METHOD(Recorder, "other streams work as usual during a capture") {
   const Graph graph = capture(stream, [&] {
     x += 1;
