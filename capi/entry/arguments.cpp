@@ -78,7 +78,8 @@ void read_options(const void* options, size_t first_size, std::span<std::byte> k
     return;
   }
   if (size < sizeof(size) || size > k_largest_options) {
-    refuse("options->struct_size is ", size, "; it must be the struct's size, now ", known.size());
+    refuse("options->struct_size is ", size, "; it must be the struct's size, now ", known.size(),
+           " and never above ", k_largest_options);
   }
   const std::span given(static_cast<const std::byte*>(options), size);
   const size_t shared = std::min(given.size(), known.size());

@@ -13,10 +13,13 @@ CommCall::CommCall(const Comm& comm, const Array* x, const Array* into)
     refuse(x != nullptr ? "x" : "into", " is on ", stream_.device(), " and comm is on ",
            comm.device(), "; they must be on one device");
   }
-  if (into != nullptr) {
-    into->storage->check_available(stream_);
-  }
   turn_ = comm.begin_call();
+}
+
+CommCall::~CommCall() {
+  if (has_sent_ && std::uncaught_exceptions() > exceptions_before_) {
+    ignoring_errors([&] { comm_.communicator()->abandon("a call failed after it had sent"); });
+  }
 }
 
 Array CommCall::packed(const Array& x) const {
@@ -46,6 +49,7 @@ void CommCall::run(CommTask::Pattern pattern, const Array* source, const Array* 
   }
   submission.keep_for_replay(comm_.communicator());
   submission.executor().run(CommTask{comm_.communicator().get(), std::move(pattern)});
+  has_sent_ = true;
 }
 
 Array CommCall::deliver(const Array& landed) const {

@@ -1,17 +1,22 @@
 // What the operations of a communicator are made of.
 #pragma once
 
+#include <exception>
+
 #include "capi/runtime/array.hpp"
 #include "capi/runtime/comm.hpp"
 
 namespace weft::impl {
 
-// One call. Whatever can be refused or run out of memory comes before its first run(), so that a
-// failed call has sent nothing and can be made again.
+// One call. Its checks and its arrays come before its first run(), so that a call that fails there
+// can be made again. A later failure ends the communicator, whose ranks are no longer in step.
 class CommCall {
  public:
   // One of the arrays may be null.
   CommCall(const Comm& comm, const Array* x, const Array* into);
+  CommCall(const CommCall&) = delete;
+  CommCall& operator=(const CommCall&) = delete;
+  ~CommCall();
 
   [[nodiscard]] Stream& stream() const { return stream_; }
 
@@ -36,6 +41,8 @@ class CommCall {
   const Array* into_;
   Stream& stream_;
   std::unique_lock<std::mutex> turn_;
+  int exceptions_before_ = std::uncaught_exceptions();
+  mutable bool has_sent_ = false;
 };
 
 // The bytes of a row-major array.

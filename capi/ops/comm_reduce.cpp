@@ -47,7 +47,7 @@ struct Reducing {
   void by_gathering() const {
     const Array rows = Array::empty(call.stream(), source.dtype, {comm.size(), source.size()});
     call.run(CommTask::AllGather{block_of(source), rows.data}, &source, &rows);
-    after_sending([&] { fold_rows(rows, request, &target); });
+    fold_rows(rows, request, &target);
   }
 
   // Each rank folds one share of the elements, and sends the others the result.
@@ -65,27 +65,14 @@ struct Reducing {
       }
     }
     call.run(std::move(scatter), &source, &rows);
-    after_sending([&] {
-      fold_rows(rows, request, &own);
-      call.run(std::move(gather), nullptr, &target);
-    });
+    fold_rows(rows, request, &own);
+    call.run(std::move(gather), nullptr, &target);
   }
 
   [[nodiscard]] Array share(const Array& array, int rank) const {
     const int64_t longest = ceil_divide(array.size(), comm.size());
     const int64_t first = std::min(longest * rank, array.size());
     return narrow(array, 0, first, std::min(longest, array.size() - first));
-  }
-
-  // A call that fails here cannot be made again, since the other ranks have had part of it.
-  template <class Rest>
-  void after_sending(const Rest& rest) const {
-    try {
-      rest();
-    } catch (const std::exception& error) {
-      comm.communicator()->abandon(text_of("a reduction stopped half-way: ", error.what()));
-      throw;
-    }
   }
 };
 

@@ -60,10 +60,10 @@ void end_loan(const Loan& loan) noexcept {
     return;
   }
   const Array& array = loan.array;
-  ignoring_errors([&] {
+  try {
     const auto done = foreign_streams_of(array.device()).mark_foreign(loan.borrower);
     if (done == nullptr) {
-      defer(array.device(), {}, [loan] { end_loan(loan); });
+      put_off(array.device(), [loan] { end_loan(loan); });
       return;
     }
     // Not through a Submission, since this must neither join a capture nor be refused by one.
@@ -71,7 +71,13 @@ void end_loan(const Loan& loan) noexcept {
     if (array.storage->begin_access(*array.stream, access_to(array))) {
       array.storage->end_access(*array.stream, access_to(array));
     }
-  });
+  } catch (const std::exception&) {
+    // The borrower may be at work still, unless the GPU is lost. A leak is then the lesser harm.
+    ignoring_errors([&] {
+      array.device().backend().check_usable();
+      array.storage->add_reference();
+    });
+  }
 }
 
 }  // namespace weft::impl

@@ -49,6 +49,7 @@ struct Backlog {
 
 std::atomic<bool> any_pending{false};
 thread_local int callback_depth = 0;
+thread_local uint64_t deferred_count = 0;  // by this thread
 
 Backlog& backlog() {
   static auto* const instance = new Backlog;
@@ -99,10 +100,8 @@ bool is_running_elsewhere(const Device& owner, uint64_t before_batch) {
   });
 }
 
-}  // namespace
-
-void defer(const Device& owner, const Markers& markers,
-           const std::function<void()>& callback) noexcept {
+void add_entry(const Device& owner, const Markers& markers,
+               const std::function<void()>& callback) noexcept {
   if (process_is_exiting() || owner.is_inherited()) {
     return;
   }
@@ -118,6 +117,18 @@ void defer(const Device& owner, const Markers& markers,
     wait_for(markers);
     callback();
   }
+}
+
+}  // namespace
+
+void defer(const Device& owner, const Markers& markers,
+           const std::function<void()>& callback) noexcept {
+  ++deferred_count;
+  add_entry(owner, markers, callback);
+}
+
+void put_off(const Device& owner, const std::function<void()>& callback) noexcept {
+  add_entry(owner, {}, callback);
 }
 
 void run_ready_deferred() noexcept {
@@ -136,17 +147,23 @@ void run_deferred_of(const Device& owner) noexcept {
   if (process_is_exiting()) {
     return;
   }
-  const uint64_t number = run_batch([&](Entries& waiting, Entries& batch) {
+  const auto take = [&](Entries& waiting, Entries& batch) {
     for (auto next = waiting.begin(); next != waiting.end();) {
       const auto entry = next++;
       if (entry->owner == &owner || are_reached(entry->markers)) {
         batch.splice(batch.end(), waiting, entry);
       }
     }
-  });
-  // A callback that synchronises would wait for itself.
-  while (callback_depth == 0 && is_running_elsewhere(owner, number)) {
-    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  };
+  // A deleter may release memory that has a deleter of its own.
+  for (bool is_done = false; !is_done;) {
+    const uint64_t count_before = deferred_count;
+    const uint64_t number = run_batch(take);
+    is_done = deferred_count == count_before;
+    // A callback that synchronises would wait for itself.
+    while (callback_depth == 0 && is_running_elsewhere(owner, number)) {
+      std::this_thread::sleep_for(std::chrono::microseconds(50));
+    }
   }
 }
 

@@ -12,10 +12,14 @@ namespace weft::impl {
 void defer(const Device& owner, const Markers& markers,
            const std::function<void()>& callback) noexcept;
 
+// For work that cannot be done yet, and may put itself off again: a later call runs it, once.
+void put_off(const Device& owner, const std::function<void()>& callback) noexcept;
+
 // Runs callbacks whose work is done. It is cheap enough for the end of every call.
 void run_ready_deferred() noexcept;
 
-// Waits for the callbacks of one device and runs them, or waits for the thread that has taken them.
+// Waits for the callbacks of one device and runs them, with those that they defer, or waits for the
+// thread that has taken them.
 void run_deferred_of(const Device& owner) noexcept;
 
 }  // namespace weft::impl

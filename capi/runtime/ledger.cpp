@@ -67,14 +67,4 @@ void Ledger::end(const Stream& stream, Access access) noexcept {
   }
 }
 
-SmallVector<Timeline*, 16> Ledger::visitors() const {
-  SmallVector<Timeline*, 16> busy;
-  for (auto entry = entries_.begin() + 1; entry != entries_.end(); ++entry) {
-    if (entry->last_access > entries_.front().follows_accesses_until) {
-      busy.push_back(entry->timeline.get());
-    }
-  }
-  return busy;
-}
-
 }  // namespace weft::impl

@@ -22,9 +22,16 @@ class Ledger {
   void begin(Stream& stream, Access access);
   void end(const Stream& stream, Access access) noexcept;
 
-  // The streams, other than home, that may still be touching the memory. Not while accesses can
-  // begin.
-  [[nodiscard]] SmallVector<Timeline*, 16> visitors() const;
+  // Visits the streams, other than home, that may still be touching the memory. Not while accesses
+  // can begin.
+  template <class Visit>
+  void for_each_visitor(const Visit& visit) const {
+    for (auto entry = entries_.begin() + 1; entry != entries_.end(); ++entry) {
+      if (entry->last_access > entries_.front().follows_accesses_until) {
+        visit(*entry->timeline);
+      }
+    }
+  }
 
  private:
   struct Entry {

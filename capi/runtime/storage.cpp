@@ -1,5 +1,7 @@
 #include "capi/runtime/storage.hpp"
 
+#include <thread>
+
 #include "capi/runtime/deferred.hpp"
 #include "kernels/common/process.hpp"
 
@@ -9,6 +11,21 @@ namespace {
 [[noreturn]] void refuse_captured() {
   refuse("an operand's memory is used by a capture on another stream; end that capture first, or ",
          "bring the array to the capturing stream with WeftArray_OnStream");
+}
+
+// Adds the end of a stream's work, if any is left. If that cannot be marked, it is waited for.
+void add_last_use(Timeline& user, Markers& last_uses) noexcept {
+  try {
+    if (!process_is_exiting() && !user.is_idle()) {
+      last_uses.push_back(user.tail());
+    }
+  } catch (const std::exception&) {
+    ignoring_errors([&] {
+      while (!user.is_idle()) {
+        std::this_thread::yield();
+      }
+    });
+  }
 }
 
 }  // namespace
@@ -56,22 +73,11 @@ RefPtr<Storage> Storage::wrap(Stream& home, Block block, std::function<void()> d
 Storage::~Storage() {
   const std::unique_ptr<Ledger> ledger(ledger_.load(std::memory_order_acquire));
   Markers last_uses;
-  const auto add_last_use = [&](Timeline& user) {
-    ignoring_errors([&] {
-      if (!process_is_exiting() && !user.is_idle()) {
-        last_uses.push_back(user.tail());
-      }
-    });
-  };
   if (ledger) {
-    ignoring_errors([&] {
-      for (Timeline* visitor : ledger->visitors()) {
-        add_last_use(*visitor);
-      }
-    });
+    ledger->for_each_visitor([&](Timeline& visitor) { add_last_use(visitor, last_uses); });
   }
   if (deleter_) {
-    add_last_use(*home_);
+    add_last_use(*home_, last_uses);
     defer(home_->device(), last_uses, deleter_);
   } else if (from_pool_ && block_.nbytes > 0) {
     home_->deallocate(block_, last_uses);
@@ -108,6 +114,9 @@ bool Storage::begin_access(Stream& stream, Access access) {
     if (ledger_.compare_exchange_strong(ledger, made.get())) {
       ledger = made.release();
     }
+  }
+  if (home_->device().is_inherited()) {
+    home_->device().backend().check_usable();  // throws, where the lock might never come free
   }
   ledger->begin(stream, access);
   return true;

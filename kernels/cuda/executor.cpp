@@ -80,6 +80,9 @@ void CudaExecutor::run(const RandomTask& task) {
 }
 
 void CudaExecutor::run(const CommTask& task) {
+  if (communicators_ != nullptr) {
+    communicators_->insert(task.communicator);
+  }
   task.communicator->run(task.pattern, launcher_.stream());
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "kernels/cuda/launcher.hpp"
 
 namespace weft::impl::cuda {
@@ -7,7 +9,9 @@ namespace weft::impl::cuda {
 // Puts tasks on a CUDA stream.
 class CudaExecutor final : public Executor {
  public:
-  explicit CudaExecutor(const Launcher& launcher) : launcher_(launcher) {}
+  // The communicators that its tasks use are added to `communicators`, if that is given.
+  explicit CudaExecutor(const Launcher& launcher, std::set<Communicator*>* communicators = nullptr)
+      : launcher_(launcher), communicators_(communicators) {}
 
   void run(const ElementwiseTask& task) override;
   void run(const ReduceTask& task) override;
@@ -36,6 +40,7 @@ class CudaExecutor final : public Executor {
 
  private:
   const Launcher& launcher_;
+  std::set<Communicator*>* communicators_;
 };
 
 }  // namespace weft::impl::cuda

@@ -27,7 +27,7 @@ PointerFacts inspect_pointer(const Context& context, const void* data) {
   std::array<void*, 3> values{&memory_type, &ordinal, &on_device};
   context.call(driver().cuPointerGetAttributes, attributes.size(), attributes.data(), values.data(),
                device_address(data));
-  return {.is_pinned = memory_type == CU_MEMORYTYPE_HOST,
+  return {.is_ordinary = memory_type == 0,
           .device_ordinal = memory_type == CU_MEMORYTYPE_DEVICE ? ordinal : -1,
           .is_addressable = on_device == device_address(data)};
 }
@@ -55,7 +55,7 @@ class HostCopies::Pieces {
 template <class Work>
 bool HostCopies::run_staged(const std::byte* host, uint64_t nbytes, const Work& work) {
   uint64_t threads = std::min(k_most_threads, nbytes / (k_piece_bytes * k_least_pieces_per_thread));
-  if (threads < 2 || inspect_pointer(context_, host).is_pinned) {
+  if (threads < 2 || !inspect_pointer(context_, host).is_ordinary) {
     return false;
   }
   // The copy that has the stages may be held up behind a long kernel.
@@ -80,11 +80,14 @@ bool HostCopies::run_staged(const std::byte* host, uint64_t nbytes, const Work& 
     work(pieces, &*first, &*std::next(first));
   };
   std::vector<std::future<void>> helpers;
-  for (auto stage = std::next(stages_.begin(), 2); helpers.size() + 1 < threads;
-       std::advance(stage, 2)) {
-    // Deferred is the fallback for when no thread can be started.
-    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work_with, stage));
-  }
+  helpers.reserve(threads);
+  // The threads that did start share all the pieces.
+  ignoring_errors([&] {
+    for (auto stage = std::next(stages_.begin(), 2); helpers.size() + 1 < threads;
+         std::advance(stage, 2)) {
+      helpers.push_back(std::async(std::launch::async, work_with, stage));
+    }
+  });
   work_with(stages_.begin());
   for (std::future<void>& helper : helpers) {
     helper.get();
@@ -109,8 +112,8 @@ void HostCopies::upload(CUstream stream, std::byte* target, const std::byte* hos
   });
   if (!staged) {
     context_.call(driver().cuMemcpyHtoDAsync, device_address(target), host, nbytes, stream);
-    // The driver has taken a copy of ordinary memory, but will read pinned memory later.
-    if (inspect_pointer(context_, host).is_pinned) {
+    // The driver has taken a copy of ordinary memory, but will read pinned or managed memory later.
+    if (!inspect_pointer(context_, host).is_ordinary) {
       context_.call(driver().cuStreamSynchronize, stream);
     }
   }

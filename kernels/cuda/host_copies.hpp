@@ -9,7 +9,7 @@ namespace weft::impl::cuda {
 
 // What the driver knows about an address.
 struct PointerFacts {
-  bool is_pinned = false;
+  bool is_ordinary = true;      // host memory that is neither pinned nor managed
   int device_ordinal = -1;      // if it is a GPU's own memory
   bool is_addressable = false;  // by the current context, at this same address
 };

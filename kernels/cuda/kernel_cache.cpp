@@ -2,33 +2,28 @@
 
 #include "kernels/common/log.hpp"
 #include "kernels/cuda/kernel_source.hpp"
+#include "kernels/cuda/module_loader.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
 constexpr int k_most_parameter_words = 32764 / 8;
 
-void allow_all_shared_memory(const Context& context, CUfunction function) {
-  int fixed_bytes = 0;
-  context.call(driver().cuFuncGetAttribute, &fixed_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
-               function);
-  context.call(driver().cuFuncSetAttribute, function,
-               CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-               static_cast<int>(context.properties().local_mem_size) - fixed_bytes);
-}
-
 }  // namespace
 
 KernelCache::Passes KernelCache::find(const KernelSpec& spec, int parameter_words) {
   const Digest key = spec.digest();
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = loaded_.find(key); found != loaded_.end()) {
-      write_log(LogTopic::cache, "weft_", spec.kernel->header, ".cu, from memory");
-      return found->second;
-    }
+  if (const std::optional<Passes> passes = find_loaded(key)) {
+    write_log(LogTopic::cache, "weft_", spec.kernel->header, ".cu, from memory");
+    return *passes;
   }
   return load(key, spec, parameter_words);
+}
+
+std::optional<KernelCache::Passes> KernelCache::find_loaded(const Digest& key) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = loaded_.find(key);
+  return found != loaded_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 KernelCache::Passes KernelCache::load(const Digest& key, const KernelSpec& spec,
@@ -40,6 +35,11 @@ KernelCache::Passes KernelCache::load(const Digest& key, const KernelSpec& spec,
   const CompiledModule compiled =
       compile(compile_request(spec, parameter_words, context_.properties().compute_capability));
   const Context::Scope scope(context_);
+  // Threads take turns, since unloading a second copy would wait for the GPU and spoil a capture.
+  const std::scoped_lock turn(load_mutex_);
+  if (const std::optional<Passes> passes = find_loaded(key)) {
+    return *passes;
+  }
   CUmodule module = nullptr;
   context_.call(driver().cuModuleLoadData, &module, compiled.image.c_str());
   Passes passes{.start_early = can_start_early(compiled.ptx)};
@@ -49,14 +49,8 @@ KernelCache::Passes KernelCache::load(const Digest& key, const KernelSpec& spec,
                   names[pass].c_str());
     allow_all_shared_memory(context_, passes.functions[pass]);
   }
-
-  std::unique_lock lock(mutex_);
-  const auto [entry, is_first] = loaded_.emplace(key, passes);
-  passes = entry->second;
-  lock.unlock();
-  if (!is_first) {
-    context_.call(driver().cuModuleUnload, module);
-  }
+  const std::scoped_lock lock(mutex_);
+  loaded_.emplace(key, passes);
   return passes;
 }
 

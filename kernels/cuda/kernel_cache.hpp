@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 
 #include "kernels/cuda/context.hpp"
@@ -22,9 +23,11 @@ class KernelCache {
   Passes find(const KernelSpec& spec, int parameter_words);
 
  private:
+  std::optional<Passes> find_loaded(const Digest& key);
   Passes load(const Digest& key, const KernelSpec& spec, int parameter_words);
 
   const Context& context_;
+  std::mutex load_mutex_;
   std::mutex mutex_;
   std::unordered_map<Digest, Passes, Digest::Hash> loaded_;
 };

@@ -49,16 +49,12 @@ class CudaModule final : public LoadedModule {
       return value;
     };
 
-    // Allowing the most at once spares each launch a check, and threads a race over the setting.
-    const int fixed = attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-    const int room = static_cast<int>(context_.properties().local_mem_size) - fixed;
-    context_.call(driver().cuFuncSetAttribute, function,
-                  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, room);
+    const int room = allow_all_shared_memory(context_, function);
     return {.function = function,
             .max_block_size = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
             .registers = attribute(CU_FUNC_ATTRIBUTE_NUM_REGS),
             .local_nbytes = attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
-            .static_shared_nbytes = fixed,
+            .static_shared_nbytes = attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
             .max_dynamic_shared_nbytes = room};
   }
 
@@ -111,6 +107,16 @@ class CudaModule final : public LoadedModule {
 };
 
 }  // namespace
+
+int allow_all_shared_memory(const Context& context, CUfunction function) {
+  int fixed_bytes = 0;
+  context.call(driver().cuFuncGetAttribute, &fixed_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+               function);
+  const int room = static_cast<int>(context.properties().local_mem_size) - fixed_bytes;
+  context.call(driver().cuFuncSetAttribute, function,
+               CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, room);
+  return room;
+}
 
 std::shared_ptr<const LoadedModule> ModuleLoader::load(const std::string& image) {
   unload_retired(k_unload_batch);

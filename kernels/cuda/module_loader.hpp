@@ -11,6 +11,10 @@
 
 namespace weft::impl::cuda {
 
+// Lets a kernel have the most dynamic shared memory that it can, and returns how much. Doing so
+// once spares each launch a check, and threads a race over the setting. Needs a Scope.
+int allow_all_shared_memory(const Context& context, CUfunction function);
+
 // Loads users' modules on one GPU. Unloading one waits for the whole GPU and would spoil a capture,
 // so a release only retires it, and a later load unloads the retired ones in a batch.
 class ModuleLoader {

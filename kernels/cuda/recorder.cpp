@@ -1,5 +1,6 @@
 #include "kernels/cuda/recorder.hpp"
 
+#include "kernels/common/communicator.hpp"
 #include "kernels/cuda/foreign_streams.hpp"
 #include "kernels/cuda/queue.hpp"
 
@@ -9,8 +10,11 @@ namespace {
 class CudaRecording final : public Recording {
  public:
   // Needs a Scope.
-  CudaRecording(const Context& context, CUgraph graph, std::shared_ptr<RangeFlag> range_flag)
-      : context_(context), range_flag_(std::move(range_flag)) {
+  CudaRecording(const Context& context, CUgraph graph, std::shared_ptr<RangeFlag> range_flag,
+                std::set<Communicator*> communicators)
+      : context_(context),
+        range_flag_(std::move(range_flag)),
+        communicators_(std::move(communicators)) {
     context.call(driver().cuGraphInstantiateWithFlags, &executable_, graph, 0);
   }
   ~CudaRecording() override {
@@ -20,6 +24,10 @@ class CudaRecording final : public Recording {
 
   void replay(Queue& queue) const override {
     const Context::Scope scope(context_);
+    // The kernels of one that has failed would return at once, and leave wrong values.
+    for (Communicator* communicator : communicators_) {
+      communicator->check_usable();
+    }
     if (range_flag_->is_in_use()) {
       dynamic_cast<CudaQueue&>(queue).watch(range_flag_);
     }
@@ -30,6 +38,7 @@ class CudaRecording final : public Recording {
  private:
   const Context& context_;
   std::shared_ptr<RangeFlag> range_flag_;
+  std::set<Communicator*> communicators_;  // the graph keeps them alive
   CUgraphExec executable_ = nullptr;
   mutable std::mutex mutex_;  // CUDA's graph objects are not thread-safe
 };
@@ -67,7 +76,8 @@ class CudaRecorder final : public Recorder {
   std::unique_ptr<Recording> finish() override {
     const Context::Scope scope(context_);
     end_capture();
-    return std::make_unique<CudaRecording>(context_, graph_, launcher_.range_flag());
+    return std::make_unique<CudaRecording>(context_, graph_, launcher_.range_flag(),
+                                           communicators_);
   }
 
  private:
@@ -84,7 +94,8 @@ class CudaRecorder final : public Recorder {
   Queue& memory_;
   NativeStream stream_;
   Launcher launcher_;
-  CudaExecutor executor_{launcher_};
+  std::set<Communicator*> communicators_;
+  CudaExecutor executor_{launcher_, &communicators_};
   ModuleLoader::Hold keep_modules_;
   CaptureShield shield_;
   bool is_capturing_ = true;

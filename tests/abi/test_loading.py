@@ -46,3 +46,11 @@ def test_no_cuda_library_is_needed_to_load():
     needed = [line.split("[")[1] for line in dynamic.splitlines() if "(NEEDED)" in line]
     assert any(name.startswith("libc.so") for name in needed)
     assert not [name for name in needed if name.startswith(("libcu", "libnv", "libnccl"))]
+
+
+def test_the_library_can_start_no_program():
+    command = ["nm", "--dynamic", "--undefined-only", "--format=just-symbols", raw.LIBRARY_PATH]
+    symbols = {line.split("@")[0] for line in subprocess.check_output(command, text=True).split()}
+    assert "dlopen" in symbols
+    starters = ("system", "popen", "exec", "fexecve", "posix_spawn", "wordexp")
+    assert not [name for name in symbols if name.startswith(starters)]

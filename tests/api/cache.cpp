@@ -1,5 +1,10 @@
 // The kernel cache on disk. It reads its variables at each compile, so most cases stay in process.
 
+#include <linux/capability.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
@@ -30,6 +35,24 @@ class ScopedVariable {
  private:
   const char* name_;
   std::optional<std::string> before_;
+};
+
+/** Until the end of the scope, permissions bind this thread even if it is root's. */
+class Unprivileged {
+ public:
+  Unprivileged() {
+    REQUIRE(syscall(SYS_capget, &header_, before_.data()) == 0);
+    auto without = before_;
+    without[0].effective = 0;
+    REQUIRE(syscall(SYS_capset, &header_, without.data()) == 0);
+  }
+  Unprivileged(const Unprivileged&) = delete;
+  Unprivileged& operator=(const Unprivileged&) = delete;
+  ~Unprivileged() { syscall(SYS_capset, &header_, before_.data()); }
+
+ private:
+  __user_cap_header_struct header_{_LINUX_CAPABILITY_VERSION_3, 0};
+  std::array<__user_cap_data_struct, _LINUX_CAPABILITY_U32S_3> before_{};
 };
 
 // With no parameters to read, it makes exactly one entry.
@@ -180,12 +203,40 @@ TEST_CASE_METHOD(FreshCache, "a folder that others can write is not used", "[nvr
   CHECK(entries_in(folder).size() == 1);
 }
 
+TEST_CASE_METHOD(FreshCache, "an entry that others can write is not believed", "[nvrtc]") {
+  origin(111'001);
+  fs::permissions(entries_in(folder).at(0), fs::perms::others_write, fs::perm_options::add);
+  CHECK(origin(111'001) == "compiled");
+  CHECK(origin(111'001) == "read");
+}
+
+TEST_CASE_METHOD(FreshCache, "another user's folder or entry is not used", "[nvrtc][root]") {
+  constexpr uid_t k_nobody = 65534;
+  origin(111'001);
+  const fs::path given_away = GENERATE(true, false) ? folder : entries_in(folder).at(0);
+  REQUIRE(chown(given_away.c_str(), k_nobody, k_nobody) == 0);
+  CHECK(origin(111'001) == "compiled");
+}
+
+TEST_CASE_METHOD(FreshCache, "the names of the folder and the source are only names", "[nvrtc]") {
+  const fs::path odd = temp.path() / "a b; $(c) 'd' \"e\"\n*";
+  const ScopedVariable variable("WEFT_CACHE_DIR", odd);
+  CompileOptions options;
+  options.file_name = "k\"\n#error not source\n.cu";
+  CHECK(origin(111'001, source_storing("111001"), options) == "compiled");
+  CHECK(origin(111'001, source_storing("111001"), options) == "read");
+  CHECK(entries_in(odd).size() == 1);
+}
+
 TEST_CASE_METHOD(FreshCache, "a cache that cannot be written still gives the result", "[nvrtc]") {
   origin(111'001);
   SECTION("a read-only folder") {
     fs::permissions(folder, fs::perms::owner_read | fs::perms::owner_exec);
+    const Unprivileged as_any_user;
     CHECK(origin(111'001) == "read");
     CHECK(origin(111'002) == "compiled");
+    CHECK(origin(111'002) == "compiled");
+    CHECK(entries_in(folder).size() == 1);
     fs::permissions(folder, fs::perms::owner_all);
   }
   SECTION("a file in the folder's place") {

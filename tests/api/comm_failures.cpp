@@ -8,6 +8,7 @@
 #include <future>
 #include <span>
 
+#include "tests/support/allocations.hpp"
 #include "tests/support/ranks.hpp"
 #include "tests/support/test.hpp"
 
@@ -94,6 +95,58 @@ void lost_peer_is_noticed(Rank& rank) {
   }
 }
 
+void graph_outlives_communicator(Rank& rank) {
+  const Comm comm = rank.connect(short_timeout());
+  const Stream stream = Stream::create(device());
+  const Array x = full<int>(stream, {}, 4);
+  expect(holds<int>(comm.all_gather(x), {4, 4}));
+  const Graph graph = capture(stream, [&] { return comm.all_gather(x); });
+  if (rank.number == 0) {
+    expect_failure(comm, {"communicator has failed", "timeout"});
+    expect(fails([&] { graph.launch(); }, {"communicator has failed"}, ErrorCode::io), "the graph");
+  }
+  rank.meet();
+}
+
+// Rank 0 runs out of memory after so many allocations, and makes the call again if it may. Returns
+// whether it did run out.
+bool gathers_in_step(Rank& rank, std::uint64_t successes) {
+  // So many axes take memory at each step, and the gaps in `into` add a last one.
+  std::vector<int> shape(10, 1);
+  const Array x = full<int>(device(), shape, 1);
+  shape.insert(shape.begin(), 4);
+  const Array into = zeros<int>(device(), shape)[Slice::every(2)];
+  const Comm comm = rank.connect(short_timeout());
+  WeftError* error = nullptr;
+  {
+    const HeapShortage shortage(rank.number == 0 ? successes : INT32_MAX);
+    error = WeftComm_AllGatherInto(comm.get(), x.get(), into.get());
+  }
+  const bool has_failed = error != nullptr;
+  WeftError_Release(error);
+  try {
+    if (has_failed) {
+      comm.all_gather_into(x, into);
+    }
+    expect(holds<int>(comm.all_gather(x + 1).reshape(2), {2, 2}), std::to_string(successes));
+  } catch (const Error& ended) {
+    expect(that(ended.code() == ErrorCode::io), ended.what());
+  }
+  rank.meet();
+  return has_failed;
+}
+
+void shortages_keep_ranks_in_step(Rank& rank) {
+  const Comm judge = rank.connect();
+  for (std::uint64_t successes = 0;; ++successes) {
+    const Array has_failed = upload<bool>({gathers_in_step(rank, successes)});
+    if (!judge.broadcast(has_failed, 0).item<bool>()) {
+      expect(that(successes > 0));
+      return;
+    }
+  }
+}
+
 void unequal_calls_are_noticed(Rank& rank) {
   const Comm comm = rank.connect();
   const Array x = zeros<int>(device(), 1 + rank.number);
@@ -141,6 +194,8 @@ const ChildProgram k_refusals("comm-refusals", ranks_of<refusals_send_nothing>);
 const ChildProgram k_silent("comm-silent", ranks_of<silent_from_the_start>);
 const ChildProgram k_silent_later("comm-silent-later", ranks_of<silent_later>);
 const ChildProgram k_lost("comm-lost", ranks_of<lost_peer_is_noticed>);
+const ChildProgram k_graph("comm-graph", ranks_of<graph_outlives_communicator>);
+const ChildProgram k_shortages("comm-shortages", ranks_of<shortages_keep_ranks_in_step>);
 const ChildProgram k_unequal("comm-unequal", ranks_of<unequal_calls_are_noticed>);
 const ChildProgram k_alone("comm-alone", ranks_of<waits_alone>);
 
@@ -193,6 +248,15 @@ TEST_CASE("a rank that stops calling is given up", "[comm][process]") {
 
 TEST_CASE("a rank that is gone is noticed without a timeout", "[comm][process]") {
   CHECK(on_ranks("comm-lost", 2));
+}
+
+TEST_CASE("a graph is refused once its communicator has failed", "[comm][process]") {
+  CHECK(on_ranks("comm-graph", 2));
+}
+
+TEST_CASE("a call that runs out of memory has sent nothing, or ends the communicator",
+          "[cpu][process][heap]") {
+  CHECK(on_ranks("comm-shortages", 2));
 }
 
 TEST_CASE("a forked child cannot use a communicator, or harm it", "[comm][process]") {

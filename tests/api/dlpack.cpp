@@ -254,4 +254,14 @@ TEST_CASE("tensors deleted during exit are quiet", "[process]") {
   }
 }
 
+TEST_CASE("synchronising runs a deleter at the end of any chain of exports") {
+  Produced produced({1, 2, 3});
+  Array x = from_dlpack(device(), &produced.managed);
+  for (int link = 0; link < 10; ++link) {
+    x = from_dlpack(device(), borrow(x, device().default_stream()).release());
+  }
+  x.reset();
+  CHECK(produced.deletions_once_idle() == 1);
+}
+
 }  // namespace weft::test

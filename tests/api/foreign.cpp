@@ -7,6 +7,7 @@
 #include <thread>
 #include <vector>
 
+#include "tests/support/allocations.hpp"
 #include "tests/support/driver.hpp"
 #include "tests/support/pool.hpp"
 #include "tests/support/test.hpp"
@@ -101,6 +102,34 @@ TEST_CASE("a deleter runs once, after the last view") {
   device().synchronize();
   CHECK(runs == 1);
   CHECK(holds<int>(doubled, {4, 6}));
+}
+
+TEST_CASE("releases work when the host has no memory left", "[heap]") {
+  const Array buffer = settled_buffer({1, 2, 3});
+  const std::int64_t before = bytes_in_use();
+  int runs = 0;
+  Stream stream = Stream::create(device());
+  Array wrapped = wrap(device(), buffer.data<int>(), 3, {}, [&] { ++runs; });
+  Array doubled;
+  Graph graph = capture(stream, [&] { doubled = wrapped.on(stream) * 2; });
+  graph.launch();
+  Array copy = doubled.copy_to(device().default_stream());
+  stall(device().default_stream());
+  copy += doubled;
+  Event event = stream.record();
+  {
+    const HeapShortage shortage;
+    graph.reset();
+    wrapped.reset();
+    doubled.reset();
+    event.reset();
+    stream.reset();
+  }
+  CHECK(holds<int>(full<int>(device(), 3, -1), {-1, -1, -1}));
+  CHECK(holds<int>(copy, {4, 8, 12}));
+  copy.reset();
+  CHECK(bytes_in_use() == before);
+  CHECK(runs == 1);
 }
 
 TEST_CASE("a deleter may call Weft") {

@@ -139,6 +139,10 @@ TEST_CASE("bad arguments to WeftModule_Compile are refused") {
   options.compiler_option_count = -1;
   CHECK(fails(WeftModule_Compile(nullptr, k_saxpy, &options, &module),
               {"compiler_option_count", "-1"}));
+  options.compiler_option_count = 65537;
+  CHECK(fails(WeftModule_Compile(nullptr, k_saxpy, &options, &module),
+              {"compiler_option_count", "65536"}));
+  CHECK(fails(WeftModule_Load(device().get(), k_saxpy, 1ULL << 32U, &module), {"4 GiB"}));
   options.compiler_option_count = 1;
   CHECK(fails(WeftModule_Compile(nullptr, k_saxpy, &options, &module), {"options", "NULL"}));
   const char* const no_text = nullptr;

@@ -47,14 +47,6 @@ const ChildProgram k_fault("kernel-fault", [](const Arguments& arguments) {
   return 0;
 });
 
-int occurrences(const std::string& text, const std::string& part) {
-  int count = 0;
-  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) {
-    ++count;
-  }
-  return count;
-}
-
 }  // namespace
 
 TEST_CASE("an array released on a new thread lasts until the kernel has read it", "[gpu][nvrtc]") {

@@ -36,6 +36,14 @@ inline bool contains(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
+inline int occurrences(const std::string& text, const std::string& part) {
+  int count = 0;
+  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) {
+    ++count;
+  }
+  return count;
+}
+
 inline constexpr const char* k_saxpy = R"(
   extern "C" __global__ void saxpy(const float* x, float* y, float a, int n) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;

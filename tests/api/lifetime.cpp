@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "tests/support/driver.hpp"
+#include "tests/support/mock_driver.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/sanitizer.hpp"
 #include "tests/support/test.hpp"
@@ -59,7 +59,7 @@ const ChildProgram k_exit_with_handles("exit-with-handles", [](const Arguments& 
   }
   oldest_handles.fill();
   if (arguments.size() > 1) {
-    reinterpret_cast<void (*)()>(driver_function("mock_forbid_calls"))();
+    tell_mock("mock_print_calls");
   }
   if (how == "in-main") {
     oldest_handles = {};
@@ -126,18 +126,19 @@ const ChildProgram k_fork("fork", [](const Arguments&) {
 });
 
 const ChildProgram k_fork_while_busy("fork-while-busy", [](const Arguments&) {
-  const Array x = ones<int>(Device::cpu(), 2);
-  const std::jthread reader(
-      [shared = x.on(Stream::create(Device::cpu()))](const std::stop_token& stop) {
-        while (!stop.stop_requested()) {
-          static_cast<void>(shared + 1);
-        }
-      });
+  const Array x = ones<int>(device(), 2);
+  const std::jthread reader([shared = x.on(Stream::create(device()))](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      static_cast<void>(shared + 1);
+    }
+  });
   for (int round = 0; round < k_repeats; ++round) {
     const pid_t child = fork();
     if (child == 0) {
       alarm(20);
-      _exit(holds<int>(x + 1, {2, 2}) ? 0 : 1);
+      const Outcome outcome = on_gpu() ? fails([&] { x += 1; }, {"fork"}, ErrorCode::no_device)
+                                       : holds<int>(x + 1, {2, 2});
+      _exit(outcome ? 0 : 1);
     }
     int status = 0;
     if (waitpid(child, &status, 0) != child || status != 0) {
@@ -168,6 +169,11 @@ TEST_CASE("a fork while another thread works leaves the CPU usable", "[process][
   CHECK(run_child("fork-while-busy").status == 0);
 }
 
+TEST_CASE("a fork while another thread works leaves a GPU's calls refused, not hanging",
+          "[process][cpu][nvrtc]") {
+  CHECK(run_child("fork-while-busy", on_mock_gpu()).status == 0);
+}
+
 TEST_CASE("a forked child leaves the deleters of GPU memory to its parent", "[process][gpu]") {
   CHECK(run_child("fork-with-deleter").status == 0);
 }
@@ -192,10 +198,8 @@ TEST_CASE("handles released during exit are quiet", "[process]") {
 }
 
 TEST_CASE("handles released during exit make no CUDA call", "[process][cpu][nvrtc]") {
-  const Variables mock{{"WEFT_DEVICE", "cuda"},
-                       {"LD_PRELOAD", program_beside("mock/libcuda.so.1")}};
   const auto calls_of = [&](const char* how) {
-    const Finished child = run_child("exit-with-handles", mock, {how, "forbid calls"});
+    const Finished child = run_child("exit-with-handles", on_mock_gpu(), {how, "print calls"});
     CHECK(child.status == 0);
     return child.output;
   };

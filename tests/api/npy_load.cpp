@@ -106,6 +106,11 @@ TEST_CASE("an npy header may be spelled as other writers do") {
   CHECK(holds<std::int16_t>(loaded(npy_file(text, six_shorts())), {0, 1, 2, 3, 4, 5}, {2, 3}));
 }
 
+TEST_CASE("an npy shape may have Python 2's long integers") {
+  CHECK(
+      holds<std::uint8_t>(loaded(npy_file(dictionary("|u1", "(1L, 2L)"), "\3\4")), {3, 4}, {1, 2}));
+}
+
 TEST_CASE("bytes after an npy file's data are ignored") {
   CHECK(holds<std::int16_t>(loaded(npy_file(dictionary("<i2", "(2,)"), six_shorts())), {0, 1}));
 }

@@ -106,4 +106,9 @@ TEST_CASE("options that make no sense are refused") {
   CHECK(fails([&] { return variance(&options); }, {field}));
 }
 
+TEST_CASE("an options struct has at most 4,096 bytes") {
+  CHECK(holds<float>(variance(Resized(k_sample_variance, 4096).get()), {2}));
+  CHECK(fails([&] { return variance(Resized(k_sample_variance, 4104).get()); }, {"4104", "4096"}));
+}
+
 }  // namespace weft::test

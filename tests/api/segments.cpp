@@ -59,6 +59,13 @@ TEST_CASE("a NaN stays in its segment, and an empty segment gives the identity")
   CHECK(holds<float>(segmented_scan(Reduction::sum, x, offsets), {9, 1, 3, k_nan, k_nan, 5, 9}));
 }
 
+TEST_CASE("the extremes of an empty segment of integers are the dtype's") {
+  const Array x = upload<std::int16_t>({5});
+  const Array offsets = upload<int>({0, 0, 1});
+  CHECK(holds<std::int16_t>(segmented_reduce(Reduction::min, x, offsets), {INT16_MAX, 5}));
+  CHECK(holds<std::int16_t>(segmented_reduce(Reduction::max, x, offsets), {INT16_MIN, 5}));
+}
+
 TEST_CASE("there may be no segments, or no elements") {
   CHECK(holds<float>(segmented_reduce(Reduction::sum, upload<float>({1}), upload<int>({1})), {}));
   CHECK(holds<int>(

@@ -1,4 +1,5 @@
-// Replaces the program's `operator new` with one that counts. The array forms call these.
+// Replaces the program's `operator new` with one that counts, and fails on request. The array forms
+// call these.
 
 #include "tests/support/allocations.hpp"
 
@@ -12,11 +13,20 @@
 namespace {
 
 thread_local std::uint64_t allocation_count = 0;
+thread_local std::uint64_t last_success = UINT64_MAX;
 
 }  // namespace
 
 std::uint64_t weft::test::heap_allocations() {
   return allocation_count;
+}
+
+weft::test::HeapShortage::HeapShortage(std::uint64_t successes) {
+  last_success = allocation_count + successes;
+}
+
+weft::test::HeapShortage::~HeapShortage() {
+  last_success = UINT64_MAX;
 }
 
 // A sanitizer's own operators check that each `delete` matches its `new`.
@@ -25,7 +35,9 @@ std::uint64_t weft::test::heap_allocations() {
 namespace {
 
 void* allocate(std::size_t size, std::align_val_t alignment) noexcept {
-  ++allocation_count;
+  if (++allocation_count > last_success) {
+    return nullptr;
+  }
   void* block = nullptr;
   const std::size_t boundary = std::max(static_cast<std::size_t>(alignment), sizeof(void*));
   return posix_memalign(&block, boundary, std::max<std::size_t>(size, 1)) == 0 ? block : nullptr;

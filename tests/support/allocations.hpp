@@ -8,4 +8,14 @@ namespace weft::test {
  *  that ask `[heap]`. */
 std::uint64_t heap_allocations();
 
+/** Until the end of the scope, this thread's calls of `operator new` fail after the first
+ *  `successes`. Tag the cases that use it `[heap]`. */
+class HeapShortage {
+ public:
+  explicit HeapShortage(std::uint64_t successes = 0);
+  HeapShortage(const HeapShortage&) = delete;
+  HeapShortage& operator=(const HeapShortage&) = delete;
+  ~HeapShortage();
+};
+
 }  // namespace weft::test

@@ -8,8 +8,10 @@
 //   [comm]     skipped on a GPU unless NCCL can be opened
 //   [data]     skipped unless the public data is there; WEFT_TEST_DATA names its folder
 //   [large]    takes much memory or time; skipped under a sanitizer
+//   [roomy]    skipped unless the host has 16 GiB of memory free
 //   [process]  starts processes, which may fork, exit or fault
 //   [async]    needs GPU calls to return before their work is done, which a debugger may prevent
+//   [root]     gives files to other users; skipped unless run as root
 //   [heap]     needs memory to be counted or reused; skipped under a sanitizer
 //
 // Catch2 2 has no way to skip a case once it has begun, so cases are left out before the run.
@@ -24,6 +26,8 @@
 #define CATCH_CONFIG_RUNNER
 #include <catch2/catch.hpp>
 #endif
+
+#include <unistd.h>
 
 #include <cstdlib>
 #include <iostream>
@@ -65,6 +69,12 @@ Unmet unmet_tags() {
   unmet["[large]"] = "too slow under a sanitizer";
   unmet["[heap]"] = "needs a build with no sanitizer";
 #endif
+  if (Device::cpu().free_mem_size() < (std::uint64_t{16} << 30U)) {
+    unmet["[roomy]"] = "needs 16 GiB of free memory";
+  }
+  if (geteuid() != 0) {
+    unmet["[root]"] = "needs root";
+  }
   if (!std::filesystem::is_directory(data_folder())) {
     unmet["[data]"] = "needs " + data_folder().string();
   }

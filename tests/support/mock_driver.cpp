@@ -1,6 +1,7 @@
 // A libcuda.so.1 that computes nothing, so that the host's side of the CUDA device can be watched
 // on a machine with no GPU. Every function succeeds, and few do more.
 
+#include <bit>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -10,8 +11,10 @@
 
 namespace {
 
-bool calls_are_forbidden = false;
-int only_object = 0;  // every handle points here
+bool calls_are_printed = false;
+int busy_answers = 0;
+unsigned memory_type = 0;
+uint64_t only_object = 0;  // every handle points here
 
 int attribute(CUdevice_attribute which) {
   switch (which) {
@@ -28,10 +31,13 @@ int attribute(CUdevice_attribute which) {
   }
 }
 
-// The functions with an effect all have it on their first argument, given their second.
-void answer(std::string_view name, void* first, uint64_t second) {
-  if (calls_are_forbidden) {
+CUresult answer(std::string_view name, void* first, uint64_t second, void** third) {
+  if (calls_are_printed) {
     std::printf("%.*s was called\n", static_cast<int>(name.size()), name.data());
+  }
+  if (name == "cuStreamQuery" && busy_answers > 0) {
+    --busy_answers;
+    return CUDA_ERROR_NOT_READY;
   }
   if (name == "cuDriverGetVersion") {
     *static_cast<int*>(first) = CUDA_VERSION;
@@ -48,23 +54,37 @@ void answer(std::string_view name, void* first, uint64_t second) {
   } else if (name.find("Create") != std::string_view::npos || name.starts_with("cuModuleLoad") ||
              name.starts_with("cuGraphInstantiate") || name == "cuDevicePrimaryCtxRetain") {
     *static_cast<void**>(first) = &only_object;
+  } else if (name == "cuStreamGetCtx") {
+    *std::bit_cast<void**>(second) = &only_object;
+  } else if (name == "cuPointerGetAttributes") {
+    *static_cast<unsigned*>(third[0]) = memory_type;  // which is asked for first
   }
+  return CUDA_SUCCESS;
 }
 
 }  // namespace
 
 // The symbol is the name after cuda.h's renaming.
 #define WEFT_TEXT(name) #name
-#define WEFT_MOCK(function)                                                   \
-  int mock_##function(void* first, uint64_t second) asm(WEFT_TEXT(function)); \
-  int mock_##function(void* first, uint64_t second) {                         \
-    answer(#function, first, second);                                         \
-    return CUDA_SUCCESS;                                                      \
+#define WEFT_MOCK(function)                                                                 \
+  int mock_##function(void* first, uint64_t second, void** third) asm(WEFT_TEXT(function)); \
+  int mock_##function(void* first, uint64_t second, void** third) {                         \
+    return answer(#function, first, second, third);                                         \
   }
 WEFT_DRIVER_FUNCTIONS(WEFT_MOCK)
 WEFT_MOCK(cuDriverGetVersion)
 
 // From now on each call is named on standard output.
-extern "C" void mock_forbid_calls() {
-  calls_are_forbidden = true;
+extern "C" void mock_print_calls() {
+  calls_are_printed = true;
+}
+
+// So many queries find their stream still at work.
+extern "C" void mock_stay_busy(int queries) {
+  busy_answers = queries;
+}
+
+// From now on every address is of memory that the driver manages.
+extern "C" void mock_manage_all_memory() {
+  memory_type = CU_MEMORYTYPE_DEVICE;
 }

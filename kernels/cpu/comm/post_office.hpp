@@ -13,7 +13,8 @@ namespace weft::impl::cpu {
 // What the ranks of one communicator share. A failure on one rank is a failure on all.
 class PostOffice {
  public:
-  explicit PostOffice(int size) : size_(size) {}
+  // Closing must work when memory has run out.
+  explicit PostOffice(int size) : size_(size) { failure_.reserve(256); }
 
   // Returns whether this was the last rank to come.
   bool enter(const Membership& member);
