@@ -4,11 +4,11 @@
 #include <cstring>
 #include <functional>
 
+#include "kernels/common/float_mode.hpp"
 #include "kernels/common/user_code.hpp"
 #include "kernels/cpu/comm/thread_ranks.hpp"
 #include "kernels/cpu/cpu.hpp"
 #include "kernels/cpu/elementwise.hpp"
-#include "kernels/cpu/float_mode.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/machine.hpp"
 #include "kernels/cpu/matmul/matmul.hpp"

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "kernels/common/error.hpp"
+#include "kernels/common/float_mode.hpp"
 #include "kernels/common/shared_library.hpp"
 #include "kernels/cuda/embedded_headers.hpp"
 #include "kernels/cuda/toolkit.hpp"
@@ -195,6 +196,7 @@ std::vector<std::string> nvrtc_options(const CompileRequest& request) {
 }
 
 CompiledModule run_nvrtc(const CompileRequest& request) {
+  const StandardFloatMode mode;  // the compiler does arithmetic too, and its result is cached
   NvrtcProgram program(request);
   const nvrtcResult result = program.compile(nvrtc_options(request), request.name_expressions);
   if (result == NVRTC_ERROR_OUT_OF_MEMORY) {

@@ -6,7 +6,7 @@
 #include <xmmintrin.h>
 #endif
 
-namespace weft::impl::cpu {
+namespace weft::impl {
 
 // Until the end of the scope, this thread rounds to nearest, keeps subnormals and traps nothing.
 // A library built with -ffast-math, or a Fortran program, may have set it otherwise.
@@ -52,4 +52,4 @@ class StandardFloatMode {
   uint64_t callers_ = read();
 };
 
-}  // namespace weft::impl::cpu
+}  // namespace weft::impl
