@@ -90,6 +90,12 @@ void repeat_evenly(const Array& x, int axis, const Array& output) {
   assign(expand_dims(x, axis + 1), runs);
 }
 
+// A processor writes runs of single values faster than it would their positions.
+bool needs_no_positions(const Array& x, int axis, const Array& output) {
+  return output.size() > 0 && output.stream->device().is_host() && !x.is_scalar() &&
+         x.is_row_major() && output.is_row_major() && axis == x.rank() - 1;
+}
+
 Array repeat_to_length(const Array& x, const Array& counts, int axis, int64_t length,
                        const Array* into) {
   const NamedArrays inputs{{&x, "x"}, {&counts, "counts"}};
@@ -109,14 +115,23 @@ Array repeat_to_length(const Array& x, const Array& counts, int axis, int64_t le
     }
     const Array each = counts_for_each(counts, extent, stream);
     const Array ends = run_ends(each, length);
+    RunPositionsTask task{.counts = each.operand(),
+                          .counts_stride = each.strides[0],
+                          .ends = reinterpret_cast<const int64_t*>(ends.data),
+                          .run_count = extent,
+                          .length = length,
+                          .complaint = k_complaint};
+    if (needs_no_positions(x, axis, output)) {
+      task.values = x.operand();
+      task.repeated = output.data;
+      task.lines = output.size() / length;
+      negative_count.run([&] {
+        submit(stream, task, {{&x, "x"}, {&each, "counts"}, {&ends, "ends"}}, {&output});
+      });
+      return;
+    }
     const Array positions = Array::empty(stream, DType::int64, {length});
-    const RunPositionsTask task{.counts = each.operand(),
-                                .counts_stride = each.strides[0],
-                                .ends = reinterpret_cast<const int64_t*>(ends.data),
-                                .run_count = extent,
-                                .positions = reinterpret_cast<int64_t*>(positions.data),
-                                .length = length,
-                                .complaint = k_complaint};
+    task.positions = reinterpret_cast<int64_t*>(positions.data);
     negative_count.run(
         [&] { submit(stream, task, {{&each, "counts"}, {&ends, "ends"}}, {&positions}); });
     // Positions past the last run are out of range, and so read as 0.

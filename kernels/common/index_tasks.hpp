@@ -103,6 +103,11 @@ struct RunPositionsTask {
   int64_t* positions = nullptr;
   int64_t length = 0;  // may be 0
   const char* complaint = nullptr;
+  // Only on the host, in place of positions: each of `lines` dense lines of `run_count` values
+  // gives one of `length` in `repeated`, with the value of its run at each position, or else 0.
+  Operand values{};
+  std::byte* repeated = nullptr;
+  int64_t lines = 0;
 };
 
 }  // namespace weft::impl

@@ -1,5 +1,9 @@
 #include "kernels/cpu/block_functions.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/common/op_dispatch.hpp"
 #include "kernels/cpu/highway_targets.hpp"
@@ -10,14 +14,7 @@
 
 #include <hwy/highway.h>
 
-// The loops are plain, for the compiler to vectorise for each target. An output that is also an
-// input must not make it fall back to scalar code.
-#ifdef __clang__
-#define WEFT_INDEPENDENT_ITERATIONS
-#else
-#define WEFT_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
-#endif
-
+// The loops are plain, for the compiler to vectorise for each target.
 HWY_BEFORE_NAMESPACE();
 namespace weft::impl::cpu::HWY_NAMESPACE {
 namespace {
@@ -47,11 +44,43 @@ void select_block(void* out, const void* condition, const void* a, const void* b
   }
 }
 
+// As scalar::saturate, in forms that suit a processor better.
+template <scalar::Integer To, scalar::Float From>
+HWY_INLINE To saturate(From x) {
+  constexpr auto k_lowest = static_cast<From>(std::numeric_limits<To>::lowest());
+  constexpr auto k_highest = static_cast<From>(std::numeric_limits<To>::max());
+  constexpr int k_digits = std::numeric_limits<To>::digits;
+  if constexpr (k_digits <= std::min(std::numeric_limits<From>::digits, 31)) {
+    // Both bounds are exact, so only the result has to be narrowed, and no comparison.
+    const From number = x == x ? x : 0;
+    const From raised = number > k_lowest ? number : k_lowest;
+    return static_cast<To>(static_cast<int32_t>(raised < k_highest ? raised : k_highest));
+  } else if constexpr (std::is_same_v<To, int64_t> && HWY_TARGET != HWY_AVX3) {
+    // There are no vectors for it, so a branch costs least.
+    return HWY_LIKELY(std::abs(x) < k_highest) ? static_cast<To>(x) : scalar::saturate<To>(x);
+  } else {
+    return scalar::saturate<To>(x);
+  }
+}
+
 template <class To>
 struct CastTo {
   template <class From>
-  static WEFT_HOST_DEVICE To apply(From x, From /*unused*/) {
-    return scalar::cast<To>(x);
+  static HWY_INLINE To apply(From x, From /*unused*/) {
+    if constexpr (scalar::Integer<To> && scalar::Float<From>) {
+      return saturate<To>(x);
+    } else {
+      return scalar::cast<To>(x);
+    }
+  }
+};
+
+// A logical op that takes the truth of its operands by itself.
+template <class Tag>
+struct OfTruths {
+  template <class Word>
+  static HWY_INLINE auto apply(Word a, Word b) {
+    return Tag::apply(scalar::truth(a), scalar::truth(b));
   }
 };
 
@@ -67,6 +96,9 @@ BlockFunction op_loop(DType dtype) {
   return visit_dtype(dtype, []<class Element>(Element) -> BlockFunction {
     if constexpr (computes_in(Tag::k_op, Element::k_dtype)) {
       return map_block<Tag, typename Element::Type>;
+    } else if constexpr (info(Tag::k_op).rule == DTypeRule::logical &&
+                         is_integer(Element::k_dtype)) {
+      return map_block<OfTruths<Tag>, scalar::Bits<typename Element::Type>>;
     } else {
       fail(ErrorCode::internal, Tag::k_op, " is not defined for ", Element::k_dtype);
     }

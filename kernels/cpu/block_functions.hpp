@@ -9,6 +9,7 @@ namespace weft::impl::cpu {
 using SelectFunction = void (*)(void* out, const void* condition, const void* a, const void* b,
                                 int64_t count);
 
+// Besides the dtypes that an op computes in, a logical one takes any integers.
 BlockFunction find_op_function(Op op, DType dtype);
 BlockFunction find_cast_function(DType from, DType to);
 SelectFunction find_select_function(DType dtype);

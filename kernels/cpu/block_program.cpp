@@ -1,15 +1,14 @@
 #include "kernels/cpu/block_program.hpp"
 
-#include "kernels/common/scalar_value.hpp"
+#include <cstring>
+
+#include "kernels/cpu/simplify.hpp"
+#include "kernels/cpu/uniform_operand.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
 constexpr int k_unused = -1;
-
-bool is_fixed(const Node& node) {
-  return node.kind == NodeKind::uniform || node.kind == NodeKind::constant;
-}
 
 // For each node, the last that the result depends on and that reads it.
 SmallVector<int, 32> last_readers(const Program& program) {
@@ -24,20 +23,13 @@ SmallVector<int, 32> last_readers(const Program& program) {
   return last;
 }
 
-// pow() gives the same bits for it, far more slowly.
-bool is_squaring(const Program& program, const Node& node) {
-  const Node& exponent = program.nodes[node.arguments[1]];
-  return node.op == Op::pow && is_fixed(exponent) &&
-         ScalarValue{exponent.dtype, exponent.bits}.to_double() == 2;
-}
-
-const std::byte* load(const Operand& input, Placement placement, Tile tile, std::byte* buffer) {
+const std::byte* load(const Operand& input, const Placement& placement, Tile tile,
+                      std::byte* buffer) {
   if (input.is_position()) {
     auto* next = reinterpret_cast<int64_t*>(buffer);
     for (int64_t row = 0; row < tile.rows; ++row) {
       for (int64_t column = 0; column < tile.columns; ++column) {
-        *next++ =
-            placement.offset + (row * placement.row_stride) + (column * placement.column_stride);
+        *next++ = placement.offset_of(row, column);
       }
     }
     return buffer;
@@ -53,15 +45,15 @@ const std::byte* load(const Operand& input, Placement placement, Tile tile, std:
 }  // namespace
 
 BlockProgram::BlockProgram(const Program& program, const Operands& operands, int64_t buffer_bytes)
-    : program_(program), operands_(operands), buffer_bytes_(buffer_bytes) {
-  const SmallVector<int, 32> last_reader = last_readers(program);
+    : program_(simplified(program)), operands_(operands), buffer_bytes_(buffer_bytes) {
+  const SmallVector<int, 32> last_reader = last_readers(program_);
   auto buffer_of = SmallVector<int, 32>::filled(program.nodes.size(), k_unused);
   SmallVector<int, 32> spare;
   for (int index = 0; index < program.nodes.size(); ++index) {
     if (last_reader[index] == k_unused) {
       continue;
     }
-    const Node& node = program.nodes[index];
+    const Node& node = program_.nodes[index];
     widest_ = std::max(widest_, item_size(node.dtype));
     if (is_fixed(node)) {
       fixed_.push_back({index, buffer_count_++});
@@ -90,8 +82,8 @@ BlockProgram::Step BlockProgram::plan_step(int node, int buffer) const {
   if (planned.kind == NodeKind::cast) {
     step.function = find_cast_function(argument_dtype, planned.dtype);
   } else if (planned.kind == NodeKind::apply) {
-    step.function =
-        find_op_function(is_squaring(program_, planned) ? Op::square : planned.op, argument_dtype);
+    step.function = find_op_function(planned.op, argument_dtype);
+    step.if_uniform = find_uniform_function(planned.op, argument_dtype);
   } else if (planned.kind == NodeKind::select) {
     step.select = find_select_function(planned.dtype);
   }
@@ -115,6 +107,13 @@ BlockRunner::BlockRunner(const BlockProgram& plan, Tile largest)
   }
 }
 
+bool BlockRunner::is_uniform(int node, int64_t count) const {
+  const Node& planned = plan_.program_.nodes[node];
+  const int size = item_size(planned.dtype);
+  return is_fixed(planned) ||
+         std::memcmp(values_[node], values_[node] + size, (count - 1) * size) == 0;
+}
+
 const std::byte* BlockRunner::run(Tile tile, const Placements& placements, std::byte* target) {
   const Program& program = plan_.program_;
   for (const BlockProgram::Step& step : plan_.steps_) {
@@ -129,6 +128,8 @@ const std::byte* BlockRunner::run(Tile tile, const Placements& placements, std::
     }
     if (node.kind == NodeKind::select) {
       step.select(out, argument(0), argument(1), argument(2), tile.size());
+    } else if (step.if_uniform != nullptr && is_uniform(node.arguments[1], tile.size())) {
+      step.if_uniform(out, argument(0), argument(1), tile.size());
     } else {
       step.function(out, argument(0), argument(node.argument_count() - 1), tile.size());
     }

@@ -16,10 +16,11 @@ class BlockProgram {
   // A few of these fit the first-level cache.
   static constexpr int64_t k_usual_buffer_bytes = 8192;
 
-  // The program and the operands must outlive it.
+  // The operands must outlive it.
   BlockProgram(const Program& program, const Operands& operands,
                int64_t buffer_bytes = k_usual_buffer_bytes);
 
+  [[nodiscard]] const Operands& operands() const { return operands_; }
   // The most elements in a tile.
   [[nodiscard]] int64_t capacity() const { return buffer_bytes_ / widest_; }
   // Whether a runner's buffers are too many or too large for the stack.
@@ -33,12 +34,13 @@ class BlockProgram {
     int node;
     int buffer;
     BlockFunction function = nullptr;
+    BlockFunction if_uniform = nullptr;  // for a second argument whose values are all the same
     SelectFunction select = nullptr;
   };
 
   [[nodiscard]] Step plan_step(int node, int buffer) const;
 
-  const Program& program_;
+  Program program_;
   const Operands& operands_;
   int64_t buffer_bytes_;
   SmallVector<Step, 32> fixed_;  // values that are the same for every tile
@@ -61,6 +63,7 @@ class BlockRunner {
     std::byte bytes[64];
   };
 
+  [[nodiscard]] bool is_uniform(int node, int64_t count) const;
   [[nodiscard]] std::byte* buffer(int number) const { return lines_[number * buffer_lines_].bytes; }
 
   const BlockProgram& plan_;

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/cpu/cache_lines.hpp"
 #include "kernels/cpu/highway_targets.hpp"
 #include "kernels/cpu/tiles.hpp"
 
@@ -24,13 +25,29 @@ namespace hn = hwy::HWY_NAMESPACE;
 // A loop shorter than this is mostly overhead.
 constexpr int64_t k_short_loop = 8;
 
-// With the step a constant, the compiler loads whole vectors and shuffles them.
-template <int Step, class Word>
-void pack_line(Word* __restrict target, const Word* source, int64_t count) {
-  for (int64_t i = 0; i < count; ++i) {
-    target[i] = source[i * Step];
+// With the step a constant, the compiler loads whole vectors and shuffles them. The next line most
+// likely follows this one, and by itself the processor would fetch it only when it is read.
+template <class Word, class Step>
+void pack_line(Word* __restrict target, const Word* source, Step step, int64_t count) {
+  constexpr int64_t k_piece = 2 * k_cache_line_bytes / sizeof(Word);
+  constexpr int64_t k_most_fetched_step = 4;
+  int64_t first = 0;
+  for (; std::abs(step) <= k_most_fetched_step && first + k_piece <= count; first += k_piece) {
+    for (int64_t line = 0; line < 2 * std::abs(step); ++line) {
+      __builtin_prefetch(source + ((count + first) * step) +
+                         (line * (step < 0 ? -k_piece : k_piece) / 2));
+    }
+    for (int64_t i = 0; i < k_piece; ++i) {
+      target[first + i] = source[(first + i) * step];
+    }
+  }
+  for (int64_t i = first; i < count; ++i) {
+    target[i] = source[i * step];
   }
 }
+
+template <int64_t Value>
+constexpr std::integral_constant<int64_t, Value> k_step;
 
 template <class Word>
 void copy_line(Word* target, int64_t target_step, const Word* source, int64_t source_step,
@@ -38,7 +55,7 @@ void copy_line(Word* target, int64_t target_step, const Word* source, int64_t so
   if (target_step == 1) {
     switch (source_step) {
       case -1:
-        return pack_line<-1>(target, source, count);
+        return pack_line(target, source, k_step<-1>, count);
       case 0:
         std::fill_n(target, count, *source);
         return;
@@ -46,11 +63,13 @@ void copy_line(Word* target, int64_t target_step, const Word* source, int64_t so
         std::memmove(target, source, count * sizeof(Word));
         return;
       case 2:
-        return pack_line<2>(target, source, count);
+        return pack_line(target, source, k_step<2>, count);
       case 3:
-        return pack_line<3>(target, source, count);
+        return pack_line(target, source, k_step<3>, count);
       case 4:
-        return pack_line<4>(target, source, count);
+        return pack_line(target, source, k_step<4>, count);
+      default:
+        return pack_line(target, source, source_step, count);
     }
   }
 #pragma GCC unroll 4
@@ -102,7 +121,7 @@ HWY_INLINE void transpose_square(Word* target, int64_t target_pitch, const Word*
 template <class Word>
 void transpose(Word* target, int64_t row_pitch, const Word* source, int64_t column_pitch,
                Tile tile) {
-  constexpr int64_t k_cache_line = 64 / sizeof(Word);
+  constexpr int64_t k_cache_line = k_cache_line_bytes / sizeof(Word);
   // The processor does not foresee reads of short, distant columns.
   constexpr int64_t k_columns_ahead = 16;
   const bool is_scattered = std::abs(column_pitch) > 2 * tile.rows;
@@ -170,8 +189,8 @@ namespace weft::impl::cpu {
 
 HWY_EXPORT(copy_of_target);
 
-void copy_tile(std::byte* target, Placement to, const std::byte* source, Placement from, Tile tile,
-               int item_size) {
+void copy_tile(std::byte* target, const Placement& to, const std::byte* source,
+               const Placement& from, Tile tile, int item_size) {
   HWY_DYNAMIC_DISPATCH(copy_of_target)(target, to, source, from, tile, item_size);
 }
 

@@ -2,8 +2,9 @@
 
 #include <bit>
 
-#include "kernels/cpu/block_program.hpp"
+#include "kernels/cpu/strided_arithmetic.hpp"
 #include "kernels/cpu/team.hpp"
+#include "kernels/cpu/tile_writer.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -13,90 +14,114 @@ namespace {
 constexpr int64_t k_large_buffer_bytes = 65536;
 constexpr int64_t k_least_for_large_buffers = int64_t{1} << 20U;
 
-// Whether a tile's results may be written as they are computed.
-enum class Writing : uint8_t { direct, buffered };
-
-void run_tile(const ElementwiseTask& task, const TileGrid& grid, int64_t number,
-              BlockRunner& runner, Writing writing) {
-  Placements placements;
-  const Tile tile = grid.locate(number, placements);
-  const Operand& output = task.operands.back();
-  const Placement& placement = placements.back();
-  const int size = item_size(output.dtype);
-
-  const bool is_direct = writing == Writing::direct && placement.is_dense(tile);
-  std::byte* target = is_direct ? output.data + (placement.offset * size) : nullptr;
-  const std::byte* values = runner.run(tile, placements, target);
-  if (values != target) {
-    copy_tile(output.data, placement, values, Placement::dense(tile), tile, size);
-  }
-}
+// While one step reads or writes memory, the processor goes on fetching for the other steps, but
+// only about this far. With longer strips they would wait for memory in turn.
+constexpr int64_t k_small_buffer_bytes = 2048;
+constexpr int64_t k_strips_in_tile = 16;
 
 // The axis that tiles should go down: a transposed input's, or a long one if rows are too short to
 // fill a tile.
-int row_axis(const ElementwiseTask& task, int64_t capacity) {
+int row_axis(const ElementwiseTask& task) {
+  constexpr int64_t k_least_tile_size = 128;
   if (const int transposed = task.transposed_axis(); transposed >= 0) {
     return transposed;
   }
   const Dims& shape = task.space.shape;
   const int usual = shape.size() - 2;
-  if (shape[usual] * shape.back() * 16 >= capacity) {
+  if (shape[usual] * shape.back() >= k_least_tile_size) {
     return usual;
   }
   return static_cast<int>(std::max_element(shape.begin(), shape.end() - 1) - shape.begin());
 }
 
-// Where an operand lies more densely down the rows than along them, tiles are about square, or
-// take all the rows that there are.
-int64_t most_columns(const IterationSpace& space, int64_t capacity) {
+// Whether an operand lies more densely down the rows than along them.
+bool any_lies_down(const IterationSpace& space) {
   const int down = space.rank() - 2;
-  const auto lies_down = [&](const Dims& strides) {
-    return strides[down] != 0 && std::abs(strides[down]) < std::abs(strides.back());
-  };
-  if (down < 0 || std::none_of(space.strides.begin(), space.strides.end(), lies_down)) {
-    return capacity;
-  }
+  return down >= 0 && std::ranges::any_of(space.strides, [&](const Dims& strides) {
+           return strides[down] != 0 && std::abs(strides[down]) < std::abs(strides.back());
+         });
+}
+
+// Tiles are about square, or take all the rows that there are.
+TileGrid transposing_grid(const IterationSpace& space, int64_t capacity) {
   const int64_t side = int64_t{1} << ((std::bit_width(static_cast<uint64_t>(capacity)) - 1) / 2);
-  return capacity / std::min(space.shape[down], side);
+  return {space, capacity, capacity / std::min(space.shape[space.rank() - 2], side)};
+}
+
+// The bytes that the task reads and writes.
+int64_t traffic_of(const ElementwiseTask& task) {
+  int64_t total = 0;
+  for (int operand = 0; operand < task.operands.size(); ++operand) {
+    int64_t nbytes =
+        task.operands[operand].is_position() ? 0 : item_size(task.operands[operand].dtype);
+    for (int axis = 0; axis < task.space.rank(); ++axis) {
+      nbytes *= task.space.strides[operand][axis] != 0 ? task.space.shape[axis] : 1;
+    }
+    total += nbytes;
+  }
+  return total;
+}
+
+// Where the output is an input too, its lines are in the cache already.
+Writing choose_writing(const ElementwiseTask& task, bool is_uncached) {
+  const auto is_output = [&](const Operand& input) {
+    return input.data == task.operands.back().data;
+  };
+  return is_uncached && k_can_stream &&
+                 std::none_of(task.operands.begin(), task.operands.end() - 1, is_output)
+             ? Writing::streamed
+             : Writing::direct;
+}
+
+void write_tiles(const BlockProgram& plan, const TileGrid& grid, Writing writing) {
+  const int64_t grain = k_parallel_grain / grid.full_tile().size();
+  if (plan.needs_heap()) {
+    const Team<TileWriter> team(grid.count(), grain,
+                                [&] { return std::make_unique<TileWriter>(plan, grid, writing); });
+    team.for_each(0, grid.count(),
+                  [](TileWriter& writer, int64_t number) { writer.write(number, number + 1); });
+    return;
+  }
+  parallel_for(grid.count(), grain, [&](int64_t first, int64_t last) {
+    TileWriter(plan, grid, writing).write(first, last);
+  });
 }
 
 }  // namespace
 
 void execute(const ElementwiseTask& task) {
-  const bool wants_large_buffers =
-      task.space.size() >= k_least_for_large_buffers && task.transposed_axis() >= 0;
-  const BlockProgram plan(
-      task.program, task.operands,
-      wants_large_buffers ? k_large_buffer_bytes : BlockProgram::k_usual_buffer_bytes);
   IterationSpace space = task.space;
   if (space.rank() > 2) {
-    space.swap_axes(row_axis(task, plan.capacity()), space.rank() - 2);
+    space.swap_axes(row_axis(task), space.rank() - 2);
   }
-  const TileGrid grid(space, plan.capacity(), most_columns(space, plan.capacity()));
-  const int64_t grain = k_parallel_grain / grid.full_tile().size();
-  if (plan.needs_heap()) {
-    const Team<BlockRunner> team(
-        grid.count(), grain, [&] { return std::make_unique<BlockRunner>(plan, grid.full_tile()); });
-    team.for_each(0, grid.count(), [&](BlockRunner& runner, int64_t number) {
-      run_tile(task, grid, number, runner, Writing::direct);
-    });
+  const bool is_turned = any_lies_down(space);
+  if (!is_turned && try_strided_arithmetic(task)) {
     return;
   }
-  parallel_for(grid.count(), grain, [&](int64_t first, int64_t last) {
-    BlockRunner runner(plan, grid.full_tile());
-    for (int64_t number = first; number < last; ++number) {
-      run_tile(task, grid, number, runner, Writing::direct);
-    }
-  });
+  const bool is_uncached = outgrows_caches(traffic_of(task));
+  const Writing writing = choose_writing(task, is_uncached);
+  if (!is_turned) {
+    const BlockProgram plan(
+        task.program, task.operands,
+        is_uncached ? k_small_buffer_bytes : BlockProgram::k_usual_buffer_bytes);
+    const int64_t capacity = plan.capacity() * k_strips_in_tile;
+    write_tiles(plan, TileGrid(space, capacity, capacity), writing);
+    return;
+  }
+  const bool is_large = space.size() >= k_least_for_large_buffers && task.transposed_axis() >= 0;
+  const BlockProgram plan(task.program, task.operands,
+                          is_large ? k_large_buffer_bytes : BlockProgram::k_usual_buffer_bytes);
+  write_tiles(plan, transposing_grid(space, plan.capacity()), writing);
 }
 
 void execute_in_place(const ElementwiseTask& pairs) {
   const BlockProgram plan(pairs.program, pairs.operands);
   const TileGrid grid(pairs.space, plan.capacity(), plan.capacity());
-  BlockRunner runner(plan, grid.full_tile());
+  TileWriter writer(plan, grid, Writing::buffered);
   const bool neighbour_is_below = pairs.operands[1].data < pairs.operands[0].data;
   for (int64_t i = 0; i < grid.count(); ++i) {
-    run_tile(pairs, grid, neighbour_is_below ? grid.count() - 1 - i : i, runner, Writing::buffered);
+    const int64_t number = neighbour_is_below ? grid.count() - 1 - i : i;
+    writer.write(number, number + 1);
   }
 }
 

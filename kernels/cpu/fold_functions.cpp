@@ -27,13 +27,17 @@ struct Loops {
     std::fill_n(static_cast<State*>(states), count, Fold::identity());
   }
 
+  [[gnu::noinline]] static void add_one_run(State& state, const T* values, int64_t count,
+                                            int64_t first_position, int64_t position_step) {
+    add_run(Fold(), state, Run<T>{values, count, first_position, position_step});
+  }
+
   // Row r goes to state r * state_step.
-  [[gnu::noinline]] static void add_runs(State* states, int state_step, const T* values,
-                                         const Tile& tile, const Placement& positions) {
+  static void add_runs(State* states, int state_step, const T* values, const Tile& tile,
+                       const Placement& positions) {
     for (int64_t row = 0; row < tile.rows; ++row) {
-      add_run(Fold(), states[row * state_step],
-              Run<T>{values + (row * tile.columns), tile.columns,
-                     positions.offset + (row * positions.row_stride), positions.column_stride});
+      add_one_run(states[row * state_step], values + (row * tile.columns), tile.columns,
+                  positions.offset_of(row, 0), positions.column_stride);
     }
   }
 
@@ -72,20 +76,22 @@ struct Loops {
     return row;
   }
 
-  // For simple folds: a few distant rows are read side by side, which memory serves faster than one
+  // For simple folds: four rows are read side by side, which memory serves faster than one
   // at a time. Returns the rows that it took.
-  static int64_t add_distant_rows(State* states, const T* values, int64_t pitch, Tile tile) {
+  static int64_t add_row_fours(State* __restrict states, const T* values, int64_t pitch,
+                               Tile tile) {
     constexpr int64_t k_together = 4;
-    constexpr int64_t k_piece = 512 / sizeof(T);
-    for (int64_t first = 0; first < tile.rows; first += k_together) {
-      for (int64_t column = 0; column < tile.columns; column += k_piece) {
-        for (int64_t row = first; row < std::min(first + k_together, tile.rows); ++row) {
-          add_row(states + column, values + (row * pitch) + column,
-                  std::min(k_piece, tile.columns - column), 0);
+    int64_t first = 0;
+    for (; first + k_together <= tile.rows; first += k_together) {
+      for (int64_t column = 0; column < tile.columns; ++column) {
+        State state = states[column];
+        for (int64_t row = first; row < first + k_together; ++row) {
+          state = Fold::merge(state, Fold::lift(values[(row * pitch) + column], 0));
         }
+        states[column] = state;
       }
     }
-    return tile.rows;
+    return first;
   }
 
   // For arg folds: vector lanes keep their best value and its row, and only then meet the states.
@@ -149,8 +155,8 @@ struct Loops {
     const auto* values = static_cast<const T*>(untyped_values);
     int64_t row = 0;
     if constexpr (std::is_arithmetic_v<State>) {
-      row = pitch == tile.columns ? add_joined_rows(states, values, tile)
-                                  : add_distant_rows(states, values, pitch, tile);
+      row = pitch == tile.columns ? add_joined_rows(states, values, tile) : 0;
+      row += add_row_fours(states, values + (row * pitch), pitch, {tile.rows - row, tile.columns});
     } else if constexpr (requires { &Fold::beats; }) {
       row = add_contested_rows(states, values, pitch, tile, positions);
     } else {
@@ -177,14 +183,19 @@ struct Loops {
     }
   }
 
-  static void fold_run(void* result, const void* values, int64_t first, scalar::FoldTotals totals) {
-    State state = Fold::identity();
-    add_runs(&state, 0, static_cast<const T*>(values), {1, totals.count}, {first, 0, 1});
-    *static_cast<typename Fold::Result*>(result) = Fold::finish(state, totals);
+  static void fold_runs(void* results, const void* values, std::span<const int64_t> bounds,
+                        double correction) {
+    for (size_t run = 0; run + 1 < bounds.size(); ++run) {
+      const int64_t count = bounds[run + 1] - bounds[run];
+      State state = Fold::identity();
+      add_one_run(state, static_cast<const T*>(values) + (bounds[run] - bounds[0]), count,
+                  bounds[run], 1);
+      static_cast<typename Fold::Result*>(results)[run] = Fold::finish(state, {count, correction});
+    }
   }
 
   static FoldFunctions functions() {
-    return {sizeof(State), clear, add_rows, add_all, add_columns, merge, finish, fold_run};
+    return {sizeof(State), clear, add_rows, add_all, add_columns, merge, finish, fold_runs};
   }
 };
 

@@ -2,6 +2,8 @@
 // instruction set gives the same bits.
 #pragma once
 
+#include <span>
+
 #include "kernels/common/tasks.hpp"
 #include "kernels/cpu/tiles.hpp"
 #include "kernels/scalar/folds.hpp"
@@ -21,8 +23,10 @@ struct FoldFunctions {
                       Placement positions);
   void (*merge)(void* states, const void* others, int64_t count);
   void (*finish)(void* results, const void* states, int64_t count, scalar::FoldTotals totals);
-  // Clears, adds and finishes in one call, for `totals.count` values from position `first` on.
-  void (*fold_run)(void* result, const void* values, int64_t first, scalar::FoldTotals totals);
+  // Clears, adds and finishes in one call, for each run from one of the rising `bounds` to the
+  // next. The first value has the first bound as its position.
+  void (*fold_runs)(void* results, const void* values, std::span<const int64_t> bounds,
+                    double correction);
 };
 
 // Products take int64 or a float; means and variances a float; none takes a 16-bit float. Sums take

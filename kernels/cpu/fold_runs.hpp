@@ -14,6 +14,7 @@
 #include <array>
 #include <optional>
 
+#include "kernels/cpu/cache_lines.hpp"
 #include "kernels/scalar/folds.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -41,30 +42,45 @@ HWY_INLINE void halve_lanes(T* lanes) {
   }
 }
 
+// Folds whole sets of `Count` values into as many lanes, and returns how many values that took.
+template <class Fold, int Count, class T, class Transform>
+HWY_INLINE int64_t fold_into_lanes(T* lanes, const T* values, int64_t count,
+                                   const Transform& transform) {
+  const auto lift = [&](int64_t i) HWY_ATTR { return Fold::lift(transform(values[i]), 0); };
+  // Unrolled whole, the loops would not be vectorised. Unrolled by four, the lanes stay in
+  // registers.
+#pragma GCC unroll 4
+  for (int lane = 0; lane < Count; ++lane) {
+    lanes[lane] = Fold::merge(Fold::identity(), lift(lane));
+  }
+  int64_t i = Count;
+  for (; i + Count <= count; i += Count) {
+#pragma GCC unroll 4
+    for (int lane = 0; lane < Count; ++lane) {
+      lanes[lane] = Fold::merge(lanes[lane], lift(i + lane));
+    }
+  }
+  return i;
+}
+
 // Folds transform(x) for a run of values: in all lanes, then in a quarter of them, then one by one.
 template <class Fold, class T, class Transform>
 T fold_lanes(const T* values, int64_t count, const Transform& transform) {
   constexpr int k_few = k_lanes<T> / 4;
   T total = Fold::identity();
   int64_t i = 0;
-  if (count >= k_lanes<T>) {
+  // The compiler may reorder integers, and does better by itself on a short run of them.
+  if (count >= (scalar::Float<T> ? 1 : 4) * k_lanes<T>) {
     std::array<T, k_lanes<T>> lanes;  // NOLINT(*-member-init)
-    lanes.fill(total);
-    for (; i + k_lanes<T> <= count; i += k_lanes<T>) {
-#pragma GCC unroll 1  // unrolled first, the loop would not be vectorised
-      for (int lane = 0; lane < k_lanes<T>; ++lane) {
-        lanes[lane] = Fold::merge(lanes[lane], Fold::lift(transform(values[i + lane]), 0));
-      }
-    }
-    halve_lanes<Fold, k_lanes<T>, k_few>(lanes.data());
-    for (; i + k_few <= count; i += k_few) {
-#pragma GCC unroll 1
-      for (int lane = 0; lane < k_few; ++lane) {
-        lanes[lane] = Fold::merge(lanes[lane], Fold::lift(transform(values[i + lane]), 0));
-      }
-    }
-    halve_lanes<Fold, k_few, 1>(lanes.data());
+    i = fold_into_lanes<Fold, k_lanes<T>>(lanes.data(), values, count, transform);
+    halve_lanes<Fold, k_lanes<T>, 1>(lanes.data());
     total = lanes[0];
+  }
+  if (scalar::Float<T> && count - i >= k_few) {
+    std::array<T, k_few> lanes;  // NOLINT(*-member-init)
+    i += fold_into_lanes<Fold, k_few>(lanes.data(), values + i, count - i, transform);
+    halve_lanes<Fold, k_few, 1>(lanes.data());
+    total = Fold::merge(total, lanes[0]);
   }
   for (; i < count; ++i) {
     total = Fold::merge(total, Fold::lift(transform(values[i]), 0));
@@ -125,6 +141,8 @@ int64_t place_of(T wanted, const T* values, int64_t count) {
     return hn::Eq(hn::LoadU(tag, values + from), hn::Set(tag, wanted));
   };
   int64_t at = 0;
+  // The values are in the cache. Memory would be idle, and the next run most likely follows them.
+  prefetch(values + count, std::min<int64_t>(count * sizeof(T), 2048));
   while (
       at + (4 * k_width) <= count &&
       hn::AllFalse(tag, hn::Or(hn::Or(matches(at), matches(at + k_width)),
@@ -175,6 +193,25 @@ void add_run(scalar::Sum<int64_t, false> fold, int64_t& state, Run<T> run) {
   }
   state = fold.merge(state, sum);
 }
+
+#if HWY_TARGET != HWY_SCALAR
+inline void add_run(scalar::Sum<int64_t, false> fold, int64_t& state, Run<uint8_t> run) {
+  const hn::ScalableTag<uint8_t> bytes;
+  const hn::ScalableTag<uint64_t> words;
+  constexpr int64_t k_width = hn::MaxLanes(bytes);
+  auto sums = hn::Zero(words);
+  int64_t i = 0;
+#pragma GCC unroll 2
+  for (; i + k_width <= run.count; i += k_width) {
+    sums = hn::Add(sums, hn::SumsOf8(hn::LoadU(bytes, run.values + i)));
+  }
+  auto sum = static_cast<int64_t>(hn::GetLane(hn::SumOfLanes(words, sums)));
+  for (; i < run.count; ++i) {
+    sum += run.values[i];
+  }
+  state = fold.merge(state, sum);
+}
+#endif
 
 template <scalar::Float T, bool SkipNan, bool Largest>
 void add_run(scalar::Extreme<T, SkipNan, Largest> fold, T& state, Run<T> run) {

@@ -72,9 +72,7 @@ void divide_block(void* out, const void* a, const void* b, int64_t count) {
     }
     return;
   }
-#ifndef __clang__
-#pragma GCC ivdep
-#endif
+  WEFT_INDEPENDENT_ITERATIONS
   for (int64_t i = 0; i < count; ++i) {
     const Real<T> dividend = to_real(dividends[i]);
     const Real<T> divisor = to_real(divisors[i]);

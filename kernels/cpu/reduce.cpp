@@ -37,6 +37,13 @@ struct Plan {
     return ceil_divide(width * fold.state_size, sizeof(uint64_t));
   }
 
+  [[nodiscard]] DType folded_dtype() const {
+    if (task.reports_position()) {
+      return DType::int64;
+    }
+    return (task.fold == Fold::sum ? task.program : values).result_dtype();
+  }
+
   // The most steps that are added one after another.
   [[nodiscard]] int64_t chain_steps() const {
     const int64_t links_per_step = sharing == Sharing::by_columns ? steps.full_tile().size() : 1;
@@ -57,7 +64,7 @@ struct Plan {
   // The reduced axes that tiles step along. If results share a tile, a step covers one axis of it.
   TileGrid steps;
   int64_t parts;
-  std::optional<uint8_t> decisive;
+  std::optional<bool> decisive;
 };
 
 bool is_integer_cast(const Program& program, int node) {
@@ -66,9 +73,20 @@ bool is_integer_cast(const Program& program, int node) {
          !is_float(program.nodes[cast.arguments[0]].dtype);
 }
 
-// A sum widens narrow integers by itself, far faster than a cast before it does.
-Program without_widening(const ReduceTask& task) {
+bool is_truth_of_bytes(const Program& program, int node) {
+  const Node& cast = program.nodes[node];
+  return cast.kind == NodeKind::cast && cast.dtype == DType::boolean &&
+         program.nodes[cast.arguments[0]].dtype == DType::uint8;
+}
+
+// A sum widens narrow integers by itself, far faster than a cast before it does. And the extreme of
+// bytes has the truth of the extreme of their truths.
+Program without_needless_cast(const ReduceTask& task) {
   Program program = task.program;
+  if ((task.fold == Fold::min || task.fold == Fold::max) &&
+      is_truth_of_bytes(program, program.result) && task.operands.back().dtype == DType::boolean) {
+    program.result = program.nodes[program.result].arguments[0];
+  }
   // Unsigned integers come to int64 by way of uint64.
   for (int node = program.result; task.fold == Fold::sum && is_integer_cast(program, node);) {
     node = program.nodes[node].arguments[0];
@@ -116,13 +134,13 @@ int find_unbuffered_input(const ReduceTask& task, const Program& values, int64_t
 }
 
 // The bool that decides an extreme as soon as it is met, as a true one does for `any`.
-std::optional<uint8_t> decisive_value(const ReduceTask& task) {
+std::optional<bool> decisive_value(const ReduceTask& task) {
   // Steps over several axes need not come in the order of their positions.
   if (task.program.result_dtype() != DType::boolean ||
       (task.reports_position() && task.reduced.rank() > 1)) {
     return std::nullopt;
   }
-  return task.fold == Fold::max || task.fold == Fold::argmax ? 1 : 0;
+  return task.fold == Fold::max || task.fold == Fold::argmax;
 }
 
 TileGrid line_grid(const IterationSpace& space, int64_t length) {
@@ -132,7 +150,7 @@ TileGrid line_grid(const IterationSpace& space, int64_t length) {
 
 Plan::Plan(const ReduceTask& reduction)
     : task(reduction),
-      values(without_widening(task)),
+      values(without_needless_cast(task)),
       program(values, task.operands),
       fold(find_fold_functions(task.fold, values.result_dtype(), task.skip_nan)),
       sharing(choose_sharing(task, program.capacity())),
@@ -196,7 +214,7 @@ class Folder {
   void write_results(const uint64_t* states) {
     const ReduceTask& task = plan_.task;
     const Operand& output = task.operands.back();
-    const DType folded = task.reports_position() ? DType::int64 : task.program.result_dtype();
+    const DType folded = plan_.folded_dtype();
     uint64_t* results = results_.data();
     plan_.fold.finish(results, states, count_, {task.reduced.size(), task.correction});
     if (folded != output.dtype) {
@@ -212,7 +230,7 @@ class Folder {
   // Whether no later step can change the state, which starts with its value.
   [[nodiscard]] bool is_decided(const uint64_t* states) const {
     return plan_.decisive && count_ == 1 &&
-           *reinterpret_cast<const uint8_t*>(states) == *plan_.decisive;
+           (*reinterpret_cast<const uint8_t*>(states) != 0) == *plan_.decisive;
   }
 
   void add_step(int64_t step, uint64_t* states) {

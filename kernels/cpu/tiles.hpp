@@ -25,6 +25,9 @@ struct Placement {
   int64_t column_stride = 0;
 
   static Placement dense(Tile tile) { return {0, tile.columns, 1}; }
+  [[nodiscard]] int64_t offset_of(int64_t row, int64_t column) const {
+    return offset + (row * row_stride) + (column * column_stride);
+  }
   [[nodiscard]] bool is_dense(Tile tile) const {
     return (tile.columns == 1 || column_stride == 1) &&
            (tile.rows == 1 || row_stride == tile.columns);
@@ -54,7 +57,7 @@ class TileGrid {
   int64_t count_;
 };
 
-void copy_tile(std::byte* target, Placement to, const std::byte* source, Placement from, Tile tile,
-               int item_size);
+void copy_tile(std::byte* target, const Placement& to, const std::byte* source,
+               const Placement& from, Tile tile, int item_size);
 
 }  // namespace weft::impl::cpu

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstring>
 
 #include "kernels/common/op_dispatch.hpp"
 #include "kernels/cpu/highway_targets.hpp"
@@ -123,13 +124,17 @@ struct Loop {
 // The commonest powers are one correctly rounded operation each.
 template <class T>
 bool is_common_exponent(T y) {
-  return (y == 2) | (y == -1) | (y == T(0.5));
+  return (y == 2) | (y == -1) | (y == T(0.5)) | (y == 1) | (y == 0);
 }
 
 template <class T>
 HWY_NOINLINE void raise_to_common(T* out, const T* x, T y, int64_t count) {
   if (y == 2) {
     std::transform(x, x + count, out, [](T base) { return base * base; });
+  } else if (y == 1) {
+    std::memmove(out, x, count * sizeof(T));
+  } else if (y == 0) {
+    std::fill_n(out, count, 1);
   } else if (y == -1) {
     std::transform(x, x + count, out, [](T base) { return 1 / base; });
   } else {
@@ -171,17 +176,15 @@ struct PowerLoop : Loop<Op::pow, T, double> {
   }
 
   static HWY_NOINLINE void run(T* out, const T* x, const T* y, int64_t count) {
+    if (count > 0 && is_common_exponent(y[0]) &&
+        std::memcmp(y, y + 1, (count - 1) * sizeof(T)) == 0) {
+      return raise_to_common(out, x, y[0], count);
+    }
     for (; count > 0; count -= k_batch, out += k_batch, x += k_batch, y += k_batch) {
       const int64_t size = std::min(count, k_batch);
       int common = 0;
-      int like_first = 0;
       for (int64_t i = 0; i < size; ++i) {
         common += is_common_exponent(y[i]) ? 1 : 0;
-        like_first += y[i] == y[0] ? 1 : 0;
-      }
-      if (common == size && like_first == size) {
-        raise_to_common(out, x, y[0], size);
-        continue;
       }
       std::array<T, k_batch> results;  // `out` may be an operand, which is needed below
       raise(common == 0 ? out : results.data(), x, y, size);

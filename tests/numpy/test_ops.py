@@ -76,7 +76,7 @@ def test_powers_that_magnify_errors(check, rng, dtype):
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_a_power_does_not_depend_on_its_neighbours(device, rng, dtype):
     x = samples.singles(rng, dtype, 3000)
-    exponents = np.array([2, -1, 0.5, 3], dtype)
+    exponents = np.array([2, -1, 0.5, 0, 1, 3], dtype)
     apart = [weft.apply("pow", device.array(x), exponent).numpy() for exponent in exponents]
     mixed = device.array(np.stack([x] * len(exponents), axis=1))
     weft.apply("pow", mixed, device.array(exponents), mixed)

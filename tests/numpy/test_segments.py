@@ -122,6 +122,8 @@ def test_runs(device, rng, dtype, length):
     for got, expected in zip(scans.run_length_encode(on_device), wanted, strict=True):
         assert_same(got.numpy(), expected)
 
+    assert_same(scans.run_length_encode(device.array(keys))[2].numpy(), offsets)
+
     x = samples.ordinary(rng, "int64", (length, 2))
     run_keys, sums = scans.reduce_by_key("sum", device.array(x), on_device, 0)
     assert_same(run_keys.numpy(), keys[starts])

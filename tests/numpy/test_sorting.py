@@ -174,12 +174,26 @@ def test_top_k_of_long_rows(rng, device, dtype, smallest):
     check_top(device, awkward(rng, dtype, 1_500_007), [100, 50_000], smallest)
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "int64"])
+def test_top_k_where_a_sample_misleads_the_cpu(rng, device, dtype):
+    """It does in about one row of fifty."""
+    x = samples.any_bits(rng, dtype, 600 * 1100).reshape(600, 1100)
+    check_top(device, x, [30, 275, 276, 550, 551], smallest=dtype == "uint8")
+
+
+def test_rows_that_are_in_order_but_for_one_place(device):
+    places = [1, 7, 8, 9, 16, 512, 1024, 1536, 2999]
+    x = np.tile(np.arange(3000, dtype="int32") // 2, (len(places) + 1, 1))
+    x[np.arange(len(places)), places] -= 2
+    check_sorts(device, x)
+
+
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "int64"])
 def test_many_rows_around_the_longest_that_the_cpu_sorts_together(rng, device, dtype):
     for length in [256, 257, 511, 513, 1023, 1024, 1025]:
         x = samples.ordinary(rng, dtype, (37, length))
         check_sorts(device, x, descending=length % 2 == 0)
-        check_top(device, x, [length // 16, length // 16 + 1], smallest=length % 2 == 0)
+        check_top(device, x, [length // 8, length // 8 + 1], smallest=length % 2 == 0)
 
 
 def test_short_rows_whose_wide_keys_differ_only_in_low_bits(rng, device):

@@ -79,15 +79,66 @@ void gather_tile(const GatherTask& task, const LocatedTile& located) {
             Placement::dense(located.tile()), located.tile(), sizeof(Word));
 }
 
+// Takes a row with no offsets in between. It stops, and returns false, at an index that is negative
+// or too large.
+template <class Word, class Index>
+bool look_up(const GatherTask& task, const Placements& at, int64_t count) {
+  const IndexedAxis& axis = task.axes[0];
+  const Word* table = reinterpret_cast<const Word*>(task.table.data) + at[Indexing::k_table].offset;
+  const Index* indices =
+      reinterpret_cast<const Index*>(axis.indices.data) + at[Indexing::k_first_index].offset;
+  Word* out = reinterpret_cast<Word*>(task.list.data) + at[Indexing::k_list].offset;
+  const auto extent = static_cast<uint64_t>(axis.extent);
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; ++i) {
+    const auto index = static_cast<uint64_t>(indices[i]);
+    if (index >= extent) {
+      return false;
+    }
+    out[i] = table[index];
+  }
+  return true;
+}
+
+using LookUp = bool (*)(const GatherTask&, const Placements&, int64_t);
+
+// Null unless the tiles are dense rows that each look into one dense line of a cached table.
+LookUp find_look_up(const GatherTask& task, const TileGrid& grid) {
+  const auto step_of = [&](int operand) { return task.space.strides[operand].back(); };
+  if (task.axes.size() != 1 || task.axes[0].stride != 1 || has_large_table(task) ||
+      grid.full_tile().rows > 1 || step_of(Indexing::k_table) != 0 ||
+      step_of(Indexing::k_list) != 1 || step_of(Indexing::k_first_index) != 1) {
+    return nullptr;
+  }
+  return visit_width(item_size(task.list.dtype), [&]<class Word>(Word) -> LookUp {
+    switch (task.axes[0].indices.dtype) {
+      case DType::int64:
+        return look_up<Word, int64_t>;
+      case DType::int32:
+        return look_up<Word, int32_t>;
+      case DType::uint8:
+        return look_up<Word, uint8_t>;
+      default:
+        return nullptr;
+    }
+  });
+}
+
 }  // namespace
 
 void execute(const GatherTask& task) {
   const TileGrid grid = LocatedTile::grid_of(task);
+  const LookUp quickly = find_look_up(task, grid);
   std::atomic<bool> met_bad_index{false};
   const int64_t grain = k_parallel_grain / grid.full_tile().size();
   parallel_for(grid.count(), grain, [&](int64_t first, int64_t last) {
     LocatedTile located(task, grid);
+    Placements placements;
     for (int64_t number = first; number < last; ++number) {
+      if (quickly != nullptr &&
+          quickly(task, placements, grid.locate(number, placements).columns)) {
+        continue;
+      }
       located.move_to(number);
       visit_width(item_size(task.list.dtype),
                   [&]<class Word>(Word) { gather_tile<Word>(task, located); });

@@ -7,6 +7,7 @@
 #include "kernels/cpu/block_functions.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/streaming.hpp"
 #include "kernels/cpu/tiles.hpp"
 
 namespace weft::impl::cpu {
@@ -132,13 +133,33 @@ void write_values(const Word* values, std::span<const uint16_t> places, Word* ou
   }
 }
 
+// Pieces end where cache lines do, so that only the first and last line are written in parts.
+void write_numbers(int64_t first, std::span<const uint16_t> places, int64_t* out,
+                   const StreamingWriter& writer) {
+  const auto number_of = [first](uint16_t place) { return first + place; };
+  if (!writer.streams()) {
+    std::ranges::transform(places, out, number_of);
+    return;
+  }
+  std::array<int64_t, 128> piece;  // NOLINT(*-member-init): written before it is read
+  while (!places.empty()) {
+    auto* target = reinterpret_cast<std::byte*>(out);
+    const size_t count =
+        std::min(places.size(), piece.size() - (bytes_past_cache_line(target) / sizeof(int64_t)));
+    std::ranges::transform(places.first(count), piece.begin(), number_of);
+    writer.copy(target, reinterpret_cast<const std::byte*>(piece.data()), count * sizeof(int64_t));
+    places = places.subspan(count);
+    out += count;
+  }
+}
+
 void write_coordinates(const CompactTask& task, int64_t first, std::span<const uint16_t> places,
-                       int64_t* out) {
+                       int64_t* out, const StreamingWriter& writer) {
   const int64_t stride = task.output_stride;
   const Dims& shape = task.coordinate_shape;
   const int last = shape.size() - 1;
   if (last == 0 && stride == 1) {
-    std::ranges::transform(places, out, [first](uint16_t place) { return first + place; });
+    write_numbers(first, places, out, writer);
     return;
   }
   if (last == 0) {
@@ -164,13 +185,19 @@ void write_coordinates(const CompactTask& task, int64_t first, std::span<const u
   }
 }
 
-void compact_tile(const CompactTask& task, MaskTile& tile, int64_t start, int64_t room) {
+void compact_tile(const CompactTask& task, MaskTile& tile, int64_t start, int64_t room,
+                  const StreamingWriter& writer) {
+  if (room == k_tile_size && task.copies_values()) {
+    copy_tile(task.output.data, {start * task.output_stride, 0, task.output_stride},
+              tile.elements_of(task.values, 1), {0, 0, 1}, {1, room}, item_size(task.output.dtype));
+    return;
+  }
   std::span<const uint16_t> places = tile.list_chosen();
   places = places.first(std::min<size_t>(places.size(), room));
   const int64_t offset = start * task.output_stride;
   if (!task.copies_values()) {
     write_coordinates(task, tile.first(), places,
-                      reinterpret_cast<int64_t*>(task.output.data) + offset);
+                      reinterpret_cast<int64_t*>(task.output.data) + offset, writer);
     return;
   }
   visit_width(item_size(task.output.dtype), [&]<class Word>(Word) {
@@ -196,14 +223,16 @@ void execute(const CountTask& task) {
 
 void execute(const CompactTask& task) {
   const int64_t tiles = task.mask.tile_count();
+  const int64_t nbytes = std::min(task.starts[tiles], task.capacity) * item_size(task.output.dtype);
   parallel_for(tiles, k_tile_grain, [&](int64_t first, int64_t last) {
+    const StreamingWriter writer(k_can_stream && outgrows_caches(nbytes));
     MaskTile tile(task.mask);
     for (int64_t number = first; number < last; ++number) {
       const int64_t start = task.starts[number];
       const int64_t room = std::min(task.starts[number + 1], task.capacity) - start;
       if (room > 0) {
         tile.move_to(number);
-        compact_tile(task, tile, start, room);
+        compact_tile(task, tile, start, room, writer);
       }
     }
   });

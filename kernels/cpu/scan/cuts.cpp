@@ -1,5 +1,7 @@
 #include "kernels/cpu/scan/cuts.hpp"
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 
 #include "kernels/common/dtype_dispatch.hpp"
@@ -12,8 +14,11 @@ namespace weft::impl::cpu {
 namespace {
 
 template <class T>
-int64_t read_offset(const std::byte* data, int64_t index) {
-  return scalar::cast<int64_t>(reinterpret_cast<const T*>(data)[index]);
+void read_offsets(const std::byte* data, int64_t first, int64_t stride, std::span<int64_t> out) {
+  for (int64_t& offset : out) {
+    offset = scalar::cast<int64_t>(reinterpret_cast<const T*>(data)[first]);
+    first += stride;
+  }
 }
 
 }  // namespace
@@ -24,21 +29,33 @@ Cuts::Cuts(const ScanTask& task)
     return;
   }
   read_ = visit_dtype(offsets_.operand.dtype,
-                      []<class Element>(Element) { return &read_offset<typename Element::Type>; });
+                      []<class Element>(Element) { return &read_offsets<typename Element::Type>; });
   std::atomic<bool> is_bad = false;
   parallel_for(count(), k_parallel_grain, [&](int64_t first, int64_t last) {
-    int64_t previous = first > 0 ? stored(first - 1) : 0;
-    for (int64_t number = first; number < last; ++number) {
-      const int64_t offset = stored(number);
-      if (offset < previous || offset > length_) {
+    std::array<int64_t, k_batch> batch;  // NOLINT(*-member-init): written before it is read
+    int64_t previous = first > 0 ? (*this)[first - 1] : 0;
+    for (; first < last && !is_bad; first += k_batch) {
+      const std::span places(batch.data(), std::min(k_batch, last - first));
+      read(first, places);
+      if (places.front() < previous || places.back() > length_ || !std::ranges::is_sorted(places)) {
         is_bad = true;
-        return;
       }
-      previous = offset;
+      previous = places.back();
     }
   });
   if (is_bad) {
     fail(ErrorCode::out_of_range, offsets_.complaint, ", of extent ", length_);
+  }
+}
+
+void Cuts::read(int64_t first, std::span<int64_t> places) const {
+  const int64_t stride = offsets_.stride;
+  if (!offsets_.mirrored) {
+    return read_(offsets_.operand.data, first * stride, stride, places);
+  }
+  read_(offsets_.operand.data, (count() - 1 - first) * stride, -stride, places);
+  for (int64_t& place : places) {
+    place = scalar::subtract(length_, place);  // it wraps, as offsets may not be checked yet
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <span>
 
 #include "kernels/common/scan_tasks.hpp"
 
@@ -10,6 +11,7 @@ namespace weft::impl::cpu {
 class Cuts {
  public:
   static constexpr int64_t k_never = std::numeric_limits<int64_t>::max();
+  static constexpr int64_t k_batch = 256;  // a good number to read() at once
 
   // Fails with out_of_range if the task's offsets are bad.
   explicit Cuts(const ScanTask& task);
@@ -18,11 +20,14 @@ class Cuts {
 
   // k_never after the last.
   int64_t operator[](int64_t number) const {
-    if (number >= count()) {
-      return k_never;
+    int64_t place = k_never;
+    if (number < count()) {
+      read(number, {&place, 1});
     }
-    return offsets_.mirrored ? length_ - stored(count() - 1 - number) : stored(number);
+    return place;
   }
+  // Fills `places` with the cuts from number `first` on. There must be so many.
+  void read(int64_t first, std::span<int64_t> places) const;
 
   // The number of the first cut beyond `place`.
   [[nodiscard]] int64_t first_after(int64_t place) const;
@@ -30,13 +35,10 @@ class Cuts {
   [[nodiscard]] int64_t start_of(int64_t place) const;
 
  private:
-  [[nodiscard]] int64_t stored(int64_t number) const {
-    return read_(offsets_.operand.data, number * offsets_.stride);
-  }
-
   SegmentOffsets offsets_;
   int64_t length_;
-  int64_t (*read_)(const std::byte* data, int64_t index) = nullptr;
+  void (*read_)(const std::byte* data, int64_t first, int64_t stride,
+                std::span<int64_t> out) = nullptr;
 };
 
 }  // namespace weft::impl::cpu

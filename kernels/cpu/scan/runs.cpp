@@ -7,6 +7,9 @@
 namespace weft::impl::cpu {
 namespace {
 
+// Among long runs, so many keys are skipped at once if no run starts there.
+constexpr int64_t k_stretch = 64;
+
 template <class Key, bool IsBool>
 void find_runs_in_tile(const RunsTask& task, int64_t tile) {
   const auto* keys = reinterpret_cast<const Key*>(task.keys.data);
@@ -17,12 +20,24 @@ void find_runs_in_tile(const RunsTask& task, int64_t tile) {
     return scalar::same_key<IsBool>(keys[(i - 1) * stride], keys[i * stride]) ? 0 : 1;
   };
 
+  const auto count_starts = [&](int64_t first, int64_t last) {
+    int count = 0;
+    if (stride == 1) {  // for the compiler to vectorise
+      for (int64_t i = first; i < last; ++i) {
+        count += scalar::same_key<IsBool>(keys[i - 1], keys[i]) ? 0 : 1;
+      }
+      return count;
+    }
+    for (int64_t i = first; i < last; ++i) {
+      count += starts_run(i);
+    }
+    return count;
+  };
+
   // The first key has no neighbour, and starts a run.
   int count = tile == 0 ? 1 : 0;
   if (task.offsets == nullptr) {
-    for (int64_t i = begin + count; i < end; ++i) {
-      count += starts_run(i);
-    }
+    count += count_starts(begin + count, end);
     task.tile_counts[tile] = count;
     return;
   }
@@ -34,9 +49,16 @@ void find_runs_in_tile(const RunsTask& task, int64_t tile) {
     starts[0] = 0;
   }
   // Each place is written and then kept or not, since a branch here would often be mispredicted.
-  for (int64_t i = begin + count; i < end && count < wanted; ++i) {
-    starts[count] = i;
-    count += starts_run(i);
+  const bool has_long_runs = wanted * k_stretch < RunsTask::k_tile;
+  for (int64_t first = begin + count; first < end && count < wanted; first += k_stretch) {
+    const int64_t last = std::min(first + k_stretch, end);
+    if (has_long_runs && count_starts(first, last) == 0) {
+      continue;
+    }
+    for (int64_t i = first; i < last && count < wanted; ++i) {
+      starts[count] = i;
+      count += starts_run(i);
+    }
   }
   for (int run = 0; task.run_keys != nullptr && run < count; ++run) {
     reinterpret_cast<Key*>(task.run_keys)[first_run + run] = keys[starts[run] * stride];

@@ -5,6 +5,7 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/common/error.hpp"
+#include "kernels/cpu/highway_targets.hpp"
 #include "kernels/scalar/scan_steps.hpp"
 
 namespace weft::impl::cpu {
@@ -112,9 +113,7 @@ struct Loops {
         chains[column] = scalar::neutral<Fold>();
       }
       for (int64_t row = first; row < std::min(first + k_chain, tile.rows); ++row) {
-#ifndef __clang__
-#pragma GCC ivdep
-#endif
+        WEFT_INDEPENDENT_ITERATIONS
         for (int64_t column = 0; column < tile.columns; ++column) {
           const int64_t i = (row * tile.columns) + column;
           chains[column] = Fold::merge(chains[column], block.lift(i));

@@ -80,8 +80,7 @@ class Scanner : public Sweeper {
 class NodeRunner {
  public:
   NodeRunner(const SweepPlan& plan, int node)
-      : program_{plan.task.program.nodes, node},
-        steps_(program_, plan.task.operands),
+      : steps_({plan.task.program.nodes, node}, plan.task.operands),
         runner_(steps_, {plan.rows, plan.width}) {}
 
   const std::byte* run(Tile tile, const Placements& placements) {
@@ -89,7 +88,6 @@ class NodeRunner {
   }
 
  private:
-  Program program_;
   BlockProgram steps_;
   BlockRunner runner_;
 };

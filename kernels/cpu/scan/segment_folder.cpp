@@ -20,35 +20,49 @@ class SegmentFolder final : public Sweeper {
     if (first >= last) {
       return;
     }
-    int64_t start = cuts[first - 1];
-    if (start >= begin) {
+    if (cuts[first - 1] >= begin) {
       carry().clear();
     }
     tile_begin_ = tile_end_ = 0;
     limit_ = cuts[last - 1];
-    int64_t waiting = 0;  // results that are not yet stored
-    for (int64_t cut = first; cut < last; ++cut) {
-      const int64_t stop = cuts[cut];
-      std::byte* result = results() + (waiting * width() * result_size_);
-      if (stop == start) {
-        fill_with_nothing(result);
-      } else if (width() == 1 && stop <= tile_end_) {
-        plan().folding.fold_run(result, values_ + ((start - tile_begin_) * value_size_), start,
-                                {stop - start, plan().task.correction});
-      } else {
-        plan().folding.finish(result, fold_segment(std::max(start, begin), stop), width(),
-                              {stop - start, plan().task.correction});
-        carry().clear();
+    std::array<int64_t, Cuts::k_batch + 1>
+        batch;  // NOLINT(*-member-init): written before it is read
+    for (int64_t cut = first; cut < last;) {
+      const int64_t count = std::min({last - cut, plan().rows, Cuts::k_batch});
+      const std::span bounds(batch.data(), count + 1);
+      cuts.read(cut - 1, bounds);
+      for (int64_t done = 0; done < count;) {
+        done += fold_some(bounds.subspan(done), begin, results() + (done * width() * result_size_));
       }
-      start = stop;
-      if (++waiting == plan().rows || cut + 1 == last) {
-        store(results(), cut - waiting, waiting);
-        waiting = 0;
-      }
+      store(results(), cut - 1, count);
+      cut += count;
     }
   }
 
  private:
+  // Gives the results of one or more of the first segments between `bounds`, and counts them. What
+  // lies before `begin` is carried.
+  int64_t fold_some(std::span<const int64_t> bounds, int64_t begin, std::byte* results) {
+    const int64_t start = bounds[0];
+    const int64_t stop = bounds[1];
+    if (stop == start) {
+      fill_with_nothing(results);
+      return 1;
+    }
+    if (width() > 1 || stop > tile_end_) {
+      plan().folding.finish(results, fold_segment(std::max(start, begin), stop), width(),
+                            {stop - start, plan().task.correction});
+      carry().clear();
+      return 1;
+    }
+    const auto last = std::ranges::adjacent_find(
+        bounds, [&](int64_t from, int64_t to) { return to == from || to > tile_end_; });
+    const int64_t count = std::min(last - bounds.begin(), std::ssize(bounds) - 1);
+    plan().folding.fold_runs(results, values_ + ((start - tile_begin_) * value_size_),
+                             bounds.first(count + 1), plan().task.correction);
+    return count;
+  }
+
   // The states of what is carried and of these places. Short segments share one loaded tile.
   const void* fold_segment(int64_t place, int64_t stop) {
     while (place < stop) {

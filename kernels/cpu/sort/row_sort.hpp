@@ -6,6 +6,7 @@
 #include <bit>
 #include <limits>
 #include <optional>
+#include <ranges>
 #include <span>
 
 #include "kernels/common/sort_tasks.hpp"
@@ -17,9 +18,10 @@
 
 namespace weft::impl::cpu {
 
-// Whether so few are kept that selecting them before the sort pays.
-inline bool selects(int64_t kept, int64_t count) {
-  constexpr int64_t k_least_ratio = 16;
+// Whether so few are kept that selecting them before the sort pays, and takes no more memory.
+template <class Key>
+bool selects(int64_t kept, int64_t count) {
+  constexpr int64_t k_least_ratio = sizeof(Key) == sizeof(uint64_t) ? 2 : 4;
   return kept <= count / k_least_ratio;
 }
 
@@ -55,7 +57,7 @@ class RowSort {
   // The most workspace that any row of the task can need.
   static int64_t most_nbytes(const SortTask& task, const KeyCodec<Key>& codec) {
     const int64_t count = task.count();
-    if (selects(task.kept, count)) {
+    if (selects<Key>(task.kept, count)) {
       return TopCandidates<Key>(count, task.kept).room() * sizeof(WordPair);
     }
     if (task.only_sorts_values()) {
@@ -70,14 +72,12 @@ class RowSort {
   }
 
   void run() const {
-    if (selects(kept_, count_)) {
-      const TopCandidates<Key> top(count_, kept_);
-      const std::span<WordPair> pairs =
-          top.find(input_, codec_, workspace_.room_for<WordPair>(top.room()));
-      sort_words(pairs.data(), std::ssize(pairs));
-      write_results([&](int64_t rank) { return pairs[rank].lo; });
+    if (selects<Key>(kept_, count_)) {
+      select_and_sort();
     } else if (only_values_) {
       sort_values();
+    } else if (is_in_order()) {
+      write_results([](int64_t rank) { return rank; });
     } else if (const auto range = countable_range()) {
       count_positions(range->first, range->second - range->first + 1);
     } else {
@@ -173,6 +173,41 @@ class RowSort {
     std::ranges::copy_backward(ambiguous.nans, values_ + count_);
   }
 
+  void select_and_sort() const {
+    const TopCandidates<Key> top(count_, kept_);
+    const std::span<WordPair> pairs =
+        top.find(input_, codec_, workspace_.room_for<WordPair>(top.room()));
+    const auto [lowest, highest] =
+        std::ranges::minmax(pairs | std::views::transform(&WordPair::hi));
+    if (highest - lowest > room_beside_places(count_)) {
+      sort_words(pairs.data(), std::ssize(pairs));
+      write_results([&](int64_t rank) { return pairs[rank].lo; });
+      return;
+    }
+    auto* words = reinterpret_cast<uint64_t*>(pairs.data());
+    for (size_t i = 0; i < pairs.size(); ++i) {
+      words[i] = ((pairs[i].hi - lowest) << place_bits()) | pairs[i].lo;
+    }
+    sort_placed_words(words, std::ssize(pairs));
+  }
+
+  // It ends at once on other data.
+  [[nodiscard]] bool is_in_order() const {
+    constexpr int64_t k_first_look = 8;
+    bool in_order = true;
+    Key previous = 0;
+    for (int64_t first = 0, last = k_first_look; in_order && first < count_;
+         first = last, last *= 2) {
+      codec_.for_each_block(input_, order_, first, std::min(last, count_),
+                            [&](const Key* keys, int64_t /*start*/, int64_t count) {
+                              in_order = in_order && previous <= keys[0] &&
+                                         std::is_sorted(keys, keys + count);
+                              previous = keys[count - 1];
+                            });
+    }
+    return in_order;
+  }
+
   // Calls visit(key, place) for each element, on any thread.
   template <class Visit>
   void for_each_key(const Visit& visit) const {
@@ -256,7 +291,6 @@ class RowSort {
 
   // A key and its place share one word where they fit, which sorts much faster than a pair.
   void sort_with_positions() const {
-    const auto place_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(count_)));
     const uint64_t room = room_beside_places(count_);
     const auto [lowest, highest] =
         std::numeric_limits<Key>::max() <= room ? std::pair<Key, Key>() : key_range(length_);
@@ -270,11 +304,20 @@ class RowSort {
     const bool fits_in_result = indices_ != nullptr && kept_ == count_;
     uint64_t* words = fits_in_result ? reinterpret_cast<uint64_t*>(indices_)
                                      : workspace_.room_for<uint64_t>(count_);
-    for_each_key([words, place_bits, base = lowest](uint64_t key, uint64_t place) {
-      words[place] = ((key - base) << place_bits) | place;
+    for_each_key([words, shift = place_bits(), base = lowest](uint64_t key, uint64_t place) {
+      words[place] = ((key - base) << shift) | place;
     });
-    sort_words(words, count_);
-    const uint64_t place_mask = (uint64_t{1} << place_bits) - 1;
+    sort_placed_words(words, count_);
+  }
+
+  [[nodiscard]] int place_bits() const {
+    return static_cast<int>(std::bit_width(static_cast<uint64_t>(count_)));
+  }
+
+  // Each has a key above its place.
+  void sort_placed_words(uint64_t* words, int64_t count) const {
+    sort_words(words, count);
+    const uint64_t place_mask = (uint64_t{1} << place_bits()) - 1;
     write_results([=](int64_t rank) { return words[rank] & place_mask; });
   }
 

@@ -10,8 +10,9 @@
 namespace weft::impl::cpu {
 namespace {
 
-// Rows this short are sorted together faster than a few of their elements are selected.
+// Short rows are sorted together unless they are longer than this, and very few are kept.
 constexpr int64_t k_longest_unselected_row = 256;
+constexpr int64_t k_least_selection_ratio = 8;
 
 bool has_many_short_rows(const SortTask& task) {
   return task.rows >= k_runs_at_once && task.length <= k_longest_run_of_many &&
@@ -20,7 +21,8 @@ bool has_many_short_rows(const SortTask& task) {
 
 bool places_rows_together(const SortTask& task) {
   return has_many_short_rows(task) && !task.only_sorts_values() &&
-         (!selects(task.kept, task.length) || task.length <= k_longest_unselected_row);
+         (task.kept > task.length / k_least_selection_ratio ||
+          task.length <= k_longest_unselected_row);
 }
 
 template <class Key>

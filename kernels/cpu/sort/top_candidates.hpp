@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <limits>
 #include <span>
 
 #include "kernels/common/dims.hpp"
@@ -9,7 +11,8 @@
 
 namespace weft::impl::cpu {
 
-// Finds the `kept` lowest keys of a row, and perhaps more, in one pass on all threads.
+// Finds the `kept` lowest keys of a row, and perhaps more, on all threads. A sample says which keys
+// are worth a look, so one pass nearly always does.
 template <class Key>
 class TopCandidates {
  public:
@@ -24,51 +27,104 @@ class TopCandidates {
 
   // Each key is above its position.
   std::span<WordPair> find(const Key* row, const KeyCodec<Key>& codec, WordPair* pairs) const {
-    parallel_for(parts_, 1, [&](int64_t first, int64_t last) {
-      for (int64_t part = first; part < last; ++part) {
-        find_among(row, length_ * part / parts_, length_ * (part + 1) / parts_, codec,
-                   pairs + (part * room_of_part()));
-      }
-    });
-    for (int64_t part = 1; part < parts_; ++part) {
-      std::copy_n(pairs + (part * room_of_part()), kept_, pairs + (part * kept_));
+    int64_t found = find_up_to(likely_bound(row, codec), row, codec, pairs);
+    if (found < kept_) {
+      found = find_up_to(std::numeric_limits<Key>::max(), row, codec, pairs);
     }
-    return {pairs, static_cast<size_t>(parts_ * kept_)};
+    // A sort is quicker than a selection that would leave it much the same work.
+    if (found > kept_ + (kept_ / 2)) {
+      std::nth_element(pairs, pairs + (kept_ - 1), pairs + found);
+      found = kept_;
+    }
+    return {pairs, static_cast<size_t>(found)};
   }
 
  private:
-  [[nodiscard]] int64_t room_of_part() const { return (2 * kept_) + KeyCodec<Key>::k_block; }
+  static constexpr int64_t k_most_samples = 4096;
 
-  // Puts the `kept` lowest first. There must be so many.
-  void find_among(const Key* row, int64_t first, int64_t last, const KeyCodec<Key>& codec,
-                  WordPair* pairs) const {
-    int64_t found = 0;
-    // Once `kept` are known, a later element must beat the worst of them: a tie goes to the
-    // earlier.
-    bool bounded = false;
-    Key bound = 0;
-    const auto drop_worst = [&] {
-      std::nth_element(pairs, pairs + (kept_ - 1), pairs + found);
-      found = kept_;
-      bound = static_cast<Key>(pairs[kept_ - 1].hi);
-      bounded = true;
+  // The last pair of a part's room says how many it found.
+  [[nodiscard]] int64_t room_of_part() const { return (2 * kept_) + KeyCodec<Key>::k_block + 1; }
+
+  // A key that `kept` or more are at or below, some 49 times in 50.
+  [[nodiscard]] Key likely_bound(const Key* row, const KeyCodec<Key>& codec) const {
+    constexpr int64_t k_least_spacing = 16;
+    constexpr uint64_t k_golden_ratio = 0x9e3779b97f4a7c15;
+    const int64_t count = std::min(length_ / k_least_spacing, k_most_samples);
+    const double expected = static_cast<double>(count) * kept_ / length_;
+    const auto rank = static_cast<int64_t>(expected + (2 * std::sqrt(expected)) + 1);
+    if (rank >= count) {
+      return std::numeric_limits<Key>::max();
+    }
+    std::array<Key, k_most_samples> samples;  // NOLINT(*-member-init): written before it is read
+    const auto spacing = static_cast<uint64_t>(length_ / count);
+    for (int64_t i = 0; i < count; ++i) {
+      // Evenly spaced samples could keep step with a period in the row.
+      const auto within = static_cast<uint64_t>((__uint128_t{i * k_golden_ratio} * spacing) >> 64U);
+      samples[i] = row[(i * spacing) + within];
+    }
+    codec.encode(samples.data(), samples.data(), count);
+    std::nth_element(samples.begin(), samples.begin() + rank, samples.begin() + count);
+    return samples[rank];
+  }
+
+  // Gathers the candidates that are not above `bound`, and counts them.
+  int64_t find_up_to(Key bound, const Key* row, const KeyCodec<Key>& codec, WordPair* pairs) const {
+    const auto found_by = [&](int64_t part) {
+      return &pairs[((part + 1) * room_of_part()) - 1].lo;
     };
-    codec.for_each_block(
-        row, nullptr, first, last, [&](const Key* keys, int64_t start, int64_t count) {
-          if (bounded &&
-              std::count_if(keys, keys + count, [bound](Key key) { return key < bound; }) == 0) {
-            return;
-          }
-          for (int64_t i = 0; i < count; ++i) {
-            if (!bounded || keys[i] < bound) {
-              pairs[found++] = {static_cast<uint64_t>(start + i), keys[i]};
-            }
-          }
-          if (found >= 2 * kept_) {
-            drop_worst();
-          }
-        });
-    drop_worst();
+    parallel_for(parts_, 1, [&](int64_t first, int64_t last) {
+      for (int64_t part = first; part < last; ++part) {
+        *found_by(part) = find_among(row, length_ * part / parts_, length_ * (part + 1) / parts_,
+                                     bound, codec, pairs + (part * room_of_part()));
+      }
+    });
+    auto found = static_cast<int64_t>(*found_by(0));
+    for (int64_t part = 1; part < parts_; ++part) {
+      const auto more = static_cast<int64_t>(*found_by(part));
+      std::copy_n(pairs + (part * room_of_part()), more, pairs + found);
+      found += more;
+    }
+    return found;
+  }
+
+  int64_t find_among(const Key* row, int64_t first, int64_t last, Key bound,
+                     const KeyCodec<Key>& codec, WordPair* pairs) const {
+    int64_t found = 0;
+    bool is_settled = false;  // whether no key can beat those found
+    codec.for_each_block(row, nullptr, first, last,
+                         [&](const Key* keys, int64_t start, int64_t count) {
+                           if (!is_settled) {
+                             found += gather(keys, start, count, bound, pairs + found);
+                           }
+                           if (found >= 2 * kept_) {
+                             // A later element must now beat the worst that is kept: a tie goes to
+                             // the earlier.
+                             std::nth_element(pairs, pairs + (kept_ - 1), pairs + found);
+                             found = kept_;
+                             is_settled = pairs[kept_ - 1].hi == 0;
+                             bound = static_cast<Key>(pairs[kept_ - 1].hi - 1);
+                           }
+                         });
+    return found;
+  }
+
+  // Each key is written and then kept or not, since a branch would often be mispredicted.
+  static int64_t gather(const Key* keys, int64_t start, int64_t count, Key bound, WordPair* out) {
+    constexpr int64_t k_stretch = 64;
+    int64_t found = 0;
+    for (int64_t first = 0; first < count; first += k_stretch) {
+      const int64_t last = std::min(first + k_stretch, count);
+      Key wanted = 0;
+      for (int64_t i = first; i < last; ++i) {
+        wanted += keys[i] <= bound ? 1 : 0;
+      }
+      for (int64_t i = first; wanted > 0 && i < last; ++i) {
+        out[found].lo = start + i;
+        out[found].hi = keys[i];
+        found += keys[i] <= bound ? 1 : 0;
+      }
+    }
+    return found;
   }
 
   int64_t length_;
