@@ -120,4 +120,24 @@ TEST_CASE("captured selections follow their data") {
   }
 }
 
+TEST_CASE("so do captured selections that first narrow their search", "[large]") {
+  constexpr std::int64_t k_size = (16 * k_mebibyte) + 1;
+  const Stream stream = Stream::create(device());
+  Array x = from_host(stream, tabulate<double>(k_size, [](auto i) { return i * 7919 % k_size; }));
+  TopK top;
+  Array middle;
+  const Graph graph = capture(stream, [&] {
+    x *= -2;
+    top = top_k(x, 1, 0, Top::smallest);
+    middle = median(x);
+  });
+  double scale = 1;
+  for (int replay = 0; replay < 3; ++replay) {
+    graph.launch();
+    scale *= -2;
+    CHECK(holds<double>(top.values, {std::min(scale * (k_size - 1), 0.0)}));
+    CHECK(holds_one(middle, scale * (k_size - 1) / 2));
+  }
+}
+
 }  // namespace weft::test

@@ -78,6 +78,8 @@ TEST_CASE("selection kernels compile for each width of element") {
   check_compiles(plan_quantile_selection(quantiles_of(dtype, 1'000'000, scalar::k_most_quantiles),
                                          k_multiprocessors, scratch)[0]);
   check_compiles(plan_sorted_quantiles(quantiles_of(dtype, 10, 1)));
+  check_compiles(
+      plan_quantile_selection(quantiles_of(dtype, 100'000'000, 1), k_multiprocessors, scratch)[0]);
 }
 
 TEST_CASE("a long sort's scratch is little more than one copy of its keys and indices") {
@@ -85,13 +87,13 @@ TEST_CASE("a long sort's scratch is little more than one copy of its keys and in
   SortTask task = sort_of(DType::float32, k_length);
   ScratchLayout for_values;
   plan_radix_sort(task, k_multiprocessors, for_values);
-  CHECK(for_values.nbytes() < k_length * 4 * 106 / 100);
+  CHECK(for_values.nbytes() < k_length * 4 * 101 / 100);
 
   task.values = nullptr;
   task.indices = &placeholder;
   ScratchLayout for_indices;
   plan_radix_sort(task, k_multiprocessors, for_indices);
-  CHECK(for_indices.nbytes() < k_length * (4 + 8) * 103 / 100);
+  CHECK(for_indices.nbytes() < k_length * (4 + 8) * 101 / 100);
 }
 
 }  // namespace

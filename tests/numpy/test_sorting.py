@@ -55,6 +55,15 @@ def test_sorts_short_rows(rng, device, dtype):
         check_sorts(device, samples.ordinary(rng, dtype, (9001 // length, length)))
 
 
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+def test_zeros_and_nans_keep_their_order_in_short_rows(rng, device, dtype):
+    for length in [2, 5, 32, 33, 1024, 3000, 4096]:
+        x = awkward(rng, dtype, (9001 // length, length))
+        x[rng.random(x.shape) < 0.2] *= 0
+        check_sorts(device, x, descending=length % 2 == 0)
+        check_sorts(device, x, descending=length % 2 != 0)
+
+
 def test_sorts_every_short_length(rng, device):
     for length in range(1, 258):
         check_sorts(device, samples.any_bits(rng, "int32", 17 * length).reshape(17, length))
@@ -69,6 +78,18 @@ def test_sorts_long_rows(rng, device, dtype):
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "int64"])
 def test_sorts_millions(rng, device, dtype):
     check_sorts(device, awkward(rng, dtype, 2_000_003))
+
+
+# From 1,536 tiles, a GPU cuts a row into stretches that take turns with their counts.
+@pytest.mark.parametrize(("dtype", "length"), [("uint16", 21_000_001), ("int32", 17_000_003)])
+def test_sorts_rows_of_several_stretches(rng, device, dtype, length):
+    x = samples.any_bits(rng, dtype, length)
+    there = device.array(x)
+    wanted = np.sort(x)
+    assert_same(weft.sort(there).numpy(), wanted)
+    order = weft.argsort(there).numpy()
+    assert_same(x[order], wanted)
+    assert np.all((order[:-1] < order[1:]) | (wanted[:-1] < wanted[1:]))
 
 
 @pytest.mark.parametrize("case", range(12))

@@ -23,13 +23,7 @@ class BitonicNetwork {
     const auto striped = [](int i) { return with_gaps(thread()) + with_gaps(i * Threads); };
     const auto blocked = [](int i) { return with_gaps(thread() * Items) + i; };
     move(items, items, striped, blocked);
-#pragma unroll
-    for (int size = 2; size <= Items; size *= 2) {
-      if (size <= run) {
-        compare_inside(items, size - 1);
-        merge_inside(items, size / 4);
-      }
-    }
+    sort_inside<Items>(items, run);
 #pragma unroll 1
     for (int threads = 2; threads * Items <= run; threads *= 2) {
       compare_across<true>(items, threads - 1, threads / 2);
@@ -37,7 +31,7 @@ class BitonicNetwork {
       for (int distance = threads / 4; distance > 0; distance /= 2) {
         compare_across<false>(items, distance, distance);
       }
-      merge_inside(items, Items / 2);
+      merge_bitonic(items);
     }
     move(items, items, blocked, striped);
   }
@@ -84,25 +78,49 @@ class BitonicNetwork {
     }
   }
 
-  // Orders each item i with item i ^ mask.
-  static WEFT_DEVICE_FUNCTION void compare_inside(Item (&items)[Items], int mask) {
+  static WEFT_DEVICE_FUNCTION void order(Item& first, Item& second) {
+    if constexpr (k_words == 1) {
+      const Item lower = min(first, second);
+      second += (first - lower) * hidden_one();
+      first = lower;
+    } else {
+      const bool swaps = second < first;
+      const Item lower = swaps ? second : first;
+      second = swaps ? first : second;
+      first = lower;
+    }
+  }
+
+  // Sorts each Size items of a thread, or each `run` if that is less. Batcher's odd-even merge
+  // needs fewer comparisons than his bitonic one.
+  template <int Size>
+  static WEFT_DEVICE_FUNCTION void sort_inside(Item (&items)[Items], int run) {
+    if constexpr (Size > 2) {
+      sort_inside<Size / 2>(items, run);
+    }
+    if (Size > run) {
+      return;
+    }
 #pragma unroll
-    for (int i = 0; i < Items; ++i) {
-      if (i < (i ^ mask)) {
-        const Item first = items[i];
-        const Item second = items[i ^ mask];
-        const bool swaps = second < first;
-        items[i] = k_words == 1 ? pick(true, first, second) : swaps ? second : first;
-        items[i ^ mask] = k_words == 1 ? pick(false, first, second) : swaps ? first : second;
+    for (int distance = Size / 2; distance > 0; distance /= 2) {
+#pragma unroll
+      for (int i = 0; i < Items; ++i) {
+        const bool is_first = ((i & distance) == 0) == (distance == Size / 2);
+        if (is_first && (i ^ (i + distance)) < Size) {
+          order(items[i], items[i + distance]);
+        }
       }
     }
   }
 
-  static WEFT_DEVICE_FUNCTION void merge_inside(Item (&items)[Items], int widest) {
+  static WEFT_DEVICE_FUNCTION void merge_bitonic(Item (&items)[Items]) {
 #pragma unroll
     for (int distance = Items / 2; distance > 0; distance /= 2) {
-      if (distance <= widest) {
-        compare_inside(items, distance);
+#pragma unroll
+      for (int i = 0; i < Items; ++i) {
+        if ((i & distance) == 0) {
+          order(items[i], items[i + distance]);
+        }
       }
     }
   }

@@ -16,6 +16,8 @@ struct SelectQuantiles : sorting::RadixSelect<Config> {
   typename Config::Result* output;
   int64_t output_pitch;
 
+  WEFT_DEVICE_FUNCTION void count_digit() const { Base::count_digit_of(Base::whole_row()); }
+
   WEFT_DEVICE_FUNCTION void pick() const {
     Base::pick_bins([&](int rank, int64_t nans) {
       const int which = rank / 2 < quantiles.count ? rank / 2 : 0;

@@ -26,14 +26,28 @@ struct RadixSelect {
   };
   static_assert(sizeof(Search) == Config::k_search_bytes);
 
+  // The elements that a block takes its share of.
+  struct Row {
+    const Bits* elements;
+    int64_t length;
+    int64_t span;  // the chunks of each warp, which follow those of the warp before
+    // If not null, the only chunks to read, in order.
+    const int64_t* listed = nullptr;
+    int64_t listed_count = 0;
+    // If not null, the first round notes each chunk's lowest element here. A search for a low rank
+    // can then pass over most.
+    Bits* lows = nullptr;
+
+    WEFT_DEVICE_FUNCTION int64_t chunks() const {
+      return listed != nullptr ? listed_count : (length + Config::k_chunk - 1) / Config::k_chunk;
+    }
+  };
+
   const Bits* input;
   int64_t length;
   Search* searches;
-  // With Config::k_prunes, the lowest key of each chunk. A search for a low rank can pass over
-  // most.
-  Bits* chunk_lows;
   Divisor<int> blocks;  // for each row
-  int64_t span;         // the chunks of each warp, which follow those of the warp before
+  int64_t span;         // as in Row
   int64_t round;
 
   // Where this round's digit starts. The last may overlap the one before it.
@@ -45,53 +59,84 @@ struct RadixSelect {
     return blocks.divide(static_cast<int>(blockIdx.x));
   }
 
+  WEFT_DEVICE_FUNCTION Row whole_row() const {
+    return {input + (row_and_block().whole * length), length, span};
+  }
+
   // Calls visit(key, position, is_element) on all lanes together, in the order of the positions,
   // and finish(chunk) after each chunk. It may pass over keys above `bound`.
   template <class Visit, class Finish>
-  WEFT_DEVICE_FUNCTION void for_each_key(Key bound, const Visit& visit,
+  WEFT_DEVICE_FUNCTION void for_each_key(const Row& row, Key bound, const Visit& visit,
                                          const Finish& finish) const {
-    const auto [row, block] = row_and_block();
-    const int64_t chunks = (length + Config::k_chunk - 1) / Config::k_chunk;
-    const int64_t first = ((int64_t{block} * k_warps) + warp()) * span;
-    const int64_t last = least(first + span, chunks);
+    const int64_t first = ((int64_t{row_and_block().rest} * k_warps) + warp()) * row.span;
+    const int64_t last = least(first + row.span, row.chunks());
+    const bool prunes = row.lows != nullptr && bound != Keys<Config>::k_last;
     for (int64_t group = first; group < last; group += k_lanes) {
       const int64_t own = group + lane();
-      const bool may_prune = Config::k_prunes && round > 0;
-      const bool matters = own < last && !(may_prune && chunk_lows[(row * chunks) + own] > bound);
+      const bool matters = own < last && !(prunes && Keys<Config>::of(row.lows[own]) > bound);
       for (unsigned left = __ballot_sync(k_whole_warp, matters); left != 0; left &= left - 1) {
-        const int64_t chunk = group + __ffs(static_cast<int>(left)) - 1;
+        const int64_t number = group + __ffs(static_cast<int>(left)) - 1;
+        const int64_t chunk = row.listed != nullptr ? row.listed[number] : number;
         const int64_t start = (chunk * Config::k_chunk) + lane();
-        if ((chunk + 1) * Config::k_chunk <= length) {
-          visit_chunk<true>(input + (row * length), start, visit);
+        if ((chunk + 1) * Config::k_chunk <= row.length) {
+          visit_chunk<true>(row, start, visit);
         } else {
-          visit_chunk<false>(input + (row * length), start, visit);
+          visit_chunk<false>(row, start, visit);
         }
-        finish((row * chunks) + chunk);
+        finish(chunk);
       }
     }
   }
 
+  // As for_each_key(), with visit(key) for each element. It notes the row's lows.
+  template <class Visit>
+  WEFT_DEVICE_FUNCTION void survey(const Row& row, const Visit& visit) const {
+    Key lowest = Keys<Config>::k_last;
+    for_each_key(
+        row, Keys<Config>::k_last,
+        [&](Key key, int64_t /*position*/, bool is_element) {
+          if (is_element) {
+            visit(key);
+            lowest = min(lowest, key);
+          }
+        },
+        [&](int64_t chunk) {
+          if (row.lows != nullptr) {
+            const Key low = least_of_lanes(lowest);
+            if (lane() == 0) {
+              row.lows[chunk] = Keys<Config>::element(low);
+            }
+            lowest = Keys<Config>::k_last;
+          }
+        });
+  }
+
   template <bool Full, class Visit>
-  WEFT_DEVICE_FUNCTION void visit_chunk(const Bits* row, int64_t start, const Visit& visit) const {
+  WEFT_DEVICE_FUNCTION void visit_chunk(const Row& row, int64_t start, const Visit& visit) const {
     if constexpr (Full) {
       Bits elements[k_items];
 #pragma unroll
       for (int i = 0; i < k_items; ++i) {
-        elements[i] = row[start + (i * k_lanes)];
+        elements[i] = row.elements[start + (i * k_lanes)];
       }
 #pragma unroll
       for (int i = 0; i < k_items; ++i) {
         visit(Keys<Config>::of(elements[i]), start + (i * k_lanes), true);
       }
     } else {
-      for (int64_t position = start; position - lane() < length; position += k_lanes) {
-        visit(Keys<Config>::of(row[least(position, length - 1)]), position, position < length);
+#pragma unroll 1
+      for (int64_t position = start; position - lane() < row.length; position += k_lanes) {
+        visit(Keys<Config>::of(row.elements[least(position, row.length - 1)]), position,
+              position < row.length);
       }
     }
   }
 
-  WEFT_DEVICE_FUNCTION void count_digit() const {
+  WEFT_DEVICE_FUNCTION void count_digit_of(const Row& row) const {
     __shared__ uint32_t counters[k_ranks * k_bins];
+    if (row_and_block().rest * k_warps * row.span >= row.chunks()) {
+      return;
+    }
     const int used = round == 0 ? k_bins : k_ranks * k_bins;
     for (int counter = thread(); counter < used; counter += k_threads) {
       counters[counter] = 0;
@@ -99,9 +144,9 @@ struct RadixSelect {
     __syncthreads();
     Search& search = searches[row_and_block().whole];
     if (round == 0) {
-      count_first_digit(search, counters);
+      count_first_digit(row, search, counters);
     } else {
-      count_later_digit(search, counters);
+      count_later_digit(row, search, counters);
     }
     __syncthreads();
     for (int counter = thread(); counter < used; counter += k_threads) {
@@ -111,35 +156,22 @@ struct RadixSelect {
     }
   }
 
-  WEFT_DEVICE_FUNCTION void count_first_digit(Search& search, uint32_t* counters) const {
+  WEFT_DEVICE_FUNCTION void count_first_digit(const Row& row, Search& search,
+                                              uint32_t* counters) const {
     const int shift = digit_shift(0);
-    Key lowest = Keys<Config>::k_last;
     uint32_t nans = 0;
-    for_each_key(
-        Keys<Config>::k_last,
-        [&](Key key, int64_t /*position*/, bool is_element) {
-          if (is_element) {
-            atomicAdd(&counters[key >> shift], 1);
-            lowest = min(lowest, key);
-            nans += scalar::is_nan_key<typename Config::Element>(static_cast<Bits>(key)) ? 1 : 0;
-          }
-        },
-        [&](int64_t chunk) {
-          if constexpr (Config::k_prunes) {
-            const Key low = least_of_lanes(lowest);
-            if (lane() == 0) {
-              chunk_lows[chunk] = static_cast<Bits>(low);
-            }
-            lowest = Keys<Config>::k_last;
-          }
-        });
+    survey(row, [&](Key key) {
+      atomicAdd(&counters[key >> shift], 1);
+      nans += scalar::is_nan_key<typename Config::Element>(static_cast<Bits>(key)) ? 1 : 0;
+    });
     nans = sum_of_lanes(nans);
     if (lane() == 0 && nans != 0) {
       atomicAdd(&search.nans, Count{nans});
     }
   }
 
-  WEFT_DEVICE_FUNCTION void count_later_digit(const Search& search, uint32_t* counters) const {
+  WEFT_DEVICE_FUNCTION void count_later_digit(const Row& row, const Search& search,
+                                              uint32_t* counters) const {
     const int shift = digit_shift(round);
     const Key unknown = (Key{1} << digit_shift(round - 1)) - 1;
     Key found[k_ranks];
@@ -148,7 +180,7 @@ struct RadixSelect {
       found[rank] = static_cast<Key>(search.keys[rank]);
     }
     for_each_key(
-        found[0] | unknown,
+        row, found[0] | unknown,
         [&](Key key, int64_t /*position*/, bool is_element) {
           int first_counter = -1;
 #pragma unroll

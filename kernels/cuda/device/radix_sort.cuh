@@ -8,88 +8,12 @@
 
 #include <weft/memory.cuh>
 
+#include "kernels/cuda/device/peers.cuh"
 #include "kernels/cuda/device/radix_survey.cuh"
+#include "kernels/cuda/device/tile_chain.cuh"
 
 namespace weft::impl::device {
 namespace sorting {
-
-// The lanes whose bin is this lane's.
-WEFT_DEVICE_FUNCTION unsigned lanes_in_bin(uint32_t bin) {
-  unsigned lanes = k_whole_warp;
-#pragma unroll
-  for (int bit = 0; bit < k_digit_bits; ++bit) {
-    // Written in C++, this costs a selection more for each bit.
-    unsigned alike;
-    asm volatile(
-        "{ .reg .pred is_set;\n"
-        "  setp.ne.u32 is_set, %1, 0;\n"
-        "  vote.sync.ballot.b32 %0, is_set, 0xffffffff;\n"
-        "  @!is_set not.b32 %0, %0; }"
-        : "=r"(alike)
-        : "r"(bin & (1U << bit)));
-    lanes &= alike;
-  }
-  return lanes;
-}
-
-// What the tiles of a row tell each other about one bin. A word holds a count under a 2-bit state.
-// The states move on with each pass, so the words need clearing only before the first.
-template <class Word, int Window>
-class TileChain {
- public:
-  WEFT_DEVICE_FUNCTION TileChain(Word* first_tile, int tile, int pass)
-      : words_(first_tile),
-        tile_(tile),
-        own_state_((2 * pass - 1) % 4),
-        total_state_(2 * pass % 4) {}
-
-  WEFT_DEVICE_FUNCTION void publish_own(Word count) const {
-    if (tile_ > 0) {
-      word(tile_) = (own_state_ << k_count_bits) | count;
-    }
-  }
-
-  WEFT_DEVICE_FUNCTION void publish_total(Word end) const {
-    word(tile_) = (total_state_ << k_count_bits) | end;
-  }
-
-  // Where the tiles before this one end. Tiles are numbered as they begin, so those are running or
-  // done, and the wait ends. Not for the first tile.
-  WEFT_DEVICE_FUNCTION Word look_back() const {
-    Word sum = 0;
-    for (int nearest = tile_ - 1;; nearest -= Window) {
-      Word seen[Window];
-#pragma unroll
-      for (int back = 0; back < Window; ++back) {
-        seen[back] = word(max(nearest - back, 0));
-      }
-#pragma unroll
-      for (int back = 0; back < Window; ++back) {
-        while (state(seen[back]) != own_state_ && state(seen[back]) != total_state_) {
-          seen[back] = word(nearest - back);
-        }
-        sum += seen[back] & k_count_mask;
-        if (state(seen[back]) == total_state_) {
-          return sum;
-        }
-      }
-    }
-  }
-
- private:
-  static constexpr int k_count_bits = scalar::k_bit_count<Word> - 2;
-  static constexpr Word k_count_mask = (Word{1} << k_count_bits) - 1;
-
-  static WEFT_DEVICE_FUNCTION Word state(Word word) { return word >> k_count_bits; }
-  WEFT_DEVICE_FUNCTION volatile Word& word(int tile) const {
-    return words_[int64_t{tile} * k_bins];
-  }
-
-  Word* words_;
-  int tile_;
-  Word own_state_;    // the count is of the tile alone
-  Word total_state_;  // the count is where the tile's elements end in the row
-};
 
 template <class Config>
 struct RadixSort : RadixSurvey<Config> {
@@ -136,7 +60,10 @@ struct RadixSort : RadixSurvey<Config> {
   Buffers<Position> position_buffers;
   int64_t* indices;
   Offset* chains;
-  Divisor<int> tiles;  // in each row
+  int64_t chain_pitch;  // from one row to the next
+  Divisor<int> tiles;   // in each row; the last few may be empty
+  int64_t stretches;    // as in RowChains
+  Divisor<int> stretch_tiles;
   int64_t digit;
 
   struct Shared {
@@ -190,16 +117,22 @@ struct RadixSort : RadixSurvey<Config> {
     } else {
       load<false>(tile, elements, positions);
     }
+    // Each of the first threads looks after one bin.
+    const bool has_bin = thread() < k_bins;
+    const RowChains<Offset, Config::k_window> chain(
+        chains + (row * chain_pitch) + thread(), survey.tiles_finished,
+        Config::k_may_stretch ? stretches : 1, stretch_tiles.value,
+        Config::k_may_stretch ? stretch_tiles.divide(tile.number) : Quotient<int>{0, tile.number},
+        pass);
+    if (has_bin) {
+      chain.wait_for_turn();
+    }
 #pragma unroll
     for (const Bits element : elements) {
       atomicAdd(&next_slots[bin_of(element)], 1);
     }
     __syncthreads();
 
-    // Each of the first threads looks after one bin.
-    const bool has_bin = thread() < k_bins;
-    const TileChain<Offset, Config::k_window> chain(
-        chains + (row * tiles.value * k_bins) + thread(), tile.number, pass);
     uint32_t in_bin = 0;
     if (has_bin) {
 #pragma unroll
@@ -222,12 +155,12 @@ struct RadixSort : RadixSurvey<Config> {
 
     order_in_shared(shared, elements, positions);
     if (has_bin) {
-      const auto start =
-          tile.number == 0 ? static_cast<Offset>(survey.bins[digit][thread()]) : chain.look_back();
-      chain.publish_total(start + in_bin);
-      shared.shifts[thread()] = start - first_slot;
+      shared.shifts[thread()] = chain.settle(survey.bins[digit][thread()], in_bin) - first_slot;
     }
     __syncthreads();
+    if (thread() == 0) {
+      chain.finish();
+    }
     if (tile.size == k_tile) {
       store<true>(tile, shared);
     } else {
@@ -281,7 +214,7 @@ struct RadixSort : RadixSurvey<Config> {
 #pragma unroll
     for (int i = 0; i < k_items; ++i) {
       const uint32_t bin = bin_of(elements[i]);
-      const unsigned peers = lanes_in_bin(bin);
+      const unsigned peers = lanes_alike<k_digit_bits>(bin);
       const uint32_t slot = next_slots[bin] + __popc(peers & below);
       __syncwarp();
       if ((peers & above) == 0) {
@@ -298,7 +231,8 @@ struct RadixSort : RadixSurvey<Config> {
   template <bool Full>
   WEFT_DEVICE_FUNCTION void store(const Tile& tile, const Shared& shared) const {
     const auto for_each_slot = [&](const auto& visit) {
-#pragma unroll
+      constexpr int k_unroll = Full ? k_items : 4;  // which compiles sooner
+#pragma unroll(k_unroll)
       for (int i = 0; i < k_items; ++i) {
         const int slot = (i * k_threads) + thread();
         if (Full || slot < tile.size) {

@@ -8,6 +8,7 @@ namespace weft::impl::device::sorting {
 inline constexpr int k_digit_bits = 8;
 inline constexpr int k_bins = 1 << k_digit_bits;
 inline constexpr int k_most_digits = 8;
+inline constexpr int k_most_stretches = 16;
 
 template <class Key>
 WEFT_DEVICE_FUNCTION uint32_t digit_of(Key key, int digit) {
@@ -26,7 +27,8 @@ struct RowSurvey {
   Count highest_key;
   Count lowest_key_inverted;
   uint32_t tiles_begun[k_most_digits];
-  int pass_of_digit[k_most_digits];  // from 1, or 0 for a digit that is skipped
+  uint32_t tiles_finished[k_most_stretches];  // see tile_chain.cuh
+  int pass_of_digit[k_most_digits];           // from 1, or 0 for a digit that is skipped
   int64_t passes;
 };
 

@@ -17,10 +17,27 @@ struct SelectTop : RadixSelect<Config> {
     Count equal;
   };
 
+  typename Base::Bits* lows;  // as in Row, for all rows
+  const int64_t* listed;      // likewise: `kept` for each
   int64_t kept;
   Tally* warp_tallies;
   Tally* block_tallies;  // start as zeros
   int64_t* positions;
+
+  WEFT_DEVICE_FUNCTION typename Base::Row own_row() const {
+    typename Base::Row row = Base::whole_row();
+    const int64_t number = Base::row_and_block().whole;
+    row.lows = lows != nullptr ? lows + (number * row.chunks()) : nullptr;
+    row.listed = listed != nullptr ? listed + (number * kept) : nullptr;
+    row.listed_count = kept;
+    return row;
+  }
+
+  WEFT_DEVICE_FUNCTION void find_lows() const {
+    Base::survey(own_row(), [](Key /*key*/) {});
+  }
+
+  WEFT_DEVICE_FUNCTION void count_digit() const { Base::count_digit_of(own_row()); }
 
   WEFT_DEVICE_FUNCTION void pick() const {
     Base::pick_bins([&](int /*which*/, int64_t /*nans*/) { return kept - 1; });
@@ -35,7 +52,7 @@ struct SelectTop : RadixSelect<Config> {
     uint32_t below = 0;
     uint32_t equal = 0;
     Base::for_each_key(
-        last_kept,
+        own_row(), last_kept,
         [&](Key key, int64_t /*position*/, bool is_element) {
           below += is_element && key < last_kept ? 1 : 0;
           equal += is_element && key == last_kept ? 1 : 0;
@@ -74,7 +91,7 @@ struct SelectTop : RadixSelect<Config> {
       return;
     }
     Base::for_each_key(
-        last_kept,
+        own_row(), last_kept,
         [&](Key key, int64_t position, bool is_element) {
           const unsigned below = __ballot_sync(k_whole_warp, is_element && key < last_kept);
           const unsigned equal = __ballot_sync(k_whole_warp, is_element && key == last_kept);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/cuda/device/bitonic_network.cuh"
+#include "kernels/cuda/device/short_rows.cuh"
 
 namespace weft::impl::device {
 namespace sorting {
@@ -42,6 +43,8 @@ template <class Config>
 struct SortShortRows {
   using Key = typename Keys<Config>::Key;
   using Bits = typename Keys<Config>::Bits;
+  using Element = typename Config::Element;
+  using Share = ShortRows<Config>;
   static constexpr int k_items = Config::k_items;
   template <class Item>
   using Network = BitonicNetwork<Item, k_items, Config::k_block_size>;
@@ -56,60 +59,39 @@ struct SortShortRows {
   int64_t kept;
   int64_t run_bits;  // a padded row has 2^run_bits slots
 
-  // The rows of this block.
-  struct Share {
-    const Bits* input;
-    const int64_t* order;
-    Bits* values;
-    int64_t* indices;
-    int64_t length;
-    int rows;
-    int count;
-    int kept;
-    int run_bits;
-
-    WEFT_DEVICE_FUNCTION int row(int i) const { return Network<Key>::striped_slot(i) >> run_bits; }
-    WEFT_DEVICE_FUNCTION int column(int i) const {
-      return Network<Key>::striped_slot(i) & ((1 << run_bits) - 1);
-    }
-    WEFT_DEVICE_FUNCTION bool is_read(int i) const { return row(i) < rows && column(i) < count; }
-    WEFT_DEVICE_FUNCTION bool is_kept(int i) const { return row(i) < rows && column(i) < kept; }
-    WEFT_DEVICE_FUNCTION int output_offset(int i) const { return (row(i) * kept) + column(i); }
-
-    WEFT_DEVICE_FUNCTION int64_t position(int row, int column) const {
-      return Config::k_ordered ? order[(row * count) + column] : column;
-    }
-    WEFT_DEVICE_FUNCTION Bits element(int row, int column) const {
-      return Config::k_ordered ? input[(row * length) + position(row, column)]
-                               : input[(row * count) + column];
-    }
-  };
-
   WEFT_DEVICE_FUNCTION void run() const {
-    __shared__ uint32_t shared[Network<Key>::k_shared_words];
+    constexpr int k_words_per_key = Config::k_indices ? 1 : sizeof(Key) / 4;
+    __shared__ alignas(Key) uint32_t shared[Network<Key>::k_shared_words * k_words_per_key];
     const Share share = own_share();
     Bits elements[k_items];
+    if (share.is_dense()) {
 #pragma unroll
-    for (int i = 0; i < k_items; ++i) {
-      elements[i] = share.is_read(i) ? share.element(share.row(i), share.column(i)) : Bits(0);
-    }
-    Key keys[k_items];
-    bool loses_bits = false;
-#pragma unroll
-    for (int i = 0; i < k_items; ++i) {
-      keys[i] = share.is_read(i) ? Keys<Config>::of(elements[i]) : Keys<Config>::k_last;
-      loses_bits |= scalar::key_loses_bits(scalar::bit_cast<typename Config::Element>(elements[i]));
-    }
-    if (Config::k_indices ||
-        (!scalar::Integer<typename Config::Element> && __syncthreads_or(loses_bits))) {
-      sort_with_columns(share, keys, shared);
+      for (int i = 0; i < k_items; ++i) {
+        elements[i] = share.input[Network<Key>::striped_slot(i)];
+      }
     } else {
-      sort_keys(share, keys, shared);
+#pragma unroll
+      for (int i = 0; i < k_items; ++i) {
+        elements[i] = Share::padding();
+      }
+      if constexpr (Config::k_ordered) {
+        share.for_each_in(share.order, share.count, [&](int i, int64_t position) {
+          elements[i] = share.input[(share.row(i) * length) + position];
+        });
+      } else {
+        share.for_each_in(share.input, share.count,
+                          [&](int i, Bits element) { elements[i] = element; });
+      }
+    }
+    if constexpr (Config::k_indices) {
+      sort_with_columns(share, elements, shared);
+    } else {
+      sort_values(share, elements, shared);
     }
   }
 
   WEFT_DEVICE_FUNCTION Share own_share() const {
-    const int64_t most = (k_items * Config::k_block_size) >> run_bits;
+    const int64_t most = Share::k_slots >> run_bits;
     const int64_t first = blockIdx.x * most;
     return {input + (first * length),
             order + (first * kept),
@@ -122,46 +104,55 @@ struct SortShortRows {
             static_cast<int>(run_bits)};
   }
 
-  // Elements with equal keys have equal bits here, so their order cannot be seen.
-  static WEFT_DEVICE_FUNCTION void sort_keys(const Share& share, Key (&keys)[k_items],
-                                             uint32_t* shared) {
+  // The order of equal keys can be seen only among zeros and NaNs, which are mended afterwards.
+  static WEFT_DEVICE_FUNCTION void sort_values(const Share& share, Bits (&elements)[k_items],
+                                               uint32_t* shared) {
+    Key keys[k_items];
+    bool loses_bits = false;
+#pragma unroll
+    for (int i = 0; i < k_items; ++i) {
+      keys[i] = Keys<Config>::of(elements[i]);
+      loses_bits |= scalar::key_loses_bits(scalar::bit_cast<Element>(elements[i]));
+    }
+    loses_bits = !scalar::Integer<Element> && __syncthreads_or(loses_bits);
     Network<Key>(shared).sort(keys, 1 << share.run_bits);
 #pragma unroll
     for (int i = 0; i < k_items; ++i) {
-      if (share.is_kept(i)) {
-        share.values[share.output_offset(i)] = Keys<Config>::element(keys[i]);
+      elements[i] = Keys<Config>::element(keys[i]);
+    }
+    if (loses_bits) {
+      share.restore_bits(elements, reinterpret_cast<Bits*>(shared));
+    }
+    if (share.is_dense()) {
+#pragma unroll
+      for (int i = 0; i < k_items; ++i) {
+        share.values[Network<Key>::striped_slot(i)] = elements[i];
       }
+    } else {
+      share.for_each_in(share.values, share.kept, [&](int i, Bits& value) { value = elements[i]; });
     }
   }
 
-  static WEFT_DEVICE_FUNCTION void sort_with_columns(const Share& share, const Key (&keys)[k_items],
+  static WEFT_DEVICE_FUNCTION void sort_with_columns(const Share& share, Bits (&elements)[k_items],
                                                      uint32_t* shared) {
     using Tags = Tagged<Keys<Config>::k_bits>;
     typename Tags::Item items[k_items];
 #pragma unroll
     for (int i = 0; i < k_items; ++i) {
-      items[i] = Tags::make(keys[i], share.column(i));
+      items[i] = Tags::make(Keys<Config>::of(elements[i]), share.column(i));
     }
     Network<typename Tags::Item>(shared).sort(items, 1 << share.run_bits);
 
-    Bits elements[k_items];
-#pragma unroll
-    for (int i = 0; i < k_items; ++i) {
-      if (Config::k_values && share.is_kept(i)) {
+    if constexpr (Config::k_values) {
+      share.for_each_in(share.values, share.kept, [&](int i, Bits& /*value*/) {
         elements[i] = share.element(share.row(i), Tags::column(items[i]));
-      }
+      });
+      __syncthreads();  // the values may replace the input
+      share.for_each_in(share.values, share.kept, [&](int i, Bits& value) { value = elements[i]; });
     }
-    __syncthreads();  // the values may replace the input
-#pragma unroll
-    for (int i = 0; i < k_items; ++i) {
-      if (Config::k_values && share.is_kept(i)) {
-        share.values[share.output_offset(i)] = elements[i];
-      }
-      if (Config::k_indices && share.is_kept(i)) {
-        share.indices[share.output_offset(i)] =
-            share.position(share.row(i), Tags::column(items[i]));
-      }
-    }
+    share.for_each_in(share.indices, share.kept, [&](int i, int64_t& index) {
+      index = share.position(share.row(i), Tags::column(items[i]));
+    });
   }
 };
 

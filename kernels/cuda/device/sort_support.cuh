@@ -27,6 +27,12 @@ WEFT_DEVICE_FUNCTION unsigned lanes_below() {
   return (1U << lane()) - 1;
 }
 
+// A 1 that the compiler cannot see. Arithmetic that multiplies by it is done by the multiply-add
+// units, which would otherwise idle while a sort keeps the integer units busy.
+WEFT_DEVICE_FUNCTION uint32_t hidden_one() {
+  return gridDim.y;
+}
+
 // The keys of Config::Element in the direction Config::k_descending. Elements travel as their bits.
 template <class Config>
 struct Keys {

@@ -10,19 +10,19 @@ constexpr KernelTemplate k_short_rows{"sort_short_rows", "SortShortRows", {"run"
 constexpr KernelTemplate k_radix_sort{
     "radix_sort", "RadixSort", {"count_digits", "choose_passes", "scatter"}};
 
-// The elements of a thread, and the fewest of a block, in a sort of short rows.
-constexpr int k_short_items = 16;
-constexpr int k_least_slots = 2048;
+// The fewest threads of a block, in a sort of short rows.
+constexpr int k_least_short_threads = 128;
 
 constexpr int64_t k_counting_blocks = 8;  // for each multiprocessor
-constexpr int k_look_back_window = 2;     // the earlier tiles that are read at once
+constexpr int k_look_back_window = 4;     // the earlier tiles that are read at once
 
 // As in kernels/cuda/device/radix_survey.cuh.
 constexpr int k_bins = 256;
-constexpr int k_survey_bytes_after_bins = 88;
+constexpr int k_survey_bytes_after_bins = 152;
 
-// A count in 32 bits shares them with the two that tell its state.
-constexpr int64_t k_longest_narrow_row = (int64_t{1} << 30U) - 1;
+// A count in 32 bits shares them with the two that tell its state, and takes in the padding of the
+// last tiles.
+constexpr int64_t k_longest_narrow_row = (int64_t{1} << 30U) - (1 << 18U);
 
 KernelSpec sort_spec(const KernelTemplate& kernel, const SortTask& task, bool wide_index) {
   KernelSpec spec{&kernel, wide_index};
@@ -51,6 +51,33 @@ TileShape tile_shape(int item_bytes) {
   }
   return {256, item_bytes <= 12 ? 16 : 12, 3};
 }
+
+// So many keep the chains under 1% of the elements, and cost up to 2% of the time. Positions of 32
+// bits already save more memory than that.
+int most_stretches(const SortTask& task) {
+  const int width = item_size(task.input.dtype);
+  if (task.indices != nullptr && width < 8) {
+    return 1;
+  }
+  return width < 4 || task.count() > k_longest_narrow_row ? 16 : 8;
+}
+
+// The tiles of a row, as RowChains of kernels/cuda/device/tile_chain.cuh cuts them.
+struct Stretches {
+  // A stretch must outlast the tiles that run at once, and two would save nothing.
+  static constexpr int64_t k_least_tiles = 512;
+
+  Stretches(int64_t row_tiles, int64_t most)
+      : count(row_tiles >= 3 * k_least_tiles ? std::min(most, row_tiles / k_least_tiles) : 1),
+        tiles(ceil_divide(row_tiles, count)) {}
+
+  [[nodiscard]] int64_t chain_words() const {
+    return (count > 1 ? (2 * tiles) + count : tiles) * k_bins;
+  }
+
+  int64_t count;
+  int64_t tiles;  // in each
+};
 
 bool is_in_place(const SortTask& task) {
   return task.input.data == task.values ||
@@ -145,10 +172,12 @@ void add_buffers(Parameters& parameters, const SortTask& task, int position_widt
 
 KernelPlan plan_short_row_sort(const SortTask& task) {
   const auto run_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(task.count() - 1)));
-  const int slots = std::max(1 << run_bits, k_least_slots);
+  // More items for a thread save shuffles, if its registers hold them.
+  const int items = task.indices == nullptr && item_size(task.input.dtype) <= 4 ? 32 : 16;
+  const int slots = std::max(1 << run_bits, items * k_least_short_threads);
   KernelPlan plan{sort_spec(k_short_rows, task, false), Parameters(false)};
-  plan.spec.settings.push_back({"items", k_short_items});
-  plan.spec.block_size = slots / k_short_items;
+  plan.spec.settings.push_back({"items", items});
+  plan.spec.block_size = slots / items;
   plan.parameters.add_address(task.input.data);
   plan.parameters.add_address(task.order);
   plan.parameters.add_address(task.values);
@@ -172,7 +201,8 @@ KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLa
 
   const TileShape shape = tile_shape(width + position_width);
   const int tile = shape.threads * shape.items;
-  const int64_t tiles = ceil_divide(count, tile);
+  const Stretches stretches(ceil_divide(count, tile), most_stretches(task));
+  const int64_t tiles = stretches.count * stretches.tiles;
   const int64_t counting_blocks =
       std::min(ceil_divide(tiles, 2), ceil_divide(k_counting_blocks * multiprocessors, task.rows));
   const int survey_bytes = (digits * k_bins * 8) + k_survey_bytes_after_bins;
@@ -181,6 +211,7 @@ KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLa
 
   KernelPlan plan{sort_spec(k_radix_sort, task, wide_index), Parameters(wide_index)};
   plan.spec.types.push_back({"Position", position});
+  plan.spec.settings.push_back({"may_stretch", most_stretches(task) > 1 ? 1 : 0});
   plan.spec.settings.push_back({"digits", digits});
   plan.spec.settings.push_back({"items", shape.items});
   plan.spec.settings.push_back({"strided", task.spare != nullptr ? 1 : 0});
@@ -192,7 +223,7 @@ KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLa
   plan.shared_bytes = {0, 0, static_cast<unsigned>(shared_bytes)};
 
   const int64_t surveys = scratch.take_zeroed(task.rows * survey_bytes);
-  const int64_t chains = scratch.take_zeroed(task.rows * tiles * k_bins * offset_width);
+  const int64_t chains = scratch.take_zeroed(task.rows * stretches.chain_words() * offset_width);
   Parameters& parameters = plan.parameters;
   parameters.add_address(task.input.data);
   parameters.add_address(task.order);
@@ -204,7 +235,10 @@ KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLa
   add_buffers(parameters, task, position_width, scratch);
   parameters.add_address(task.indices);
   parameters.add(chains);
+  parameters.add(stretches.chain_words());
   parameters.add_narrow_divisor(tiles);
+  parameters.add(stretches.count);
+  parameters.add_narrow_divisor(stretches.tiles);
   parameters.add(0);
 
   // The host cannot know which digits need a pass, so each has a launch.
