@@ -91,6 +91,19 @@ TEST_CASE("a sorted scatter has no atomics", "[nvrtc]") {
   CHECK_FALSE(has(ptx_of(plan_sorted_scatter(task, SortedPass::list, {}, 1, add_report)), "atom."));
 }
 
+TEST_CASE("repeatable sums need no sort while shared memory holds the slots", "[nvrtc]") {
+  const DType dtype = GENERATE(DType::float16, DType::float64);
+  const int64_t slots = GENERATE(100, 8192, 16385);
+  const ScatterTask task{rows_of(dtype, slots, k_million), Combine::add, true};
+  ScratchLayout scratch;
+  const KernelPlans plans = plan_repeatable_sums(task, some_gpu(), add_report, scratch);
+  REQUIRE(plans.empty() == (slots == 16385));
+  for (const KernelPlan& plan : plans) {
+    CHECK_FALSE(has(ptx_of(plan), "atom."));
+    CHECK(std::ranges::max(plan.shared_bytes) <= some_gpu().local_mem_size);
+  }
+}
+
 TEST_CASE("only long lists over large tables are grouped", "[nvrtc]") {
   const DType dtype = GENERATE(DType::int32, DType::float64);
   const auto check = [&](const auto& task, bool is_grouped) {

@@ -230,6 +230,20 @@ def test_scatters_to_frequent_and_rare_slots(rng, device, dtype, how):
         into.assert_written(scattered(how, into.host, numbers, values.host))
 
 
+# A GPU gives each of up to 32 warps a copy of the slots, and sorts if none fits.
+@pytest.mark.parametrize(("copies", "extra"), [(32, 0), (32, 1), (1, 0), (1, 1)])
+def test_repeatable_sums_into_slots_that_just_fit(rng, device, copies, extra):
+    slots, count = max(device.local_mem_size, 2**16) // (8 * copies) + extra, 1_200_007
+    values = rng.normal(0, 1, count)
+    for numbers in (rng.integers(slots, size=count), slots - 1 - rng.zipf(1.3, count) % slots):
+        there = samples.upload(device, values, numbers)
+        first, second = device.zeros((slots,), "float64"), device.zeros((slots,), "float64")
+        for into in (first, second):
+            weft.scatter("add", there[0], there[1:], into, repeatable=True)
+        assert_same(first.numpy(), second.numpy())
+        np.testing.assert_allclose(first.numpy(), np.bincount(numbers, values, slots), atol=1e-9)
+
+
 @pytest.mark.parametrize("extra", [0, 1])
 def test_slots_that_just_fill_shared_memory(rng, device, extra):
     slots = device.local_mem_size // 8 + extra

@@ -39,7 +39,7 @@ struct Scatter {
     } else if constexpr (Config::k_cache_entries > 0) {
       send_through_cache();
     } else {
-      send_batches([&](Index slot, Element value) {
+      operands.for_each_value([&](Index slot, Element value) {
         if (slot >= 0) {
           deliver(slot, value);
         }
@@ -67,27 +67,6 @@ struct Scatter {
   }
 
  private:
-  // All threads of a warp call send(slot, value) together. The slot is negative for no value.
-  template <class Send>
-  WEFT_DEVICE_FUNCTION void send_batches(const Send& send) const {
-    const Index last_batch = (operands.locator.count - 1) / Locator<Config>::k_batch_size;
-    bool met_bad_index = false;
-    for (Index batch = blockIdx.x; batch <= last_batch; batch += gridDim.x) {
-      Location<Index> at[Config::k_unroll];
-      met_bad_index |= operands.locator.locate(batch, at);
-      Element values[Config::k_unroll];
-#pragma unroll
-      for (int i = 0; i < Config::k_unroll; ++i) {
-        values[i] = operands.value_at(at[i].in_list);
-      }
-#pragma unroll
-      for (int i = 0; i < Config::k_unroll; ++i) {
-        send(operands.slot_at(at[i]), values[i]);
-      }
-    }
-    operands.locator.report(met_bad_index);
-  }
-
   static WEFT_DEVICE_FUNCTION Index thread_number() {
     return (static_cast<Index>(blockIdx.x) * k_threads) + threadIdx.x;
   }
@@ -95,7 +74,8 @@ struct Scatter {
   WEFT_DEVICE_FUNCTION void send_through_cache() const {
     const auto send_on = [&](Index slot, Partial total) { deliver(slot, total); };
     SlotCache<k_how, Index, Partial, Config::k_cache_entries, decltype(send_on)> cache(send_on);
-    send_batches([&](Index slot, Element value) { cache.add(slot, scalar::widen_narrow(value)); });
+    operands.for_each_value(
+        [&](Index slot, Element value) { cache.add(slot, scalar::widen_narrow(value)); });
     cache.finish();
   }
 
@@ -112,7 +92,7 @@ struct Scatter {
       atomic_combine<k_how>(copy + (static_cast<int>(slot) * k_copies), value);
     };
     SlotRun<k_how, Index, Partial> run;
-    send_batches(
+    operands.for_each_value(
         [&](Index slot, Element value) { run.add(slot, scalar::widen_narrow(value), send); });
     run.finish(send);
     __syncthreads();

@@ -33,6 +33,27 @@ struct ScatterOperands {
     return at.is_good() ? at.in_table - static_cast<Index>(lowest_offset) : Index(-1);
   }
 
+  // All threads of a warp call send(slot, value) together. The slot is -1 for no value.
+  template <class Send>
+  WEFT_DEVICE_FUNCTION void for_each_value(const Send& send) const {
+    const Index last_batch = (locator.count - 1) / Locator<Config>::k_batch_size;
+    bool met_bad_index = false;
+    for (Index batch = blockIdx.x; batch <= last_batch; batch += gridDim.x) {
+      Location<Index> at[Config::k_unroll];
+      met_bad_index |= locator.locate(batch, at);
+      Element values[Config::k_unroll];
+#pragma unroll
+      for (int i = 0; i < Config::k_unroll; ++i) {
+        values[i] = value_at(at[i].in_list);
+      }
+#pragma unroll
+      for (int i = 0; i < Config::k_unroll; ++i) {
+        send(slot_at(at[i]), values[i]);
+      }
+    }
+    locator.report(met_bad_index);
+  }
+
   // For the one thread that has all of a slot's values. A slot that got none may be in a gap of the
   // table, and is not touched.
   WEFT_DEVICE_FUNCTION void merge(Index slot, Partial total) const {

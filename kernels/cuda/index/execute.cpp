@@ -55,7 +55,11 @@ void execute(const Launcher& launcher, const GatherTask& task) {
 
 void execute(const Launcher& launcher, const ScatterTask& task) {
   if (needs_sorting(task)) {
-    scatter_sorted(launcher, task);
+    if (!launch_if_memory_allows(launcher, [&](ScratchLayout& scratch) {
+          return plan_repeatable_sums(task, launcher.properties(), reporting_to(launcher), scratch);
+        })) {
+      scatter_sorted(launcher, task);
+    }
   } else if (!launch_grouped(launcher, task)) {
     launcher.launch(plan_scatter(task, launcher.properties(), reporting_to(launcher)));
   }

@@ -10,6 +10,7 @@ constexpr KernelTemplate k_indexed_copy{"indexed_copy", "IndexedCopy", {"run"}};
 constexpr KernelTemplate k_scatter{"scatter", "Scatter", {"clear", "send", "merge"}};
 constexpr KernelTemplate k_sorted_scatter{
     "sorted_scatter", "SortedScatter", {"list", "fetch", "fold", "finish"}};
+constexpr KernelTemplate k_repeatable_sums{"repeatable_sums", "RepeatableSums", {"add", "merge"}};
 constexpr KernelTemplate k_grouped_gather{
     "grouped_indexing", "GroupedGather", {"sample", "group", "fetch", "restore"}};
 constexpr KernelTemplate k_grouped_scatter{
@@ -30,6 +31,8 @@ constexpr int k_most_copies = 32;
 constexpr int64_t k_least_cached_values = int64_t{1} << 16U;
 constexpr int64_t k_longest_cached_row = 7;
 constexpr int k_cache_entries = 4096;
+
+constexpr uint64_t k_most_summing_warps = 32;
 
 constexpr int64_t k_restoring_blocks = 12;  // for each multiprocessor
 
@@ -232,6 +235,30 @@ KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
   plan.blocks = {slot_blocks, blocks, slot_blocks};
   plan.scratch_bytes = collects(task) ? partial_bytes : 0;
   return plan;
+}
+
+KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties& gpu,
+                                 const AddReport& add_report, ScratchLayout& scratch) {
+  const uint64_t copy_bytes = task.span * partial_size(task);
+  const uint64_t warps =
+      std::bit_floor(std::min(gpu.local_mem_size / copy_bytes, k_most_summing_warps));
+  if (task.how != Combine::add || !is_float(task.table.dtype) || warps == 0) {
+    return {};
+  }
+  // Few warps must each have more loads in flight.
+  const int unroll = warps == k_most_summing_warps ? 8 : 16;
+  KernelPlan plan = plan_scatter_operands(k_repeatable_sums, task, add_report, unroll);
+  plan.spec.block_size = static_cast<int>(32 * warps);
+  plan.spec.least_blocks = 1;
+  plan.spec.settings.push_back(
+      {"slot_bits", static_cast<int>(std::bit_width(static_cast<uint64_t>(task.span)))});
+  const int64_t batches = ceil_divide(task.space.size(), int64_t{plan.spec.block_size} * unroll);
+  const int64_t blocks = std::min<int64_t>(batches, gpu.compute_units);
+  plan.parameters.add(blocks);
+  plan.parameters.add(scratch.take(blocks * static_cast<int64_t>(copy_bytes)));
+  plan.blocks = {blocks, ceil_divide(task.span, static_cast<int64_t>(warps))};
+  plan.shared_bytes[0] = warps * copy_bytes;
+  return {plan};
 }
 
 KernelPlan plan_sorted_scatter(const ScatterTask& task, SortedPass pass, SortedLists lists,

@@ -19,6 +19,10 @@ bool needs_sorting(const ScatterTask& task);
 KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
                         const AddReport& add_report);
 
+// To try before sorting. There are none but for sums into slots that shared memory holds.
+KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties& gpu,
+                                 const AddReport& add_report, ScratchLayout& scratch);
+
 // Plans to try first. There are none unless the table is much larger than the cache, and the list
 // long enough to come back to its parts.
 KernelPlans plan_grouped(const GatherTask& task, const DeviceProperties& gpu,
