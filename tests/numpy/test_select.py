@@ -85,6 +85,20 @@ def test_sizes_around_tiles(rng, device, size, offset):
         assert_same(weft.nonzero(mask.device, flat=True).numpy(), np.flatnonzero(mask.host))
 
 
+@pytest.mark.parametrize("offset", [0, 1])
+@pytest.mark.parametrize("dtype", ["uint8", "float16"])
+def test_narrow_values_in_sparse_and_full_tiles(rng, device, dtype, offset):
+    size = 40 * 4096 + 77
+    x = layouts.twin(device, samples.ordinary(rng, dtype, size + offset))[offset:]
+    mask = layouts.twin(device, rng.random(size) < np.linspace(-0.2, 1.02, size) ** 3)
+    check_select(rng, device, x, mask)
+
+
+def test_several_groups_of_tiles(rng, device):
+    mask = np.resize(rng.random(100_003) < 0.01, 3 * 4096**2 + 5)
+    assert_same(weft.nonzero(device.array(mask), flat=True).numpy(), np.flatnonzero(mask))
+
+
 @pytest.mark.parametrize("shape", layouts.LARGE_SHAPES[2:])
 def test_large_views(rng, device, shape):
     mask = sparse_view(rng, device, "bool", shape)

@@ -86,11 +86,13 @@ template <class Config>
 struct CountChosen {
   using Index = typename Config::Index;
   static constexpr int k_step = MaskReader<Config>::k_warp_elements;
-  static constexpr int k_sums = 16;  // that a thread of accumulate() takes at a time
+  static constexpr int k_group = Config::k_group_tiles;
+  static constexpr int k_sums = k_group / k_block_size;  // of a thread
 
   MaskReader<Config> mask;
   int64_t tile_count;
   GlobalPtr<int64_t> starts;
+  GlobalPtr<int64_t> group_totals;
 
   // A warp counts a tile.
   WEFT_DEVICE_FUNCTION void count() const {
@@ -120,42 +122,59 @@ struct CountChosen {
     }
   }
 
-  // One block turns the counts into the sums of those before. They pass through shared memory, so
-  // that each thread can sum neighbours.
+  // A block for each group of tiles but the last.
+  WEFT_DEVICE_FUNCTION void sum_groups() const {
+    int own_total = 0;
+#pragma unroll
+    for (int place = 0; place < k_group; place += k_block_size) {
+      own_total += starts[(int64_t{blockIdx.x} * k_group) + place + threadIdx.x];
+    }
+    int total;
+    sum_of_earlier_threads(own_total, total);
+    if (threadIdx.x == 0) {
+      group_totals[blockIdx.x] = total;
+    }
+  }
+
+  // A block turns a group's counts into the sums of those before. They pass through shared memory,
+  // so that each thread can sum neighbours.
   WEFT_DEVICE_FUNCTION void accumulate() const {
     __shared__ int counts[k_block_size * (k_sums + 1)];
     const auto padded = [](int place) { return place + (place / k_sums); };
-    int64_t so_far = 0;
-    for (int64_t first = 0; first <= tile_count; first += k_block_size * k_sums) {
+    const int64_t first = int64_t{blockIdx.x} * k_group;
 #pragma unroll
-      for (int i = 0; i < k_sums; ++i) {
-        const int place = (i * k_block_size) + threadIdx.x;
-        counts[padded(place)] = first + place < tile_count ? starts[first + place] : 0;
-      }
-      __syncthreads();
-      int* own = counts + padded(threadIdx.x * k_sums);
-      int own_total = 0;
+    for (int i = 0; i < k_sums; ++i) {
+      const int place = (i * k_block_size) + threadIdx.x;
+      counts[padded(place)] = first + place < tile_count ? starts[first + place] : 0;
+    }
+    int64_t earlier = 0;
+    for (unsigned group = threadIdx.x; group < blockIdx.x; group += k_block_size) {
+      earlier += group_totals[group];
+    }
+    int64_t before_group;
+    sum_of_earlier_threads(earlier, before_group);
+
+    int* own = counts + padded(threadIdx.x * k_sums);
+    int own_total = 0;
 #pragma unroll
-      for (int i = 0; i < k_sums; ++i) {
-        own_total += own[i];
-      }
-      int total;
-      int running = sum_of_earlier_threads(own_total, total);
+    for (int i = 0; i < k_sums; ++i) {
+      own_total += own[i];
+    }
+    int total;
+    int running = sum_of_earlier_threads(own_total, total);
 #pragma unroll
-      for (int i = 0; i < k_sums; ++i) {
-        const int count = own[i];
-        own[i] = running;
-        running += count;
-      }
-      __syncthreads();
+    for (int i = 0; i < k_sums; ++i) {
+      const int count = own[i];
+      own[i] = running;
+      running += count;
+    }
+    __syncthreads();
 #pragma unroll
-      for (int i = 0; i < k_sums; ++i) {
-        const int place = (i * k_block_size) + threadIdx.x;
-        if (first + place <= tile_count) {
-          starts[first + place] = so_far + counts[padded(place)];
-        }
+    for (int i = 0; i < k_sums; ++i) {
+      const int place = (i * k_block_size) + threadIdx.x;
+      if (first + place <= tile_count) {
+        starts[first + place] = before_group + counts[padded(place)];
       }
-      so_far += total;
     }
   }
 };
@@ -180,24 +199,42 @@ struct Compact {
   uint64_t padding;
 
   // A block lists the places that its tile chooses, so that neighbouring threads write neighbours.
+  // With Config::k_lists_values, it lists the narrow values of a whole tile instead.
   WEFT_DEVICE_FUNCTION void write() const {
-    __shared__ uint16_t places[k_mask_tile_size];
+    __shared__ alignas(Piece) uint16_t places[k_mask_tile_size + sizeof(Piece)];
     const Index first = static_cast<Index>(blockIdx.x) * k_mask_tile_size;
     const int64_t start = starts[blockIdx.x];
     const uint32_t bits =
         mask.read(first + (threadIdx.x / 32 * MaskReader<Config>::k_warp_elements));
+    const int own_first = threadIdx.x * k_mask_bits;
+    const bool lists_values = Config::k_lists_values && first + k_mask_tile_size <= mask.size;
+    OwnValues own{};
+    if (lists_values && bits != 0) {
+      own = *(values + first + own_first).template as<OwnValues>();
+    }
     int chosen;
-    int next = sum_of_earlier_threads<int>(__popc(bits), chosen);
-#pragma unroll
-    for (int bit = 0; bit < k_mask_bits; ++bit) {
-      if (((bits >> bit) & 1U) != 0) {
-        places[next++] = (threadIdx.x * k_mask_bits) + bit;
+    const int earlier = sum_of_earlier_threads<int>(__popc(bits), chosen);
+    const int count = capacity > start ? least<int64_t>(chosen, capacity - start) : 0;
+    const GlobalPtr<Word> out = output + (start * output_stride);
+
+    if (lists_values) {
+      // The list is aligned as the output is.
+      const int skew = reinterpret_cast<uint64_t>(out.get()) % sizeof(Piece) / sizeof(Word);
+      Word* list = reinterpret_cast<Word*>(places);
+      list_chosen(bits, list + skew + earlier, [&](int bit) { return own.words[bit]; });
+      __syncthreads();
+      copy_pieces(list, out.get() - skew, skew, skew + count);
+      return;
+    }
+    if (chosen > k_most_sparse) {
+      list_chosen(bits, places + earlier, [&](int bit) { return own_first + bit; });
+    } else {
+      int next = earlier;
+      for (uint32_t left = bits; left != 0; left &= left - 1) {
+        places[next++] = own_first + __ffs(static_cast<int>(left)) - 1;
       }
     }
     __syncthreads();
-
-    const int count = capacity > start ? least<int64_t>(chosen, capacity - start) : 0;
-    const GlobalPtr<Word> out = output + (start * output_stride);
     if constexpr (k_coordinates == 0) {
       copy_values(first, places, count, out);
     } else {
@@ -219,6 +256,40 @@ struct Compact {
   }
 
  private:
+  static constexpr int k_most_sparse = k_mask_tile_size / 16;
+  using Piece = uint4;
+
+  struct alignas(16) OwnValues {
+    Word words[k_mask_bits];
+  };
+
+  template <class T, class Item>
+  static WEFT_DEVICE_FUNCTION void list_chosen(uint32_t bits, T* next, const Item& item) {
+#pragma unroll
+    for (int bit = 0; bit < k_mask_bits; ++bit) {
+      if (((bits >> bit) & 1U) != 0) {
+        *next++ = item(bit);
+      }
+    }
+  }
+
+  // The words from `first` up to `last`. Those outside whole pieces go one by one.
+  static WEFT_DEVICE_FUNCTION void copy_pieces(const Word* from, Word* to, int first, int last) {
+    constexpr int k_width = sizeof(Piece) / sizeof(Word);
+    const int thread = threadIdx.x;
+    const int first_piece = (first + k_width - 1) / k_width;
+    const int last_piece = last / k_width;
+    for (int piece = first_piece + thread; piece < last_piece; piece += k_block_size) {
+      reinterpret_cast<Piece*>(to)[piece] = reinterpret_cast<const Piece*>(from)[piece];
+    }
+    const int head = first_piece * k_width;
+    const int word =
+        first + thread + (first + thread < head ? 0 : max((last_piece * k_width) - head, 0));
+    if (word < last) {
+      to[word] = from[word];
+    }
+  }
+
   WEFT_DEVICE_FUNCTION void copy_values(Index first, const uint16_t* places, int count,
                                         GlobalPtr<Word> out) const {
     for (int own = threadIdx.x; own < count; own += k_unroll * k_block_size) {

@@ -3,11 +3,12 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_count{"select", "CountChosen", {"count", "accumulate"}};
+constexpr KernelTemplate k_count{"select", "CountChosen", {"count", "sum_groups", "accumulate"}};
 constexpr KernelTemplate k_compact{"select", "Compact", {"write", "pad"}};
 constexpr KernelTemplate k_run_positions{"run_positions", "RunPositions", {"check", "fill"}};
 
 constexpr int k_unroll = 8;
+constexpr int k_group_tiles = 4096;
 constexpr int k_warps = k_block_size / 32;
 constexpr int64_t k_most_padding_blocks = 2048;
 constexpr int k_run_share = 2048;
@@ -16,12 +17,17 @@ DType word_of(DType dtype) {
   return find_dtype(Kind::unsigned_integer, item_size(dtype)).value_or(DType::uint8);
 }
 
+// Whether an operand of the mask's space can be read 16 bytes at a time.
+bool is_aligned_run(const Mask& mask, int operand, const std::byte* data) {
+  return is_row_major(mask.space.shape, mask.space.strides[operand]) &&
+         reinterpret_cast<uintptr_t>(data) % 16 == 0;
+}
+
 // A plan whose parameters so far are a MaskReader, the count of tiles and their starts.
 KernelPlan plan_mask(const KernelTemplate& kernel, const Mask& mask, const int64_t* starts) {
   const DType dtype = mask.elements.dtype;
-  const bool is_aligned_bytes = item_size(dtype) == 1 &&
-                                is_row_major(mask.space.shape, mask.space.strides[0]) &&
-                                reinterpret_cast<uintptr_t>(mask.elements.data) % 16 == 0;
+  const bool is_aligned_bytes =
+      item_size(dtype) == 1 && is_aligned_run(mask, 0, mask.elements.data);
   const bool wide_index = needs_wide_index(mask.space);
   KernelPlan plan{{&kernel, wide_index}, Parameters(wide_index)};
   plan.spec.settings = {{"rank", mask.space.rank()},
@@ -40,7 +46,11 @@ KernelPlan plan_mask(const KernelTemplate& kernel, const Mask& mask, const int64
 
 KernelPlan plan_count(const CountTask& task) {
   KernelPlan plan = plan_mask(k_count, task.mask, task.starts);
-  plan.blocks = {ceil_divide(task.mask.tile_count(), k_warps), 1};
+  plan.spec.settings.push_back({"group_tiles", k_group_tiles});
+  plan.parameters.add_address(nullptr);
+  const int64_t whole_groups = task.mask.tile_count() / k_group_tiles;
+  plan.blocks = {ceil_divide(task.mask.tile_count(), k_warps), whole_groups, whole_groups + 1};
+  plan.scratch_bytes = whole_groups * sizeof(int64_t);
   return plan;
 }
 
@@ -48,6 +58,10 @@ KernelPlan plan_compact(const CompactTask& task) {
   KernelPlan plan = plan_mask(k_compact, task.mask, task.starts);
   plan.spec.settings.push_back({"coordinates", task.coordinate_shape.size()});
   plan.spec.settings.push_back({"unroll", k_unroll});
+  const bool lists_values = task.copies_values() && item_size(task.output.dtype) <= 2 &&
+                            task.output_stride == 1 &&
+                            is_aligned_run(task.mask, 1, task.values.data);
+  plan.spec.settings.push_back({"lists_values", lists_values ? 1 : 0});
   plan.spec.types.push_back({"Word", word_of(task.output.dtype)});
   plan.parameters.add_address(task.values.data);
   for (const int64_t extent : task.copies_values() ? Dims{1} : task.coordinate_shape) {
