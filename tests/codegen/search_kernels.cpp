@@ -65,14 +65,18 @@ TEST_CASE("histograms compile for every way of binning and of tallying", "[nvrtc
   }
 }
 
-TEST_CASE("searches compile with and without a tree", "[nvrtc]") {
+TEST_CASE("searches compile with and without a tree and a table", "[nvrtc]") {
   const auto [dtype, answer] =
       GENERATE(std::pair(DType::float32, Answer::below), std::pair(DType::int64, Answer::not_above),
                std::pair(DType::float16, Answer::contains));
-  const SearchTask task{.queries = reading(dtype, dtype, DType::int64, GENERATE(1000, 1 << 20)),
-                        .length = 1 << 20,
-                        .answer = answer};
-  check_compiles(plan_search(task, oldest_gpu()));
+  const SearchTask task{
+      .queries = reading(dtype, dtype, DType::int64, GENERATE(1000, 1 << 20, 1 << 23)),
+      .length = 1 << 20,
+      .answer = answer};
+  ScratchLayout scratch;
+  const KernelPlan plan = plan_search(task, oldest_gpu(), &scratch);
+  CHECK((plan.blocks[1] > 0) == (task.queries.space.size() == 1 << 23));
+  check_compiles(plan);
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ from reference_search import comparable
 
 SIDES = ["left", "right"]
 TREE_QUERIES = 2**18  # From this many on, a GPU builds a tree.
+TABLE_QUERIES = 2**22  # And from this many a table too, if the tree is large.
 
 
 def in_order(x):
@@ -63,6 +64,34 @@ def test_lengths_around_each_new_level(device, rng, dtype, power):
         check(device, ordered, values[: TREE_QUERIES - 1 if length == 2**power else 100])
 
 
+def spread_out(rng, dtype, spread, count):
+    bell = rng.normal(0, 10_000, count)
+    if spread == "any":
+        return np.concatenate([samples.edges(dtype), samples.any_bits(rng, dtype, count)])
+    if spread == "crowded":  # Most keys share a cell, so warps change between table and tree.
+        return np.concatenate([samples.any_bits(rng, dtype, 999), cast(1e9 + bell, dtype)])
+    return cast({"bell": bell, "ties": bell // 4000 * 1000, "one": bell * 0}[spread], dtype)
+
+
+@pytest.mark.parametrize("spread", ["any", "bell", "ties", "one", "crowded"])
+@pytest.mark.parametrize("dtype", ["float16", "uint32", "float32", "int64", "float64"])
+def test_millions_of_queries(device, rng, dtype, spread):
+    ordered = in_order(spread_out(rng, dtype, spread, 100_000))
+    beside = (ordered.view(f"u{ordered.itemsize}") + 1).view(dtype)
+    pool = np.concatenate([ordered, beside, samples.singles(rng, dtype, 50_000)])
+    # The pool in order, and then shuffled, again and again.
+    picks = np.resize(
+        np.append(np.arange(pool.size), rng.permutation(pool.size)), TABLE_QUERIES + 9
+    )
+    on_device = samples.upload(device, ordered, pool[picks])
+    side = pick(rng, SIDES)
+    got = weft.searchsorted(*on_device, side)
+    assert_same(got.numpy(), searchsorted(ordered, pool, side)[picks])
+    if spread == "any":
+        found = np.isin(comparable(pool), comparable(ordered))
+        assert_same(weft.isin(*reversed(on_device)).numpy(), found[picks])
+
+
 def test_views_and_destinations(device, rng):
     for _ in range(40):
         dtype = pick(rng, ["uint8", "int32", "float64"])
@@ -88,7 +117,7 @@ def test_numbers_are_not_narrowed(device, dtype):
             assert_same(got.numpy(), np.asarray(np.searchsorted(ordered, value, side)))
 
 
-@pytest.mark.parametrize("count", [1000, TREE_QUERIES])
+@pytest.mark.parametrize("count", [1000, TREE_QUERIES, TABLE_QUERIES])
 def test_disorder_gives_positions_that_are_still_in_range(device, rng, count):
     shuffled, values = (device.array(rng.random(n, np.float32)) for n in (200_001, count))
     positions = weft.searchsorted(shuffled, values, "right").numpy()

@@ -1,14 +1,11 @@
-// Searches in a sorted array. Few queries bisect the array itself. For many, a tree of its keys is
-// built first, in which a search reads one sector of memory on each level.
-//
-// Level 0 of the tree is every key but the last, and each other level is every k_fan-th key of the
-// one below. The top level is searched in shared memory, where it is a binary heap so that a warp's
-// reads spread over the banks. Levels are padded with the highest key, which is below nothing.
+// Searches in a sorted array. Few queries bisect the array itself, and for many a tree is built
+// first. For very many there is also a table, which is quicker unless the keys crowd together.
+// Every search leaves the last element out.
 #pragma once
 
-#include <weft/memory.cuh>
-
 #include "kernels/cuda/device/packets.cuh"
+#include "kernels/cuda/device/rank_table.cuh"
+#include "kernels/cuda/device/search_tree.cuh"
 #include "kernels/scalar/binning.hpp"
 #include "kernels/scalar/sort_key.hpp"
 
@@ -20,73 +17,114 @@ struct Search {
   using Value = typename Config::Value;
   using Key = scalar::Wrapping<Value>;
   using Position = scalar::Bits<Index>;
+  using Table = RankTable<Key, Config::k_bucket_bits>;
+  using Bucket = typename Table::Bucket;
   static constexpr auto k_answer = static_cast<Answer>(Config::k_answer);
   static constexpr Key k_highest = ~Key(0);
-  static constexpr int k_fan = 32 / sizeof(Key);
-  static constexpr int k_fan_bits = k_fan == 8 ? 3 : 2;
   static constexpr int k_unroll = Config::k_unroll;
   static constexpr int k_threads = Config::k_block_size;
 
-  struct alignas(16) Node {
-    Key keys[k_fan];
-  };
+  // A warp for which the table leaves more steps of bisection uses the tree, for so many batches.
+  static constexpr int k_most_steps = 3 * k_unroll;
+  static constexpr int k_batches_without_table = 16;
 
   Operands<Config> operands;
   Rows<Config> rows;  // of packets of one element
   Address sorted;
   int64_t stride;
   int64_t length;
-  int64_t heap_depth;
-  int64_t levels;  // below the top
-  int64_t tree_size;
-  GlobalPtr<Key> tree;  // the heap, then the levels from the highest down
+  SearchTree<Key> tree;
+  GlobalPtr<Bucket> buckets;
+  GlobalPtr<typename Table::Cell> cells;
+  int64_t cell_count;
 
   WEFT_DEVICE_FUNCTION void build_tree() const {
-    const int64_t number = (int64_t{blockIdx.x} * k_threads) + threadIdx.x;
-    if (number >= tree_size) {
-      return;
+    const int64_t number = thread_number();
+    if (Config::k_uses_tree && number < tree.size) {
+      tree.describe(number, [&](int64_t position) { return key_at(position); });
     }
-    int level = levels;
-    int64_t entry = number - heap_size();
-    if (entry < 0) {
-      // Node 0 is not used.
-      const int node = number > 0 ? number : 1;
-      const int depth = 31 - __clz(node);
-      entry = (((2 * (node - (1 << depth))) + 1) << (heap_depth - 1 - depth)) - 1;
-    } else {
-      for (--level; entry >= level_size(level); --level) {
-        entry -= level_size(level);
+    if constexpr (Config::k_uses_table) {
+      if (number <= Table::k_buckets) {
+        table(buckets.get()).describe_bucket(number, [&](Key key) { return count_below(key); });
       }
     }
-    const int64_t position = ((entry + 1) << (level * k_fan_bits)) - 1;
-    tree[number] = position < length - 1 ? key_at(position) : k_highest;
+  }
+
+  WEFT_DEVICE_FUNCTION void build_cells() const {
+    if constexpr (Config::k_uses_table) {
+      if (const int64_t number = thread_number(); number < cell_count) {
+        table(buckets.get())
+            .describe_cell(
+                number, [&](Key key) { return count_below(key); },
+                [&](int64_t position) { return key_at(position); });
+      }
+    }
   }
 
   WEFT_DEVICE_FUNCTION void run() const {
+    constexpr int k_shared_buckets = Config::k_uses_table ? Table::k_buckets : 0;
+    Bucket* own_buckets = dynamic_shared<Bucket>().get();
+    Key* heap = dynamic_shared<Key>(k_shared_buckets * sizeof(Bucket)).get();
     if constexpr (Config::k_uses_tree) {
-      for (int i = threadIdx.x; i < heap_size(); i += k_threads) {
-        dynamic_shared<Key>()[i] = tree[i];
+      for (int i = threadIdx.x; i < k_shared_buckets; i += k_threads) {
+        own_buckets[i] = buckets[i];
+      }
+      for (int i = threadIdx.x; i < tree.heap_size(); i += k_threads) {
+        heap[i] = tree.keys[i];
       }
       __syncthreads();
     }
+    const Table ranks = table(own_buckets);
+    int rest = 0;  // batches until the table is tried again
+    answer_all([&](const Key(&limits)[k_unroll], Position(&positions)[k_unroll]) {
+      if constexpr (Config::k_uses_table) {
+        if (rest == 0 && look_up(ranks, limits, positions)) {
+          return;
+        }
+        rest = (rest == 0 ? k_batches_without_table : rest) - 1;
+      }
+      if constexpr (Config::k_uses_tree) {
+        tree.descend(heap, limits, positions);
+      } else {
+        static_assert(Config::k_uses_tree || k_unroll == 1);
+        positions[0] = count_below(limits[0]);
+      }
+    });
+  }
+
+ private:
+  static WEFT_DEVICE_FUNCTION int64_t thread_number() {
+    return (int64_t{blockIdx.x} * k_threads) + threadIdx.x;
+  }
+
+  WEFT_DEVICE_FUNCTION Key key_at(int64_t position) const {
+    return scalar::sort_key(
+        scalar::from_word<Value>(load_element<sizeof(Value)>(sorted, position * stride)));
+  }
+
+  WEFT_DEVICE_FUNCTION Table table(Bucket* its_buckets) const {
+    return {key_at(0), key_at(length - 1), static_cast<uint32_t>(length - 1), its_buckets,
+            cells.get()};
+  }
+
+  // All threads of the block call find(limits, positions) together. It counts the keys below each.
+  template <class Find>
+  WEFT_DEVICE_FUNCTION void answer_all(const Find& find) const {
     const auto count = static_cast<Index>(rows.packet_count);
     const Index step = static_cast<Index>(gridDim.x) * k_unroll * k_threads;
     const Key last_key = key_at(length - 1);
-    for (Index first = (static_cast<Index>(blockIdx.x) * k_unroll * k_threads) + threadIdx.x;
-         first < count; first += step) {
+    for (Index top = static_cast<Index>(blockIdx.x) * k_unroll * k_threads; top < count;
+         top += step) {
+      const Index first = top + threadIdx.x;
       Key keys[k_unroll];
-      Key limits[k_unroll];  // the elements below it are counted
+      Key limits[k_unroll];
       Position positions[k_unroll];
 #pragma unroll
       for (int i = 0; i < k_unroll; ++i) {
         keys[i] = query_key(least(first + (i * k_threads), count - 1));
         limits[i] = keys[i] + (k_answer == Answer::not_above && keys[i] != k_highest ? 1 : 0);
       }
-      if constexpr (Config::k_uses_tree) {
-        descend(limits, positions);
-      } else {
-        bisect(limits, positions);
-      }
+      find(limits, positions);
 #pragma unroll
       for (int i = 0; i < k_unroll; ++i) {
         if (first + (i * k_threads) < count) {
@@ -94,17 +132,6 @@ struct Search {
         }
       }
     }
-  }
-
-  WEFT_DEVICE_FUNCTION int heap_size() const { return 1 << heap_depth; }
-
-  WEFT_DEVICE_FUNCTION int64_t level_size(int level) const {
-    return (((length - 1) >> ((level + 1) * k_fan_bits)) + 1) * k_fan;
-  }
-
-  WEFT_DEVICE_FUNCTION Key key_at(int64_t position) const {
-    return scalar::sort_key(
-        scalar::from_word<Value>(load_element<sizeof(Value)>(sorted, position * stride)));
   }
 
   WEFT_DEVICE_FUNCTION Key query_key(Index number) const {
@@ -115,50 +142,52 @@ struct Search {
     return scalar::sort_key(value);
   }
 
-  // Both searches leave the last element out.
-  WEFT_DEVICE_FUNCTION void bisect(const Key* limits, Position* positions) const {
-#pragma unroll
-    for (int i = 0; i < k_unroll; ++i) {
-      positions[i] = 0;
-    }
+  WEFT_DEVICE_FUNCTION Position count_below(Key limit) const {
+    Position position = 0;
     for (Position remaining = length - 1; remaining > 0; remaining /= 2) {
       const Position probe = (remaining - 1) / 2;
-#pragma unroll
-      for (int i = 0; i < k_unroll; ++i) {
-        positions[i] += key_at(positions[i] + probe) < limits[i] ? probe + 1 : 0;
-      }
+      position += key_at(position + probe) < limit ? probe + 1 : 0;
     }
+    return position;
   }
 
-  WEFT_DEVICE_FUNCTION void descend(const Key* limits, Position* positions) const {
-    uint32_t nodes[k_unroll];
+  // Returns false, for the whole warp, if the tree would be quicker.
+  WEFT_DEVICE_FUNCTION bool look_up(const Table& ranks, const Key (&limits)[k_unroll],
+                                    Position (&positions)[k_unroll]) const {
+    typename Table::Probe probes[k_unroll];
+    typename Table::Cell found[k_unroll];
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
-      nodes[i] = 1;
+      probes[i] = ranks.probe(limits[i]);
+      found[i] = ranks.load(probes[i]);
     }
-    for (int depth = 0; depth < static_cast<int>(heap_depth); ++depth) {
-#pragma unroll
-      for (int i = 0; i < k_unroll; ++i) {
-        nodes[i] = (2 * nodes[i]) + (dynamic_shared<Key>()[nodes[i]] < limits[i] ? 1 : 0);
-      }
-    }
+    uint32_t doubts[k_unroll];
+    uint32_t all_doubts = 0;
+    int steps = 0;
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
-      positions[i] = nodes[i] - heap_size();
+      const RankRange range = ranks.range(probes[i], found[i]);
+      positions[i] = range.least;
+      doubts[i] = range.doubt;
+      all_doubts |= range.doubt;
+      steps += 32 - __clz(range.doubt);
     }
-    GlobalPtr<Key> entries = tree + heap_size();
-    for (int level = static_cast<int>(levels) - 1; level >= 0; --level) {
+    if (__any_sync(~0U, steps > k_most_steps) != 0) {
+      return false;
+    }
+    for (; all_doubts > 0; all_doubts /= 2) {
+      Key met[k_unroll];
 #pragma unroll
       for (int i = 0; i < k_unroll; ++i) {
-        const Node node = load_read_only(entries.template as<const Node>() + positions[i]);
-        positions[i] *= k_fan;
-#pragma unroll
-        for (int j = 0; j < k_fan - 1; ++j) {
-          positions[i] += node.keys[j] < limits[i] ? 1 : 0;
-        }
+        met[i] = doubts[i] > 0 ? key_at(positions[i] + ((doubts[i] - 1) / 2)) : k_highest;
       }
-      entries += level_size(level);
+#pragma unroll
+      for (int i = 0; i < k_unroll; ++i) {
+        positions[i] += met[i] < limits[i] ? (doubts[i] + 1) / 2 : 0;
+        doubts[i] /= 2;
+      }
     }
+    return true;
   }
 
   WEFT_DEVICE_FUNCTION void store_answer(Index number, Key key, Position position,

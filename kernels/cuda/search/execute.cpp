@@ -18,7 +18,11 @@ void execute(const Launcher& launcher, const HistogramTask& task) {
 }
 
 void execute(const Launcher& launcher, const SearchTask& task) {
-  launcher.launch(plan_search(task, launcher.properties()));
+  if (!launch_if_memory_allows(launcher, [&](ScratchLayout& scratch) {
+        return KernelPlans{plan_search(task, launcher.properties(), &scratch)};
+      })) {
+    launcher.launch(plan_search(task, launcher.properties(), nullptr));
+  }
 }
 
 }  // namespace weft::impl::cuda

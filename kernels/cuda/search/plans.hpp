@@ -6,9 +6,10 @@
 
 namespace weft::impl::cuda {
 
-// The totals must be cleared first. Without `scratch` the plans are those that need none.
+// Without `scratch` the plans are those that need none. A histogram's totals must be cleared first.
 KernelPlans plan_histogram(const HistogramTask& task, const DeviceProperties& device,
                            const AddReport& add_report, ScratchLayout* scratch);
-KernelPlan plan_search(const SearchTask& task, const DeviceProperties& device);
+KernelPlan plan_search(const SearchTask& task, const DeviceProperties& device,
+                       ScratchLayout* scratch);
 
 }  // namespace weft::impl::cuda
