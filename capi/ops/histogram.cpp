@@ -22,7 +22,8 @@ struct Request {
   int64_t bins = 0;
   const Array* edges = nullptr;  // row-major; the samples are cast to its dtype
   EvenSpacing spacing{};
-  int64_t least = 0;  // for Binning::index, the value of bin 0
+  int64_t least = 0;          // for Binning::index, the value of bin 0
+  bool keeps_strays = false;  // likewise, whether the last bin takes all that have no other
 };
 
 // The narrowest dtype that backends bin in and that holds every value of `dtype`.
@@ -61,6 +62,16 @@ Value samples_of(const Request& request, Computation& computation) {
   const Value element = computation.input(request.x, "x");
   if (request.edges != nullptr) {
     return computation.cast(element, request.edges->dtype);
+  }
+  if (request.keeps_strays) {
+    const DType wrapping = item_size(element.dtype) == 8 ? DType::uint64 : DType::uint32;
+    const auto number = [&](int64_t value) {
+      return Computation::argument(ScalarValue::of(value).cast(wrapping));
+    };
+    const Value offset =
+        computation.apply(Op::subtract, computation.cast(element, wrapping), number(request.least));
+    return computation.cast(computation.apply(Op::minimum, offset, number(request.bins - 1)),
+                            DType::int64);
   }
   const Value index = computation.cast(element, DType::int64);
   return request.least == 0
@@ -127,7 +138,7 @@ Array run_by_edges(const Request& request, Stream& stream, const Array* into) {
                into);
   }
   const int64_t least = x.dtype == DType::int8 ? INT8_MIN : 0;
-  const Array counts = tally_offsets(on_stream(x, stream), least, k_byte_values, true);
+  const Array counts = tally_range(on_stream(x, stream), {least, k_byte_values}, true);
   const Array values = Array::empty(stream, DType::int16, {k_byte_values});
   fill_arange(least, int64_t{1}, values);
   const Request of_values{values,       &counts,       Tally::integer_weights, request.binning,
@@ -197,10 +208,14 @@ Array bin_count(const Array& x, int64_t length, const Array* weights, const Arra
   return run(request, stream, total_dtype(request.tally), into);
 }
 
-Array tally_offsets(const Array& x, int64_t least, int64_t length, bool counting) {
+Array tally_range(const Array& x, IntegerRange range, bool counting) {
   const Tally tally = counting ? Tally::count : Tally::presence;
-  return run({.x = x, .tally = tally, .bins = length, .least = least}, *x.stream,
-             total_dtype(tally), nullptr);
+  const Request request{.x = x,
+                        .tally = tally,
+                        .bins = range.length + (range.is_guess ? 1 : 0),
+                        .least = range.least,
+                        .keeps_strays = range.is_guess};
+  return run(request, *x.stream, total_dtype(tally), nullptr);
 }
 
 }  // namespace weft::impl

@@ -3,6 +3,7 @@
 
 #include "capi/ops/computation.hpp"
 #include "capi/ops/even_edges.hpp"
+#include "capi/ops/integer_range.hpp"
 
 namespace weft::impl {
 
@@ -10,8 +11,8 @@ Array histogram(const Array& x, EvenRange range, const Array* weights, const Arr
 Array histogram(const Array& x, const Array& edges, const Array* weights, const Array* into);
 Array bin_count(const Array& x, int64_t length, const Array* weights, const Array* into);
 
-// For each of 0 to `length` - 1, whether it occurs in `x` once `least` is taken away; or with
-// `counting`, how often. `x` has integers or bools, all in that range.
-Array tally_offsets(const Array& x, int64_t least, int64_t length, bool counting);
+// For each value of the range, whether it occurs in `x`; or with `counting`, how often. If the
+// range is a guess, one more total at the end tells of all other values.
+Array tally_range(const Array& x, IntegerRange range, bool counting);
 
 }  // namespace weft::impl

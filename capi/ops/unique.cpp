@@ -3,13 +3,14 @@
 #include "capi/ops/create.hpp"
 #include "capi/ops/destination.hpp"
 #include "capi/ops/elementwise.hpp"
-#include "capi/ops/extremes.hpp"
 #include "capi/ops/histogram.hpp"
 #include "capi/ops/index.hpp"
+#include "capi/ops/integer_range.hpp"
 #include "capi/ops/scan.hpp"
 #include "capi/ops/search.hpp"
 #include "capi/ops/select.hpp"
 #include "capi/ops/sort.hpp"
+#include "capi/ops/transfer.hpp"
 #include "capi/ops/views.hpp"
 
 namespace weft::impl {
@@ -19,13 +20,11 @@ namespace {
 // in the cache.
 constexpr int64_t k_longest_table = int64_t{1} << 22U;
 constexpr int64_t k_always_short_table = 256;
-// So few elements are sorted in less time than a wait for their range takes.
-constexpr int64_t k_quickly_sorted = 4096;
-
-struct IntegerRange {
-  int64_t least;  // wrapped, for uint64
-  int64_t length;
-};
+// So few elements are sorted in less time than the host takes to learn their range.
+constexpr int64_t k_quickly_sorted_on_host = 4096;
+constexpr int64_t k_quickly_sorted = int64_t{1} << 20U;
+// From so many, a sample saves more time than it takes.
+constexpr int64_t k_least_sampled = int64_t{1} << 20U;
 
 Array flattened(const Array& x) {
   const Dims shape{x.size()};
@@ -55,33 +54,21 @@ Array shifted(Op op, const Array& x, int64_t amount, DType dtype) {
   return evaluate(computation, computation.cast(moved, dtype), nullptr);
 }
 
-std::optional<IntegerRange> range_for_table(const Array& x) {
-  if (is_float(x.dtype)) {
-    return std::nullopt;
-  }
-  const int64_t longest = std::clamp(x.size(), k_always_short_table, k_longest_table);
-  if (item_size(x.dtype) <= 2) {
-    const int64_t length = int64_t{1} << (8 * item_size(x.dtype));
-    if (length <= longest) {
-      return IntegerRange{kind_of(x.dtype) == Kind::signed_integer ? -length / 2 : 0, length};
-    }
-  }
-  if (x.size() <= k_quickly_sorted) {
-    return std::nullopt;
-  }
-  const auto [lowest, highest] = read_extremes(x, std::array{Reduction::min, Reduction::max});
-  const uint64_t least = lowest.cast(DType::int64).bits;
-  const uint64_t span = highest.cast(DType::int64).bits - least;
-  if (span >= static_cast<uint64_t>(longest)) {
-    return std::nullopt;
-  }
-  return IntegerRange{static_cast<int64_t>(least), static_cast<int64_t>(span) + 1};
+bool has_strays(const Array& table) {
+  int64_t strays = 0;
+  to_host(index(table, 0, -1), reinterpret_cast<std::byte*>(&strays));
+  return strays != 0;
 }
 
-UniqueResults unique_by_table(const Array& x, IntegerRange range, UniqueParts<bool> wanted) {
+// Nothing if an element lies outside the range.
+std::optional<UniqueResults> unique_by_table(const Array& x, IntegerRange range,
+                                             UniqueParts<bool> wanted) {
   Stream& stream = *x.stream;
-  const Array table = tally_offsets(x, range.least, range.length, wanted.counts);
-  const Array present = nonzero(table, Places::flat);
+  const Array table = tally_range(x, range, wanted.counts);
+  const Array present = nonzero(narrow(table, 0, 0, range.length), Places::flat);
+  if (range.is_guess && has_strays(table)) {
+    return std::nullopt;
+  }
   UniqueResults results;
   if (wanted.values) {
     results.values = shifted(Op::add, present, range.least, x.dtype);
@@ -104,6 +91,26 @@ UniqueResults unique_by_table(const Array& x, IntegerRange range, UniqueParts<bo
     results.inverse = elements_at(by_offset, offsets);
   }
   return results;
+}
+
+// Nothing if the elements are better sorted.
+std::optional<UniqueResults> unique_of_integers(const Array& x, UniqueParts<bool> wanted) {
+  const int64_t longest = std::clamp(x.size(), k_always_short_table, k_longest_table);
+  if (const auto range = range_of_dtype(x.dtype, longest)) {
+    return unique_by_table(x, *range, wanted);
+  }
+  if (x.size() <= (x.device().is_host() ? k_quickly_sorted_on_host : k_quickly_sorted)) {
+    return std::nullopt;
+  }
+  if (x.size() >= k_least_sampled) {
+    const auto guess = guess_range(x, longest);
+    auto results = guess ? unique_by_table(x, *guess, wanted) : std::nullopt;
+    if (results || !guess) {
+      return results;
+    }
+  }
+  const auto range = measure_range(x, longest);
+  return range ? unique_by_table(x, *range, wanted) : std::nullopt;
 }
 
 // True at each element of a sorted array that is the first of its value.
@@ -175,8 +182,8 @@ UniqueResults unique(const Array& x, UniqueParts<bool> wanted) {
     return {Array::empty(stream, x.dtype, {0}), Array::empty(stream, DType::int64, {0}),
             Array::empty(stream, DType::int64, x.shape), Array::empty(stream, DType::int64, {0})};
   }
-  const std::optional<IntegerRange> range = range_for_table(x);
-  return range ? unique_by_table(x, *range, wanted) : unique_by_sorting(x, wanted);
+  auto results = is_float(x.dtype) ? std::nullopt : unique_of_integers(x, wanted);
+  return results ? *std::move(results) : unique_by_sorting(x, wanted);
 }
 
 Array is_in(const Array& x, const Array& set, bool invert, const Array* into) {

@@ -43,13 +43,33 @@ def test_unique_of_views(device, rng):
 @pytest.mark.parametrize("dtype", ["int16", "uint32", "int64", "uint64"])
 def test_narrow_ranges_anywhere_in_the_dtype(device, rng, dtype):
     limits = np.iinfo(dtype)
-    # A table is used for more than 4096 elements, if it is no longer than they are.
+    # The CPU uses a table for more than 4096 elements, if it is no longer than they are.
     for size, length in [(1, 1), (4096, 256), (4097, 256), (5000, 1), (5000, 5000), (5000, 5001)]:
         middle = (limits.min + limits.max + 1) // 2 - length // 2
         for least in (limits.min, middle, limits.max - length + 1):
             x = rng.integers(least, least + length, size, dtype)
             x[[-1, 0]] = np.array([least, least + length - 1], dtype)
             check_unique(layouts.twin(device, x))
+
+
+@pytest.mark.parametrize("dtype", ["int32", "uint32", "int64", "uint64"])
+def test_a_range_that_is_guessed_from_a_sample(device, rng, dtype):
+    limits, size = np.iinfo(dtype), 2**20 + 1
+    for least in (limits.min, (limits.min + limits.max) // 2 - 500, limits.max - 999):
+        x = rng.integers(least, least + 1000, size, dtype)
+        check_unique(layouts.twin(device, x), [set(PARTS)])
+        # The sample leaves out the second element. A table can still hold a near stray.
+        near = least + 9000 if least == limits.min else least - 9000
+        for stray in (near, limits.max if least == limits.min else limits.min):
+            x[1] = stray
+            for counts in (False, True):
+                got = weft.unique(device.array(x), counts=counts)
+                assert_same(got.values.numpy(), np.unique_counts(x).values)
+
+
+def test_views_are_sampled_on_every_axis(device, rng):
+    x = rng.integers(-900, 900, (70, 4, 15, 700), np.int32)
+    check_unique(layouts.twin(device, x)[::-1, 1:, :, 5::2])
 
 
 @pytest.mark.parametrize("size", [2**16 - 1, 2**16])

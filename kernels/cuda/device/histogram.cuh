@@ -37,6 +37,15 @@ struct Histogram {
     });
     tally.add_to_totals();
   }
+
+  // A thread for each bin.
+  WEFT_DEVICE_FUNCTION void spread_bits() const {
+    if constexpr (static_cast<Tally>(Config::k_tally) == Tally::presence) {
+      if (const int bin = (blockIdx.x * Config::k_block_size) + threadIdx.x; bin < place.bins) {
+        place.totals[bin] = (place.bits[bin / 32] >> (bin % 32)) & 1U;
+      }
+    }
+  }
 };
 
 }  // namespace weft::impl::device

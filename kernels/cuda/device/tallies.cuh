@@ -6,7 +6,7 @@
 #include <weft/atomic.cuh>
 #include <weft/memory.cuh>
 
-#include "kernels/cuda/device/walk.cuh"
+#include "kernels/cuda/device/peers.cuh"
 #include "kernels/scalar/binning.hpp"
 
 namespace weft::impl::device {
@@ -16,7 +16,8 @@ template <class Config>
 struct TallyPlace {
   GlobalPtr<typename Config::Total> totals;
   int64_t bins;
-  int64_t copies;  // for SharedBins: a power of two
+  int64_t copies;            // for SharedBins: a power of two
+  GlobalPtr<uint32_t> bits;  // for PresentBins; they start as zeros
 };
 
 template <class T>
@@ -35,18 +36,11 @@ WEFT_DEVICE_FUNCTION void add_in_crowd(SharedPtr<T> target, T amount) {
     if (to_word(atomic_compare_exchange(target, seen, seen + amount)) == to_word(seen)) {
       return;
     }
-    const uint32_t lane = threadIdx.x % 32;
     const uint32_t active = __activemask();
     const uint32_t peers =
         __match_any_sync(active, static_cast<uint32_t>(target - dynamic_shared<T>()));
-    // Each lane takes over what the next peer holds, and whom that one would ask next.
-    int next = __ffs(peers & (~1U << lane)) - 1;
-    while (__any_sync(active, next >= 0) != 0) {
-      const T theirs = __shfl_sync(active, amount, next >= 0 ? next : lane);
-      amount += next >= 0 ? theirs : T(0);
-      next = __shfl_sync(active, next, next >= 0 ? next : lane);
-    }
-    if (lane != __ffs(peers) - 1) {
+    amount = sum_of_peers(active, peers, amount);
+    if (!is_first_of(peers)) {
       return;
     }
   }
@@ -173,25 +167,23 @@ class ByRuns : public Bins {
 };
 
 // Only whether each bin has a sample: a bit in shared memory if they fit, else its byte in the
-// totals. Looking first makes most samples cost only a read.
+// totals. Looking first makes most samples cost only a read. The blocks' bits are gathered in
+// TallyPlace::bits, and a pass of its own makes bytes of them.
 template <class Config>
 class PresentBins {
  public:
   explicit WEFT_DEVICE_FUNCTION PresentBins(const TallyPlace<Config>& place) : place_(place) {
-    clear_shared(words(), Config::k_fits_shared ? (place.bins + 31) / 32 : 0);
+    clear_shared(words() - 1, Config::k_fits_shared ? word_count() + 1 : 0);
   }
 
   WEFT_DEVICE_FUNCTION void add(typename Config::Bin bin, uint32_t /*amount*/) {
-    if (bin == scalar::k_no_bin) {
-      return;
-    }
     if constexpr (Config::k_fits_shared) {
       const SharedPtr<uint32_t> word = words() + (bin >> 5);
       const uint32_t bit = 1U << (bin & 31);
       if ((*static_cast<volatile uint32_t*>(word.get()) & bit) == 0) {
         atomic_or(word, bit);
       }
-    } else if (place_.totals[bin] == 0) {
+    } else if (bin != scalar::k_no_bin && place_.totals[bin] == 0) {
       place_.totals[bin] = 1;
     }
   }
@@ -199,16 +191,19 @@ class PresentBins {
   WEFT_DEVICE_FUNCTION void finish_thread() {}
 
   WEFT_DEVICE_FUNCTION void add_to_totals() const {
-    const int bins = Config::k_fits_shared ? place_.bins : 0;
-    for (int bin = threadIdx.x; bin < bins; bin += Config::k_block_size) {
-      if (((words()[bin >> 5] >> (bin & 31)) & 1U) != 0) {
-        place_.totals[bin] = 1;
+    for (int word = threadIdx.x; word < word_count(); word += Config::k_block_size) {
+      if (words()[word] != 0) {
+        atomic_or(place_.bits + word, words()[word]);
       }
     }
   }
 
  private:
-  static WEFT_DEVICE_FUNCTION SharedPtr<uint32_t> words() { return dynamic_shared<uint32_t>(); }
+  // Before the first word is one for k_no_bin.
+  static WEFT_DEVICE_FUNCTION SharedPtr<uint32_t> words() { return dynamic_shared<uint32_t>() + 1; }
+  WEFT_DEVICE_FUNCTION int word_count() const {
+    return Config::k_fits_shared ? (place_.bins + 31) / 32 : 0;
+  }
 
   const TallyPlace<Config>& place_;
 };

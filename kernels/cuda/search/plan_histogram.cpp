@@ -8,7 +8,8 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_histogram{"histogram", "Histogram", {"build_guide", "run"}};
+constexpr KernelTemplate k_histogram{
+    "histogram", "Histogram", {"build_guide", "run", "spread_bits"}};
 constexpr KernelTemplate k_grouped_histogram{
     "grouped_histogram", "GroupedHistogram", {"sample", "group", "count"}};
 
@@ -55,7 +56,7 @@ struct SharedUse {
 
 SharedUse choose_shared_use(const HistogramTask& task, int64_t available) {
   if (task.tally == Tally::presence) {
-    const int64_t bytes = ceil_divide(task.bins, 32) * 4;
+    const int64_t bytes = (ceil_divide(task.bins, 32) + 1) * 4;
     return {bytes <= available, 1, bytes <= available ? bytes : 0};
   }
   const int64_t size = item_size(amount_dtype(task));
@@ -88,6 +89,11 @@ class HistogramPlanner {
                         task_.tally == Tally::count && !shared_.holds_all_bins &&
                         ranges() <= k_most_ranges;
     const int64_t range_sizes = groups ? scratch->take_zeroed(rounds() * ranges() * 4) : 0;
+    if (gathers_bits() && scratch != nullptr) {
+      bits_ = scratch->take_zeroed(shared_.bytes);
+    } else if (gathers_bits()) {
+      shared_ = choose_shared_use(task_, 0);
+    }
     votes_ = groups ? scratch->take(k_poll_blocks) : 0;
     if (has_many && size() >= k_least_guided_samples && task_.binning == Binning::edges &&
         task_.bins >= k_least_guided_bins) {
@@ -109,6 +115,9 @@ class HistogramPlanner {
 
  private:
   [[nodiscard]] int64_t size() const { return task_.samples.space.size(); }
+  [[nodiscard]] bool gathers_bits() const {
+    return task_.tally == Tally::presence && shared_.holds_all_bins;
+  }
   [[nodiscard]] DType bin_dtype() const {
     return task_.bins <= INT32_MAX ? DType::int32 : DType::int64;
   }
@@ -162,13 +171,15 @@ class HistogramPlanner {
     plan.parameters.add_address(task_.totals);
     plan.parameters.add(task_.bins);
     plan.parameters.add(shared_.copies);
+    plan.parameters.add(bits_);
     add_repeat_poll(plan.parameters, votes_, 0);
 
     const int64_t resident =
         int64_t{device_.compute_units} * (shared_.bytes <= k_copies_bytes ? 2 : 1);
     const int64_t useful = ceil_divide(layout_.packet_count(), int64_t{k_threads} * unroll);
     plan.blocks = {guide_cells_ > 0 ? ceil_divide(guide_cells_ + 1, k_threads) : 0,
-                   std::max(std::min(resident, useful), ceil_divide(size(), k_most_block_samples))};
+                   std::max(std::min(resident, useful), ceil_divide(size(), k_most_block_samples)),
+                   gathers_bits() ? ceil_divide(task_.bins, k_threads) : 0};
     plan.shared_bytes[1] = shared_.bytes;
     return plan;
   }
@@ -206,6 +217,7 @@ class HistogramPlanner {
   const AddReport& add_report_;
   RowLayout layout_;
   SharedUse shared_;
+  int64_t bits_ = 0;
   int64_t votes_ = 0;
   int64_t guide_ = 0;
   int64_t guide_cells_ = 0;
