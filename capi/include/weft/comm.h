@@ -10,9 +10,9 @@
  *    one, so each rank needs a thread of its own.
  *  - **Arrays** are on the communicator's device. They may be any views, and may overlap.
  *  - **A refused call** has sent nothing. The other ranks go on waiting for it, so make it again.
- *  - **A failure** on the way, of a peer or of the network, or a timeout, is `WEFT_ERROR_IO`. It
- *    ends the communicator: its queued calls stop and leave their results undefined, and later
- *    calls give the same error. The device stays usable.
+ *  - **A failure** of a peer or of the network, or a timeout, is `WEFT_ERROR_IO`. It ends the
+ *    communicator, as does any error after a call has begun to send: its queued calls stop and
+ *    leave their results undefined, and later calls fail too. The device stays usable.
  */
 #ifndef WEFT_COMM_H
 #define WEFT_COMM_H

@@ -8,8 +8,8 @@
  *    its argument, or is *static*. *Unchanged* means that nothing changes hands.
  *  - **Errors.** A function that can fail returns NULL on success and otherwise an error that the
  *    caller releases. Its out-parameters are then NULL or 0, and no data has changed, except after
- *    a bad index (index.h) or a failed communicator (comm.h). A *bad handle* is NULL or of another
- *    type. *The usual* errors are:
+ *    a bad index (index.h), a failed communicator (comm.h) and two rare faults that the manual
+ *    lists. A *bad handle* is NULL or of another type. *The usual* errors are:
  *    - `WEFT_ERROR_INVALID_ARGUMENT`, `WEFT_ERROR_OUT_OF_MEMORY` and `WEFT_ERROR_INTERNAL`;
  *    - on a GPU, `WEFT_ERROR_DEVICE_LOST` after a fault and `WEFT_ERROR_NO_DEVICE` after a `fork`;
  *    - from a call that computes on a GPU, `WEFT_ERROR_UNSUPPORTED` or `WEFT_ERROR_COMPILE` if its
