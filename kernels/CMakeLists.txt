@@ -22,6 +22,9 @@ target_link_libraries(weft_kernels
 # after they were stored one by one, makes the processor wait for every store before them.
 set_source_files_properties(cpu/block_program.cpp cpu/copy_tile.cpp cpu/tile_writer.cpp
   PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+# Its thousand plain loops are vectorised just as well so, in less time and code.
+set_source_files_properties(cpu/block_functions.cpp
+  PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2;-ftree-vectorize>")
 
 if(WEFT_HAS_CUDA)
   include(cuda/embed_headers.cmake)

@@ -1,5 +1,8 @@
 #include "capi/ops/repeat.hpp"
 
+#include <functional>
+#include <numeric>
+
 #include "capi/ops/bad_index.hpp"
 #include "capi/ops/destination.hpp"
 #include "capi/ops/elementwise.hpp"
@@ -90,10 +93,16 @@ void repeat_evenly(const Array& x, int axis, const Array& output) {
   assign(expand_dims(x, axis + 1), runs);
 }
 
-// A processor writes runs of single values faster than it would their positions.
+// Of what is repeated as one: all that a position of the axis holds in the later axes.
+int64_t value_bytes(const Array& x, int axis) {
+  return std::accumulate(x.shape.begin() + axis + 1, x.shape.end(), int64_t{item_size(x.dtype)},
+                         std::multiplies());
+}
+
+// A processor writes runs of small values faster than it would their positions.
 bool needs_no_positions(const Array& x, int axis, const Array& output) {
-  return output.size() > 0 && output.stream->device().is_host() && !x.is_scalar() &&
-         x.is_row_major() && output.is_row_major() && axis == x.rank() - 1;
+  return output.size() > 0 && output.stream->device().is_host() && x.is_row_major() &&
+         output.is_row_major() && RunPositionsTask::k_widest_value % value_bytes(output, axis) == 0;
 }
 
 Array repeat_to_length(const Array& x, const Array& counts, int axis, int64_t length,
@@ -122,9 +131,10 @@ Array repeat_to_length(const Array& x, const Array& counts, int axis, int64_t le
                           .length = length,
                           .complaint = k_complaint};
     if (needs_no_positions(x, axis, output)) {
-      task.values = x.operand();
+      task.values = x.data;
+      task.value_bytes = static_cast<int>(value_bytes(output, axis));
       task.repeated = output.data;
-      task.lines = output.size() / length;
+      task.lines = output.size() * item_size(x.dtype) / task.value_bytes / length;
       negative_count.run([&] {
         submit(stream, task, {{&x, "x"}, {&each, "counts"}, {&ends, "ends"}}, {&output});
       });

@@ -105,7 +105,9 @@ struct RunPositionsTask {
   const char* complaint = nullptr;
   // Only on the host, in place of positions: each of `lines` dense lines of `run_count` values
   // gives one of `length` in `repeated`, with the value of its run at each position, or else 0.
-  Operand values{};
+  static constexpr int k_widest_value = 32;
+  const std::byte* values = nullptr;
+  int value_bytes = 0;  // a power of two
   std::byte* repeated = nullptr;
   int64_t lines = 0;
 };

@@ -44,36 +44,43 @@ void select_block(void* out, const void* condition, const void* a, const void* b
   }
 }
 
-// As scalar::saturate, in forms that suit a processor better.
-template <scalar::Integer To, scalar::Float From>
-HWY_INLINE To saturate(From x) {
-  constexpr auto k_lowest = static_cast<From>(std::numeric_limits<To>::lowest());
-  constexpr auto k_highest = static_cast<From>(std::numeric_limits<To>::max());
-  constexpr int k_digits = std::numeric_limits<To>::digits;
-  if constexpr (k_digits <= std::min(std::numeric_limits<From>::digits, 31)) {
-    // Both bounds are exact, so only the result has to be narrowed, and no comparison.
-    const From number = x == x ? x : 0;
-    const From raised = number > k_lowest ? number : k_lowest;
-    return static_cast<To>(static_cast<int32_t>(raised < k_highest ? raised : k_highest));
-  } else if constexpr (std::is_same_v<To, int64_t> && HWY_TARGET != HWY_AVX3) {
-    // There are no vectors for it, so a branch costs least.
-    return HWY_LIKELY(std::abs(x) < k_highest) ? static_cast<To>(x) : scalar::saturate<To>(x);
-  } else {
-    return scalar::saturate<To>(x);
-  }
-}
-
 template <class To>
 struct CastTo {
   template <class From>
   static HWY_INLINE To apply(From x, From /*unused*/) {
-    if constexpr (scalar::Integer<To> && scalar::Float<From>) {
-      return saturate<To>(x);
-    } else {
-      return scalar::cast<To>(x);
+    if constexpr (std::is_same_v<To, int64_t> && scalar::Float<From> && HWY_TARGET != HWY_AVX3) {
+      // There are no vectors for it, so a branch costs least.
+      if (HWY_LIKELY(std::abs(x) < 0x1p63F)) {
+        return static_cast<To>(x);
+      }
     }
+    return scalar::cast<To>(x);
   }
 };
+
+// Whether a float holds the bounds of an integer exactly, and an int32 does too.
+template <class To, class From>
+concept CastsByClamping =
+    scalar::Integer<To> && scalar::Float<From> &&
+    (std::numeric_limits<To>::digits <= std::min(std::numeric_limits<From>::digits, 31));
+
+// Were the bounds constants, the compiler would choose among integers, and narrow every comparison.
+template <class To, class From>
+void clamp_block(void* out, const void* a, const void* /*unused*/, int64_t count) {
+  const volatile From hidden[] = {std::numeric_limits<To>::lowest(), std::numeric_limits<To>::max(),
+                                  0};
+  const From lowest = hidden[0];
+  const From highest = hidden[1];
+  const From zero = hidden[2];
+  WEFT_INDEPENDENT_ITERATIONS
+  for (int64_t i = 0; i < count; ++i) {
+    const From x = static_cast<const From*>(a)[i];
+    const From number = scalar::isnan(x) ? zero : x;
+    const From raised = number > lowest ? number : lowest;
+    static_cast<To*>(out)[i] =
+        static_cast<To>(static_cast<int32_t>(raised < highest ? raised : highest));
+  }
+}
 
 // A logical op that takes the truth of its operands by itself.
 template <class Tag>
@@ -114,8 +121,14 @@ BlockFunction cast_loop(DType to) {
   if (to == DType::boolean) {
     return map_block<CastToBool, From>;
   }
-  return visit_dtype(
-      to, []<class To>(To) -> BlockFunction { return map_block<CastTo<typename To::Type>, From>; });
+  return visit_dtype(to, []<class Tag>(Tag) -> BlockFunction {
+    using To = typename Tag::Type;
+    if constexpr (CastsByClamping<To, From>) {
+      return clamp_block<To, From>;
+    } else {
+      return map_block<CastTo<To>, From>;
+    }
+  });
 }
 
 BlockFunction cast_of_target(DType from, DType to) {

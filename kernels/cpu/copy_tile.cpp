@@ -7,6 +7,7 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/cache_lines.hpp"
+#include "kernels/cpu/fill_run.hpp"
 #include "kernels/cpu/highway_targets.hpp"
 #include "kernels/cpu/tiles.hpp"
 
@@ -160,6 +161,14 @@ void copy_words(Word* target, Placement to, const Word* source, Placement from, 
       return transpose(target, to.column_stride, source, from.row_stride,
                        {tile.columns, tile.rows});
     }
+  }
+  if (from.column_stride == 0 && tile.columns >= k_short_loop && tile.rows > 1 &&
+      to.is_dense(tile)) {
+    for (int64_t row = 0; row < tile.rows; ++row) {
+      fill_run(target + (row * tile.columns), target + ((row + 1) * tile.columns),
+               target + tile.size(), source[row * from.row_stride]);
+    }
+    return;
   }
   if (prefers_columns(to, from, tile)) {
     std::swap(tile.rows, tile.columns);

@@ -62,15 +62,14 @@ int64_t traffic_of(const ElementwiseTask& task) {
   return total;
 }
 
-// Where the output is an input too, its lines are in the cache already.
-Writing choose_writing(const ElementwiseTask& task, bool is_uncached) {
-  const auto is_output = [&](const Operand& input) {
-    return input.data == task.operands.back().data;
-  };
-  return is_uncached && k_can_stream &&
-                 std::none_of(task.operands.begin(), task.operands.end() - 1, is_output)
-             ? Writing::streamed
-             : Writing::direct;
+// The lines of an output that is also an input are in the cache already. And short rows would leave
+// too many lines half written, each of which holds up the stores behind it.
+bool suits_streaming(const ElementwiseTask& task) {
+  const Operand& output = task.operands.back();
+  const int64_t row_bytes = task.space.shape.back() * item_size(output.dtype);
+  return k_can_stream && row_bytes >= 2 * k_small_buffer_bytes &&
+         std::none_of(task.operands.begin(), task.operands.end() - 1,
+                      [&](const Operand& input) { return input.data == output.data; });
 }
 
 void write_tiles(const BlockProgram& plan, const TileGrid& grid, Writing writing) {
@@ -99,7 +98,8 @@ void execute(const ElementwiseTask& task) {
     return;
   }
   const bool is_uncached = outgrows_caches(traffic_of(task));
-  const Writing writing = choose_writing(task, is_uncached);
+  const Writing writing =
+      is_uncached && suits_streaming(task) ? Writing::streamed : Writing::direct;
   if (!is_turned) {
     const BlockProgram plan(
         task.program, task.operands,

@@ -5,9 +5,13 @@ namespace {
 
 constexpr int64_t k_least_streamed_row = 4 * k_cache_line_bytes;
 
+// A single row is used where it lies, but several must first be packed.
+constexpr int64_t k_least_lone_row = 512;
+
 Tile largest_strip(Tile tile, int64_t capacity) {
   const int64_t columns = std::min(tile.columns, capacity);
-  return {std::min(tile.rows, capacity / columns), columns};
+  const bool takes_lone_rows = tile.size() > capacity && columns >= k_least_lone_row;
+  return {takes_lone_rows ? 1 : std::min(tile.rows, capacity / columns), columns};
 }
 
 }  // namespace

@@ -143,11 +143,20 @@ def test_a_mask_that_is_true_for_whole_tiles(device, rng):
     assert_same(weft.select(device.array(x), device.array(mask)).numpy(), x[mask])
 
 
-@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "int64"])
-def test_repeats_along_many_lines(device, rng, dtype):
+@pytest.mark.parametrize("width", [1, 2, 3, 4, 8])
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "int64"])
+def test_repeats_along_many_lines(device, rng, dtype, width):
     """Threads start in the middle of a line and of a run."""
-    x, counts = samples.ordinary(rng, dtype, (301, 30)), rng.integers(70, size=30)
-    wanted = np.pad(np.repeat(x, counts, 1), [(0, 0), (0, 5)])
+    x, counts = samples.ordinary(rng, dtype, (151, 30, width)), rng.integers(70, size=30)
+    wanted = np.pad(np.repeat(x, counts, 1), [(0, 0), (0, 5), (0, 0)])
     for length in (wanted.shape[1], wanted.shape[1] - 100):
         got = weft.repeat(device.array(x), device.array(counts), 1, length)
         assert_same(got.numpy(), wanted[:, :length])
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "int64"])
+def test_a_column_spread_over_short_rows(device, rng, dtype):
+    column = samples.ordinary(rng, dtype, (700, 1))
+    for width in (7, 8, 33, 511, 512):
+        spread = device.array(column).broadcast_to((700, width)).astype(dtype)
+        assert_same(spread.numpy(), np.repeat(column, width, 1))

@@ -2,6 +2,7 @@
 #include "kernels/common/error.hpp"
 #include "kernels/common/index_tasks.hpp"
 #include "kernels/cpu/index/execute.hpp"
+#include "kernels/cpu/index/repeat_values.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/tiles.hpp"
 
@@ -35,49 +36,9 @@ void fill_block(const RunPositionsTask& task, int64_t first, int64_t last) {
   }
 }
 
-// Fills from `out` up to `end`, and perhaps further, but never from `limit` on. Whole pieces spare
-// short runs a branch on their length.
-template <class Word>
-void fill_run(Word* out, Word* end, const Word* limit, Word value) {
-  constexpr int64_t k_piece = std::min<int64_t>(64 / sizeof(Word), 32);
-  if (limit - end < k_piece) {
-    std::fill(out, end, value);
-    return;
-  }
-  do {
-    for (int64_t i = 0; i < k_piece; ++i) {
-      out[i] = value;
-    }
-    out += k_piece;
-  } while (out < end);
-}
-
-// Writes the elements from `first` up to `last`, counted through all the lines.
-template <class Word>
-void repeat_values(const RunPositionsTask& task, int64_t first, int64_t last) {
-  const int64_t* ends = task.ends;
-  const int64_t runs = task.run_count;
-  const int64_t length = task.length;
-  auto* repeated = reinterpret_cast<Word*>(task.repeated);
-  int64_t run = std::upper_bound(ends, ends + runs, first % length) - ends;
-  for (int64_t line = first / length; first < last; ++line, run = 0) {
-    const Word* values = reinterpret_cast<const Word*>(task.values.data) + (line * runs);
-    const int64_t start = line * length;
-    const int64_t stop = std::min(start + length, last);
-    for (; run < runs && first < stop; ++run) {
-      const int64_t end = start + std::clamp(ends[run], first - start, stop - start);
-      fill_run(repeated + first, repeated + end, repeated + last, values[run]);
-      first = end;
-    }
-    std::fill(repeated + first, repeated + stop, 0);
-    first = stop;
-  }
-}
-
 void write_runs(const RunPositionsTask& task) {
   if (task.repeated != nullptr) {
-    const auto repeat = visit_width(item_size(task.values.dtype),
-                                    []<class Word>(Word) { return &repeat_values<Word>; });
+    const auto repeat = find_repeat_values(task.value_bytes);
     parallel_for(task.lines * task.length, k_parallel_grain,
                  [&](int64_t first, int64_t last) { repeat(task, first, last); });
     return;

@@ -87,10 +87,41 @@ struct Loops {
     block.totals[column] = scalar::subtract(sum, carried);
   }
 
+  // For one dense line: several chains advance together, so that none waits for its last step, and
+  // then each gets what came before it. Returns the rows that it took.
+  static int64_t scan_chains_together(const Typed block, int64_t rows, State& total) {
+    constexpr int64_t k_together = 4;
+    const State carried = block.before(0);
+    int64_t first = 0;
+    for (; first + (k_together * k_chain) <= rows; first += k_together * k_chain) {
+      T* results = block.results + first;
+      std::array<State, k_together> chains;  // NOLINT(*-member-init)
+      chains.fill(scalar::neutral<Fold>());
+      for (int64_t i = 0; i < k_chain; ++i) {
+        for (int64_t chain = 0; chain < k_together; ++chain) {
+          chains[chain] = Fold::merge(chains[chain], block.lift(first + (chain * k_chain) + i));
+          results[(chain * k_chain) + i] = chains[chain];
+        }
+      }
+      for (const State chain : chains) {
+        const State before = Fold::merge(carried, total);
+        for (int64_t i = 0; i < k_chain; ++i, ++results) {
+          *results = Fold::merge(before, *results);
+        }
+        total = Fold::merge(total, chain);
+      }
+    }
+    return first;
+  }
+
   static void scan_column(const Typed block, Tile tile, int64_t column) {
     const State carried = block.before(column);
     State total = scalar::neutral<Fold>();
-    for (int64_t first = 0; first < tile.rows; first += k_chain) {
+    int64_t first = 0;
+    if constexpr (!k_is_linear) {
+      first = tile.columns == 1 ? scan_chains_together(block, tile.rows, total) : 0;
+    }
+    for (; first < tile.rows; first += k_chain) {
       const State before = Fold::merge(carried, total);
       const int64_t end = std::min(first + k_chain, tile.rows) * tile.columns;
       State chain = scalar::neutral<Fold>();

@@ -70,11 +70,13 @@ class PartedSweep {
         states_(jobs_ * plan.state_words()),
         team_(jobs_, 1, [&] { return make_sweeper(plan); }) {}
 
-  // A lone thread writes each part while that is still in the cache from being folded.
+  // Jobs go in waves, so that a part is written while it is still in the cache from being folded.
   void run() {
-    const int64_t wave = thread_count() == 1 ? 1 : jobs_;
+    constexpr int64_t k_jobs_each = 8;
+    const int64_t full_wave = team_.size() == 1 ? 1 : team_.size() * k_jobs_each;
     Carry carry(plan_.merge, plan_.state_size, plan_.width, plan_.parts);
-    for (int64_t first = 0; first < jobs_; first += wave) {
+    for (int64_t first = 0; first < jobs_; first += full_wave) {
+      const int64_t wave = std::min(full_wave, jobs_ - first);
       for_each_job(first, wave, [&](Sweeper& sweeper, int64_t job) {
         if (leaves_segment_open(job)) {
           sweeper.fold(std::max(begin(job), plan_.cuts.start_of(end(job))), end(job));

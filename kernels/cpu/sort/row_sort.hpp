@@ -1,8 +1,7 @@
-// Highway's quicksort is not stable. Equal keys are told apart by sorting their positions with them
-// or, where only values are wanted, by putting zeros and NaNs back in their first order.
+// Highway's quicksort is not stable, so equal keys are told apart by sorting their positions with
+// them.
 #pragma once
 
-#include <atomic>
 #include <bit>
 #include <limits>
 #include <optional>
@@ -38,7 +37,7 @@ inline uint64_t room_beside_places(int64_t count) {
   return std::numeric_limits<uint64_t>::max() >> std::bit_width(static_cast<uint64_t>(count));
 }
 
-// Sorts one row of a task.
+// Sorts one row of a task that does more than sort all its values.
 template <class Key>
 class RowSort {
  public:
@@ -51,17 +50,13 @@ class RowSort {
         indices_(row.indices),
         length_(row.length),
         count_(row.count()),
-        kept_(row.kept),
-        only_values_(row.only_sorts_values()) {}
+        kept_(row.kept) {}
 
   // The most workspace that any row of the task can need.
-  static int64_t most_nbytes(const SortTask& task, const KeyCodec<Key>& codec) {
+  static int64_t most_nbytes(const SortTask& task) {
     const int64_t count = task.count();
     if (selects<Key>(task.kept, count)) {
       return TopCandidates<Key>(count, task.kept).room() * sizeof(WordPair);
-    }
-    if (task.only_sorts_values()) {
-      return is_float(task.input.dtype) ? most_ambiguous(task, codec) * sizeof(Key) : 0;
     }
     const int64_t ranks = count >= k_most_counted_keys ? counting_parts(count) * k_rank_pitch : 0;
     if (std::numeric_limits<Key>::max() > room_beside_places(count)) {
@@ -74,8 +69,6 @@ class RowSort {
   void run() const {
     if (selects<Key>(kept_, count_)) {
       select_and_sort();
-    } else if (only_values_) {
-      sort_values();
     } else if (is_in_order()) {
       write_results([](int64_t rank) { return rank; });
     } else if (const auto range = countable_range()) {
@@ -86,93 +79,6 @@ class RowSort {
   }
 
  private:
-  // The elements whose keys do not give their bits back, in their first order.
-  struct Ambiguous {
-    Key zero_key = 0;
-    std::span<Key> zeros;
-    std::span<Key> nans;
-  };
-
-  static Key zero_key(const KeyCodec<Key>& codec) {
-    Key key = 0;
-    codec.encode(&key, &key, 1);
-    return key;
-  }
-
-  // How many zeros and NaNs a row has, or none if all its keys give their values back.
-  static std::pair<int64_t, int64_t> count_ambiguous(const Key* row, int64_t length,
-                                                     const KeyCodec<Key>& codec) {
-    std::atomic<bool> any = false;
-    parallel_for(length, k_sort_grain, [&](int64_t first, int64_t last) {
-      if (codec.loses_bits(row + first, last - first)) {
-        any = true;
-      }
-    });
-    std::pair<int64_t, int64_t> counts;
-    const Key zero = zero_key(codec);
-    codec.for_each_block(row, nullptr, 0, any ? length : 0,
-                         [&](const Key* keys, int64_t /*start*/, int64_t count) {
-                           counts.first += std::count(keys, keys + count, zero);
-                           counts.second += std::count(keys, keys + count, scalar::k_last_key<Key>);
-                         });
-    return counts;
-  }
-
-  // Room for a whole row on each thread is little only if there are many rows.
-  static int64_t most_ambiguous(const SortTask& task, const KeyCodec<Key>& codec) {
-    constexpr int64_t k_many_rows_each = 128;
-    if (task.rows >= k_many_rows_each * thread_count()) {
-      return task.length;
-    }
-    int64_t most = 0;
-    for (int64_t row = 0; row < task.rows; ++row) {
-      const auto [zeros, nans] = count_ambiguous(
-          reinterpret_cast<const Key*>(task.input.data) + (row * task.length), task.length, codec);
-      most = std::max(most, zeros + nans);
-    }
-    return most;
-  }
-
-  [[nodiscard]] Ambiguous find_ambiguous() const {
-    const auto [zeros, nans] = count_ambiguous(input_, count_, codec_);
-    Ambiguous found;
-    if (zeros + nans == 0) {
-      return found;
-    }
-    found.zero_key = zero_key(codec_);
-    Key* next_zero = workspace_.room_for<Key>(zeros + nans);
-    Key* next_nan = next_zero + zeros;
-    found.zeros = {next_zero, next_nan};
-    found.nans = {next_nan, next_nan + nans};
-    codec_.for_each_block(input_, nullptr, 0, count_,
-                          [&](const Key* keys, int64_t start, int64_t count) {
-                            for (int64_t i = 0; i < count; ++i) {
-                              if (keys[i] == found.zero_key) {
-                                *next_zero++ = input_[start + i];
-                              } else if (keys[i] == scalar::k_last_key<Key>) {
-                                *next_nan++ = input_[start + i];
-                              }
-                            }
-                          });
-    return found;
-  }
-
-  void sort_values() const {
-    const Ambiguous ambiguous = find_ambiguous();
-    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
-      codec_.encode(input_ + first, values_ + first, last - first);
-    });
-    sort_words(values_, count_);
-    Key* zeros = ambiguous.zeros.empty()
-                     ? values_
-                     : std::lower_bound(values_, values_ + count_, ambiguous.zero_key);
-    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
-      codec_.decode(values_ + first, values_ + first, last - first);
-    });
-    std::ranges::copy(ambiguous.zeros, zeros);
-    std::ranges::copy_backward(ambiguous.nans, values_ + count_);
-  }
-
   void select_and_sort() const {
     const TopCandidates<Key> top(count_, kept_);
     const std::span<WordPair> pairs =
@@ -346,7 +252,6 @@ class RowSort {
   int64_t length_;
   int64_t count_;
   int64_t kept_;
-  bool only_values_;
 };
 
 }  // namespace weft::impl::cpu

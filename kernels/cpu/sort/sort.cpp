@@ -5,6 +5,7 @@
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/sort/row_sort.hpp"
 #include "kernels/cpu/sort/together.hpp"
+#include "kernels/cpu/sort/value_sort.hpp"
 #include "kernels/cpu/team.hpp"
 
 namespace weft::impl::cpu {
@@ -36,16 +37,26 @@ void sort_group(const SortTask& group, const KeyCodec<Key>& codec, Workspace& wo
     return;
   }
   for (int64_t row = 0; row < group.rows; ++row) {
-    RowSort<Key>(group.some_rows(row, 1), codec, workspace).run();
+    if (group.only_sorts_values()) {
+      ValueSort<Key>(group.some_rows(row, 1), codec, workspace).run();
+    } else {
+      RowSort<Key>(group.some_rows(row, 1), codec, workspace).run();
+    }
   }
 }
 
 // What a group needs at most. A single row asks for what it needs before it writes anything.
 template <class Key>
 int64_t nbytes_to_reserve(const SortTask& task, const SortTask& group, const KeyCodec<Key>& codec) {
+  if (task.rows == 1) {
+    return 0;
+  }
+  if (task.only_sorts_values()) {
+    return ValueSort<Key>::most_nbytes(task, codec);
+  }
   const int64_t together =
       places_rows_together(group) ? PlacedKeys<Key>::nbytes_for(group.rows * group.length) : 0;
-  return task.rows > 1 ? std::max(together, RowSort<Key>::most_nbytes(task, codec)) : 0;
+  return std::max(together, RowSort<Key>::most_nbytes(task));
 }
 
 }  // namespace

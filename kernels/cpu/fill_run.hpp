@@ -1,0 +1,25 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace weft::impl::cpu {
+
+// Fills from `out` up to `end`, and perhaps further, but never from `limit` on. Whole pieces spare
+// short runs a branch on their length.
+template <class Word>
+[[gnu::always_inline]] inline void fill_run(Word* out, Word* end, const Word* limit, Word value) {
+  constexpr int64_t k_piece = std::min<int64_t>(64 / sizeof(Word), 32);
+  if (limit - end < k_piece) {
+    std::fill(out, end, value);
+    return;
+  }
+  do {
+    for (int64_t i = 0; i < k_piece; ++i) {
+      out[i] = value;
+    }
+    out += k_piece;
+  } while (out < end);
+}
+
+}  // namespace weft::impl::cpu
