@@ -2,6 +2,7 @@
 
 #include "capi/entry/arguments.hpp"
 #include "capi/entry/side.hpp"
+#include "capi/ops/is_in.hpp"
 #include "capi/ops/unique.hpp"
 
 using namespace weft::impl;

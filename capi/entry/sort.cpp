@@ -1,4 +1,5 @@
 #include "capi/ops/sort.hpp"
+#include "capi/ops/top_k.hpp"
 
 #include <vector>
 

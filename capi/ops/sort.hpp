@@ -1,7 +1,6 @@
-// Sorting and top-k, as sort.h describes them.
+// Sorting, as sort.h describes it.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "capi/runtime/array.hpp"
@@ -20,20 +19,5 @@ struct SortKey {
 
 // The last key decides first.
 Array lexsort(std::span<const SortKey> keys, int32_t axis, const Array* into);
-
-// One of top_k's results.
-struct WantedResult {
-  bool wanted = true;
-  const Array* into = nullptr;
-};
-
-struct SortedElements {
-  std::optional<Array> values;
-  std::optional<Array> indices;
-};
-
-// The first `k` elements of the sorted order. With all of them it is sort and argsort in one.
-SortedElements top_k(const Array& x, int64_t k, int32_t axis, Direction direction,
-                     WantedResult values = {}, WantedResult indices = {});
 
 }  // namespace weft::impl

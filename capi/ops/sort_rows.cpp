@@ -1,6 +1,7 @@
 #include "capi/ops/sort_rows.hpp"
 
 #include "capi/ops/destination.hpp"
+#include "capi/ops/elementwise.hpp"
 #include "capi/ops/views.hpp"
 
 namespace weft::impl {
@@ -18,6 +19,15 @@ Array with_axes_last(const Array& array, uint64_t mask) {
     }
   }
   return view;
+}
+
+Array rows_along(const Array& array, int axis) {
+  return with_axes_last(array, uint64_t{1} << axis);
+}
+
+Array flattened(const Array& x) {
+  const Dims shape{x.size()};
+  return reshape(reshaped_strides(x, shape) ? x : as_row_major(x), shape);
 }
 
 bool is_sortable(const Array& rows) {

@@ -8,6 +8,11 @@ namespace weft::impl {
 // A view in which the axes of the mask come after the others.
 Array with_axes_last(const Array& array, uint64_t mask);
 
+Array rows_along(const Array& array, int axis);
+
+// All elements as one row: a view if the strides allow it, else a copy.
+Array flattened(const Array& x);
+
 // Whether a task can read the array as it is.
 bool is_sortable(const Array& rows);
 

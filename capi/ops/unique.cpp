@@ -7,9 +7,9 @@
 #include "capi/ops/index.hpp"
 #include "capi/ops/integer_range.hpp"
 #include "capi/ops/scan.hpp"
-#include "capi/ops/search.hpp"
 #include "capi/ops/select.hpp"
-#include "capi/ops/sort.hpp"
+#include "capi/ops/sort_rows.hpp"
+#include "capi/ops/top_k.hpp"
 #include "capi/ops/transfer.hpp"
 #include "capi/ops/views.hpp"
 
@@ -25,11 +25,6 @@ constexpr int64_t k_quickly_sorted_on_host = 4096;
 constexpr int64_t k_quickly_sorted = int64_t{1} << 20U;
 // From so many, a sample saves more time than it takes.
 constexpr int64_t k_least_sampled = int64_t{1} << 20U;
-
-Array flattened(const Array& x) {
-  const Dims shape{x.size()};
-  return reshape(reshaped_strides(x, shape) ? x : as_row_major(x), shape);
-}
 
 Array positions_up_to(Stream& stream, int64_t count) {
   Array positions = Array::empty(stream, DType::int64, {count});
@@ -184,38 +179,6 @@ UniqueResults unique(const Array& x, UniqueParts<bool> wanted) {
   }
   auto results = is_float(x.dtype) ? std::nullopt : unique_of_integers(x, wanted);
   return results ? *std::move(results) : unique_by_sorting(x, wanted);
-}
-
-Array is_in(const Array& x, const Array& set, bool invert, const Array* into) {
-  Stream& stream = stream_for(into, {{&x, "x"}, {&set, "set"}});
-  if (into != nullptr) {
-    check_destination(*into, DType::boolean, x.shape);
-  }
-  // uint64 and a signed integer would promote to float64. They are compared as int64 instead, where
-  // a negative value stands for different numbers in the two.
-  const bool has_mixed_signs =
-      is_integer(x.dtype) && is_integer(set.dtype) && is_float(promote(x.dtype, set.dtype));
-  const auto comparable = [&](const Array& array) {
-    const bool is_wrapped = has_mixed_signs && array.dtype == DType::uint64;
-    return is_wrapped ? reinterpret(array, DType::int64) : array;
-  };
-  const Array values = comparable(x);
-  const Array sorted =
-      sort(flattened(on_stream(comparable(set), stream)), 0, Direction::ascending, nullptr);
-  if (!invert && !has_mixed_signs) {
-    return search_sorted(sorted, values, Answer::contains, into);
-  }
-
-  const Array found = search_sorted(sorted, values, Answer::contains, nullptr);
-  Computation computation;
-  Value answer = computation.input(found, "x");
-  if (has_mixed_signs) {
-    const Value zero = Computation::literal(ScalarValue::of(int64_t{0}));
-    answer = computation.apply(
-        Op::logical_and, answer,
-        computation.apply(Op::greater_equal, computation.input(values, "x"), zero));
-  }
-  return evaluate(computation, invert ? computation.apply(Op::logical_not, answer) : answer, into);
 }
 
 }  // namespace weft::impl

@@ -1,4 +1,4 @@
-// Operations on the set of an array's values, as search.h describes them.
+// An array's distinct values, as search.h describes them.
 #pragma once
 
 #include <optional>
@@ -19,7 +19,5 @@ using UniqueResults = UniqueParts<std::optional<Array>>;
 
 // Waits.
 UniqueResults unique(const Array& x, UniqueParts<bool> wanted);
-
-Array is_in(const Array& x, const Array& set, bool invert, const Array* into);
 
 }  // namespace weft::impl
