@@ -14,6 +14,19 @@ bool launch_grouped(const Launcher& launcher, const Task& task) {
   });
 }
 
+// Sorting would add in another order, so it must not stand in when memory is short.
+bool launch_repeatable_sums(const Launcher& launcher, const ScatterTask& task) {
+  const auto plan = [&](ScratchLayout& scratch) {
+    return plan_repeatable_sums(task, launcher.properties(), reporting_to(launcher), scratch);
+  };
+  ScratchLayout needs;
+  if (plan(needs).empty()) {
+    return false;
+  }
+  launch_planned(launcher, Launcher::Scratch(launcher, needs.nbytes()), plan);
+  return true;
+}
+
 void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
   const auto run = [&](SortedPass pass, SortedLists lists, int64_t spacing = 0) {
     launcher.launch(plan_sorted_scatter(task, pass, lists, spacing, reporting_to(launcher)));
@@ -55,9 +68,7 @@ void execute(const Launcher& launcher, const GatherTask& task) {
 
 void execute(const Launcher& launcher, const ScatterTask& task) {
   if (needs_sorting(task)) {
-    if (!launch_if_memory_allows(launcher, [&](ScratchLayout& scratch) {
-          return plan_repeatable_sums(task, launcher.properties(), reporting_to(launcher), scratch);
-        })) {
+    if (!launch_repeatable_sums(launcher, task)) {
       scatter_sorted(launcher, task);
     }
   } else if (!launch_grouped(launcher, task)) {
