@@ -63,7 +63,7 @@ struct ScanTask {
 // each tile, and with them it is given the running sum of those counts.
 struct RunsTask {
   static constexpr int64_t k_tile = 4096;
-  static constexpr int64_t k_note_bytes = 16;
+  static constexpr int64_t k_note_bytes = 8;
 
   Operand keys{};
   int64_t stride = 0;

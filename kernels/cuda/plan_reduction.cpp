@@ -40,18 +40,6 @@ int64_t blocks_wanted(const ReduceTask& task, int multiprocessors) {
   return multiprocessors * k_blocks_per_multiprocessor / (is_spread ? 2 : 1);
 }
 
-// Whether kernels/cuda/device/fold_narrow.cuh applies.
-bool folds_narrow(const ReduceTask& task) {
-  const Node& result = task.program.nodes[task.program.result];
-  const bool adds_up = task.fold == Fold::sum || task.fold == Fold::mean ||
-                       task.fold == Fold::var || task.fold == Fold::std;
-  if (!adds_up || task.skip_nan || result.kind != NodeKind::cast) {
-    return false;
-  }
-  const DType source = task.program.nodes[result.arguments[0]].dtype;
-  return !is_float(source) && item_size(source) <= 2;
-}
-
 KernelPlan start_plan(const KernelTemplate& kernel, const ReduceTask& task,
                       const RowLayout& layout) {
   const bool wide_index = needs_wide_index(task.kept, &task.reduced);
@@ -61,7 +49,7 @@ KernelPlan start_plan(const KernelTemplate& kernel, const ReduceTask& task,
   plan.spec.fold = task.fold;
   plan.spec.skip_nan = task.skip_nan;
   plan.spec.settings.push_back({"kept_rank", task.kept.rank()});
-  plan.spec.fold_casts = folds_narrow(task);
+  plan.spec.fold_casts = folds_narrow(task.program, task.fold, task.skip_nan);
   layout.add_to(plan.spec);
   plan.parameters.add_operands(task.program, task.operands);
   layout.add_to(plan.parameters);

@@ -27,6 +27,10 @@ ScanTask task_of(ScanKind kind, DType dtype, int64_t outer, int64_t length, int6
   return task;
 }
 
+ScanPlan plan_of(const ScanTask& task) {
+  return {task, 40, 4 << 20};
+}
+
 std::string ptx_of(const KernelSpec& spec, int parameter_words) {
   const CompiledModule module = compile(compile_request(spec, parameter_words, 75));
   CHECK(module.log.empty());
@@ -34,7 +38,7 @@ std::string ptx_of(const KernelSpec& spec, int parameter_words) {
 }
 
 std::string ptx_of(const ScanTask& task) {
-  const ScanPlan plan(task);
+  const ScanPlan plan = plan_of(task);
   std::array<std::byte, 1> scratch{};
   KernelPlan launch = plan.plan_batch(0, scratch.data());
   return ptx_of(launch.spec, launch.parameters.words().size() + k_range_report_words);
@@ -70,6 +74,27 @@ TEST_CASE("segmented reductions compile for each kind of state, and wait for no 
   CHECK_FALSE(compiles_chained(task));
 }
 
+TEST_CASE("aligned tiles move 16 bytes at a time, and chained ones are fetched ahead", "[nvrtc]") {
+  alignas(16) static std::array<std::byte, 2> memory;
+  ScanTask task = task_of(ScanKind::inclusive, DType::uint8, 1, 1 << 20, 1);
+  task.fold = Fold::max;
+  const int offset = GENERATE(0, 1);
+  task.operands[1].data = task.operands[0].data = memory.data() + offset;
+  const std::string ptx = ptx_of(task);
+  CHECK((ptx.find("ld.global.v4") != std::string::npos) == (offset == 0));
+  CHECK((ptx.find("st.global.v4") != std::string::npos) == (offset == 0));
+  CHECK(ptx.find("prefetch.global") != std::string::npos);
+}
+
+TEST_CASE("a segmented variance of bytes adds four at a time", "[nvrtc]") {
+  ScanTask task = task_of(ScanKind::totals, DType::int8, 1, 1 << 20, 1);
+  task.program.nodes.push_back({NodeKind::cast, DType::float64});
+  task.program.result = 1;
+  task.fold = Fold::var;
+  task.operands.back().dtype = DType::float64;
+  CHECK(ptx_of(task).find("dp4a") != std::string::npos);
+}
+
 TEST_CASE("a scan's scratch memory is under 1% of its input", "[nvrtc]") {
   const DType stored = GENERATE(DType::uint8, DType::float16, DType::int64);
   const int64_t inner = GENERATE(1, 3, 16, 100, 4096);
@@ -77,7 +102,7 @@ TEST_CASE("a scan's scratch memory is under 1% of its input", "[nvrtc]") {
   CAPTURE(info(stored).name, inner);
   ScanTask task = task_of(ScanKind::inclusive, DType::int64, 1, length, inner);
   task.operands[0].dtype = stored;
-  CHECK(ScanPlan(task).scratch_bytes() * 100 <
+  CHECK(plan_of(task).scratch_bytes() * 100 <
         static_cast<uint64_t>(length * inner * item_size(stored)));
 }
 
@@ -89,7 +114,7 @@ TEST_CASE("so is that of a segmented reduction, however wide its state", "[nvrtc
   ScanTask task = task_of(ScanKind::totals, DType::float64, 1, length, inner);
   task.fold = fold;
   task.operands[0].dtype = DType::uint8;
-  CHECK(ScanPlan(task).scratch_bytes() * 100 < static_cast<uint64_t>(length * inner));
+  CHECK(plan_of(task).scratch_bytes() * 100 < static_cast<uint64_t>(length * inner));
 }
 
 TEST_CASE("finding runs compiles for each kind of key", "[nvrtc]") {

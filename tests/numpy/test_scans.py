@@ -82,6 +82,32 @@ def test_columns_whose_rows_start_anywhere(device, rng, columns, dtype):
     into.assert_written(np.maximum.accumulate(x))
 
 
+@pytest.mark.parametrize(
+    ("name", "dtype"), [("max", "int8"), ("min", "uint16"), ("sum", "float16"), ("sum", "float32")]
+)
+def test_alignment_and_ragged_ends(device, rng, name, dtype):
+    """A GPU moves aligned tiles 16 bytes at a time, which must not change a bit of the result."""
+    drift = np.linspace(-100, 100, 100_000) * (1 if name == "max" else -1) + 20
+    x = cast(drift % 256 / 64 if name == "sum" else drift + rng.integers(0, 5, drift.size), dtype)
+    for length in (1, 15, 16, 17, 32_768, 32_769, 65_535, 99_983):
+        wanted = scans.scan(name, device.array(x[:length]), exclusive=True).numpy()
+        expect_scan(name, x[:length], 0, exclusive=True)(wanted)
+        for source, target in ((0, 0), (1, 0), (0, 1)):
+            shifted = device.array(np.roll(x, source))[source : source + length]
+            into = layouts.twin(device, np.zeros(length + 20, dtype))[target : target + length]
+            scans.scan(name, shifted, out=into.device, exclusive=True)
+            into.assert_written(wanted)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_nan_factor_after_zeros(device, shared):
+    """It spoils every step but the first, which does not use it."""
+    a = np.float32(np.nan) if shared else device.array(np.full((3, 9000), np.nan, np.float32))
+    wanted = np.full((3, 9000), np.nan, np.float32)
+    wanted[:, 0] = 0
+    assert_same(scans.linear_scan(a, device.zeros(wanted.shape, "float32")).numpy(), wanted)
+
+
 def check_recurrence(got, a, b, initial, axis, reverse):
     dtype = promote(*(x for x in (a, b, initial) if x is not None))
 

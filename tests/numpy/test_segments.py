@@ -54,6 +54,33 @@ def test_every_reduction(device, rng, name, dtype):
         check_totals(got.numpy(), name, x, offsets, 0, skip_nan=skip_nan, **options)
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "int8", "uint16", "int16"])
+@pytest.mark.parametrize("name", ["sum", "mean", "var", "count_nonzero", "min", "argmax", "argmin"])
+def test_narrow_integers(device, rng, name, dtype):
+    """A GPU folds whole tiles of them in small integers, which the extremes must not overflow."""
+    limits = np.iinfo(dtype)
+    x = samples.any_bits(rng, dtype, 250_000)
+    x[:100_000], x[100_000:170_000] = limits.max, limits.min
+    x[[70_000, 150_000]] = limits.max - 1, limits.min + 1
+    offsets = np.array([0, 32_768, 99_000, 100_000, 169_000, 200_000, 200_003, 200_100, 249_999])
+    got = scans.segmented_reduce(name, device.array(x), device.array(offsets))
+    check_totals(got.numpy(), name, x, offsets, 0)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "int32", "int64"])
+@pytest.mark.parametrize("columns", [1, 5])
+def test_short_and_long_segments_mixed(device, rng, dtype, columns):
+    """On both sides of the length that one of a GPU's threads takes alone."""
+    lengths = rng.choice([1, 7, 16, 32, 64, 128, 300], 3000) + rng.integers(-1, 2, 3000)
+    offsets = np.cumsum(lengths)
+    x = samples.any_bits(rng, dtype, (offsets[-1] + 3) * columns).reshape(-1, columns)
+    before = np.cumulative_sum(x, axis=0, include_initial=True)
+    for skipped in (0, 1):
+        arguments = device.array(x)[skipped:], device.array(offsets), 0
+        wanted = np.diff(before[offsets + skipped], axis=0)
+        assert_same(scans.segmented_reduce("sum", *arguments).numpy(), wanted)
+
+
 @pytest.mark.parametrize("case", range(48))
 def test_views(device, rng, case):
     shape = layouts.random_shape(rng, least_rank=1, most_elements=300_000)
@@ -117,10 +144,11 @@ def test_runs(device, rng, dtype, length):
     starts = np.flatnonzero(np.append(length > 0, differs))
     offsets = np.append(starts, length)
 
-    on_device = device.array(np.repeat(keys, 2))[::2]
     wanted = keys[starts], np.diff(offsets), offsets
-    for got, expected in zip(scans.run_length_encode(on_device), wanted, strict=True):
-        assert_same(got.numpy(), expected)
+    shifted = device.array(np.concatenate([keys[:1], keys]))[1:]
+    for on_device in (device.array(keys), shifted, device.array(np.repeat(keys, 2))[::2]):
+        for got, expected in zip(scans.run_length_encode(on_device), wanted, strict=True):
+            assert_same(got.numpy(), expected)
 
     assert_same(scans.run_length_encode(device.array(keys))[2].numpy(), offsets)
 
@@ -128,3 +156,11 @@ def test_runs(device, rng, dtype, length):
     run_keys, sums = scans.reduce_by_key("sum", device.array(x), on_device, 0)
     assert_same(run_keys.numpy(), keys[starts])
     assert_same(sums.numpy(), np.add.reduceat(x, starts))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int32", "float64"])
+def test_runs_of_one_key(device, dtype):
+    keys = (np.arange(70_001) % 251).astype(dtype)
+    values, _, offsets = scans.run_length_encode(device.array(keys))
+    assert_same(values.numpy(), keys)
+    assert_same(offsets.numpy(), np.arange(keys.size + 1))

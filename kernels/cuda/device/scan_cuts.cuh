@@ -2,17 +2,26 @@
 // results, but every number that is used as an index is checked.
 #pragma once
 
+#include "kernels/cuda/device/prefetch.cuh"
 #include "kernels/cuda/device/range_report.cuh"
 #include "kernels/scalar/scan_steps.hpp"
 
 namespace weft::impl::device {
 
+// The part of a segment that lies in one tile.
+struct Piece {
+  int64_t cut;  // that ends the segment
+  int start;    // rows of the tile
+  int end;
+};
+
 template <class Config, int TileRows>
 struct Cuts {
-  GlobalPtr<const typename Config::Offset> offsets;
+  using Offset = typename Config::Offset;
+
+  GlobalPtr<const Offset> offsets;  // from the last one back, if mirrored
   int64_t stride;
   int64_t count;
-  int64_t mirrored;
   int64_t length;
   int64_t tiles;
   GlobalPtr<int64_t> next_cuts;  // the first beyond each tile's first row, and one more
@@ -20,12 +29,11 @@ struct Cuts {
 
   // -1 for an offset outside the line.
   WEFT_DEVICE_FUNCTION int64_t operator[](int64_t cut) const {
-    const auto offset =
-        static_cast<int64_t>(offsets[(mirrored != 0 ? count - 1 - cut : cut) * stride]);
-    if (offset < 0 || offset > length) {
+    const auto offset = static_cast<int64_t>(*address_of(cut));
+    if (static_cast<uint64_t>(offset) > static_cast<uint64_t>(length)) {
       return -1;
     }
-    return mirrored != 0 ? length - offset : offset;
+    return Config::k_is_mirrored != 0 ? length - offset : offset;
   }
 
   // Where the segment that a cut ends starts.
@@ -40,23 +48,53 @@ struct Cuts {
     }
   }
 
-  // Calls visit(cut, rows) for the cuts from `low` up to `high`, which come after 1 to TileRows of
-  // the rows from `first_row` on. Of equal cuts, all but the first may be left out. The work is
-  // shared among `lanes`.
+  // Calls visit(piece) for the pieces of the tile at `first_row`, whose cuts are those from `low`
+  // up to `high`. Empty ones but the last may be left out. The work is shared among `lanes`.
   template <class Visit>
-  WEFT_DEVICE_FUNCTION void each_in_tile(int64_t first_row, int64_t low, int64_t high, int lane,
-                                         int lanes, const Visit& visit) const {
-    // With many empty segments it is quicker to ask of each row whether a cut follows it.
-    const bool by_rows = high - low > 4 * TileRows;
-    const int steps = by_rows ? TileRows : static_cast<int>(high > low ? high - low : 0);
-    for (int step = lane; step < steps; step += lanes) {
-      const int64_t cut =
-          by_rows ? scalar::first_after(*this, first_row + step, low, high) : low + step;
-      const int64_t rows = cut < high ? (*this)[cut] - first_row : 0;
-      if (by_rows ? rows == step + 1 : rows > 0 && rows <= TileRows) {
-        visit(cut, static_cast<int>(rows));
+  WEFT_DEVICE_FUNCTION void each_piece(int64_t first_row, int64_t low, int64_t high, int lane,
+                                       int lanes, const Visit& visit) const {
+    // Good offsets are near the tile, so their low bits are enough.
+    const auto row_at = [&](const Offset* offset) {
+      return static_cast<unsigned>((Config::k_is_mirrored != 0 ? length - *offset : *offset) -
+                                   first_row);
+    };
+    const bool by_rows = is_crowded(low, high);
+    const int steps = by_rows ? TileRows : static_cast<int>(high - low);
+#pragma unroll 1
+    for (int step = lane; step <= steps; step += lanes) {
+      const bool is_last = step == steps;
+      int64_t cut = low + step;
+      if (by_rows) {
+        cut = is_last ? high
+                      : least(scalar::first_after(*this, first_row + step, low, high), high - 1);
+      }
+      const Offset* offset = address_of(cut);
+      const unsigned start = cut > low ? row_at(offset - stride) : 0;
+      const unsigned end = is_last ? TileRows : row_at(offset);
+      if (end <= TileRows && (!by_rows || is_last || end == step + 1)) {
+        visit(Piece{cut, static_cast<int>(least(start, end)), static_cast<int>(end)});
       }
     }
+  }
+
+  // Brings into the cache what a block's each_piece() will read.
+  WEFT_DEVICE_FUNCTION void prefetch_tile(int64_t low, int64_t high) const {
+    constexpr int k_step = 64 / sizeof(Offset);
+    const int steps = is_crowded(low, high) ? 0 : static_cast<int>(high - low);
+#pragma unroll 1
+    for (int step = threadIdx.x * k_step; step < steps; step += k_block_size * k_step) {
+      prefetch(address_of(low + step));
+    }
+  }
+
+ private:
+  // With many empty segments it is quicker to ask of each row whether a cut follows it.
+  static WEFT_DEVICE_FUNCTION bool is_crowded(int64_t low, int64_t high) {
+    return high - low > 4 * TileRows;
+  }
+
+  WEFT_DEVICE_FUNCTION const Offset* address_of(int64_t cut) const {
+    return offsets.get() + (cut * stride);
   }
 };
 

@@ -7,47 +7,10 @@
 // which start before it, and no chain of waits is longer than the tree is deep.
 #pragma once
 
-#include "kernels/cuda/device/walk.cuh"
-#include "kernels/scalar/scan_steps.hpp"
+#include "kernels/cuda/device/prefetch.cuh"
+#include "kernels/cuda/device/warp_scan.cuh"
 
 namespace weft::impl::device {
-
-inline constexpr int k_warp_threads = 32;
-
-template <class State>
-inline constexpr int k_state_words = (sizeof(State) + 3) / 4;
-
-template <class State, class Shuffle>
-WEFT_DEVICE_FUNCTION State shuffle_state(State state, const Shuffle& shuffle) {
-  uint32_t words[k_state_words<State>] = {};
-  memcpy(words, &state, sizeof(State));
-#pragma unroll
-  for (uint32_t& word : words) {
-    word = shuffle(word);
-  }
-  memcpy(&state, words, sizeof(State));
-  return state;
-}
-
-template <class State>
-WEFT_DEVICE_FUNCTION State from_thread_below(State state, int distance) {
-  return shuffle_state(state, [&](uint32_t word) { return __shfl_up_sync(~0U, word, distance); });
-}
-
-// The inclusive scan of a warp whose threads are rows of `Columns`. It reaches back no further than
-// the warp's thread `first`.
-template <class Fold, int Columns>
-WEFT_DEVICE_FUNCTION typename Fold::State scan_warp(typename Fold::State state, int first) {
-  const int reach = static_cast<int>(threadIdx.x % k_warp_threads) - first;
-#pragma unroll
-  for (int distance = Columns; distance < k_warp_threads; distance *= 2) {
-    const auto earlier = from_thread_below(state, distance);
-    if (distance <= reach) {
-      state = Fold::merge(earlier, state);
-    }
-  }
-  return state;
-}
 
 template <class Config, class Fold>
 struct LookBack {
@@ -143,6 +106,20 @@ struct LookBack {
     const int last_of_column = k_warp_threads - k_columns + (thread % k_columns);
     return shuffle_state(scan_warp<Fold, k_columns>(state, 0),
                          [&](uint32_t word) { return __shfl_sync(~0U, word, last_of_column); });
+  }
+
+  // The words were cleared long ago, and have left the cache. A block asks for those of a tile
+  // and its ancestors.
+  WEFT_DEVICE_FUNCTION void prefetch_slots(int group, int tile) const {
+    if (const int level = threadIdx.x / k_columns; level < levels) {
+      const int node = tile >> (level * k_bits);
+      if (first_nodes[level] + node < nodes) {
+#pragma unroll
+        for (int word = 0; word < k_words; ++word) {
+          prefetch(slot_of(group, level, node) + (word * k_columns));
+        }
+      }
+    }
   }
 
   // The first word of the thread's column.

@@ -1,9 +1,10 @@
-// Segmented reductions. A tile holds the one input's own bits, and states exist only for whole
-// lanes, so a wide state does not make tiles short. Each cut is then finished by one thread, from
-// what precedes its lane and the items of that lane before it. A segment that began in an earlier
-// tile is left to the last pass, so no block waits for another.
+// Segmented reductions. A tile holds the one input's own bits, and its cuts part it into pieces.
+// One thread folds a piece that is no longer than a lane, and the lanes fold longer ones together.
+// A segment of several pieces is left to the last pass, so no block waits for another.
 #pragma once
 
+#include "kernels/cuda/device/piece_folds.cuh"
+#include "kernels/cuda/device/scan_lanes.cuh"
 #include "kernels/cuda/device/scan_tiles.cuh"
 #include "kernels/cuda/device/tile_totals.cuh"
 
@@ -14,16 +15,27 @@ struct SegmentTotals {
   using Fold = typename Config::Fold;
   using State = typename Fold::State;
   using Cell = typename scalar::UnsignedOfSize<Config::k_cell_size>::Type;
-  using Tiles = ScanTiles<Config, Fold, Cell>;
+  using InTile = PieceFold<Fold, typename Config::Value>;
+  using Partial = typename InTile::State;
+  using Shape = TileShape<Config>;
+  using Tiles = ScanTiles<Config>;
   using Tile = typename Tiles::Tile;
-  using Shared = typename Tiles::Shared;
   using Place = typename Tiles::Place;
   static constexpr int k_output = 1;
   static constexpr int k_items = Config::k_items;
   static constexpr int k_batch = k_items < 8 ? k_items : 8;
+  static constexpr int k_no_head = 255;
 
   TileTotals<Fold> totals;  // for the columns of this launch's groups; none if there is one tile
   Tiles tiles;
+
+  // At most one long piece starts in a lane, at its head, and at most one ends there.
+  struct Shared {
+    TileCells<Config, Cell> cells;
+    LaneScan<Config, InTile> lanes;
+    Piece ending[Shape::k_lanes];  // `end` is 0 for none
+    uint8_t heads[Shape::k_lanes];
+  };
 
   WEFT_DEVICE_FUNCTION void prepare() const {
     tiles.inspect_cuts(tiles.column_count, [&](int64_t column, int64_t segment) {
@@ -34,47 +46,33 @@ struct SegmentTotals {
 
   WEFT_DEVICE_FUNCTION void run() const {
     __shared__ Shared shared;
-    __shared__ State before_lanes[Tiles::k_lanes][Tiles::k_columns];
-    Tile tile = tiles.locate_tile();
-    tiles.load(tile, shared, [&](Place place) {
+    const Tile tile = tiles.locate_tile();
+    const auto read = [&](Place place) {
       return static_cast<Cell>(load_element<sizeof(Cell)>(tiles.operands.data[0], place.of[0]));
+    };
+    tiles.load(tile, shared.cells, read, [&] {
+      tiles.cuts.prefetch_tile(tile.first_cut, tile.end_cut);
+      if (threadIdx.x < Shape::k_lanes) {
+        shared.ending[threadIdx.x].end = 0;
+        shared.heads[threadIdx.x] = k_no_head;
+      }
     });
 
-    const uint32_t heads = shared.heads[Tiles::own_lane()];
-    const int last_head = heads != 0 ? 31 - __clz(heads) : 0;
-    const State total = fold_items(tile, shared, Tiles::own_lane(), last_head, k_items);
-    const typename Tiles::Prefix in_tile = Tiles::scan_lanes(total, heads != 0, shared);
-    const int64_t slot =
-        (tile.number * totals.columns) + (tile.group * Tiles::k_columns) + Tiles::own_column();
-    if (tiles.cuts.tiles > 1 && Tiles::own_lane() == Tiles::k_lanes - 1) {
-      totals.levels[0][slot] = heads != 0 ? total : Fold::merge(in_tile.state, total);
-    }
-    if (tile.first_cut >= tile.end_cut) {
-      return;
-    }
-    before_lanes[Tiles::own_lane()][Tiles::own_column()] = in_tile.state;
-    __syncthreads();
-
-    const auto end_segment = [&](int64_t cut, int end) {
-      const int64_t count = cut > 0 ? tile.first_row + end - tiles.cuts[cut - 1] : 0;
-      if (count <= 0 || !tile.has_column) {
-        return;
-      }
-      const int lane = (end - 1) / k_items;
-      const int stop = end - (lane * k_items);
-      const auto first = static_cast<int>(stop - least<int64_t>(count, stop));
-      State state = fold_items(tile, shared, lane, first, stop);
-      if (count > stop) {
-        state = Fold::merge(before_lanes[lane][Tiles::own_column()], state);
-      }
-      if (count <= end) {
-        store(tile.column, cut - 1, Fold::finish(state, {count, tiles.correction}));
-      } else if (tile.number > 0 && cut == tile.first_cut) {
-        totals.heads[slot] = state;
+    int has_long = 0;
+    const auto take_piece = [&](Piece piece) {
+      if (piece.end - piece.start <= k_items) {
+        deliver(tile, piece, fold_rows(shared, piece.start, piece.end));
+      } else if (Shape::own_column() == 0) {
+        shared.heads[piece.start / k_items] = piece.start % k_items;
+        shared.ending[(piece.end - 1) / k_items] = piece;
+        has_long = 1;
       }
     };
-    tiles.cuts.each_in_tile(tile.first_row, tile.first_cut, tile.end_cut, Tiles::own_lane(),
-                            Tiles::k_lanes, end_segment);
+    tiles.cuts.each_piece(tile.first_row, tile.first_cut, tile.end_cut, Shape::own_lane(),
+                          Shape::k_lanes, take_piece);
+    if (__syncthreads_or(has_long) != 0) {
+      fold_long_pieces(tile, shared);
+    }
   }
 
   WEFT_DEVICE_FUNCTION void build_lower() const { build(1, tiles.cuts.tiles / totals.k_radix); }
@@ -99,34 +97,87 @@ struct SegmentTotals {
     }
     const int64_t cut = tiles.cuts.next_cuts[tile];
     const int64_t start = tiles.cuts.before(cut);
-    if (cut == 0 || cut >= tiles.cuts.next_cuts[tile + 1] || start >= tile * Tiles::k_tile_rows) {
+    if (cut == 0 || cut >= tiles.cuts.next_cuts[tile + 1] || start >= tile * Shape::k_rows) {
       return;
     }
-    const State state = Fold::merge(totals.merge_tiles(start / Tiles::k_tile_rows, tile, place),
+    const State state = Fold::merge(totals.merge_tiles(start / Shape::k_rows, tile, place),
                                     totals.heads[Tiles::grid_thread()]);
     store(tiles.columns.at(column), cut - 1,
           Fold::finish(state, {tiles.cuts[cut] - start, tiles.correction}));
   }
 
-  // The state of a lane's items from `first` up to `stop`.
-  WEFT_DEVICE_FUNCTION State fold_items(const Tile& tile, Shared& shared, int lane, int first,
-                                        int stop) const {
-    const uint32_t present = (~0U >> (32 - (stop - first))) << first;
-    State state = Fold::identity();
+ private:
+  // One sweep of a lane's whole batches serves the piece that ends in it and the one that starts.
+  WEFT_DEVICE_FUNCTION void fold_long_pieces(const Tile& tile, Shared& shared) const {
+    const int first = Shape::own_lane() * k_items;
+    const int head = first + shared.heads[Shape::own_lane()];
+    const bool has_head = head != first + k_no_head;
+    const int head_batch = head & -k_batch;
+    const int end = shared.ending[Shape::own_lane()].end;
+    const int end_batch = (end - 1) & -k_batch;
+
+    Partial total = InTile::identity();
+    Partial ended = InTile::identity();
 #pragma unroll 1
-    for (int item = first / k_batch * k_batch; item < stop; item += k_batch) {
-      typename Config::Value values[k_batch];
-      int64_t positions[k_batch];
-#pragma unroll
-      for (int i = 0; i < k_batch; ++i) {
-        const uint64_t element = shared.at(lane, item + i);
-        values[i] = Config::apply(&element, tiles.operands.uniforms);
-        positions[i] = tile.first_row + (lane * k_items) + item + i;
-      }
-      state =
-          Fold::merge(state, scalar::lift_batch<Fold, k_batch>(values, positions, present >> item));
+    for (int item = 0; item < k_items; item += k_batch) {
+      const int row = first + item;
+      ended = row == end_batch ? total : ended;
+      total = InTile::merge(total, fold_batch(shared, row, ~0U));
+      total = row == head_batch ? InTile::identity() : total;
+    }
+    if (has_head) {
+      total = InTile::merge(fold_batch(shared, head_batch, ~0U << (head % k_batch)), total);
+    }
+    const Partial before = shared.lanes.scan(total, has_head).state;
+    if (end > 0) {
+      const Partial last = fold_batch(shared, end_batch, ~(~0U << (end - end_batch)));
+      deliver(tile, shared.ending[Shape::own_lane()],
+              InTile::merge(before, InTile::merge(ended, last)));
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION Partial fold_rows(Shared& shared, int first, int end) const {
+    Partial state = InTile::identity();
+    uint32_t from_first = ~0U << (first % k_batch);
+#pragma unroll 1
+    for (int row = first & -k_batch; row < end; row += k_batch, from_first = ~0U) {
+      const uint32_t present = from_first & ~(~0U << least(end - row, k_batch));
+      state = InTile::merge(state, fold_batch(shared, row, present));
     }
     return state;
+  }
+
+  // Row `row + i` counts if bit i of `present` is set.
+  WEFT_DEVICE_FUNCTION Partial fold_batch(Shared& shared, int row, uint32_t present) const {
+    Cell cells[k_batch];
+    shared.cells.read(row, cells);
+    typename Config::Value values[k_batch];
+    int64_t rows[k_batch];
+#pragma unroll
+    for (int i = 0; i < k_batch; ++i) {
+      const uint64_t element = cells[i];
+      values[i] = Config::apply(&element, tiles.operands.uniforms);
+      rows[i] = static_cast<uint16_t>(row + i);
+    }
+    return scalar::lift_batch<InTile, k_batch>(values, rows, present);
+  }
+
+  // Stores a whole segment's result, or leaves the state of a part of one for finish().
+  WEFT_DEVICE_FUNCTION void deliver(const Tile& tile, Piece piece, Partial partial) const {
+    const int count = piece.end - piece.start;
+    const bool is_last = piece.cut == tile.end_cut;
+    const bool is_continued = piece.start == 0 && tiles.cuts.before(piece.cut) < tile.first_row;
+    if (!is_continued && !is_last) {
+      if (piece.cut > 0 && count > 0 && tile.has_column) {
+        const State state = InTile::widen(partial, count, tile.first_row);
+        store(tile.column, piece.cut - 1, Fold::finish(state, {count, tiles.correction}));
+      }
+    } else if (tiles.cuts.tiles > 1) {
+      const int64_t slot =
+          (tile.number * totals.columns) + (tile.group * Shape::k_columns) + Shape::own_column();
+      (is_last ? totals.levels[0] : totals.heads)[slot] =
+          count > 0 ? InTile::widen(partial, count, tile.first_row) : Fold::identity();
+    }
   }
 
   WEFT_DEVICE_FUNCTION void store(Place column, int64_t segment,

@@ -5,14 +5,17 @@ namespace {
 
 constexpr KernelTemplate k_runs{"runs", "Runs", {"count", "write"}};
 constexpr int k_block_warps = k_block_size / 32;
+constexpr int k_packet_bytes = 16;
 
 }  // namespace
 
 KernelPlan plan_runs(const RunsTask& task) {
+  const bool is_packed =
+      task.stride == 1 && reinterpret_cast<uintptr_t>(task.keys.data) % k_packet_bytes == 0;
   KernelPlan plan{{&k_runs, true}, Parameters(true)};
   plan.spec.settings = {{"tile", RunsTask::k_tile},
                         {"note_bytes", RunsTask::k_note_bytes},
-                        {"is_dense", task.stride == 1 ? 1 : 0},
+                        {"is_packed", is_packed ? 1 : 0},
                         {"is_bool", task.keys.dtype == DType::boolean ? 1 : 0}};
   plan.spec.types = {{"Key", task.keys.dtype}};
   plan.parameters.add_address(task.keys.data);
@@ -22,11 +25,7 @@ KernelPlan plan_runs(const RunsTask& task) {
   plan.parameters.add_address(task.notes);
   plan.parameters.add_address(task.offsets);
   plan.parameters.add_address(task.run_keys);
-  if (task.offsets == nullptr) {
-    plan.blocks[0] = task.tile_count();
-  } else {
-    plan.blocks[1] = ceil_divide(task.tile_count(), k_block_warps);
-  }
+  plan.blocks[task.offsets == nullptr ? 0 : 1] = ceil_divide(task.tile_count(), k_block_warps);
   return plan;
 }
 

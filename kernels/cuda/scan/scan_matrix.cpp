@@ -1,0 +1,118 @@
+#include "kernels/cuda/scan/scan_matrix.hpp"
+
+#include <algorithm>
+
+#include "kernels/cuda/plan_sizes.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+int state_size_of(const ScanTask& task) {
+  const DType dtype = task.program.result_dtype();
+  return task.kind == ScanKind::linear ? 2 * item_size(dtype)
+                                       : fold_state_size(task.fold, dtype, task.skip_nan);
+}
+
+// A kernel has one program. That of a linear scan gives the factor or the initial value instead of
+// the term if the first or second input after the operands is set, which the compiler can see.
+Program program_of(const ScanTask& task) {
+  Program program = task.program;
+  const auto offer = [&](int node, int selector) {
+    const auto test = static_cast<uint16_t>(program.nodes.size());
+    program.nodes.push_back({.kind = NodeKind::input,
+                             .dtype = DType::boolean,
+                             .bits = static_cast<uint64_t>(task.input_count() + selector)});
+    program.nodes.push_back(
+        {.kind = NodeKind::select,
+         .dtype = program.result_dtype(),
+         .arguments = {test, static_cast<uint16_t>(node), static_cast<uint16_t>(program.result)}});
+    program.result = test + 1;
+  };
+  if (task.kind == ScanKind::linear) {
+    offer(task.factor_node, 0);
+  }
+  if (task.initial_node) {
+    offer(*task.initial_node, 1);
+  }
+  return program;
+}
+
+// Lines that share offsets are all columns, so that a tile has one set of cuts.
+int first_column_axis(const ScanTask& task) {
+  return task.offsets || task.lines.size() == 1 ? 0 : task.first_inner_axis();
+}
+
+// The lines before the first column axis, end to end.
+IterationSpace rows_of(const ScanTask& task) {
+  IterationSpace rows = task.lines.axes(0, first_column_axis(task));
+  bool continues = rows.rank() > 0;
+  for (int operand = 0; operand < task.steps.size(); ++operand) {
+    continues = continues && rows.strides[operand].back() == task.steps[operand] * task.length;
+    rows.strides[operand].push_back(task.steps[operand]);
+  }
+  rows.shape.push_back(task.length);
+  if (continues) {
+    rows.shape.back() *= rows.shape[rows.rank() - 2];
+    rows.erase_axis(rows.rank() - 2);
+  }
+  return rows;
+}
+
+}  // namespace
+
+ScanMatrix::ScanMatrix(const ScanTask& scan)
+    : task(scan),
+      program(program_of(scan)),
+      rows(rows_of(scan)),
+      columns(scan.lines.axes(first_column_axis(scan), scan.lines.rank())),
+      has_one_factor(is_linear() && find_one_factor()),
+      state_size(state_size_of(scan)),
+      cell_size(choose_cell_size()) {}
+
+bool ScanMatrix::varies(int operand) const {
+  return std::ranges::any_of(rows.strides[operand], [](int64_t stride) { return stride != 0; });
+}
+
+bool ScanMatrix::rounds() const {
+  return is_float(program.result_dtype()) && task.fold != Fold::min && task.fold != Fold::max;
+}
+
+// Narrower cells make longer tiles. Those round differently, which a destination must not cause.
+DType ScanMatrix::kept_dtype() const {
+  const DType value = program.result_dtype();
+  const DType output = task.operands.back().dtype;
+  const bool keeps_output = !is_linear() && item_size(output) <= item_size(value) &&
+                            (!rounds() || output == task.operands[0].dtype);
+  return keeps_output ? output : value;
+}
+
+std::optional<int> ScanMatrix::plain_input() const {
+  if (!is_linear()) {
+    return 0;
+  }
+  const Node& term = task.program.nodes[task.program.result];
+  return has_one_factor && term.kind == NodeKind::input ? std::optional(static_cast<int>(term.bits))
+                                                        : std::nullopt;
+}
+
+bool ScanMatrix::find_one_factor() const {
+  SmallVector<bool, 32> changes;
+  for (const Node& node : task.program.nodes) {
+    changes.push_back(node.kind == NodeKind::input
+                          ? varies(static_cast<int>(node.bits))
+                          : std::any_of(node.arguments.begin(),
+                                        node.arguments.begin() + node.argument_count(),
+                                        [&](int argument) { return changes[argument]; }));
+  }
+  return !changes[task.factor_node];
+}
+
+int ScanMatrix::choose_cell_size() const {
+  if (is_linear()) {
+    return has_one_factor ? state_size / 2 : state_size;
+  }
+  const int input_size = item_size(task.operands[0].dtype);
+  return is_totals() ? input_size : std::max(input_size, item_size(kept_dtype()));
+}
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,38 @@
+// A ScanTask as the matrix of kernels/cuda/device/scan_cells.cuh, and what its elements are like.
+#pragma once
+
+#include "kernels/common/scan_tasks.hpp"
+
+namespace weft::impl::cuda {
+
+struct ScanMatrix {
+  // The task must outlive it.
+  explicit ScanMatrix(const ScanTask& scan);
+
+  [[nodiscard]] bool is_totals() const { return task.kind == ScanKind::totals; }
+  [[nodiscard]] bool is_linear() const { return task.kind == ScanKind::linear; }
+  // Whether a column is several lines.
+  [[nodiscard]] bool has_lines() const { return rows.size() > task.length; }
+  // Whether an operand changes down a column.
+  [[nodiscard]] bool varies(int operand) const;
+  // Whether the result of merging depends on the grouping.
+  [[nodiscard]] bool rounds() const;
+  // The dtype of a scan's results in their cells.
+  [[nodiscard]] DType kept_dtype() const;
+  // The input whose bits are the cells, unless they are computed.
+  [[nodiscard]] std::optional<int> plain_input() const;
+
+  const ScanTask& task;
+  Program program;
+  IterationSpace rows;
+  IterationSpace columns;
+  bool has_one_factor;  // of a linear scan, all down each column
+  int state_size;
+  int cell_size;
+
+ private:
+  [[nodiscard]] bool find_one_factor() const;
+  [[nodiscard]] int choose_cell_size() const;
+};
+
+}  // namespace weft::impl::cuda
