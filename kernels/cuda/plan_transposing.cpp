@@ -18,6 +18,8 @@ constexpr int k_least_side = 32;
 constexpr int64_t k_least_flat_columns = 1024;
 // A skewed tile reads more, and a row may take one more tile.
 constexpr int64_t k_least_skewed_columns = 256;
+// The top and bottom tiles of a matrix gain nothing from shifted words.
+constexpr int64_t k_least_shifted_rows = 512;
 // The first-level cache turns matrices of up to this size better than tiles that are mostly empty.
 constexpr int64_t k_small_matrix_bytes = 2048;
 
@@ -50,6 +52,7 @@ class Tiling {
                           {"tile_columns", tile_columns_},
                           {"width", width_},
                           {"grain", grain_},
+                          {"shifts_grains", shifts_grains_ ? 1 : 0},
                           {"skew", skew_},
                           {"outer_rank", outer_rank()},
                           {"turned_size", turned_size_}};
@@ -93,13 +96,14 @@ class Tiling {
     return ((bits | (axis ? strides[*axis] : 0)) & (count - 1)) == 0;
   }
 
-  // Whether a turned input is whole words: down each column, or else across columns that abut.
+  [[nodiscard]] bool is_dense_down(int input) const {
+    return size_of(input) == turned_size_ && space_.strides[input][outer_rank()] == 1;
+  }
+
+  // Whether such an input is whole words: down each column, or else across columns that abut.
   [[nodiscard]] bool has_words(int input) const {
     const int count = k_word_bytes / turned_size_;
     const Dims& strides = space_.strides[input];
-    if (size_of(input) != turned_size_ || strides[outer_rank()] != 1) {
-      return false;
-    }
     return (rows() % count == 0 && is_aligned(input, count, outer_rank() + 1)) ||
            (is_flat() && strides.back() == rows() && columns() % count == 0 &&
             is_aligned(input, count, {}));
@@ -121,11 +125,14 @@ class Tiling {
       return;
     }
     width_ = width;
-    bool all_have_words = turned_size_ < k_word_bytes;
+    bool all_are_dense = turned_size_ < k_word_bytes;
+    bool all_have_words = all_are_dense;
     for (int input = 0; input < output; ++input) {
-      all_have_words = all_have_words && (!is_turned(input) || has_words(input));
+      all_are_dense = all_are_dense && (!is_turned(input) || is_dense_down(input));
+      all_have_words = all_have_words && all_are_dense && (!is_turned(input) || has_words(input));
     }
-    grain_ = all_have_words ? k_word_bytes / turned_size_ : 1;
+    shifts_grains_ = all_are_dense && !all_have_words && rows() >= k_least_shifted_rows;
+    grain_ = all_have_words || shifts_grains_ ? k_word_bytes / turned_size_ : 1;
   }
 
   // A thread holds its share of every input's tile in registers.
@@ -161,6 +168,7 @@ class Tiling {
   int turned_size_ = 1;
   int width_ = 1;
   int grain_ = 1;
+  bool shifts_grains_ = false;
   int skew_ = 0;
   int tile_rows_ = 0;
   int tile_columns_ = 0;

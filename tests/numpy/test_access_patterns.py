@@ -34,6 +34,17 @@ def test_transposed_copies(device, rng, rows, columns, dtype):
         into.assert_written(x.host)
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "int16"])
+@pytest.mark.parametrize(("rows", "columns"), [(513, 300), (515, 64), (643, 259), (644, 257)])
+def test_narrow_columns_that_start_anywhere(device, rng, rows, columns, dtype):
+    """Tiles between the top and the bottom one read whole words, and shift them."""
+    x = placed(device, rng, dtype, (2, columns, rows), 1).transpose((0, 2, 1))
+    into = placed(device, rng, dtype, (2, rows, columns), 0)
+    into.device.assign(x.device)
+    into.assert_written(x.host)
+    assert_same(weft.apply("add", x.device, into.device).numpy(), x.host + x.host)
+
+
 @pytest.mark.parametrize("shape", [(3, 2052), (2, 1027), (140, 300)], ids=str)
 @pytest.mark.parametrize(
     ("first", "second", "result"),

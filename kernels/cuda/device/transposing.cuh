@@ -2,6 +2,7 @@
 // reads those inputs in their own order, and turns them in shared memory.
 //
 // Narrow elements are read Config::k_grain at a time, and written in packets of Config::k_width.
+// With Config::k_shifts_grains, an input's columns start anywhere, and a grain spans two words.
 // If the output's rows start anywhere, each row of a tile is moved left to a multiple of
 // Config::k_skew elements in memory, since two blocks that write parts of one sector are slow.
 #pragma once
@@ -141,21 +142,45 @@ struct Transposing {
   template <class In>
   WEFT_DEVICE_FUNCTION void read(const Tile& tile, Held& held) const {
     const Address data = operands.data[In::k_number];
-    if constexpr (In::k_reading == Reading::transposed) {
-#pragma unroll
-      for (int pass = 0; pass < k_reads; ++pass) {
-        const Place place = grain_place(pass);
-        const Address first = data + (int64_t{offset(tile, In::k_number, place)} * In::k_size);
-        held.grains[pass] = is_in_tile(pass, place) && holds(tile, place)
-                                ? load_element<In::k_size * k_grain>(first, 0)
-                                : 0;
-      }
-    } else {
+    if constexpr (In::k_reading != Reading::transposed) {
       fill_packets<In>(tile, held, [&](Place place) -> uint64_t {
         return holds(tile, place)
                    ? load_element<In::k_size>(data, offset(tile, In::k_number, place))
                    : 0;
       });
+    } else if constexpr (Config::k_shifts_grains == 0) {
+      fill_grains<In>(tile, held, [](Address first, Place /*place*/) {
+        return load_element<In::k_size * k_grain>(first, 0);
+      });
+    } else if (tile.top > 0 && tile.top + k_rows + k_grain <= static_cast<Index>(rows)) {
+      // The words also cover elements on either side, which must be the column's own.
+      fill_grains<In>(tile, held, [](Address first, Place /*place*/) {
+        const auto shift = static_cast<uint32_t>(reinterpret_cast<uint64_t>(first.get()) % 4);
+        const Address word = first - shift;
+        return __funnelshift_r(load_element<4>(word, 0), load_element<4>(word, 1), 8 * shift);
+      });
+    } else {
+      fill_grains<In>(tile, held, [&](Address first, Place place) {
+        const auto last = static_cast<int>(least<Index>(rows - 1 - tile.top, k_rows)) - place.row;
+        uint32_t word;
+#pragma unroll
+        for (int i = 0; i < k_grain; ++i) {
+          PacketForm<In::k_size, k_grain>::set(&word, i,
+                                               load_element<In::k_size>(first, least(i, last)));
+        }
+        return word;
+      });
+    }
+  }
+
+  template <class In, class Load>
+  WEFT_DEVICE_FUNCTION void fill_grains(const Tile& tile, Held& held, const Load& load) const {
+#pragma unroll
+    for (int pass = 0; pass < k_reads; ++pass) {
+      const Place place = grain_place(pass);
+      const Address first =
+          operands.data[In::k_number] + (int64_t{offset(tile, In::k_number, place)} * In::k_size);
+      held.grains[pass] = is_in_tile(pass, place) && holds(tile, place) ? load(first, place) : 0;
     }
   }
 
