@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstring>
 
@@ -15,6 +16,7 @@
 
 #include <hwy/highway.h>
 
+#include "kernels/cpu/vector_domains.hpp"
 #include "kernels/cpu/vector_powers.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -95,14 +97,17 @@ struct Loop {
   // Stores the trusted lanes of `value`, and the scalar function's results for the others.
   static HWY_NOINLINE void store_mended(typename Forms::Vector value, typename Forms::Mask trusted,
                                         T* out, const T* a, const T* b) {
-    std::array<T, k_lanes<Work> > values;
-    std::array<uint8_t, 8> trusted_bits{};
-    store(value, values.data());
-    hn::StoreMaskBits(Forms::k_tag, trusted, trusted_bits.data());
-    for (size_t lane = 0; lane < values.size(); ++lane) {
-      const bool is_trusted = ((trusted_bits[lane / 8] >> (lane % 8)) & 1) != 0;
-      out[lane] = is_trusted ? values[lane] : OpTag<Value>::apply(a[lane], b[lane]);
+    const auto is_nan = gives_nan<Value>(Forms::k_tag, load(a), load(b));
+    std::array<T, k_lanes<Work> > values;  // `out` may be an operand
+    store(hn::IfThenElse(is_nan, Forms::all(Forms::Limits::quiet_NaN()), value), values.data());
+    uint64_t doubted = 0;
+    hn::StoreMaskBits(Forms::k_tag, hn::Not(hn::Or(trusted, is_nan)),
+                      reinterpret_cast<uint8_t*>(&doubted));
+    for (; doubted != 0; doubted &= doubted - 1) {
+      const int lane = std::countr_zero(doubted);
+      values[lane] = OpTag<Value>::apply(a[lane], b[lane]);
     }
+    std::ranges::copy(values, out);
   }
 
   static HWY_INLINE void store_checked(typename Forms::Attempt result, T* out, const T* a,
