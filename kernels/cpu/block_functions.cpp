@@ -91,6 +91,16 @@ struct OfTruths {
   }
 };
 
+// For a negative x, x >> n is ~(~x >> n). Narrow integers are vectorised only in that form.
+struct ShiftRightUnsigned {
+  template <class T>
+  static HWY_INLINE T apply(T x, T count) {
+    using Word = scalar::Bits<T>;
+    const auto flips = static_cast<Word>(x >> (scalar::k_bit_count<T> - 1));
+    return static_cast<T>(scalar::bitwise_right_shift<Word>(x ^ flips, count) ^ flips);
+  }
+};
+
 struct CastToBool {
   template <class From>
   static WEFT_HOST_DEVICE uint8_t apply(From x, From /*unused*/) {
@@ -101,7 +111,10 @@ struct CastToBool {
 template <class Tag>
 BlockFunction op_loop(DType dtype) {
   return visit_dtype(dtype, []<class Element>(Element) -> BlockFunction {
-    if constexpr (computes_in(Tag::k_op, Element::k_dtype)) {
+    if constexpr (Tag::k_op == Op::bitwise_right_shift &&
+                  (Element::k_dtype == DType::int8 || Element::k_dtype == DType::int16)) {
+      return map_block<ShiftRightUnsigned, typename Element::Type>;
+    } else if constexpr (computes_in(Tag::k_op, Element::k_dtype)) {
       return map_block<Tag, typename Element::Type>;
     } else if constexpr (info(Tag::k_op).rule == DTypeRule::logical &&
                          is_integer(Element::k_dtype)) {

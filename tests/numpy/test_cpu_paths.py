@@ -43,6 +43,14 @@ def test_quotients_by_a_scalar_that_are_nearly_whole(device, rng, dtype):
         assert_same(got.numpy(), a // divisor, (a, divisor))
 
 
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "int16", "uint16"])
+def test_narrow_right_shifts_by_every_count(device, rng, dtype):
+    x = np.concatenate([samples.edges(dtype), samples.any_bits(rng, dtype, 100)])
+    a, b = np.meshgrid(x, np.arange(-130, 300).astype(dtype), indexing="ij")
+    got = weft.apply("bitwise_right_shift", device.array(a), device.array(b))
+    assert_same(got.numpy(), reference.apply("bitwise_right_shift", a, b), (a, b))
+
+
 @pytest.mark.parametrize("dtype", ["bool", "int8", "uint16", "int32", "int64"])
 def test_logic_on_raw_values(device, rng, dtype):
     """Bools may be any bytes."""
