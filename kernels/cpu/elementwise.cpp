@@ -62,6 +62,11 @@ int64_t traffic_of(const ElementwiseTask& task) {
   return total;
 }
 
+bool is_one_loop(const Program& program) {
+  return std::ranges::count_if(program.nodes,
+                               [](const Node& node) { return node.argument_count() > 0; }) <= 1;
+}
+
 // The lines of an output that is also an input are in the cache already. And short rows would leave
 // too many lines half written, each of which holds up the stores behind it.
 bool suits_streaming(const ElementwiseTask& task) {
@@ -97,7 +102,8 @@ void execute(const ElementwiseTask& task) {
   if (!is_turned && try_strided_arithmetic(task)) {
     return;
   }
-  const bool is_uncached = outgrows_caches(traffic_of(task));
+  const bool stays_plain = !is_turned && is_one_loop(task.program) && favours_plain_loops();
+  const bool is_uncached = !stays_plain && outgrows_caches(traffic_of(task));
   const Writing writing =
       is_uncached && suits_streaming(task) ? Writing::streamed : Writing::direct;
   if (!is_turned) {
