@@ -78,7 +78,7 @@ std::string config_source(const KernelSpec& spec) {
     source += text_of("  using Value = ", info(program.result_dtype()).cpp_name, ";\n",
                       inputs_source(spec), program_source(program));
   }
-  if (spec.fold) {
+  if (spec.program != nullptr && spec.fold) {
     const auto truth = [](bool value) { return value ? "true" : "false"; };
     source += text_of("  using Fold = scalar::", row_of(k_fold_names, *spec.fold), '<',
                       info(spec.program->result_dtype()).cpp_name, ", ", truth(spec.skip_nan),
