@@ -126,6 +126,18 @@ def test_the_clock_leaves_out_what_a_run_pays_once(monkeypatch, wait_seconds):
     assert ms == pytest.approx(0.5)
 
 
+def test_each_contender_keeps_its_best_turn(bench, monkeypatch):
+    if bench.on_gpu:
+        pytest.skip("NumPy is a peer only on the CPU")
+    times = iter([5, 8, 2, 9, 4, 6])
+    monkeypatch.setattr(Clock, "milliseconds", lambda *_: next(times))
+    monkeypatch.setattr("weftbench.measure.MOST_SECONDS_FOR_TURNS", float("inf"))
+    monkeypatch.setattr(bench, "clock", replace(bench.clock, turns=3))
+    result = measure_changed(bench, elementwise.add(vector(99)))
+    assert (result["weft"]["ms"], result["peers_ms"]) == (2, {"NumPy": 6})
+    assert result["ratio_to_best_peer"] == 3
+
+
 def test_cliffs_are_ranked():
     def row(name, ms, kind="variant", **peers):
         figures = {"ms": ms, "limit_t": 0.5, "share_of_limit": 1 / ms}

@@ -20,6 +20,8 @@ from .work import Form, Forms, Row, Work
 TARGET_POWER = 28
 # Peers are only held to computing the same thing: some add float32 one element at a time.
 PEER_TOLERANCE = 1e-2
+# A row that has taken this long gets no more turns.
+MOST_SECONDS_FOR_TURNS = 4
 
 
 @dataclass(frozen=True)
@@ -116,14 +118,22 @@ class Bench:
             trial = Trial(self, row.make(row.size or 2**self.request.power))
             wanted = trial.reference()
             culprit = "Weft"
-            result["weft"] = trial.figures_of_weft(wanted)
+            turns = []
+            for _ in range(self.clock.turns):
+                turns.append(trial.figures_of_weft(wanted))
+                trial.add_peers(wanted, result)
+                if time.perf_counter() - start > MOST_SECONDS_FOR_TURNS:
+                    break
         except Exception as error:
             if isinstance(error, weft.Error) and "could not be opened" in str(error):
                 result["skipped"] = str(error)
             else:
                 result["failures"][culprit] = describe(error)
         else:
-            trial.add_peers(wanted, result)
+            result["weft"] = min(turns, key=lambda figures: figures["ms"])
+            if times := result["peers_ms"]:
+                result["best_peer"] = min(times, key=times.__getitem__)
+                result["ratio_to_best_peer"] = min(times.values()) / result["weft"]["ms"]
         result["seconds"] = time.perf_counter() - start
         return result
 
@@ -217,6 +227,3 @@ class Trial:
                     pass
                 except Exception as error:
                     result["failures"][name] = describe(error)
-        if times:
-            result["best_peer"] = min(times, key=times.__getitem__)
-            result["ratio_to_best_peer"] = min(times.values()) / result["weft"]["ms"]

@@ -12,6 +12,7 @@ class Clock:
     samples: int
     sample_seconds: float  # Enough calls to fill this hide Python's own time behind the queue.
     total_seconds: float  # Slow calls get fewer samples, so that none holds up the run.
+    turns: int = 1  # A processor's speed drifts, so contenders take turns, and each keeps its best.
 
     def milliseconds(self, call: Callable[[], Any], wait: Callable[[Any], None]) -> float:
         """What one more call adds to a run of them. The call must be warm."""
@@ -37,8 +38,8 @@ def seconds_for(calls: int, call: Callable[[], Any], wait: Callable[[Any], None]
     return time.perf_counter() - start
 
 
-# A lone call in JAX takes about 0.4 ms more than its kernel, and varies. Short runs would show that.
+# A lone call in JAX takes about 0.4 ms more than its kernel, and varies, which short runs show.
 CAREFUL_GPU = Clock(samples=5, sample_seconds=0.02, total_seconds=0.1)
 QUICK_GPU = Clock(samples=3, sample_seconds=0.003, total_seconds=0.04)
-CAREFUL_CPU = Clock(samples=7, sample_seconds=0.005, total_seconds=0.5)
+CAREFUL_CPU = Clock(samples=7, sample_seconds=0.005, total_seconds=0.5, turns=7)
 QUICK_CPU = Clock(samples=3, sample_seconds=0.001, total_seconds=0.1)
