@@ -24,7 +24,7 @@ struct SegmentTotals {
   static constexpr int k_output = 1;
   static constexpr int k_items = Config::k_items;
   static constexpr int k_batch = k_items < 8 ? k_items : 8;
-  static constexpr int k_no_head = 255;
+  static constexpr int k_no_head = -1;
 
   TileTotals<Fold> totals;  // for the columns of this launch's groups; none if there is one tile
   Tiles tiles;
@@ -34,7 +34,7 @@ struct SegmentTotals {
     TileCells<Config, Cell> cells;
     LaneScan<Config, InTile> lanes;
     Piece ending[Shape::k_lanes];  // `end` is 0 for none
-    uint8_t heads[Shape::k_lanes];
+    int heads[Shape::k_lanes];     // each an item of its lane
   };
 
   WEFT_DEVICE_FUNCTION void prepare() const {
@@ -42,6 +42,12 @@ struct SegmentTotals {
       store(tiles.columns.at(column), segment,
             scalar::from_word<typename Fold::Result>(tiles.of_nothing));
     });
+    // With bad offsets run() may leave out a state that finish() reads.
+    const int64_t slots = tiles.cuts.tiles > 1 ? tiles.cuts.tiles * totals.columns : 0;
+    for (int64_t slot = Tiles::grid_thread(); slot < slots; slot += Tiles::grid_threads()) {
+      totals.heads[slot] = Fold::identity();
+      totals.levels[0][slot] = Fold::identity();
+    }
   }
 
   WEFT_DEVICE_FUNCTION void run() const {
@@ -63,8 +69,7 @@ struct SegmentTotals {
       if (piece.end - piece.start <= k_items) {
         deliver(tile, piece, fold_rows(shared, piece.start, piece.end));
       } else if (Shape::own_column() == 0) {
-        shared.heads[piece.start / k_items] = piece.start % k_items;
-        shared.ending[(piece.end - 1) / k_items] = piece;
+        note_long_piece(piece, shared);
         has_long = 1;
       }
     };
@@ -107,6 +112,16 @@ struct SegmentTotals {
   }
 
  private:
+  // Bad offsets make pieces overlap, so that several threads may come to one lane.
+  static WEFT_DEVICE_FUNCTION void note_long_piece(Piece piece, Shared& shared) {
+    atomicExch(&shared.heads[piece.start / k_items], piece.start % k_items);
+    Piece& ending = shared.ending[(piece.end - 1) / k_items];
+    if (atomicExch(&ending.end, piece.end) == 0) {
+      ending.cut = piece.cut;
+      ending.start = piece.start;
+    }
+  }
+
   // One sweep of a lane's whole batches serves the piece that ends in it and the one that starts.
   WEFT_DEVICE_FUNCTION void fold_long_pieces(const Tile& tile, Shared& shared) const {
     const int first = Shape::own_lane() * k_items;
