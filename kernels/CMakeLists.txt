@@ -18,6 +18,8 @@ add_library(weft_kernels STATIC ${sources})
 target_link_libraries(weft_kernels
   PUBLIC weft_internal
   PRIVATE TBB::tbb hwy::hwy hwy::hwy_contrib Threads::Threads ${CMAKE_DL_LIBS})
+# Without it GCC copies Highway's tables to the stack at each use, and the sort is ten times slower.
+set_source_files_properties(cpu/sort/avx2_sort.cpp PROPERTIES COMPILE_OPTIONS -fmerge-all-constants)
 # These run for every few hundred elements. Packing the fields of a small struct into a vector, just
 # after they were stored one by one, makes the processor wait for every store before them.
 set_source_files_properties(cpu/block_program.cpp cpu/copy_tile.cpp cpu/tile_writer.cpp

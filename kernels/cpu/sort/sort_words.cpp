@@ -10,6 +10,7 @@
 
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/pool.hpp"
+#include "kernels/cpu/sort/avx2_sort.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
 
 namespace weft::impl::cpu {
@@ -68,10 +69,20 @@ int64_t partition(Word* words, int64_t count, Word pivot, int levels) {
 }
 
 template <class Word>
+void sort_on_this_thread(Word* words, int64_t count) {
+  if constexpr (std::is_same_v<Word, uint32_t>) {
+    if (try_avx2_sort(words, count)) {
+      return;
+    }
+  }
+  thread_local const hwy::Sorter sorter;
+  sorter(words, count, hwy::SortAscending());
+}
+
+template <class Word>
 void split_and_sort(Word* words, int64_t count, int levels) {
   if (levels == 0 || count < k_least_to_split) {
-    thread_local const hwy::Sorter sorter;
-    sorter(words, count, hwy::SortAscending());
+    sort_on_this_thread(words, count);
     return;
   }
   const int64_t below = partition(words, count, estimate_median(words, count), levels);
