@@ -1,5 +1,6 @@
 #include "kernels/cpu/block_program.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "kernels/cpu/simplify.hpp"
@@ -73,6 +74,15 @@ BlockProgram::BlockProgram(const Program& program, const Operands& operands, int
       }
     }
   }
+}
+
+bool BlockProgram::is_one_step_on_inputs() const {
+  return fixed_.empty() && std::ranges::all_of(steps_, [&](const Step& step) {
+           const Node& node = program_.nodes[step.node];
+           return node.kind == NodeKind::input
+                      ? !operands_[static_cast<int>(node.bits)].is_position()
+                      : step.node == program_.result;
+         });
 }
 
 BlockProgram::Step BlockProgram::plan_step(int node, int buffer) const {

@@ -25,6 +25,8 @@ class BlockProgram {
   [[nodiscard]] int64_t capacity() const { return buffer_bytes_ / widest_; }
   // Whether a runner's buffers are too many or too large for the stack.
   [[nodiscard]] bool needs_heap() const { return buffer_count_ * buffer_bytes_ > k_stack_bytes; }
+  // Whether it is one function of inputs alone, which needs no buffer if all operands are dense.
+  [[nodiscard]] bool is_one_step_on_inputs() const;
 
  private:
   friend class BlockRunner;

@@ -77,6 +77,12 @@ bool suits_streaming(const ElementwiseTask& task) {
                       [&](const Operand& input) { return input.data == output.data; });
 }
 
+// Memory idles between strips, so longer ones are faster.
+bool suits_whole_rows(const BlockProgram& plan, const IterationSpace& space) {
+  return space.shape.back() > plan.capacity() && plan.is_one_step_on_inputs() &&
+         std::ranges::all_of(space.strides, [](const Dims& steps) { return steps.back() == 1; });
+}
+
 void write_tiles(const BlockProgram& plan, const TileGrid& grid, Writing writing) {
   const int64_t grain = k_parallel_grain / grid.full_tile().size();
   if (plan.needs_heap()) {
@@ -111,7 +117,8 @@ void execute(const ElementwiseTask& task) {
         task.program, task.operands,
         is_uncached ? k_small_buffer_bytes : BlockProgram::k_usual_buffer_bytes);
     const int64_t capacity = plan.capacity() * k_strips_in_tile;
-    write_tiles(plan, TileGrid(space, capacity, capacity), writing);
+    const bool in_rows = writing == Writing::direct && suits_whole_rows(plan, space);
+    write_tiles(plan, TileGrid(space, capacity, capacity), in_rows ? Writing::in_rows : writing);
     return;
   }
   const bool is_large = space.size() >= k_least_for_large_buffers && task.transposed_axis() >= 0;

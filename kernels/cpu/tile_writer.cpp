@@ -22,7 +22,8 @@ TileWriter::TileWriter(const BlockProgram& plan, const TileGrid& grid, Writing w
       output_(operands_.back()),
       size_(item_size(output_.dtype)),
       writing_(writing),
-      full_strip_(largest_strip(grid.full_tile(), plan.capacity())),
+      full_strip_(writing == Writing::in_rows ? Tile{1, grid.full_tile().columns}
+                                              : largest_strip(grid.full_tile(), plan.capacity())),
       runner_(plan, full_strip_) {}
 
 void TileWriter::write(int64_t first_tile, int64_t last_tile) {
@@ -75,8 +76,8 @@ void TileWriter::write_strip(Tile strip, const Placements& placements,
   const Placement& placement = placements.back();
   const bool is_dense = placement.is_dense(strip);
   std::byte* start = output_.data + (placement.offset * size_);
-  const std::byte* values =
-      runner_.run(strip, placements, is_dense && writing_ == Writing::direct ? start : nullptr);
+  const bool is_direct = writing_ == Writing::direct || writing_ == Writing::in_rows;
+  const std::byte* values = runner_.run(strip, placements, is_dense && is_direct ? start : nullptr);
   const int64_t row_bytes = strip.columns * size_;
   if (writer.streams() && is_dense) {
     writer.copy(start, values, strip.rows * row_bytes);

@@ -8,6 +8,7 @@ namespace weft::impl::cpu {
 // How the results of a tile reach the output.
 enum class Writing : uint8_t {
   direct,    // as they are computed
+  in_rows,   // likewise, a whole row of a tile at once, for a program that needs no buffers
   buffered,  // after all are computed
   streamed,  // past the caches
 };

@@ -108,6 +108,22 @@ def test_results_that_go_past_the_caches(device, rng, dtype):
         assert np.array_equal(out.numpy(), wanted)
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "int32", "float64"])
+@pytest.mark.parametrize("shape", [(7, 9001), (2, 300_001)])
+def test_one_step_on_rows_longer_than_a_buffer(device, rng, dtype, shape):
+    """A cast or a scalar beside the step needs a buffer, which a whole row would overrun."""
+    x = layouts.twin(device, samples.any_bits(rng, dtype, shape[0] * shape[1]).reshape(shape))
+    narrow = layouts.twin(device, samples.any_bits(rng, "int8", shape[1] - 3))
+    a = x[:, 3:]
+    for b in (x[::-1, :-3], x[:1, 1:-2], x[:, :1], narrow):
+        assert_same(weft.apply("subtract", a.device, b.device).numpy(), a.host - b.host)
+    assert_same(weft.apply("subtract", a.device, 3).numpy(), a.host - 3)
+    assert_same(a.device.astype("float32").numpy(), a.host.astype("float32"))
+    wanted = -a.host
+    weft.apply("negative", a.device, out=a.device)
+    a.assert_written(wanted)
+
+
 def test_positions_that_go_past_the_caches(device, rng):
     mask = rng.integers(16, size=UNCACHED_BYTES // 7, dtype="uint8") > 0
     assert np.array_equal(weft.nonzero(device.array(mask)).numpy()[0], np.flatnonzero(mask))
