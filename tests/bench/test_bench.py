@@ -16,7 +16,7 @@ from weftbench import catalogue, cliffs, tables
 from weftbench.inputs import vector
 from weftbench.measure import Bench, Request
 from weftbench.results import load
-from weftbench.timing import CAREFUL_GPU, Clock
+from weftbench.timing import CAREFUL_CPU, CAREFUL_GPU, Clock
 from weftbench.work import Row
 from weftbench.worker import Worker
 from weftbench.workloads import elementwise, random_numbers, sorting
@@ -124,6 +124,11 @@ def test_the_clock_leaves_out_what_a_run_pays_once(monkeypatch, wait_seconds):
     monkeypatch.setattr("weftbench.timing.time.perf_counter", lambda: sum(spent))
     ms = CAREFUL_GPU.milliseconds(lambda: spent.append(5e-4), lambda _: spent.append(wait_seconds))
     assert ms == pytest.approx(0.5)
+
+
+def test_a_slow_lone_call_does_not_flatter_the_cpu(monkeypatch):
+    monkeypatch.setattr("weftbench.timing.seconds_for", lambda calls, *_: {1: 4e-3, 2: 6e-3}[calls])
+    assert CAREFUL_CPU.milliseconds(None, None) == pytest.approx(3)
 
 
 def test_each_contender_keeps_its_best_turn(bench, monkeypatch):
