@@ -7,23 +7,14 @@
 #include "tests/support/test.hpp"
 
 namespace weft::test {
-namespace {
-
-// 0 to size - 1, for a size that 7919 does not divide.
-template <class T>
-Array shuffled(std::int64_t size) {
-  return upload(tabulate<T>(size, [&](auto i) { return i * 7919 % size; }));
-}
-
-}  // namespace
 
 TEST_CASE("a long row is sorted in stretches") {
   constexpr std::int64_t k_size = 13'000'001;
-  CHECK(holds(sort(shuffled<float>(k_size)), counting<float>(k_size)));
+  CHECK(holds(sort(upload(shuffled<float>(k_size))), counting<float>(k_size)));
 }
 
 TEST_CASE("the top of a long row is found in a list of its chunks") {
-  const TopK top = top_k(shuffled<int>((1 << 25) + 1), 100, 0, Top::smallest);
+  const TopK top = top_k(upload(shuffled<int>((1 << 25) + 1)), 100, 0, Top::smallest);
   CHECK(holds(top.values, counting<int>(100)));
 }
 

@@ -14,11 +14,6 @@ using Indices = std::vector<std::int64_t>;
 constexpr float k_nan = std::numeric_limits<float>::quiet_NaN();
 constexpr float k_infinity = std::numeric_limits<float>::infinity();
 
-// 0 to size - 1, for a size that 7919 does not divide.
-std::vector<float> shuffled(std::int64_t size) {
-  return tabulate<float>(size, [&](auto i) { return i * 7919 % size; });
-}
-
 }  // namespace
 
 TEST_CASE("top-k gives ties to the lower position and takes NaNs last") {
@@ -33,7 +28,7 @@ TEST_CASE("top-k gives ties to the lower position and takes NaNs last") {
 TEST_CASE("either result of top-k may be left out") {
   const int size = GENERATE(100, 100'000);
   const int k = GENERATE_COPY(2, size / 2);
-  const Array x = upload(shuffled(size));
+  const Array x = upload(shuffled<float>(size));
   const TopK both = top_k(x, k);
   CHECK(holds(both.values, tabulate<float>(k, [&](auto i) { return size - 1 - i; })));
 
@@ -95,7 +90,7 @@ TEST_CASE("quantiles refuse bad arguments and say why") {
 
 TEST_CASE("selection from a long row copies none of it") {
   constexpr std::int64_t k_size = 16 * k_mebibyte;
-  const Array x = upload(shuffled(k_size));
+  const Array x = upload(shuffled<float>(k_size));
   CHECK(peak_bytes_of([&] { top_k(x, 100); }) < k_size * 4 / 100);
   // The CPU has a table of counts for each thread.
   CHECK(peak_bytes_of([&] { median(x); }) < k_size * 4 / (on_gpu() ? 100 : 3));
@@ -104,7 +99,7 @@ TEST_CASE("selection from a long row copies none of it") {
 TEST_CASE("captured selections follow their data") {
   const int size = GENERATE(301, 300'001);
   const Stream stream = Stream::create(device());
-  Array x = from_host(stream, shuffled(size));
+  Array x = from_host(stream, shuffled<float>(size));
   TopK top;
   Array middle;
   const Graph graph = capture(stream, [&] {
@@ -123,7 +118,7 @@ TEST_CASE("captured selections follow their data") {
 TEST_CASE("so do captured selections that first narrow their search", "[large]") {
   constexpr std::int64_t k_size = (16 * k_mebibyte) + 1;
   const Stream stream = Stream::create(device());
-  Array x = from_host(stream, tabulate<double>(k_size, [](auto i) { return i * 7919 % k_size; }));
+  Array x = from_host(stream, shuffled<double>(k_size));
   TopK top;
   Array middle;
   const Graph graph = capture(stream, [&] {

@@ -43,6 +43,12 @@ std::vector<T> counting(std::int64_t count) {
   return tabulate<T>(count, [](std::int64_t i) { return i; });
 }
 
+/** 0 to `count` - 1 out of order, for a count that 7919 does not divide. */
+template <class T>
+std::vector<T> shuffled(std::int64_t count) {
+  return tabulate<T>(count, [count](std::int64_t i) { return i * 7919 % count; });
+}
+
 /** Values with no pattern, the same for the same seed: any integer, or floats in [-1, 1). */
 template <class T>
 std::vector<T> noise(std::int64_t count, std::uint64_t seed = 1) {
