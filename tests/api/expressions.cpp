@@ -1,6 +1,8 @@
 // Evaluating formulas given as text.
 
+#include <algorithm>
 #include <cmath>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -79,6 +81,28 @@ TEST_CASE("an expression takes 64 inputs") {
     text += (row % 2 == 0 ? "-" : "+") + names.back();
   }
   CHECK(holds<int>(Expr(text, names).eval(rows), {96, 96, 96}));
+}
+
+TEST_CASE("64 inputs may each have strides of their own on a dozen axes") {
+  // On a GPU their strides take more than the 4 KiB that a kernel could be given before CUDA 12.1.
+  constexpr int k_rank = 12;
+  const Array cube = upload(counting<int>(1 << k_rank), std::vector<std::int64_t>(k_rank, 2));
+  std::vector<std::int32_t> axes = counting<std::int32_t>(k_rank);
+  std::mt19937 random(1);
+  std::vector<std::string> names;
+  std::vector<Array> views;
+  std::string text = "0";
+  Array total = zeros_like(cube);
+  for (int input = 0; input < 64; ++input) {
+    std::shuffle(axes.begin(), axes.end(), random);
+    views.push_back(cube.permute(axes));
+    names.push_back("x" + std::to_string(input));
+    text += "+" + names.back();
+    total += views.back().copy();
+  }
+  const Expr expr(text, names);
+  CHECK(same(expr.eval(views), total));
+  CHECK(same(expr.reduce(Reduction::max, views, {1, 4, 9}), max(total, {1, 4, 9})));
 }
 
 TEST_CASE("an expression makes no temporaries") {
