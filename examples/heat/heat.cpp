@@ -159,6 +159,9 @@ bool run(const std::string& picture) {
 
 int main(int argc, char** argv) {
   try {
+    if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
+      throw std::runtime_error("usage: weft-heat [PICTURE.ppm]");
+    }
     if (run(argc > 1 ? argv[1] : "heat.ppm")) {
       return EXIT_SUCCESS;
     }
