@@ -108,7 +108,8 @@ void execute(const ElementwiseTask& task) {
   if (!is_turned && try_strided_arithmetic(task)) {
     return;
   }
-  const bool stays_plain = !is_turned && is_one_loop(task.program) && favours_plain_loops();
+  // One plain loop over memory is faster than strips that are then streamed.
+  const bool stays_plain = !is_turned && is_one_loop(task.program);
   const bool is_uncached = !stays_plain && outgrows_caches(traffic_of(task));
   const Writing writing =
       is_uncached && suits_streaming(task) ? Writing::streamed : Writing::direct;

@@ -49,15 +49,6 @@ bool outgrows_caches(int64_t nbytes) {
   return nbytes >= std::min(cache_size / 4 * 3, k_most);
 }
 
-// Measured on EPYC processors with and without AVX-512.
-bool favours_plain_loops() {
-#ifdef __SSE2__
-  return __builtin_cpu_supports("avx512f");
-#else
-  return false;
-#endif
-}
-
 StreamingWriter::~StreamingWriter() {
   if (streams_) {
     finish_streaming();

@@ -19,9 +19,6 @@ inline constexpr bool k_can_stream = false;
 // Whether work that reads and writes so many bytes leaves little of them in the caches.
 bool outgrows_caches(int64_t nbytes);
 
-// Whether this processor runs one plain loop over memory faster than strips that are then streamed.
-bool favours_plain_loops();
-
 // One thread's copies into a result. Other threads are sure to see them once it is destroyed.
 class StreamingWriter {
  public:
