@@ -1,5 +1,7 @@
 """Runs every test on the device that WEFT_DEVICE names."""
 
+import os
+
 import pytest
 
 import raw
@@ -8,6 +10,8 @@ SKIP_STATUS = 77
 
 
 def pytest_configure():
+    # NCCL would otherwise listen on the machine's network.
+    os.environ.update(NCCL_SOCKET_IFNAME="lo", NCCL_NET="Socket", NCCL_RAS_ENABLE="0")
     try:
         raw.call("WeftDevice_Open", None)
     except raw.CallError as error:
