@@ -182,8 +182,8 @@ class Backend : public Interface {
   virtual std::shared_ptr<const LoadedModule> load_module(const std::string& image) = 0;
 
   virtual MeetingPoint make_meeting_point() = 0;
-  // Waits for the other ranks.
-  virtual std::unique_ptr<Communicator> join(const Membership& membership) = 0;
+  // Waits for the other ranks. Nothing may fail after that, since a meeting point serves once.
+  virtual std::shared_ptr<Communicator> join(const Membership& membership) = 0;
 
   virtual uint64_t free_memory() = 0;
   virtual uint64_t held_memory() = 0;

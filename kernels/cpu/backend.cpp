@@ -204,7 +204,7 @@ class CpuBackend final : public Backend {
   }
 
   MeetingPoint make_meeting_point() override { return cpu::make_meeting_point(); }
-  std::unique_ptr<Communicator> join(const Membership& membership) override {
+  std::shared_ptr<Communicator> join(const Membership& membership) override {
     return cpu::join(membership);
   }
 

@@ -69,7 +69,7 @@ class CudaBackend final : public Backend, public ForeignStreams {
   }
 
   MeetingPoint make_meeting_point() override { return cuda::make_meeting_point(context_); }
-  std::unique_ptr<Communicator> join(const Membership& membership) override {
+  std::shared_ptr<Communicator> join(const Membership& membership) override {
     return cuda::join(gpu_, membership);
   }
 

@@ -136,10 +136,29 @@ bool gathers_in_step(Rank& rank, std::uint64_t successes) {
   return has_failed;
 }
 
-void shortages_keep_ranks_in_step(Rank& rank) {
+// The same for joining. An id serves once, so a rank must not fail after the others have met it.
+bool joins_in_step(Rank& rank, std::uint64_t successes) {
+  const Comm::Id id = rank.share_id();
+  const WeftDevice* own = device().get();
+  WeftComm* made = nullptr;
+  WeftError* error = nullptr;
+  {
+    const HeapShortage shortage(rank.number == 0 ? successes : INT32_MAX);
+    error = WeftComm_Create(own, id.data(), id.size(), rank.size, rank.number, nullptr, &made);
+  }
+  const bool has_failed = error != nullptr;
+  WeftError_Release(error);
+  const Comm comm = has_failed ? Comm(device(), id, rank.size, rank.number, 10) : Comm::adopt(made);
+  expect(holds<int>(comm.all_gather(upload<int>({4}, {})), {4, 4}), std::to_string(successes));
+  rank.meet();
+  return has_failed;
+}
+
+template <bool (*RunsOut)(Rank&, std::uint64_t)>
+void with_each_shortage(Rank& rank) {
   const Comm judge = rank.connect();
   for (std::uint64_t successes = 0;; ++successes) {
-    const Array has_failed = upload<bool>({gathers_in_step(rank, successes)});
+    const Array has_failed = upload<bool>({RunsOut(rank, successes)});
     if (!judge.broadcast(has_failed, 0).item<bool>()) {
       expect(that(successes > 0));
       return;
@@ -195,7 +214,8 @@ const ChildProgram k_silent("comm-silent", ranks_of<silent_from_the_start>);
 const ChildProgram k_silent_later("comm-silent-later", ranks_of<silent_later>);
 const ChildProgram k_lost("comm-lost", ranks_of<lost_peer_is_noticed>);
 const ChildProgram k_graph("comm-graph", ranks_of<graph_outlives_communicator>);
-const ChildProgram k_shortages("comm-shortages", ranks_of<shortages_keep_ranks_in_step>);
+const ChildProgram k_shortages("comm-shortages", ranks_of<with_each_shortage<gathers_in_step>>);
+const ChildProgram k_rejoin("comm-rejoin", ranks_of<with_each_shortage<joins_in_step>>);
 const ChildProgram k_unequal("comm-unequal", ranks_of<unequal_calls_are_noticed>);
 const ChildProgram k_alone("comm-alone", ranks_of<waits_alone>);
 
@@ -257,6 +277,11 @@ TEST_CASE("a graph is refused once its communicator has failed", "[comm][process
 TEST_CASE("a call that runs out of memory has sent nothing, or ends the communicator",
           "[cpu][process][heap]") {
   CHECK(on_ranks("comm-shortages", 2));
+}
+
+TEST_CASE("a rank that runs out of memory in joining can try the same id again",
+          "[cpu][process][heap]") {
+  CHECK(on_ranks("comm-rejoin", 2));
 }
 
 TEST_CASE("a forked child cannot use a communicator, or harm it", "[comm][process]") {

@@ -23,7 +23,7 @@ void Rank::meet() {
   }
 }
 
-Comm Rank::connect(double timeout_seconds) {
+Comm::Id Rank::share_id() {
   const std::filesystem::path file = folder_ / ("id-" + std::to_string(meetings_));
   const Device& own = device();
   Comm::Id id{};
@@ -34,7 +34,11 @@ Comm Rank::connect(double timeout_seconds) {
   }
   meet();
   std::ifstream(file, std::ios::binary).read(bytes, id.size());
-  return {own, id, size, number, timeout_seconds};
+  return id;
+}
+
+Comm Rank::connect(double timeout_seconds) {
+  return {device(), share_id(), size, number, timeout_seconds};
 }
 
 int run_ranks(const Arguments& arguments, void (*body)(Rank&)) {

@@ -17,6 +17,8 @@ class Rank {
   void meet();
   /** A new communicator of all the ranks, which must all call this. */
   Comm connect(double timeout_seconds = 0);
+  /** Makes a new id on rank 0 and gives it to all. Every rank must call it. */
+  Comm::Id share_id();
 
   const int number;
   const int size;

@@ -137,8 +137,8 @@ MeetingPoint make_meeting_point() {
   return point;
 }
 
-std::unique_ptr<Communicator> join(const Membership& membership) {
-  return std::make_unique<ThreadRank>(membership);
+std::shared_ptr<Communicator> join(const Membership& membership) {
+  return std::make_shared<ThreadRank>(membership);
 }
 
 }  // namespace weft::impl::cpu

@@ -6,7 +6,7 @@
 namespace weft::impl::cpu {
 
 MeetingPoint make_meeting_point();
-std::unique_ptr<Communicator> join(const Membership& membership);
+std::shared_ptr<Communicator> join(const Membership& membership);
 
 inline void execute(const CommTask& task) {
   task.communicator->run(task.pattern, nullptr);

@@ -174,9 +174,9 @@ MeetingPoint make_meeting_point(const Context& context) {
   return point;
 }
 
-std::unique_ptr<Communicator> join(Gpu& gpu, const Membership& membership) {
+std::shared_ptr<Communicator> join(Gpu& gpu, const Membership& membership) {
   gpu.context.check_usable();
-  auto communicator = std::make_unique<GpuRank>(gpu.context, membership.timeout_seconds);
+  auto communicator = std::make_shared<GpuRank>(gpu.context, membership.timeout_seconds);
   share_memory_with_other_ranks(gpu);
   communicator->join(membership);
   return communicator;

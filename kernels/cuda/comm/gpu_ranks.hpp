@@ -7,6 +7,6 @@
 namespace weft::impl::cuda {
 
 MeetingPoint make_meeting_point(const Context& context);
-std::unique_ptr<Communicator> join(Gpu& gpu, const Membership& membership);
+std::shared_ptr<Communicator> join(Gpu& gpu, const Membership& membership);
 
 }  // namespace weft::impl::cuda
