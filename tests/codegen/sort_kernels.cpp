@@ -16,6 +16,13 @@ std::byte* somewhere() {
   return reinterpret_cast<std::byte*>(&placeholder);
 }
 
+DeviceProperties some_gpu(unsigned shared_bytes = k_oldest_shared_bytes) {
+  DeviceProperties gpu;
+  gpu.compute_units = k_multiprocessors;
+  gpu.local_mem_size = shared_bytes;
+  return gpu;
+}
+
 void check_compiles(KernelPlan plan) {
   const CompiledModule module =
       compile(compile_request(plan.spec, plan.parameters.words().size(), k_oldest_architecture));
@@ -56,9 +63,20 @@ TEST_CASE("sorting kernels compile for each width of element") {
   ScratchLayout scratch;
   check_compiles(plan_short_row_sort(sort_of(dtype, 33)));
   check_compiles(plan_short_row_sort(ordered_sort_of(dtype, k_longest_short_row)));
-  check_compiles(plan_radix_sort(sort_of(dtype, 100'000), k_multiprocessors, scratch)[0]);
+  check_compiles(plan_radix_sort(sort_of(dtype, 100'000), some_gpu(), scratch)[0]);
   check_compiles(
-      plan_radix_sort(ordered_sort_of(dtype, int64_t{1} << 33U), k_multiprocessors, scratch)[0]);
+      plan_radix_sort(ordered_sort_of(dtype, int64_t{1} << 33U), some_gpu(), scratch)[0]);
+}
+
+TEST_CASE("long sorts of wide items take large tiles where shared memory holds them") {
+  const unsigned available = GENERATE(k_oldest_shared_bytes, 99U << 10U, 163U << 10U, 227U << 10U);
+  const int64_t length = GENERATE(1'000'000, 100'000'000);
+  ScratchLayout scratch;
+  const KernelPlan plan =
+      plan_radix_sort(ordered_sort_of(DType::int64, length), some_gpu(available), scratch)[0];
+  const unsigned taken = std::ranges::max(plan.shared_bytes);
+  CHECK(taken <= available - 1024);
+  CHECK((taken > k_oldest_shared_bytes) == (length > 1'000'000 && available >= 163U << 10U));
 }
 
 TEST_CASE("a sort with a spare needs scratch only for its counts") {
@@ -66,7 +84,7 @@ TEST_CASE("a sort with a spare needs scratch only for its counts") {
   task.spare = somewhere();
   task.spare_stride = 3;
   ScratchLayout scratch;
-  check_compiles(plan_radix_sort(task, k_multiprocessors, scratch)[0]);
+  check_compiles(plan_radix_sort(task, some_gpu(), scratch)[0]);
   CHECK(scratch.nbytes() == scratch.zeroed_nbytes());
 }
 
@@ -86,13 +104,13 @@ TEST_CASE("a long sort's scratch is little more than one copy of its keys and in
   constexpr int64_t k_length = int64_t{1} << 28U;
   SortTask task = sort_of(DType::float32, k_length);
   ScratchLayout for_values;
-  plan_radix_sort(task, k_multiprocessors, for_values);
+  plan_radix_sort(task, some_gpu(), for_values);
   CHECK(for_values.nbytes() < k_length * 4 * 101 / 100);
 
   task.values = nullptr;
   task.indices = &placeholder;
   ScratchLayout for_indices;
-  plan_radix_sort(task, k_multiprocessors, for_indices);
+  plan_radix_sort(task, some_gpu(), for_indices);
   CHECK(for_indices.nbytes() < k_length * (4 + 8) * 101 / 100);
 }
 

@@ -49,6 +49,11 @@ def both(call, reference):
     return None
 
 
+def assert_same_bits(got, wanted):
+    assert got.dtype == wanted.dtype
+    assert_same(got.view(f"u{got.itemsize}"), wanted.view(f"u{got.itemsize}"))
+
+
 def assert_agree(call, reference, operands=()):
     """Weft gives the reference's bits, or both refuse."""
     if results := both(call, reference):

@@ -6,7 +6,7 @@ import pytest
 import layouts
 import samples
 import weft
-from compare import assert_same
+from compare import assert_same, assert_same_bits
 from dtypes import DTYPES
 from layouts import pick
 from sorting_samples import SOME_DTYPES, awkward, comparable, patterns, stable_order
@@ -15,11 +15,6 @@ from sorting_samples import SOME_DTYPES, awkward, comparable, patterns, stable_o
 SHORT_LENGTHS = [1, 2, 3, 15, 16, 17, 32, 33, 63, 64, 65, 256, 257, 512, 513, 2048, 2049, 4096]
 # Around one and two tiles of each size, and where the CPU begins to share a row among threads.
 LONG_LENGTHS = [4097, 6143, 6144, 6145, 8191, 8192, 8193, 12_289, 16_385, 2**17 - 1, 2**17]
-
-
-def assert_same_bits(got, wanted):
-    assert got.dtype == wanted.dtype
-    assert_same(got.view(f"u{got.itemsize}"), wanted.view(f"u{got.itemsize}"))
 
 
 def check_sorts(device, x, descending=False):
@@ -80,8 +75,19 @@ def test_sorts_millions(rng, device, dtype):
     check_sorts(device, awkward(rng, dtype, 2_000_003))
 
 
+# A GPU takes larger tiles for 4- and 8-byte keys in arrays and rows of about these sizes.
+@pytest.mark.parametrize(
+    ("dtype", "shape"),
+    [("float32", (9, 2**21 + 1)), ("float64", (3_300_007,)), ("float64", (17, 200_003))],
+)
+def test_sorts_in_large_tiles(rng, device, dtype, shape):
+    check_sorts(device, awkward(rng, dtype, shape), descending=len(shape) > 1)
+
+
 # From 1,536 tiles, a GPU cuts a row into stretches that take turns with their counts.
-@pytest.mark.parametrize(("dtype", "length"), [("uint16", 21_000_001), ("int32", 17_000_003)])
+@pytest.mark.parametrize(
+    ("dtype", "length"), [("uint16", 21_000_001), ("int32", 19_000_007), ("int64", 25_200_007)]
+)
 def test_sorts_rows_of_several_stretches(rng, device, dtype, length):
     x = samples.any_bits(rng, dtype, length)
     there = device.array(x)
@@ -135,6 +141,7 @@ def check_view(rng, device, dtype, shape, descending):
         ("uint8", (2**21 + 3,), -1),
         ("int16", (2**21 + 3,), 2),
         ("float64", (2**21 + 3,), -2),
+        ("int64", (3_300_007,), -1),
         ("int64", (700_001, 3), 1),
         ("bool", (4100, 4, 129), 1),
     ],

@@ -38,11 +38,17 @@ struct TileShape {
   int threads;
   int items;
   int least_blocks;
+
+  [[nodiscard]] int size() const { return threads * items; }
+  // As RadixSort::Shared of radix_sort.cuh.
+  [[nodiscard]] int shared_bytes(int item_bytes, int offset_width) const {
+    return (k_bins * (offset_width + (4 * threads / 32))) + (size() * item_bytes) + 16;
+  }
 };
 
 // For elements that take so many bytes with their positions. Each fits in the 64 KiB of shared
 // memory that every GPU has.
-TileShape tile_shape(int item_bytes) {
+TileShape small_tile_shape(int item_bytes) {
   if (item_bytes <= 4) {
     return {256, 32, 3};
   }
@@ -50,6 +56,36 @@ TileShape tile_shape(int item_bytes) {
     return {384, 16, 2};
   }
   return {256, item_bytes <= 12 ? 16 : 12, 3};
+}
+
+// With many small tiles at once, the cache writes a sector out before the next tile has filled the
+// rest of it. Large tiles have fewer such sectors, but pay only if there are many of them.
+struct LargeTiles {
+  int item_bytes;
+  TileShape shape;
+  int64_t least_in_row;
+  int64_t least_for_multiprocessor;
+};
+
+constexpr std::array k_large_tiles{LargeTiles{4, {256, 48, 2}, 128, 8},
+                                   LargeTiles{8, {512, 32, 1}, 128, 8},
+                                   LargeTiles{12, {512, 24, 1}, 16, 2}};
+
+TileShape tile_shape(const SortTask& task, int item_bytes, int offset_width,
+                     const DeviceProperties& gpu) {
+  constexpr uint64_t k_static_shared_bytes = 1024;
+  for (const LargeTiles& large : k_large_tiles) {
+    const int64_t row_tiles = task.count() / large.shape.size();
+    const bool are_many =
+        row_tiles >= large.least_in_row &&
+        task.rows * row_tiles >= large.least_for_multiprocessor * gpu.compute_units;
+    const bool fits = large.shape.shared_bytes(item_bytes, offset_width) + k_static_shared_bytes <=
+                      gpu.local_mem_size;
+    if (large.item_bytes == item_bytes && are_many && fits) {
+      return large.shape;
+    }
+  }
+  return small_tile_shape(item_bytes);
 }
 
 // So many keep the chains under 1% of the elements, and cost up to 2% of the time. Positions of 32
@@ -190,7 +226,8 @@ KernelPlan plan_short_row_sort(const SortTask& task) {
   return plan;
 }
 
-KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLayout& scratch) {
+KernelPlans plan_radix_sort(const SortTask& task, const DeviceProperties& gpu,
+                            ScratchLayout& scratch) {
   const int64_t count = task.count();
   const int width = item_size(task.input.dtype);
   const int digits = std::max(width, 2);
@@ -199,15 +236,13 @@ KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLa
   const DType position = task.length > (int64_t{1} << 32U) ? DType::uint64 : DType::uint32;
   const int position_width = task.indices != nullptr ? item_size(position) : 0;
 
-  const TileShape shape = tile_shape(width + position_width);
-  const int tile = shape.threads * shape.items;
-  const Stretches stretches(ceil_divide(count, tile), most_stretches(task));
+  const TileShape shape = tile_shape(task, width + position_width, offset_width, gpu);
+  const Stretches stretches(ceil_divide(count, shape.size()), most_stretches(task));
   const int64_t tiles = stretches.count * stretches.tiles;
-  const int64_t counting_blocks =
-      std::min(ceil_divide(tiles, 2), ceil_divide(k_counting_blocks * multiprocessors, task.rows));
+  const int64_t counting_blocks = std::min(
+      ceil_divide(tiles, 2), ceil_divide(k_counting_blocks * gpu.compute_units, task.rows));
   const int survey_bytes = (digits * k_bins * 8) + k_survey_bytes_after_bins;
-  const int shared_bytes =
-      (k_bins * (offset_width + (4 * shape.threads / 32))) + (tile * (width + position_width)) + 16;
+  const int shared_bytes = shape.shared_bytes(width + position_width, offset_width);
 
   KernelPlan plan{sort_spec(k_radix_sort, task, wide_index), Parameters(wide_index)};
   plan.spec.types.push_back({"Position", position});

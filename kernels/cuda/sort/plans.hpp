@@ -1,6 +1,7 @@
 // Sorting and selection as sequences of launches. Planning needs no GPU.
 #pragma once
 
+#include "kernels/common/backend.hpp"
 #include "kernels/common/sort_tasks.hpp"
 #include "kernels/cuda/scratch_layout.hpp"
 
@@ -11,7 +12,8 @@ inline constexpr int64_t k_longest_short_row = 4096;
 
 KernelPlan plan_short_row_sort(const SortTask& task);
 // All the elements that take part must be kept.
-KernelPlans plan_radix_sort(const SortTask& task, int multiprocessors, ScratchLayout& scratch);
+KernelPlans plan_radix_sort(const SortTask& task, const DeviceProperties& gpu,
+                            ScratchLayout& scratch);
 
 // Lists in `positions` the elements that the task keeps, as an order for sorting just them.
 KernelPlans plan_top_selection(const SortTask& task, int64_t* positions, int multiprocessors,

@@ -40,8 +40,8 @@ void sort_all(const Launcher& launcher, const SortTask& task) {
       std::min(makes_room ? (size / 3) + task.count() : size, k_batch_elements);
   launch_in_batches(launcher, task.rows, rows_in_batch(task.rows, task.count(), elements),
                     [&](int64_t first, int64_t rows, ScratchLayout& scratch) {
-                      return plan_radix_sort(task.some_rows(first, rows),
-                                             launcher.properties().compute_units, scratch);
+                      return plan_radix_sort(task.some_rows(first, rows), launcher.properties(),
+                                             scratch);
                     });
 }
 
