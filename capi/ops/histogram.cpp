@@ -24,6 +24,7 @@ struct Request {
   EvenSpacing spacing{};
   int64_t least = 0;          // for Binning::index, the value of bin 0
   bool keeps_strays = false;  // likewise, whether the last bin takes all that have no other
+  bool spans_dtype = false;   // likewise, whether every value of x's dtype has its own
 };
 
 // The narrowest dtype that backends bin in and that holds every value of `dtype`.
@@ -98,7 +99,8 @@ void fill_totals(const Request& request, const Array& totals) {
                      .bins = request.bins,
                      .edges = request.edges != nullptr ? request.edges->data : nullptr,
                      .spacing = request.spacing,
-                     .totals = totals.data};
+                     .totals = totals.data,
+                     .all_have_bins = request.keeps_strays || request.spans_dtype};
   if (task.is_weighted()) {
     task.samples.space.collapse(0);
   } else {
@@ -214,7 +216,8 @@ Array tally_range(const Array& x, IntegerRange range, bool counting) {
                         .tally = tally,
                         .bins = range.length + (range.is_guess ? 1 : 0),
                         .least = range.least,
-                        .keeps_strays = range.is_guess};
+                        .keeps_strays = range.is_guess,
+                        .spans_dtype = range_of_dtype(x.dtype, range.length).has_value()};
   return run(request, *x.stream, total_dtype(tally), nullptr);
 }
 

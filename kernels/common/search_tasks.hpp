@@ -1,4 +1,4 @@
-// Tasks that look each value of a program up: in a row of bins, or in a sorted array.
+// Tasks that look values up: in a row of bins, a sorted array or a hash table.
 #pragma once
 
 #include "kernels/common/tasks.hpp"
@@ -18,6 +18,7 @@ struct HistogramTask {
   const std::byte* edges = nullptr;  // bins + 1 of the samples' dtype, side by side
   EvenSpacing spacing{};
   std::byte* totals = nullptr;  // side by side, of total_dtype(tally)
+  bool all_have_bins = false;   // whether no sample of Binning::index can lie outside them
 
   [[nodiscard]] bool is_weighted() const {
     return tally == Tally::integer_weights || tally == Tally::float_weights;
@@ -45,6 +46,21 @@ struct SearchTask {
   int64_t stride = 1;
   int64_t length = 0;  // 1 or more
   Answer answer = Answer::below;
+};
+
+// Gives each distinct key a slot of a hash table. Which one may change from run to run.
+struct HashTask {
+  static constexpr int k_extra_words = 2;
+
+  Operand keys{};  // uint32 or uint64
+  int64_t stride = 1;
+  int64_t length = 0;
+  // Words of the keys' dtype, which start as zeros: 2^slot_bits slots for keys other than zero, one
+  // that is set to 1 for zero, and a last word that is set if the keys were, or seemed, too many.
+  // The task may then stop early.
+  std::byte* table = nullptr;
+  int slot_bits = 0;
+  int32_t* slots = nullptr;  // the slot of each element; may be null
 };
 
 }  // namespace weft::impl

@@ -84,6 +84,17 @@ class EvenBins {
                : bin_among(edges, clamped(guess.least), clamped(guess.most), sample);
   }
 
+  // With a margin under half a bin, the nearest edge is one of the bin's own two. This takes no
+  // branch, which pays where many guesses would be uncertain.
+  template <class Edges>
+  [[nodiscard]] WEFT_HOST_DEVICE int by_nearest_edge(T sample, Edges edges) const {
+    const bool is_inside = (sample >= low_) & (sample <= high_);
+    const T scaled = is_inside ? (sample - low_) * scale_ : T(0);
+    const int nearest = clamped(static_cast<int>(::rint(scaled)));
+    const int bin = nearest - (sample < edges[nearest] ? 1 : 0);
+    return is_inside ? bin : k_no_bin;
+  }
+
  private:
   [[nodiscard]] WEFT_HOST_DEVICE int clamped(int bin) const {
     const int not_negative = bin < 0 ? 0 : bin;

@@ -125,6 +125,25 @@ TEST_CASE("only long lists over large tables are grouped", "[nvrtc]") {
   check(ScatterTask{rows_of(DType::int16, 10 * k_million, count), Combine::add}, false);
 }
 
+TEST_CASE("many values for more slots than shared memory holds are combined by ranges", "[nvrtc]") {
+  const auto plans_for = [](DType dtype, int64_t slots, int64_t count, Combine how) {
+    ScratchLayout scratch;
+    return plan_grouped(ScatterTask{rows_of(dtype, slots, count), how}, some_gpu(), add_report,
+                        scratch);
+  };
+  for (const KernelPlans& plans :
+       {plans_for(DType::float32, k_million, 20 * k_million, Combine::add),
+        plans_for(DType::int32, k_million, 3000 * k_million, Combine::min)}) {
+    REQUIRE(plans.size() > 1);
+    CHECK(has(ptx_of(plans[0]), "atom.shared"));
+    CHECK(std::ranges::max(plans[0].shared_bytes) <= some_gpu().local_mem_size);
+  }
+  CHECK(plans_for(DType::float32, 1000, 20 * k_million, Combine::add).empty());
+  CHECK(plans_for(DType::float32, 100000, 10 * k_million, Combine::add).empty());
+  CHECK(plans_for(DType::float32, 100000, 20 * k_million, Combine::max).empty());
+  CHECK(plans_for(DType::int64, 100000, 20 * k_million, Combine::add).empty());
+}
+
 TEST_CASE("a mask of aligned bytes is read 16 at a time", "[nvrtc]") {
   const DType dtype = GENERATE(DType::boolean, DType::float16);
   const int64_t size = GENERATE(as<int64_t>(), k_million, int64_t{1} << 33U);

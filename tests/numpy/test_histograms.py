@@ -124,9 +124,19 @@ def test_a_bad_value_among_millions_is_left_out(device, rng):
     assert_same(out.numpy(), np.bincount(host[:-2:2], minlength=bins).astype(np.int32))
 
 
-def test_values_beside_very_many_edges(device):
-    bins, limits = 1_000_003, (-0.3, 7.7)
-    x = around(np.linspace(*limits, bins + 1).astype(np.float32))
+# A GPU tries only the nearest edge while rounding stays under half a bin, as in all but the last.
+@pytest.mark.parametrize(
+    ("dtype", "bins", "limits"),
+    [
+        ("float32", 1_000_003, (-0.3, 7.7)),
+        ("float32", 1_170_001, (0, 1)),
+        ("float32", 7919, (1000.1, 1001.2)),
+        ("float64", 5003, (2.0**40, 2.0**40 + 30)),
+        ("float32", 1_500_007, (-0.3, 7.7)),
+    ],
+)
+def test_values_beside_very_many_edges(device, dtype, bins, limits):
+    x = np.concatenate([around(np.linspace(*limits, bins + 1).astype(dtype)), samples.edges(dtype)])
     assert_same(
         weft.histogram(device.array(x), bins, limits).numpy(), np.histogram(x, bins, limits)[0]
     )

@@ -230,6 +230,19 @@ def test_scatters_to_frequent_and_rare_slots(rng, device, dtype, how):
         into.assert_written(scattered(how, into.host, numbers, values.host))
 
 
+# From 8 elements a row, each warp of a GPU has a copy of the slots, unless one fits for each lane.
+@pytest.mark.parametrize(("rows", "length"), [(3, 8), (256, 7), (256, 8), (100, 33), (300, 100)])
+@pytest.mark.parametrize("how", ["add", "max"])
+def test_many_rows_scattered_to_few(rng, device, how, rows, length):
+    numbers = rng.integers(rows, size=130 * rows, dtype="int32")
+    values = rng.integers(-9, 99, (len(numbers), length)).astype(np.float32)
+    wanted = np.zeros((rows, length), np.float32)
+    into = device.array(wanted)
+    weft.scatter(how, device.array(values), [device.array(numbers)], into)
+    {"add": np.add, "max": np.maximum}[how].at(wanted, numbers, values)
+    assert_same(into.numpy(), wanted)
+
+
 # A GPU gives each of up to 32 warps a copy of the slots, and sorts if none fits.
 @pytest.mark.parametrize(("copies", "extra"), [(32, 0), (32, 1), (1, 0), (1, 1)])
 def test_repeatable_sums_into_slots_that_just_fit(rng, device, copies, extra):

@@ -1,4 +1,4 @@
-"""Gathers and scatters over tables larger than a GPU's cache, where it groups scattered indices."""
+"""Gathers and scatters over tables larger than a GPU's caches, for which it groups indices."""
 
 import numpy as np
 import pytest
@@ -81,3 +81,46 @@ def test_bad_indices_among_scattered_ones(device, rng):
     assert_reports(lambda: weft.scatter("set", -1, [there], x))
     host[indices[~is_bad]] = -1
     assert_same(x.numpy(), host)
+
+
+# From 2^24 values, 4-byte elements that shared memory cannot hold are combined 2^14 at a time.
+@pytest.mark.parametrize(
+    ("how", "dtype"), [("add", "float32"), ("add", "int32"), ("min", "int32"), ("max", "uint32")]
+)
+def test_many_values_for_each_of_many_slots(device, rng, how, dtype):
+    slots, count = 200_003, 2**24 + 77
+    host = rng.integers(0, 1000, 2 * slots).astype(dtype)
+    out = device.array(host)
+    scattered = rng.integers(-slots, slots, count, np.int32)
+    skewed = np.exp(rng.random(count) * np.log(slots)).astype(np.int64) - 1
+    for indices in (scattered, skewed, np.sort(scattered)):
+        # Sums of these are exact.
+        values = rng.integers(0, 3 if how == "add" else 2000, count, np.int16).astype(dtype)
+        weft.scatter(how, device.array(values), [device.array(indices)], out[::-2])
+        {"add": np.add, "min": np.minimum, "max": np.maximum}[how].at(host[::-2], indices, values)
+        assert_same(out.numpy(), host)
+
+
+def test_many_values_keep_subnormals_and_nan_and_skip_a_bad_index(device, rng):
+    slots, count = 100_003, 2**24
+    indices = rng.integers(0, slots, count)
+    indices[-1] = slots
+    values = np.full(count, 2.0**-149, np.float32)
+    values[7] = np.nan
+    out = device.full((slots,), 2.0**-140, "float32")
+    with pytest.raises(weft.Error, match=" met "):  # noqa: PT012  A GPU reports at the wait.
+        weft.scatter("add", device.array(values), [device.array(indices)], out)
+        out.numpy()
+    wanted = np.bincount(indices[:-1], values[:-1], slots) + 2.0**-140
+    assert_same(out.numpy(), wanted.astype(np.float32))
+
+
+def test_more_values_than_are_grouped_at_a_time(device):
+    slots, each = 2**17 + 1, 2**10 + 1
+    # The step is prime to the count of slots, so each slot is met equally often.
+    spread = weft.Expr(f"int32(int64(i) * 7919 % {slots})", ["i"])
+    indices = spread(device.arange(0, slots * each, 1, "int32"))
+    out = device.zeros((slots,), "int32")
+    weft.scatter("add", indices, [indices], out)
+    assert_same(out.numpy(), np.arange(slots, dtype=np.int32) * each)
+    assert_same(weft.bincount(indices, slots).numpy(), np.full(slots, each))

@@ -1,6 +1,8 @@
 // Lanes of a warp that have values for the same place.
 #pragma once
 
+#include <weft/atomic.cuh>
+
 #include "kernels/cuda/device/sort_support.cuh"
 
 namespace weft::impl::device {
@@ -41,6 +43,11 @@ WEFT_DEVICE_FUNCTION bool is_first_of(unsigned peers) {
 // All `active` lanes must call it.
 template <class T>
 WEFT_DEVICE_FUNCTION T sum_of_peers(unsigned active, unsigned peers, T value) {
+#if __CUDA_ARCH__ >= 800
+  if constexpr (scalar::is_same<T, uint32_t>) {
+    return __reduce_add_sync(peers, value);
+  }
+#endif
   // Each lane takes over what the next peer holds, and whom that one would ask next.
   int next = __ffs(static_cast<int>(peers & (~1U << sorting::lane()))) - 1;
   while (__any_sync(active, next >= 0) != 0) {
@@ -50,6 +57,27 @@ WEFT_DEVICE_FUNCTION T sum_of_peers(unsigned active, unsigned peers, T value) {
     next = __shfl_sync(active, next, asked);
   }
   return value;
+}
+
+// Shared memory adds floats and 64-bit integers only by exchanges, of which one in a crowd
+// succeeds. So the lanes whose first exchange fails add up their amounts, and one of them goes on
+// for each address.
+template <class T>
+WEFT_DEVICE_FUNCTION void add_in_crowd(SharedPtr<T> target, T amount) {
+  if constexpr (sizeof(T) == 8 || scalar::Float<T>) {
+    const T seen = *static_cast<volatile T*>(target.get());
+    if (to_word(atomic_compare_exchange(target, seen, seen + amount)) == to_word(seen)) {
+      return;
+    }
+    const uint32_t active = __activemask();
+    const uint32_t peers =
+        __match_any_sync(active, static_cast<uint32_t>(__cvta_generic_to_shared(target.get())));
+    amount = sum_of_peers(active, peers, amount);
+    if (!is_first_of(peers)) {
+      return;
+    }
+  }
+  atomic_add(target, amount);
 }
 
 }  // namespace weft::impl::device

@@ -54,14 +54,21 @@ struct SampleBins {
       work_with([&](const Value* samples, Bin* found) {
 #pragma unroll
         for (int i = 0; i < k_width; ++i) {
-          const bool is_inside = static_cast<uint64_t>(samples[i]) < static_cast<uint64_t>(bins);
+          const bool is_inside = Config::k_all_have_bins != 0 ||
+                                 static_cast<uint64_t>(samples[i]) < static_cast<uint64_t>(bins);
           is_bad |= !is_inside;
           found[i] = is_inside ? static_cast<Bin>(samples[i]) : scalar::k_no_bin;
         }
       });
     } else if constexpr (k_binning == Binning::even) {
       const scalar::EvenBins<Value> even(edges.get(), bins, spacing);
-      work_with([&](const Value* samples, Bin* found) { find_even(even, samples, found); });
+      work_with([&](const Value* samples, Bin* found) {
+        if constexpr (Config::k_tries_nearest_edge) {
+          find_by_nearest_edge(even, samples, found);
+        } else {
+          find_even(even, samples, found);
+        }
+      });
     } else {
       const Value low = edges[0];
       const Value high = edges[bins];
@@ -150,6 +157,15 @@ struct SampleBins {
       for (int j = 0; j < k_width; ++j) {
         visit((i * k_width) + j, found[j], amounts[i][j]);
       }
+    }
+  }
+
+  template <class Even>
+  WEFT_DEVICE_FUNCTION void find_by_nearest_edge(const Even& even, const Value* samples,
+                                                 Bin* found) const {
+#pragma unroll
+    for (int i = 0; i < k_width; ++i) {
+      found[i] = even.by_nearest_edge(samples[i], ComputedEdges{spacing.low, spacing.step});
     }
   }
 

@@ -6,6 +6,7 @@
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/atomics.cuh"
+#include "kernels/cuda/device/repeat_poll.cuh"
 #include "kernels/cuda/device/scatter_operands.cuh"
 #include "kernels/cuda/device/slot_cache.cuh"
 
@@ -20,9 +21,11 @@ struct Scatter {
   static constexpr bool k_collects = sizeof(Element) < 4 && k_how != Combine::set;
   static constexpr int k_threads = Config::k_block_size;
   // Neighbouring threads use different copies of a slot, so that few slots are not fought over.
+  // Those that send long rows are in different banks as they are, so there it is each warp.
   static constexpr int k_copies = Config::k_copies;
 
   ScatterOperands<Config> operands;
+  RepeatPoll poll;  // scattered indices are left to ranged_scatter.cuh
   GlobalPtr<Partial> partials;
 
   WEFT_DEVICE_FUNCTION void clear() const {
@@ -37,7 +40,9 @@ struct Scatter {
     if constexpr (k_copies > 0) {
       send_through_shared();
     } else if constexpr (Config::k_cache_entries > 0) {
-      send_through_cache();
+      if (!poll.found_scattered()) {
+        send_through_cache();
+      }
     } else {
       operands.for_each_value([&](Index slot, Element value) {
         if (slot >= 0) {
@@ -87,9 +92,12 @@ struct Scatter {
     }
     __syncthreads();
 
-    const SharedPtr<Partial> copy = own + (threadIdx.x % k_copies);
+    const int slot_step = Config::k_copies_by_warp ? 1 : k_copies;
+    const int copy_step = Config::k_copies_by_warp ? span : 1;
+    const int owner = Config::k_copies_by_warp ? threadIdx.x / 32 : threadIdx.x;
+    const SharedPtr<Partial> copy = own + (owner % k_copies * copy_step);
     const auto send = [&](Index slot, Partial value) {
-      atomic_combine<k_how>(copy + (static_cast<int>(slot) * k_copies), value);
+      atomic_combine<k_how>(copy + (static_cast<int>(slot) * slot_step), value);
     };
     SlotRun<k_how, Index, Partial> run;
     operands.for_each_value(
@@ -101,7 +109,8 @@ struct Scatter {
       auto total = scalar::neutral<k_how, Partial>();
       for (int i = 0; i < k_copies; ++i) {
         // Each thread starts at another copy, and so in another bank.
-        total = scalar::combine<k_how>(total, own[(slot * k_copies) + ((slot + i) % k_copies)]);
+        const int number = Config::k_copies_by_warp ? i : (slot + i) % k_copies;
+        total = scalar::combine<k_how>(total, own[(slot * slot_step) + (number * copy_step)]);
       }
       if (!scalar::is_neutral<k_how>(total)) {
         deliver(slot, total);

@@ -27,26 +27,6 @@ WEFT_DEVICE_FUNCTION void clear_shared(SharedPtr<T> items, int count) {
   }
 }
 
-// Shared memory adds 64 bits only by exchanges, of which one in a crowd succeeds. So the lanes
-// whose first exchange fails add up their amounts, and one of them goes on for each address.
-template <class T>
-WEFT_DEVICE_FUNCTION void add_in_crowd(SharedPtr<T> target, T amount) {
-  if constexpr (sizeof(T) == 8) {
-    const T seen = *static_cast<volatile T*>(target.get());
-    if (to_word(atomic_compare_exchange(target, seen, seen + amount)) == to_word(seen)) {
-      return;
-    }
-    const uint32_t active = __activemask();
-    const uint32_t peers =
-        __match_any_sync(active, static_cast<uint32_t>(target - dynamic_shared<T>()));
-    amount = sum_of_peers(active, peers, amount);
-    if (!is_first_of(peers)) {
-      return;
-    }
-  }
-  atomic_add(target, amount);
-}
-
 // Every bin is in shared memory, as many times as fit. With a copy for each lane, a warp's
 // additions never meet in a bank.
 template <class Config>
@@ -117,7 +97,7 @@ class CachedBins {
     if (owner == 0 || owner == tag) {
       add_in_crowd(sums() + slot, amount);
     } else {
-      atomic_add(place_.totals + bin, amount);
+      add_to_total(bin, amount);
     }
   }
 
@@ -132,6 +112,21 @@ class CachedBins {
   }
 
  private:
+  // In sorted samples many lanes have one bin, and their atomics would go one at a time.
+  WEFT_DEVICE_FUNCTION void add_to_total(Bin bin, Amount amount) const {
+    constexpr int k_least_worth_combining = 4;
+    const uint32_t active = __activemask();
+    const Bin first = __shfl_sync(active, bin, __ffs(static_cast<int>(active)) - 1);
+    if (__popc(__ballot_sync(active, bin == first)) >= k_least_worth_combining) {
+      const uint32_t peers = __match_any_sync(active, bin);
+      amount = sum_of_peers(active, peers, amount);
+      if (!is_first_of(peers)) {
+        return;
+      }
+    }
+    atomic_add(place_.totals + bin, amount);
+  }
+
   static WEFT_DEVICE_FUNCTION SharedPtr<Amount> sums() { return dynamic_shared<Amount>(); }
   static WEFT_DEVICE_FUNCTION SharedPtr<uint32_t> owners() {
     return dynamic_shared<uint32_t>(k_slots * sizeof(Amount));

@@ -23,8 +23,8 @@ KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
 KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties& gpu,
                                  const AddReport& add_report, ScratchLayout& scratch);
 
-// Plans to try first. There are none unless the table is much larger than the cache, and the list
-// long enough to come back to its parts.
+// Plans to try first. There are none unless the table is much larger than the cache, or for a
+// scatter than shared memory, and the list long enough to come back to its parts.
 KernelPlans plan_grouped(const GatherTask& task, const DeviceProperties& gpu,
                          const AddReport& add_report, ScratchLayout& scratch);
 KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,

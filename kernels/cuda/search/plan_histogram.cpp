@@ -23,22 +23,22 @@ constexpr int64_t k_most_block_samples = int64_t{1} << 30U;
 
 // A guide to the edges is worth building for so many samples, if there are also a few for each bin.
 constexpr int64_t k_least_guided_samples = int64_t{1} << 18U;
+constexpr int64_t k_least_samples_per_bin = 8;
 constexpr int64_t k_least_guided_bins = 8;
 // More cells save reads of edges, but not once they crowd those out of the first-level cache.
 constexpr int64_t k_most_cached_bins = 32768;
 constexpr int64_t k_least_guide_cells = 1024;
 constexpr int64_t k_most_guide_cells = int64_t{1} << 22U;
 
-// Likewise for grouping. Every GPU's shared memory holds the counts of a range.
+// Likewise for grouping.
 constexpr int64_t k_least_grouped_samples = int64_t{1} << 22U;
-constexpr int64_t k_least_samples_per_bin = 8;
-constexpr int k_range_bits = 14;
-constexpr int k_grouped_items = 16;
-constexpr int64_t k_round_tiles = 16384;  // grouped at a time, which bounds the scratch memory
-constexpr int64_t k_counting_blocks = 4;  // for each multiprocessor
 
 // Fewer even edges stay in the first-level cache, and are seldom needed.
 constexpr int64_t k_least_computed_edges = 4096;
+// With these margins, in bins, nearly every warp would have a sample whose guess is uncertain, and
+// the nearest edge still settles it.
+constexpr double k_least_crowded_margin = 1.0 / 512;
+constexpr double k_most_crowded_margin = 0.49;
 
 DType amount_dtype(const HistogramTask& task) {
   if (!task.is_weighted()) {
@@ -85,16 +85,18 @@ class HistogramPlanner {
 
   KernelPlans plan(ScratchLayout* scratch) {
     const bool has_many = scratch != nullptr && size() / k_least_samples_per_bin >= task_.bins;
-    const bool groups = has_many && size() >= k_least_grouped_samples &&
-                        task_.tally == Tally::count && !shared_.holds_all_bins &&
-                        ranges() <= k_most_ranges;
-    const int64_t range_sizes = groups ? scratch->take_zeroed(rounds() * ranges() * 4) : 0;
+    std::optional<RangeRounds> rounds;
+    if (has_many && size() >= k_least_grouped_samples && task_.tally == Tally::count &&
+        !shared_.holds_all_bins && task_.bins <= RangeRounds::k_most_places) {
+      rounds.emplace(layout_.packet_count() * layout_.width, task_.bins, device_.compute_units,
+                     *scratch);
+      votes_ = scratch->take(k_poll_blocks);
+    }
     if (gathers_bits() && scratch != nullptr) {
       bits_ = scratch->take_zeroed(shared_.bytes);
     } else if (gathers_bits()) {
       shared_ = choose_shared_use(task_, 0);
     }
-    votes_ = groups ? scratch->take(k_poll_blocks) : 0;
     if (has_many && size() >= k_least_guided_samples && task_.binning == Binning::edges &&
         task_.bins >= k_least_guided_bins) {
       guide_cells_ = std::clamp(task_.bins <= k_most_cached_bins ? task_.bins : 4 * task_.bins,
@@ -103,11 +105,11 @@ class HistogramPlanner {
     }
 
     KernelPlans plans{plan_tallies()};
-    if (groups) {
+    if (rounds) {
       // The poll needs the guide, and the tallies need the poll.
       KernelPlan tallies = plans[0];
       plans[0].blocks[1] = tallies.blocks[0] = 0;
-      add_grouped(plans, range_sizes, *scratch);
+      add_grouped(plans, *rounds, *scratch);
       plans.push_back(tallies);
     }
     return plans;
@@ -121,12 +123,6 @@ class HistogramPlanner {
   [[nodiscard]] DType bin_dtype() const {
     return task_.bins <= INT32_MAX ? DType::int32 : DType::int64;
   }
-  [[nodiscard]] int64_t ranges() const { return ceil_divide(task_.bins, 1 << k_range_bits); }
-  [[nodiscard]] int64_t tiles() const {
-    return ceil_divide(layout_.packet_count() * layout_.width,
-                       int64_t{k_grouping_threads} * k_grouped_items);
-  }
-  [[nodiscard]] int64_t rounds() const { return ceil_divide(tiles(), k_round_tiles); }
 
   // A plan whose parameters so far are SampleBins.
   [[nodiscard]] KernelPlan plan_samples(const KernelTemplate& kernel, int unroll) const {
@@ -135,10 +131,15 @@ class HistogramPlanner {
     KernelPlan plan{{&kernel, wide_index, &samples.program, samples.operands.data()},
                     Parameters(wide_index)};
     const bool computes_edges = task_.spacing.step != 0 && task_.bins >= k_least_computed_edges;
+    const bool tries_nearest_edge = computes_edges &&
+                                    task_.spacing.margin >= k_least_crowded_margin &&
+                                    task_.spacing.margin <= k_most_crowded_margin;
     plan.spec.settings = {{"binning", static_cast<int>(task_.binning)},
                           {"weighted", task_.is_weighted() ? 1 : 0},
                           {"guided", guide_cells_ > 0 ? 1 : 0},
                           {"computes_edges", computes_edges ? 1 : 0},
+                          {"tries_nearest_edge", tries_nearest_edge ? 1 : 0},
+                          {"all_have_bins", task_.all_have_bins ? 1 : 0},
                           {"unroll", unroll}};
     plan.spec.types = {{"Bin", bin_dtype()},
                        {"Weight", samples.operands.back().dtype},
@@ -184,30 +185,14 @@ class HistogramPlanner {
     return plan;
   }
 
-  void add_grouped(KernelPlans& plans, int64_t range_sizes, ScratchLayout& scratch) const {
-    const int64_t round_tiles = ceil_divide(tiles(), rounds());
-    TileGroups groups{k_grouped_items, round_tiles, ranges(), k_range_bits};
-    const int64_t bounds = scratch.take(groups.bounds_nbytes());
-    const int64_t offsets = scratch.take(groups.item_count() * 2);
-    // A block's share must outweigh the clearing and adding up of its counts.
-    const uint64_t share = std::bit_floor(std::max<uint64_t>(
-        groups.item_count() / (k_counting_blocks * device_.compute_units), 4 << k_range_bits));
-
-    for (int64_t first = 0; first < tiles(); first += round_tiles) {
-      groups.tiles = std::min(round_tiles, tiles() - first);
-      KernelPlan plan = plan_samples(k_grouped_histogram, k_grouped_items / layout_.width);
-      plan.spec.settings.push_back({"range_bits", k_range_bits});
-      add_repeat_poll(plan.parameters, votes_, groups.tile_size() * 7 / 8);
-      groups.add_to(plan, bounds);
-      plan.parameters.add(first);
+  void add_grouped(KernelPlans& plans, const RangeRounds& rounds, ScratchLayout& scratch) const {
+    const int64_t offsets = scratch.take(rounds.items_in_round() * RangeRounds::k_offset_size);
+    for (int64_t round = 0; round < rounds.count(); ++round) {
+      KernelPlan plan = plan_samples(k_grouped_histogram, RangeRounds::k_items / layout_.width);
+      add_repeat_poll(plan.parameters, votes_, RangeRounds::k_tile * 7 / 8);
+      rounds.add_to(plan, round, RangeRounds::k_offset_size);
       plan.parameters.add(offsets);
-      plan.parameters.add(range_sizes + (first / round_tiles * ranges() * 4));
-      plan.parameters.add(std::countr_zero(share));
       plan.parameters.add_address(task_.totals);
-      plan.blocks = {first == 0 ? k_poll_blocks : 0, groups.tiles,
-                     (groups.item_count() / static_cast<int64_t>(share)) + ranges()};
-      plan.shared_bytes = {k_poll_shared_bytes, static_cast<unsigned>(groups.tile_size() * 2),
-                           4U << k_range_bits};
       plans.push_back(std::move(plan));
     }
   }

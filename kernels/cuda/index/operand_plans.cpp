@@ -1,0 +1,53 @@
+#include "kernels/cuda/index/operand_plans.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+// Tables are reached with 32-bit offsets up to this span.
+constexpr int64_t k_narrow_span = int64_t{1} << 30U;
+
+int signed_size(DType dtype) {
+  return kind_of(dtype) == Kind::signed_integer ? -item_size(dtype) : item_size(dtype);
+}
+
+}  // namespace
+
+KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing,
+                        const AddReport& add_report, int unroll) {
+  const bool wide_index = needs_wide_index(indexing.space) || indexing.span >= k_narrow_span;
+  KernelPlan plan{{&kernel, wide_index}, Parameters(wide_index)};
+  plan.parameters.add_walk(indexing.space);
+  plan.parameters.add(indexing.space.size());
+  int common_size = signed_size(indexing.axes[0].indices.dtype);
+  for (const IndexedAxis& axis : indexing.axes) {
+    plan.parameters.add_address(axis.indices.data);
+    plan.parameters.add(signed_size(axis.indices.dtype));
+    plan.parameters.add(axis.extent);
+    plan.parameters.add(axis.stride);
+    common_size = common_size == signed_size(axis.indices.dtype) ? common_size : 0;
+  }
+  add_report(plan.parameters, indexing.complaint);
+  plan.spec.settings = {{"unroll", unroll},
+                        {"rank", indexing.space.rank()},
+                        {"axes", indexing.axes.size()},
+                        {"mode", static_cast<int>(indexing.mode)},
+                        {"signed_size", common_size}};
+  return plan;
+}
+
+KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask& task,
+                                 const AddReport& add_report, int unroll) {
+  KernelPlan plan = plan_locator(kernel, task, add_report, unroll);
+  plan.spec.settings.push_back({"how", static_cast<int>(task.how)});
+  plan.spec.settings.push_back({"is_boolean", task.list.dtype == DType::boolean ? 1 : 0});
+  plan.spec.types = {{"Element", task.table.dtype}, {"Source", task.list.dtype}};
+  Operand slots = task.table;
+  slots.advance(task.lowest_offset);
+  plan.parameters.add_address(slots.data);
+  plan.parameters.add_address(task.list.data);
+  plan.parameters.add(task.lowest_offset);
+  plan.parameters.add(task.span);
+  return plan;
+}
+
+}  // namespace weft::impl::cuda
