@@ -46,6 +46,7 @@ struct MeetingPoint;
 struct Membership;
 struct HistogramTask;
 struct SearchTask;
+struct HashTask;
 struct CompactTask;
 struct CountTask;
 struct GatherTask;
@@ -72,6 +73,7 @@ class Executor : public Interface {
   virtual void run(const LaunchTask& task) = 0;
   virtual void run(const HistogramTask& task) = 0;
   virtual void run(const SearchTask& task) = 0;
+  virtual void run(const HashTask& task) = 0;
   virtual void run(const GatherTask& task) = 0;
   virtual void run(const ScatterTask& task) = 0;
   virtual void run(const CountTask& task) = 0;

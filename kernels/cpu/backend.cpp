@@ -56,6 +56,7 @@ class CpuExecutor final : public Executor {
   void run(const LaunchTask& /*task*/) override { fail_without_gpu(); }
   void run(const HistogramTask& task) override { take(task); }
   void run(const SearchTask& task) override { take(task); }
+  void run(const HashTask& task) override { take(task); }
   void run(const GatherTask& task) override { take(task); }
   void run(const ScatterTask& task) override { take(task); }
   void run(const CountTask& task) override { take(task); }

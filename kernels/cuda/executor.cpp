@@ -51,6 +51,10 @@ void CudaExecutor::run(const SearchTask& task) {
   execute(launcher_, task);
 }
 
+void CudaExecutor::run(const HashTask& task) {
+  execute(launcher_, task);
+}
+
 void CudaExecutor::run(const GatherTask& task) {
   execute(launcher_, task);
 }

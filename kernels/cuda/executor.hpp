@@ -23,6 +23,7 @@ class CudaExecutor final : public Executor {
   void run(const LaunchTask& task) override;
   void run(const HistogramTask& task) override;
   void run(const SearchTask& task) override;
+  void run(const HashTask& task) override;
   void run(const GatherTask& task) override;
   void run(const ScatterTask& task) override;
   void run(const CountTask& task) override;

@@ -46,11 +46,12 @@ TEST_CASE("histograms compile for every way of binning and of tallying", "[nvrtc
            1 << 24},
       Case{Binning::index, Tally::count, DType::uint8, DType::int64, DType::uint8, 1L << 33},
       Case{Binning::index, Tally::presence, DType::int32, DType::int64, DType::int32, 1000});
-  const HistogramTask task{.samples = reading(stored, sample, weight, count),
-                           .binning = binning,
-                           .tally = tally,
-                           .bins = GENERATE(256, 1 << 20),
-                           .spacing = {.scale = 1, .margin = 0, .step = 1}};
+  const HistogramTask task{
+      .samples = reading(stored, sample, weight, count),
+      .binning = binning,
+      .tally = tally,
+      .bins = GENERATE(256, 1 << 20),
+      .spacing = {.scale = 1, .margin = tally == Tally::count ? 0.25 : 0, .step = 1}};
   const auto add_report = [](Parameters& parameters, const char* message) {
     parameters.add(0);
     parameters.add_address(message);
@@ -77,6 +78,16 @@ TEST_CASE("searches compile with and without a tree and a table", "[nvrtc]") {
   const KernelPlan plan = plan_search(task, oldest_gpu(), &scratch);
   CHECK((plan.blocks[1] > 0) == (task.queries.space.size() == 1 << 23));
   check_compiles(plan);
+}
+
+TEST_CASE("hashing compiles for both widths of key, with and without a list of slots", "[nvrtc]") {
+  int32_t slot = 0;
+  const HashTask task{.keys = {nullptr, GENERATE(DType::uint32, DType::uint64)},
+                      .length = 1 << 24,
+                      .slot_bits = 19,
+                      .slots = GENERATE(false, true) ? &slot : nullptr};
+  ScratchLayout scratch;
+  check_compiles(plan_hashing(task, oldest_gpu(), scratch));
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ import pytest
 import layouts
 import samples
 import weft
-from compare import assert_same
+from compare import assert_same, assert_same_bits
 from dtypes import DTYPES, INTEGERS, cast, promote
 from layouts import pick
 from reference_search import comparable
@@ -83,6 +83,60 @@ def test_long_tables(device, rng, length):
     x = rng.integers(-7, length - 7, length + 9, np.int32)
     x[:2] = -7, length - 8
     check_unique(layouts.twin(device, x), [{"values"}, {"counts", "first"}])
+
+
+def hashed_size(device):
+    """From so many elements, those of 4 or 8 bytes that no table suits are first hashed."""
+    return 2**16 if device.selector == "cpu" else 2**24
+
+
+def check_draws(device, pool, draws, choices):
+    """As check_unique of pool[draws], in less time. Every element of the pool must be drawn."""
+    _, rank = np.unique(comparable(pool), return_inverse=True)
+    host, inverse = pool[draws], rank[draws]
+    first = np.full(rank.max() + 1, draws.size)
+    np.minimum.at(first, inverse.ravel(), np.arange(draws.size))
+    wanted = [host.ravel()[first], first, inverse, np.bincount(inverse.ravel())]
+    # A reversed view of a reversed copy has a negative stride.
+    for x in (device.array(host), device.array(host[::-1].copy())[::-1]):
+        for parts in choices:
+            results = weft.unique(x, **{part: part in parts for part in PARTS})
+            for part, got, expected in zip(PARTS, results, wanted, strict=True):
+                if part in parts:
+                    assert_same_bits(got.numpy(), expected)
+
+
+@pytest.mark.parametrize("dtype", ["int32", "uint64", "float32", "float64"])
+def test_few_values_among_many_elements(device, rng, dtype):
+    pool = np.concatenate([samples.edges(dtype), samples.any_bits(rng, dtype, 300)])
+    draws = rng.integers(len(pool), size=(hashed_size(device) // 3 + 1, 3), dtype=np.int32)
+    check_draws(device, pool, draws, [{"values"}, {"counts"}, {"inverse"}, set(PARTS)])
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize(
+    "pool",
+    [[0.0], [-0.0, 1], [-1, 0.0, -0.0], [7, -0.0, 0.0], [7, np.nan, -np.nan], [7, -np.nan, np.nan]],
+)
+def test_hashing_keeps_the_zero_and_the_nan_seen_first(device, dtype, pool):
+    draws = np.resize(np.arange(len(pool), dtype=np.int32), hashed_size(device))
+    check_draws(device, np.array(pool, dtype), draws, [{"values"}])
+
+
+# The table has a slot for 32 elements, and gives up somewhere between a third and all of them.
+@pytest.mark.parametrize("repeats", [128, 64, 48, 32, 31])
+def test_values_that_may_be_too_many_to_hash(device, rng, repeats):
+    size = hashed_size(device)
+    pool = rng.integers(-(2**63), 2**63, size // repeats)
+    draws = np.sort(np.resize(np.arange(len(pool), dtype=np.int32), size))
+    check_draws(device, pool, draws, [{"values", "inverse"}])
+
+
+def test_one_frequent_value_hides_too_many_others_from_a_sample(device, rng):
+    size = hashed_size(device)
+    pool = np.append(rng.random(size // 16), -1)
+    draws = np.minimum(np.arange(size, dtype=np.int32), len(pool) - 1)
+    check_draws(device, pool, draws, [{"values"}])
 
 
 def isin(x, members):

@@ -6,5 +6,6 @@ namespace weft::impl::cpu {
 
 void execute(const HistogramTask& task);
 void execute(const SearchTask& task);
+void execute(const HashTask& task);
 
 }  // namespace weft::impl::cpu

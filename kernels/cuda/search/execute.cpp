@@ -1,5 +1,6 @@
 #include "kernels/cuda/search/execute.hpp"
 
+#include "kernels/cuda/grouping.hpp"
 #include "kernels/cuda/planned_launch.hpp"
 #include "kernels/cuda/search/plans.hpp"
 
@@ -23,6 +24,12 @@ void execute(const Launcher& launcher, const SearchTask& task) {
       })) {
     launcher.launch(plan_search(task, launcher.properties(), nullptr));
   }
+}
+
+void execute(const Launcher& launcher, const HashTask& task) {
+  launch_planned(launcher, Launcher::Scratch(launcher, k_poll_blocks), [&](ScratchLayout& scratch) {
+    return KernelPlans{plan_hashing(task, launcher.properties(), scratch)};
+  });
 }
 
 }  // namespace weft::impl::cuda

@@ -11,5 +11,7 @@ KernelPlans plan_histogram(const HistogramTask& task, const DeviceProperties& de
                            const AddReport& add_report, ScratchLayout* scratch);
 KernelPlan plan_search(const SearchTask& task, const DeviceProperties& device,
                        ScratchLayout* scratch);
+KernelPlan plan_hashing(const HashTask& task, const DeviceProperties& device,
+                        ScratchLayout& scratch);
 
 }  // namespace weft::impl::cuda

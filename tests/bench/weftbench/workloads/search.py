@@ -140,6 +140,8 @@ ROWS = [
         {
             "int64": lambda n: keys(n, "int64"),
             "float32": lambda n: keys(n, "float32"),
+            "1000 float32 values": lambda n: vector(n, "float32", below(1000)),
+            "uniform float32": vector,
             "all equal": lambda n: vector(n, "int32", all_equal),
             "sorted": lambda n: vector(n, "int32", ascending(below(MILLION))),
             "Zipf": lambda n: vector(n, "int32", zipf(MILLION)),
