@@ -37,12 +37,13 @@ struct Scatter {
   }
 
   WEFT_DEVICE_FUNCTION void send() const {
+    if (poll.found_scattered()) {
+      return;
+    }
     if constexpr (k_copies > 0) {
       send_through_shared();
     } else if constexpr (Config::k_cache_entries > 0) {
-      if (!poll.found_scattered()) {
-        send_through_cache();
-      }
+      send_through_cache();
     } else {
       operands.for_each_value([&](Index slot, Element value) {
         if (slot >= 0) {
