@@ -25,7 +25,7 @@ struct Scatter {
   static constexpr int k_copies = Config::k_copies;
 
   ScatterOperands<Config> operands;
-  RepeatPoll poll;  // scattered indices are left to ranged_scatter.cuh
+  RepeatPoll poll;  // without copies, scattered indices are left to ranged_scatter.cuh
   GlobalPtr<Partial> partials;
 
   WEFT_DEVICE_FUNCTION void clear() const {
@@ -37,7 +37,7 @@ struct Scatter {
   }
 
   WEFT_DEVICE_FUNCTION void send() const {
-    if (poll.found_scattered()) {
+    if (k_copies == 0 && poll.found_scattered()) {
       return;
     }
     if constexpr (k_copies > 0) {
