@@ -98,8 +98,9 @@ def memory_in_use():
 
 
 def has_grown_past(before):
-    # A thread frees its spare handles only after it has been joined.
-    deadline = time.monotonic() + 2
+    # A thread frees its spare handles only after it has been joined, and one that closes a GPU's
+    # communicator keeps three blocks for as long as NCCL takes: seconds, on a busy machine.
+    deadline = time.monotonic() + 30
     while any(now > then for now, then in zip(memory_in_use(), before, strict=True)):
         if time.monotonic() > deadline:
             return True
