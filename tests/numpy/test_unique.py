@@ -17,14 +17,18 @@ PARTS = ["values", "first", "inverse", "counts"]
 CHOICES = [set(parts) for size in (1, 2, 3, 4) for parts in itertools.combinations(PARTS, size)]
 
 
+def check_parts(x, wanted, choices, assert_equal):
+    for parts in choices:
+        results = weft.unique(x, **{part: part in parts for part in PARTS})
+        for part, got, expected in zip(PARTS, results, wanted, strict=True):
+            if part in parts:
+                assert_equal(got.numpy(), expected)
+
+
 def check_unique(x, choices=({"values"}, set(PARTS))):
     _, first, inverse, counts = np.unique(comparable(x.host), True, True, True)
     wanted = [x.host.ravel()[first], first, inverse.reshape(x.host.shape), counts]
-    for parts in choices:
-        results = weft.unique(x.device, **{part: part in parts for part in PARTS})
-        for part, got, expected in zip(PARTS, results, wanted, strict=True):
-            if part in parts:
-                assert_same(got.numpy(), expected)
+    check_parts(x.device, wanted, choices, assert_same)
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
@@ -99,11 +103,7 @@ def check_draws(device, pool, draws, choices):
     wanted = [host.ravel()[first], first, inverse, np.bincount(inverse.ravel())]
     # A reversed view of a reversed copy has a negative stride.
     for x in (device.array(host), device.array(host[::-1].copy())[::-1]):
-        for parts in choices:
-            results = weft.unique(x, **{part: part in parts for part in PARTS})
-            for part, got, expected in zip(PARTS, results, wanted, strict=True):
-                if part in parts:
-                    assert_same_bits(got.numpy(), expected)
+        check_parts(x, wanted, choices, assert_same_bits)
 
 
 @pytest.mark.parametrize("dtype", ["int32", "uint64", "float32", "float64"])
