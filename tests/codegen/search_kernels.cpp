@@ -38,20 +38,22 @@ TEST_CASE("histograms compile for every way of binning and of tallying", "[nvrtc
     DType sample;
     DType weight;
     int64_t count;
+    double margin = 0;
   };
-  const auto [binning, tally, stored, sample, weight, count] = GENERATE(
+  const auto [binning, tally, stored, sample, weight, count, margin] = GENERATE(
       Case{Binning::even, Tally::count, DType::float32, DType::float32, DType::float32, 1 << 24},
+      Case{Binning::even, Tally::count, DType::float32, DType::float32, DType::float32, 1 << 24,
+           0.25},
       Case{Binning::even, Tally::float_weights, DType::int16, DType::float64, DType::float16, 1000},
       Case{Binning::edges, Tally::integer_weights, DType::uint64, DType::uint64, DType::int8,
            1 << 24},
       Case{Binning::index, Tally::count, DType::uint8, DType::int64, DType::uint8, 1L << 33},
       Case{Binning::index, Tally::presence, DType::int32, DType::int64, DType::int32, 1000});
-  const HistogramTask task{
-      .samples = reading(stored, sample, weight, count),
-      .binning = binning,
-      .tally = tally,
-      .bins = GENERATE(256, 1 << 20),
-      .spacing = {.scale = 1, .margin = tally == Tally::count ? 0.25 : 0, .step = 1}};
+  const HistogramTask task{.samples = reading(stored, sample, weight, count),
+                           .binning = binning,
+                           .tally = tally,
+                           .bins = GENERATE(256, 1 << 20),
+                           .spacing = {.scale = 1, .margin = margin, .step = 1}};
   const auto add_report = [](Parameters& parameters, const char* message) {
     parameters.add(0);
     parameters.add_address(message);
