@@ -141,7 +141,7 @@ TEST_CASE("a queued launch outlives its module, while many others come and go", 
   CHECK(holds<float>(total, {100}));
 }
 
-TEST_CASE("threads share a kernel from its first launch", "[gpu][nvrtc]") {
+TEST_CASE("threads share a kernel from its first launch", "[gpu][nvrtc][threaded]") {
   const Kernel saxpy = only_kernel(k_saxpy);
   const Array one = ones<float>(device(), 1);
   const Array totals = zeros<float>(device(), 8);

@@ -88,7 +88,7 @@ TEST_CASE("a product may overwrite its operands", "[blas]") {
   CHECK(same(a, expected));
 }
 
-TEST_CASE("threads multiply on their own streams at once", "[blas]") {
+TEST_CASE("threads multiply on their own streams at once", "[blas][threaded]") {
   const Array a = small_numbers({100, 100});
   const auto sum_products = [&](int scale) {
     const Array own = a.on(Stream::create(device())) * scale;

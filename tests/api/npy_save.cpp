@@ -192,7 +192,7 @@ TEST_CASE("a save cannot be captured") {
   CHECK(file_count(folder) == 0);
 }
 
-TEST_CASE("threads that save to one path leave one whole file") {
+TEST_CASE("threads that save to one path leave one whole file", "[threaded]") {
   const TempFolder folder;
   {
     std::vector<std::jthread> threads;

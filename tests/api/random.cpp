@@ -87,7 +87,7 @@ TEST_CASE("each replay of a graph draws the next numbers") {
   }
 }
 
-TEST_CASE("threads that share a generator get separate numbers") {
+TEST_CASE("threads that share a generator get separate numbers", "[threaded]") {
   constexpr int k_threads = 4;
   constexpr int k_calls = 16;
   const std::int64_t count = GENERATE(6, 10'000);

@@ -38,7 +38,7 @@ void on_all_threads(const std::function<Outcome(int)>& work) {
 
 }  // namespace
 
-TEST_CASE("threads share an input and an expression") {
+TEST_CASE("threads share an input and an expression", "[threaded]") {
   const bool own_streams = GENERATE(false, true);
   constexpr std::int64_t k_size = 70001;
   const Array shared = upload(counting<std::int64_t>(k_size));
@@ -57,7 +57,7 @@ TEST_CASE("threads share an input and an expression") {
   CHECK(bytes_in_use() == before);
 }
 
-TEST_CASE("threads write their own rows of one array") {
+TEST_CASE("threads write their own rows of one array", "[threaded]") {
   const Array table = zeros<int>(device(), {k_threads, 1000});
   on_all_threads([&](int thread) {
     const Array row = table[thread].on(Stream::create(device()));
@@ -70,7 +70,7 @@ TEST_CASE("threads write their own rows of one array") {
               table.shape()));
 }
 
-TEST_CASE("threads release the last references in any order") {
+TEST_CASE("threads release the last references in any order", "[threaded]") {
   const std::int64_t before = bytes_in_use();
   std::vector<std::vector<Array>> views(k_threads);
   for (int round = 0; round < 200; ++round) {
@@ -87,14 +87,14 @@ TEST_CASE("threads release the last references in any order") {
   CHECK(bytes_in_use() == before);
 }
 
-TEST_CASE("threads copy large buffers to and from the host at once", "[large]") {
+TEST_CASE("threads copy large buffers to and from the host at once", "[large][threaded]") {
   on_all_threads([](int thread) {
     const auto values = noise<int>((3 * k_mebibyte) + thread, thread);
     return holds(from_host(Stream::create(device()), values), values);
   });
 }
 
-TEST_CASE("threads pass arrays around, on shared streams, and drop them anywhere") {
+TEST_CASE("threads pass arrays around, on shared streams, and drop them anywhere", "[threaded]") {
   constexpr std::int64_t k_size = 1000;
   const std::int64_t before = bytes_in_use();
   {
@@ -128,7 +128,7 @@ TEST_CASE("threads pass arrays around, on shared streams, and drop them anywhere
   CHECK(bytes_in_use() == before);
 }
 
-TEST_CASE("threads compile the same kernel and different ones at once", "[nvrtc]") {
+TEST_CASE("threads compile the same kernel and different ones at once", "[nvrtc][threaded]") {
   on_all_threads([](int thread) {
     CompileOptions options;
     options.architecture = on_gpu() ? 0 : 90;

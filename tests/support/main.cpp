@@ -11,6 +11,7 @@
 //   [roomy]    skipped unless the host has 16 GiB of memory free
 //   [process]  starts processes, which may fork, exit or fault
 //   [async]    needs GPU calls to return before their work is done, which a debugger may prevent
+//   [threaded] queues work from several threads at once, which some CUDA checkers cannot follow
 //   [root]     gives files to other users; skipped unless run as root
 //   [heap]     needs memory to be counted or reused; skipped under a sanitizer
 //
