@@ -21,7 +21,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 target_link_options(weft PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-  LINKER:-z,nodelete LINKER:--no-undefined LINKER:-Bsymbolic-functions)
+  LINKER:-z,nodelete LINKER:--no-undefined LINKER:-Bsymbolic-functions
+  LINKER:-z,relro,-z,now,-z,noexecstack)
 set_target_properties(weft PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}

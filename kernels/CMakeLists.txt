@@ -9,6 +9,14 @@ target_compile_options(weft_internal INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-fvisibility=hidden;-fvisibility-inlines-hidden>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fvisibility=hidden;--fmad=false>")
 
+# A frame that outgrows a small thread's stack must meet the guard page, not step over it.
+set(hardening -fstack-clash-protection -fstack-protector-strong)
+list(TRANSFORM hardening PREPEND -Xcompiler= OUTPUT_VARIABLE cuda_hardening)
+target_compile_options(weft_internal INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${hardening}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_hardening}>"
+  "$<$<CONFIG:Release,RelWithDebInfo>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
+
 find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
