@@ -15,7 +15,9 @@ constexpr uint64_t k_mode_flags = WEFT_INDEX_CLIP | WEFT_INDEX_WRAP;
 
 IndexRules rules_argument(uint64_t flags, const char* complaint, uint64_t known = k_mode_flags) {
   check_flags(flags, known);
-  IndexRules rules{.complaint = complaint, .repeatable = (flags & WEFT_INDEX_REPEATABLE) != 0};
+  IndexRules rules{.complaint = complaint,
+                   .repeatable = (flags & WEFT_INDEX_REPEATABLE) != 0,
+                   .unique = (flags & WEFT_INDEX_UNIQUE) != 0};
   if ((flags & k_mode_flags) == k_mode_flags) {
     refuse("flags has both WEFT_INDEX_CLIP and WEFT_INDEX_WRAP; it may have one of them");
   }
@@ -26,7 +28,7 @@ IndexRules rules_argument(uint64_t flags, const char* complaint, uint64_t known 
 }
 
 IndexRules scatter_rules_argument(uint64_t flags, const char* complaint) {
-  return rules_argument(flags, complaint, k_mode_flags | WEFT_INDEX_REPEATABLE);
+  return rules_argument(flags, complaint, k_mode_flags | WEFT_INDEX_REPEATABLE | WEFT_INDEX_UNIQUE);
 }
 
 Combine how_argument(WeftScatter how) {

@@ -6,6 +6,7 @@
 #include "capi/ops/destination.hpp"
 #include "capi/ops/operands.hpp"
 #include "capi/ops/overlap.hpp"
+#include "capi/ops/scatter_values.hpp"
 #include "capi/ops/shapes.hpp"
 #include "capi/ops/transfer.hpp"
 
@@ -163,15 +164,6 @@ Array gather_lookup(const Array& x, Lookup lookup, IndexRules rules, const Array
   return result;
 }
 
-Array readable_values(const Array& values, const Array& into) {
-  if (values.is_scalar()) {
-    Array element = Array::empty(*into.stream, into.dtype, {});
-    assign(values, element);
-    return element;
-  }
-  return may_overlap(values, into) ? copy_to(values, *into.stream) : values;
-}
-
 void scatter_lookup(Combine how, const Array& given_values, Lookup lookup, IndexRules rules,
                     const Array& into) {
   check_writable(into);
@@ -183,7 +175,7 @@ void scatter_lookup(Combine how, const Array& given_values, Lookup lookup, Index
     return;
   }
 
-  const Array values = readable_values(given_values, into);
+  const Array values = values_to_scatter(how, given_values, into);
   const ReadableIndices indices(lookup.indices, stream, &into);
   lookup.indices = indices.list();
   const bool packs = into.size() > 0 && footprint(into).nbytes > into.nbytes() &&
@@ -192,7 +184,8 @@ void scatter_lookup(Combine how, const Array& given_values, Lookup lookup, Index
 
   ScatterTask task{indexing_of(table, values, lookup, rules),
                    how == Combine::add && into.dtype == DType::boolean ? Combine::max : how,
-                   rules.repeatable};
+                   rules.repeatable, rules.unique,
+                   promoted_for_scatter(how, values.dtype, into.dtype)};
   collapse_in_row_major_order(task.space);
   HeldBadIndex bad_index;
   bad_index.run(

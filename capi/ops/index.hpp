@@ -16,6 +16,7 @@ struct IndexRules {
   // and a bad write is still skipped, but nothing is reported.
   const char* complaint = nullptr;
   bool repeatable = false;
+  bool unique = false;
 };
 
 Array gather(const Array& x, IndexList indices, int32_t axis, IndexRules rules, const Array* into);

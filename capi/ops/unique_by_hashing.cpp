@@ -77,7 +77,7 @@ std::optional<UniqueResults> unique_by_hashing(const Array& x, int slot_bits,
   UniqueResults results;
   if (needs_ranks) {
     const Array rank_of_slot = Array::empty(stream, DType::int32, table.shape);
-    put_at(Combine::set, sorted.inverse.value(), taken, rank_of_slot);
+    put_at(sorted.inverse.value(), taken, rank_of_slot);
     numbers = elements_at(rank_of_slot, numbers);
     results = results_from_ranks(numbers, count, wanted);
   }

@@ -65,7 +65,7 @@ UniqueResults unique_by_sorting(const Array& x, UniqueParts<bool> wanted) {
   }
   if (wanted.inverse) {
     results.inverse = Array::empty(*x.stream, DType::int64, x.shape);
-    put_at(Combine::set, run_numbers(heads), order.value(), *results.inverse);
+    put_at(run_numbers(heads), order.value(), *results.inverse);
   }
   return results;
 }

@@ -46,11 +46,12 @@ std::optional<UniqueResults> unique_by_table(const Array& x, IntegerRange range,
   const Array by_offset = Array::empty(stream, DType::int64, {range.length});
   fill_with(ScalarValue::of(x.size()), by_offset);
   if (wanted.first) {
-    put_at(Combine::min, positions_up_to(stream, x.size()), flattened(offsets), by_offset);
+    const Array listed = flattened(offsets);
+    scatter(Combine::min, positions_up_to(stream, x.size()), std::array{&listed}, 0, {}, by_offset);
     results.first = elements_at(by_offset, present);
   }
   if (wanted.inverse) {
-    put_at(Combine::set, positions_up_to(stream, present.size()), present, by_offset);
+    put_at(positions_up_to(stream, present.size()), present, by_offset);
     results.inverse = elements_at(by_offset, offsets);
   }
   return results;

@@ -23,9 +23,9 @@ inline Array elements_at(const Array& x, const Array& positions) {
   return take(x, positions, 0, {}, nullptr);
 }
 
-inline void put_at(Combine how, const Array& values, const Array& positions, const Array& into) {
-  const std::array indices{&positions};
-  scatter(how, values, indices, 0, {}, into);
+// The positions must differ.
+inline void put_at(const Array& values, const Array& positions, const Array& into) {
+  scatter(Combine::set, values, std::array{&positions}, 0, {.unique = true}, into);
 }
 
 inline bool ends_in_zero(const Array& table) {

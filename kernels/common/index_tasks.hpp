@@ -1,6 +1,8 @@
 // The tasks that select, gather and scatter. No output overlaps an input.
 #pragma once
 
+#include <optional>
+
 #include "kernels/common/tasks.hpp"
 #include "kernels/scalar/combine.hpp"
 #include "kernels/scalar/indexing.hpp"
@@ -53,11 +55,18 @@ struct Indexing {
 // Copies from the table to the list, which has the same dtype. A bad index gives 0.
 struct GatherTask : Indexing {};
 
-// Casts the list's values and combines them with the table's. The space is in the list's row-major
-// order. Booleans are not added: that is their max.
+// Combines the list's values with the table's. The space is in the list's row-major order, and of
+// the values set on one element the last wins. Booleans are not added: that is their max.
 struct ScatterTask : Indexing {
   Combine how = Combine::set;
   bool repeatable = false;
+  bool unique = false;  // the caller promises that no element gets two values
+  // A dtype wider than the table's to combine in, before each element is cast back once: float32 or
+  // float64 for a sum, and int64 or uint64 for a min or max.
+  std::optional<DType> promoted{};
+
+  // What the values are cast to.
+  [[nodiscard]] DType common_dtype() const { return promoted.value_or(table.dtype); }
 };
 
 // Elements of any dtype, taken in row-major order and cut into tiles. Those not zero are chosen.

@@ -43,6 +43,12 @@ WEFT_HOST_DEVICE T combine(T element, T value) {
   }
 }
 
+// Combines an element with the total of its values in the total's type, and casts back.
+template <Combine How, class T, class Total>
+WEFT_HOST_DEVICE T combine_total(T element, Total total) {
+  return cast<T>(combine<How>(cast<Total>(element), total));
+}
+
 // The value that changes no element. For a sum of floats that is -0.0.
 template <Combine How, class T>
 WEFT_HOST_DEVICE T neutral() {

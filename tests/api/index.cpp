@@ -38,7 +38,7 @@ TEST_CASE("a scatter combines all the rows that are sent to one") {
   const Array rows = upload<int>({1, 9, 2, 2, 7, 3}, {3, 2});
   const auto scattered = [&](Scatter how) {
     Array into = full<double>(device(), {3, 2}, 5);
-    scatter_into(how, rows, {upload<int>({2, 0, -1})}, into, 0, ScatterOptions().repeatable());
+    scatter_into(how, rows, {upload<int>({2, 0, -1})}, into);
     return into;
   };
   CHECK(holds<double>(scattered(Scatter::set), {2, 2, 5, 5, 7, 3}, {3, 2}));
@@ -47,11 +47,25 @@ TEST_CASE("a scatter combines all the rows that are sent to one") {
   CHECK(holds<double>(scattered(Scatter::max), {5, 5, 5, 5, 7, 9}, {3, 2}));
 }
 
-TEST_CASE("one of the values that are set on an element wins") {
+TEST_CASE("the last of the values that are set on an element wins, on each replay too") {
+  const Stream stream = Stream::create(device());
+  const Array indices = from_host(stream, tabulate<int>(70000, [](int64_t i) { return i % 7; }));
+  const Array values = from_host(stream, counting<int64_t>(70000));
+  const Array into = zeros<int64_t>(stream, GENERATE(7, 1000000));
+  const Graph graph = capture(stream, [&] { scatter_into(Scatter::set, values, {indices}, into); });
+  graph.launch();
+  CHECK(holds(into[Slice(0, 7)] - 69993, counting<int64_t>(7)));
+  indices.assign(indices * (values < 7));
+  graph.launch();
+  CHECK(holds<int64_t>(into[Slice(0, 7)], {69999, 1, 2, 3, 4, 5, 6}));
+}
+
+TEST_CASE("a broken promise of unique indices still stores one of the values") {
   const Array indices = upload(tabulate<int>(100000, [](int64_t i) { return i % 7; }));
   const Array into = full<int64_t>(device(), 7, -1);
   // Both halves of each value are alike, so a mixture of two would show.
-  scatter_into(Scatter::set, upload(counting<int64_t>(100000)) * 0x100000001, {indices}, into);
+  scatter_into(Scatter::set, upload(counting<int64_t>(100000)) * 0x100000001, {indices}, into, 0,
+               ScatterOptions().unique());
   CHECK(holds(into / 0x100000001 % 7, counting<double>(7)));
 }
 
@@ -167,6 +181,7 @@ TEST_CASE("indexing refuses bad arguments and changes nothing") {
               {"flags", "both"}));
   CHECK(
       fails(WeftArray_TakeInto(x.get(), two.get(), 0, WEFT_INDEX_REPEATABLE, x.get()), {"flags"}));
+  CHECK(fails(WeftArray_TakeInto(x.get(), two.get(), 0, WEFT_INDEX_UNIQUE, x.get()), {"flags"}));
   CHECK(holds(x, counting<int>(6), {2, 3}));
 }
 

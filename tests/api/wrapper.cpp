@@ -200,6 +200,7 @@ TEST_CASE("a flag of an options chain can be turned off again") {
   CHECK(QuantileOptions().keep_dims().skip_nan().keep_dims(false).get()->flags ==
         WEFT_QUANTILE_SKIP_NAN);
   CHECK(ScatterOptions(IndexMode::wrap).repeatable().repeatable(false).flags() == WEFT_INDEX_WRAP);
+  CHECK(ScatterOptions().unique().flags() == WEFT_INDEX_UNIQUE);
 }
 
 }  // namespace weft::test

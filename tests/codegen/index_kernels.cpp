@@ -1,5 +1,6 @@
 #include <string>
 
+#include "kernels/cuda/index/claims.hpp"
 #include "kernels/cuda/index/plans.hpp"
 #include "kernels/cuda/kernel_source.hpp"
 #include "tests/support/catch.hpp"
@@ -83,10 +84,46 @@ TEST_CASE("a scatter that casts compiles", "[nvrtc]") {
   CHECK(has(ptx_of(plan_scatter(task, some_gpu(), add_report), 90), "cvt.rn.f16.f32"));
 }
 
+TEST_CASE("a scatter in a promoted dtype compiles", "[nvrtc]") {
+  const bool adds = GENERATE(true, false);
+  ScatterTask task{rows_of(adds ? DType::float16 : DType::int32, GENERATE(1000, 100000), k_million),
+                   adds ? Combine::add : Combine::min};
+  task.list.dtype = adds ? DType::float64 : DType::int64;
+  task.promoted = task.list.dtype;
+  const KernelPlan plan = plan_scatter(task, some_gpu(), add_report);
+  CHECK(plan.scratch_bytes == static_cast<uint64_t>(8 * task.span));
+  CHECK(has(ptx_of(plan), adds ? "add.f64" : "min.s64"));
+}
+
+TEST_CASE("only a set of different values on one element needs claims") {
+  ScatterTask task{rows_of(DType::float32, 100, 1000, 8)};
+  CHECK(Claims::are_needed(task));
+  task.unique = true;
+  CHECK_FALSE(Claims::are_needed(task));
+  task.unique = false;
+  task.space.strides[Indexing::k_list][0] = 0;
+  CHECK_FALSE(Claims::are_needed(task));
+}
+
+TEST_CASE("claims take memory by the number of rows sent, and move whole words", "[nvrtc]") {
+  const int64_t slots = GENERATE(as<int64_t>(), 1000, 100 * k_million, int64_t{1} << 33U);
+  const int64_t length = GENERATE(1, 3, 64);
+  ScatterTask task{rows_of(DType::float32, slots, k_million, length)};
+  task.list.dtype = length == 3 ? DType::boolean : DType::float32;
+  const Claims claims(task);
+  CHECK(claims.nbytes() < 33 * k_million);
+  REQUIRE(claims.are_hashed() == (slots > 1000));
+  const ScatterTask claiming = claims.as_scatter(g_memory.data());
+  CHECK(has(ptx_of(claims.are_hashed() ? claims.plan_hashing(nullptr, add_report)
+                                       : plan_scatter(claiming, some_gpu(), add_report)),
+            ".max.u"));
+  CHECK(has(ptx_of(claims.plan_winners(nullptr)), "st.global.v4") == (length == 64));
+}
+
 TEST_CASE("a sorted scatter has no atomics", "[nvrtc]") {
   const ScatterTask task{rows_of(GENERATE(DType::float16, DType::float64),
                                  GENERATE(as<int64_t>(), 1000, int64_t{1} << 33U), k_million),
-                         GENERATE(Combine::set, Combine::add), true};
+                         Combine::add, true};
   CHECK(needs_sorting(task));
   CHECK_FALSE(has(ptx_of(plan_sorted_scatter(task, SortedPass::list, {}, 1, add_report)), "atom."));
 }

@@ -11,7 +11,7 @@ import reference
 import samples
 import weft
 from compare import assert_same
-from dtypes import DTYPES, FLOATS, INTEGERS, cast, is_float, same_kind
+from dtypes import DTYPES, FLOATS, INTEGERS, cast, is_float, promote, same_kind
 from layouts import pick
 
 MODES = ["raise", "raise", "clip", "wrap"]
@@ -123,8 +123,12 @@ def check_gather(rng, device, dtype, along_axis):
 def scattered(how, table, numbers, values):
     """`table` after values are sent to its row-major `numbers`; those sent to -1 are dropped."""
     good = numbers >= 0
-    values = cast(np.broadcast_to(values, numbers.shape)[good], table.dtype)
-    wide = "float64" if is_float(table.dtype) else table.dtype
+    values = np.broadcast_to(values, numbers.shape)[good]
+    if how == "set":
+        values = cast(values, table.dtype)
+    wide = "float64" if is_float(table.dtype) else promote(table, values)
+    if values.dtype == "uint64" and table.dtype.kind == "i":
+        wide, values = "int64", values if how in ("set", "add") else np.minimum(values, 2**63 - 1)
     flat, numbers, values = cast(table, wide).ravel(), numbers[good], cast(values, wide)
     if how == "set":
         last = len(numbers) - 1 - np.unique(numbers[::-1], return_index=True)[1]
@@ -155,7 +159,8 @@ def check_scatter(rng, device, dtype, how, along_axis):
     settings = {
         "axis": lookup.axis,
         "mode": lookup.mode,
-        "repeatable": (how == "set" and has_duplicates) or rng.random() < 0.3,
+        "repeatable": rng.random() < 0.3,
+        "unique": not has_duplicates and rng.random() < 0.5,
     }
     with lookup.checking_report(device, "ScatterAlongAxis" if along_axis else "Scatter"):
         if along_axis:
@@ -187,7 +192,7 @@ def test_rows_at_any_alignment(rng, device, dtype, length):
         x = storage[offset:].reshape((300, pitch))[:, :length]
         rows = weft.take(x.device, device.array(order))
         assert_same(rows.numpy(), x.host[order])
-        weft.scatter("set", rows, [device.array(order[::-1].copy())], x.device)
+        weft.scatter("set", rows, [device.array(order[::-1].copy())], x.device, unique=offset > 1)
         x.assert_written(x.host[order][np.argsort(order[::-1])])
 
 
@@ -210,7 +215,7 @@ def test_scatter_sizes_around_switches(rng, device, dtype, how):
             rng, device, layouts.twin(device, samples.ordinary(rng, dtype, count))
         )
         numbers = rng.integers(slots, size=count, dtype="int32")
-        for repeatable in [True] if how == "set" else [False, True]:
+        for repeatable in [False] if how == "set" else [False, True]:
             weft.scatter(
                 how, values.device, [device.array(numbers)], into.device, repeatable=repeatable
             )
@@ -289,7 +294,7 @@ def test_scatters_that_the_cpus_threads_share(rng, device, slots, count, how):
     into, values = table[::-2], quarters(rng, count).astype("float32")
     numbers = rng.integers(-slots, slots, size=count)
     sent, indices = samples.upload(device, values, numbers)
-    weft.scatter(how, sent, [indices], into.device, repeatable=how == "set")
+    weft.scatter(how, sent, [indices], into.device)
     into.assert_written(scattered(how, into.host, numbers % slots, values))
 
 

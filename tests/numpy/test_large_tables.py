@@ -53,13 +53,24 @@ def test_scatter(device, rng, how, dtype):
     out = device.array(host)
     scattered = rng.integers(0, host.size, COUNT, np.int32)
     for indices in (scattered, scattered % 5000 * 64):
-        # Values for one element are equal, and their sums are exact.
+        # Values for one element are equal, so any may win a set, and their sums are exact.
         values = (indices % 1009).astype(dtype)
-        weft.scatter(how, device.array(values), [device.array(indices)], out[::-1])
+        weft.scatter(
+            how, device.array(values), [device.array(indices)], out[::-1], unique=how == "set"
+        )
         if how == "set":
             host[::-1][indices] = values
         else:
             {"add": np.add, "max": np.maximum}[how].at(host[::-1], indices, values)
+    assert_same(out.numpy(), host)
+
+
+def test_the_last_of_scattered_values_wins(device, rng):
+    host = table_of("int32")
+    out = device.array(host)
+    indices, values = rng.integers(0, host.size, COUNT), np.arange(COUNT, dtype=np.int32)
+    weft.scatter("set", device.array(values), [device.array(indices)], out)
+    host[indices] = values
     assert_same(out.numpy(), host)
 
 

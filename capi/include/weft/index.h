@@ -24,17 +24,19 @@ enum {
   WEFT_INDEX_CLIP = 1,
   /** Indices are taken modulo the extent. Not with `WEFT_INDEX_CLIP`. */
   WEFT_INDEX_WRAP = 2,
-  /** Only for scatters: each run on one device gives the same bits. It makes a GPU sort the values
-   *  of a set or of a sum of floats, which is slower and takes scratch memory for each. */
-  WEFT_INDEX_REPEATABLE = 4
+  /** Only for scatters: each run on one device gives the same bits. Only sums of floats need it.
+   *  A GPU may then sort the values, which is slower and takes scratch memory for each. */
+  WEFT_INDEX_REPEATABLE = 4,
+  /** Only for scatters: a promise that no element gets two values, which makes a set on a GPU
+   *  quicker. An element that does gets any one of them, and a row may mix the rows sent to it. */
+  WEFT_INDEX_UNIQUE = 8
 };
 
 /** What a scatter does with each value: one of the `WEFT_SCATTER_` constants. */
 typedef int32_t WeftScatter;
 
 enum {
-  /** Stores it. Of values for one element the last in row-major order wins, on the CPU and with
-   *  `WEFT_INDEX_REPEATABLE`. Otherwise any one does, and a row may mix the rows sent to it. */
+  /** Stores it. Of values for one element the last in row-major order wins. */
   WEFT_SCATTER_SET = 1,
   /** Adds it, as `numpy.add.at`. Integers wrap, booleans give "or", and 16-bit floats are summed in
    *  `float32`. A GPU adds floats in an order that varies, unless told `WEFT_INDEX_REPEATABLE`. */
@@ -110,7 +112,8 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_GatherInto(const WeftArray* x,
 
 /** Sends `values` to the elements of `into` that WeftArray_Gather() would read; the others keep
  *  theirs. `values` is an array or a scalar. It broadcasts to the shape of that gather's result,
- *  and is cast to the dtype of `into` by the `same_kind` rule before it is combined.
+ *  and must cast to the dtype of `into` by the `same_kind` rule. An element and its values are
+ *  combined in their promoted dtype, as by `numpy.ufunc.at`, and the outcome is cast once.
  *  @ownership Unchanged.
  *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
  *  @waits No. */

@@ -64,20 +64,29 @@ class ScatterOptions {
     return *this;
   }
 
-  /** Sums of floats give the same bits on each run, and of several values set, the last wins. */
+  /** Sums of floats give the same bits on each run. */
   ScatterOptions& repeatable(bool on = true) noexcept {
     repeatable_ = on;
     return *this;
   }
 
+  /** Promises that no element gets two values, which makes a set on a GPU quicker. */
+  ScatterOptions& unique(bool on = true) noexcept {
+    unique_ = on;
+    return *this;
+  }
+
   /** The flags of the C functions. */
   [[nodiscard]] std::uint64_t flags() const noexcept {
-    return detail::with_flag(static_cast<std::uint64_t>(mode_), WEFT_INDEX_REPEATABLE, repeatable_);
+    const auto bits =
+        detail::with_flag(static_cast<std::uint64_t>(mode_), WEFT_INDEX_UNIQUE, unique_);
+    return detail::with_flag(bits, WEFT_INDEX_REPEATABLE, repeatable_);
   }
 
  private:
   IndexMode mode_ = IndexMode::check;
   bool repeatable_ = false;
+  bool unique_ = false;
 };
 
 /** The positions of an axis that `indices` lists; by default `x[indices]`. */

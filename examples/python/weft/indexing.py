@@ -7,7 +7,7 @@ from .array import Array, Operand, as_array
 from .library import i32, i64, lib, ptr, raise_on_error, u64
 from .operations import compute, handle_list
 
-NONZERO_FLAT, INDEX_REPEATABLE = 1, 4
+NONZERO_FLAT, INDEX_REPEATABLE, INDEX_UNIQUE = 1, 4, 8
 MODES = {"raise": 0, "clip": 1, "wrap": 2}
 SCATTERS = {"set": 1, "add": 2, "min": 3, "max": 4}
 
@@ -78,6 +78,10 @@ def gather(
     return compute("WeftArray_Gather", out, x, *handle_list(indices), axis, MODES[mode])
 
 
+def scatter_flags(mode: Mode, repeatable: bool, unique: bool) -> int:
+    return MODES[mode] | (INDEX_REPEATABLE if repeatable else 0) | (INDEX_UNIQUE if unique else 0)
+
+
 def scatter(
     how: How,
     values: Operand,
@@ -87,9 +91,10 @@ def scatter(
     axis: int = 0,
     mode: Mode = "raise",
     repeatable: bool = False,
+    unique: bool = False,
 ) -> None:
-    """Sends values to the elements of `out` that gather would read."""
-    flags = MODES[mode] | (INDEX_REPEATABLE if repeatable else 0)
+    """Sends values to the elements of `out` that gather would read. `unique`: all differ."""
+    flags = scatter_flags(mode, repeatable, unique)
     lib.WeftArray_ScatterInto(
         SCATTERS[how], as_array(values), *handle_list(indices), axis, flags, out
     )
@@ -104,9 +109,10 @@ def scatter_along_axis(
     axis: int = -1,
     mode: Mode = "raise",
     repeatable: bool = False,
+    unique: bool = False,
 ) -> None:
     """Sends values to the elements of `out` that take_along_axis would read."""
-    flags = MODES[mode] | (INDEX_REPEATABLE if repeatable else 0)
+    flags = scatter_flags(mode, repeatable, unique)
     lib.WeftArray_ScatterAlongAxisInto(SCATTERS[how], as_array(values), indices, axis, flags, out)
 
 

@@ -184,35 +184,68 @@ bool combine_all(const ScatterTask& task) {
   });
 }
 
-// Sums in float, and rounds once for each element.
-template <scalar::Half T>
-bool add_halves(const ScatterTask& task) {
-  const auto nothing = scalar::neutral<Combine::add, float>();
-  const auto merge = [table = reinterpret_cast<T*>(task.table.data)](int64_t offset, float sum) {
-    if (!scalar::is_neutral<Combine::add>(sum)) {
-      table[offset] = T(table[offset] + sum);
+template <Combine How, class Total>
+auto find_merge_function(DType table_dtype) {
+  return visit_dtype(table_dtype, []<class Tag>(Tag) {
+    return +[](std::byte* origin, int64_t offset, Total total) {
+      auto& element = reinterpret_cast<typename Tag::Type*>(origin)[offset];
+      element = scalar::combine_total<How>(element, total);
+    };
+  });
+}
+
+// Combines each element's values in a wider dtype, and casts once.
+template <Combine How, DType Wider>
+bool combine_promoted(const ScatterTask& task) {
+  using Total = typename DTypeTag<Wider>::Type;
+  const auto nothing = scalar::neutral<How, Total>();
+  const auto merge_function = find_merge_function<How, Total>(task.table.dtype);
+  const auto merge = [&](int64_t offset, Total total) {
+    if (!scalar::is_neutral<How>(total)) {
+      merge_function(task.table.data, offset, total);
     }
   };
+  ScatterTask collecting = task;
+  collecting.table = {nullptr, Wider};
 
   if (!task.is_dense()) {
-    std::unordered_map<int64_t, float> sums;
-    const bool met_bad_index = apply_all<T>(task, {}, {}, [&](int64_t offset, T value) {
-      sums.try_emplace(offset, nothing).first->second += value;
-    });
-    for (const auto& [offset, sum] : sums) {
-      merge(offset, sum);
+    std::unordered_map<int64_t, Total> totals;
+    const bool met_bad_index =
+        apply_all<Total>(collecting, {}, {}, [&](int64_t offset, Total value) {
+          Total& total = totals.try_emplace(offset, nothing).first->second;
+          total = scalar::combine<How>(total, value);
+        });
+    for (const auto& [offset, total] : totals) {
+      merge(offset, total);
     }
     return met_bad_index;
   }
 
-  const Scratch<float> sums(task.span);
-  std::fill_n(sums.data(), task.span, nothing);
-  const bool met_bad_index = apply_all<T>(
-      task, {}, {}, [&](int64_t offset, T value) { sums[offset - task.lowest_offset] += value; });
+  const Scratch<Total> totals(task.span);
+  std::fill_n(totals.data(), task.span, nothing);
+  collecting.table.data = reinterpret_cast<std::byte*>(totals.data() - task.lowest_offset);
+  const bool met_bad_index = combine_all<How, Total>(collecting);
   for (int64_t slot = 0; slot < task.span; ++slot) {
-    merge(task.lowest_offset + slot, sums[slot]);
+    merge(task.lowest_offset + slot, totals[slot]);
   }
   return met_bad_index;
+}
+
+template <Combine How, DType Usual, DType Other>
+bool combine_in_either(const ScatterTask& task) {
+  return task.promoted == Other ? combine_promoted<How, Other>(task)
+                                : combine_promoted<How, Usual>(task);
+}
+
+bool scatter_promoted(const ScatterTask& task) {
+  switch (task.how) {
+    case Combine::min:
+      return combine_in_either<Combine::min, DType::int64, DType::uint64>(task);
+    case Combine::max:
+      return combine_in_either<Combine::max, DType::int64, DType::uint64>(task);
+    default:
+      return combine_in_either<Combine::add, DType::float32, DType::float64>(task);
+  }
 }
 
 template <class T>
@@ -226,7 +259,7 @@ bool scatter(const ScatterTask& task) {
       return combine_all<Combine::max, T>(task);
     default:
       if constexpr (scalar::Half<T>) {
-        return add_halves<T>(task);
+        return combine_promoted<Combine::add, DType::float32>(task);
       } else {
         return combine_all<Combine::add, T>(task);
       }
@@ -236,8 +269,8 @@ bool scatter(const ScatterTask& task) {
 }  // namespace
 
 void execute(const ScatterTask& task) {
-  if (visit_dtype(task.table.dtype,
-                  [&]<class Tag>(Tag) { return scatter<typename Tag::Type>(task); })) {
+  const auto in_own_dtype = [&]<class Tag>(Tag) { return scatter<typename Tag::Type>(task); };
+  if (task.promoted ? scatter_promoted(task) : visit_dtype(task.table.dtype, in_own_dtype)) {
     report_bad_index(task);
   }
 }

@@ -12,8 +12,8 @@ namespace weft::impl::device {
 template <class Config>
 struct RepeatableSums {
   using Index = typename Config::Index;
-  using Element = typename Config::Element;
-  using Partial = scalar::Combined<Element>;
+  using Value = typename ScatterOperands<Config>::Value;
+  using Partial = typename ScatterOperands<Config>::Partial;
   static constexpr int k_threads = Config::k_block_size;
   static constexpr int k_warps = k_threads / sorting::k_lanes;
 
@@ -30,7 +30,7 @@ struct RepeatableSums {
     __syncthreads();
 
     const SharedPtr<Partial> own = copies + (sorting::warp() * span);
-    operands.for_each_value([&](Index slot, Element value) {
+    operands.for_each_value([&](Index slot, Value value) {
       // Lanes with no value have all of these bits set, which no slot has.
       const unsigned peers = lanes_alike<Config::k_slot_bits>(slot);
       const Partial sum = sum_of_peers(sorting::k_whole_warp, peers, scalar::widen_narrow(value));

@@ -1,6 +1,7 @@
 // Scatters in which values arrive in any order. A block first combines its own in shared memory:
 // all of them if Config::k_copies is not 0, else those for frequent slots if
-// Config::k_cache_entries is not. Narrow elements are collected in `partials`, and then merged.
+// Config::k_cache_entries is not. What is combined in a wider type than the elements' is collected
+// in `partials`, and then merged.
 #pragma once
 
 #include <weft/memory.cuh>
@@ -16,9 +17,10 @@ template <class Config>
 struct Scatter {
   using Index = typename Config::Index;
   using Element = typename Config::Element;
-  using Partial = scalar::Combined<Element>;
+  using Value = typename ScatterOperands<Config>::Value;
+  using Partial = typename ScatterOperands<Config>::Partial;
   static constexpr Combine k_how = ScatterOperands<Config>::k_how;
-  static constexpr bool k_collects = sizeof(Element) < 4 && k_how != Combine::set;
+  static constexpr bool k_collects = !scalar::is_same<Partial, Element> && k_how != Combine::set;
   static constexpr int k_threads = Config::k_block_size;
   // Neighbouring threads use different copies of a slot, so that few slots are not fought over.
   // Those that send long rows are in different banks as they are, so there it is each warp.
@@ -45,7 +47,7 @@ struct Scatter {
     } else if constexpr (Config::k_cache_entries > 0) {
       send_through_cache();
     } else {
-      operands.for_each_value([&](Index slot, Element value) {
+      operands.for_each_value([&](Index slot, Value value) {
         if (slot >= 0) {
           deliver(slot, value);
         }
@@ -61,8 +63,8 @@ struct Scatter {
     }
   }
 
-  template <class Value>
-  WEFT_DEVICE_FUNCTION void deliver(Index slot, Value value) const {
+  template <class Sent>
+  WEFT_DEVICE_FUNCTION void deliver(Index slot, Sent value) const {
     if constexpr (k_how == Combine::set) {
       operands.slots[slot] = value;
     } else if constexpr (k_collects) {
@@ -81,7 +83,7 @@ struct Scatter {
     const auto send_on = [&](Index slot, Partial total) { deliver(slot, total); };
     SlotCache<k_how, Index, Partial, Config::k_cache_entries, decltype(send_on)> cache(send_on);
     operands.for_each_value(
-        [&](Index slot, Element value) { cache.add(slot, scalar::widen_narrow(value)); });
+        [&](Index slot, Value value) { cache.add(slot, scalar::widen_narrow(value)); });
     cache.finish();
   }
 
@@ -102,7 +104,7 @@ struct Scatter {
     };
     SlotRun<k_how, Index, Partial> run;
     operands.for_each_value(
-        [&](Index slot, Element value) { run.add(slot, scalar::widen_narrow(value), send); });
+        [&](Index slot, Value value) { run.add(slot, scalar::widen_narrow(value), send); });
     run.finish(send);
     __syncthreads();
 

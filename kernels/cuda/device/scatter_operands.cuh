@@ -5,13 +5,24 @@
 
 namespace weft::impl::device {
 
+// Any byte but 0 of a boolean is true.
+template <class To, bool IsBoolean, class From>
+WEFT_DEVICE_FUNCTION To cast_stored(From value) {
+  if constexpr (IsBoolean) {
+    return scalar::cast<To>(scalar::truth(value));
+  } else {
+    return scalar::cast<To>(value);
+  }
+}
+
 // What every way to scatter is given. A slot is a place in the table's span, counted from its
 // start.
 template <class Config>
 struct ScatterOperands {
   using Index = typename Config::Index;
   using Element = typename Config::Element;
-  using Partial = scalar::Combined<Element>;  // some of a slot's values, combined
+  using Value = typename Config::Common;
+  using Partial = scalar::Combined<Value>;  // some of a slot's values, combined
   static constexpr auto k_how = static_cast<Combine>(Config::k_how);
 
   Locator<Config> locator;
@@ -20,11 +31,11 @@ struct ScatterOperands {
   int64_t lowest_offset;
   int64_t span;
 
-  WEFT_DEVICE_FUNCTION Element value_at(Index offset) const {
-    if constexpr (Config::k_is_boolean != 0) {
-      return scalar::cast<Element>(scalar::truth(values[offset]));
+  WEFT_DEVICE_FUNCTION Value value_at(Index offset) const {
+    if constexpr (Config::k_sends_numbers != 0) {
+      return static_cast<Value>(offset + 1);
     } else {
-      return scalar::cast<Element>(values[offset]);
+      return cast_stored < Value, Config::k_is_boolean != 0 > (values[offset]);
     }
   }
 
@@ -41,7 +52,7 @@ struct ScatterOperands {
     for (Index batch = blockIdx.x; batch <= last_batch; batch += gridDim.x) {
       Location<Index> at[Config::k_unroll];
       met_bad_index |= locator.locate(batch, at);
-      Element values[Config::k_unroll];
+      Value values[Config::k_unroll];
 #pragma unroll
       for (int i = 0; i < Config::k_unroll; ++i) {
         values[i] = value_at(at[i].in_list);
@@ -58,8 +69,7 @@ struct ScatterOperands {
   // table, and is not touched.
   WEFT_DEVICE_FUNCTION void merge(Index slot, Partial total) const {
     if (!scalar::is_neutral<k_how>(total)) {
-      slots[slot] =
-          scalar::cast<Element>(scalar::combine<k_how>(scalar::widen_narrow(slots[slot]), total));
+      slots[slot] = scalar::combine_total<k_how, Element>(slots[slot], total);
     }
   }
 };

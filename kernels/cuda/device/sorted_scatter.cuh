@@ -9,9 +9,8 @@ namespace weft::impl::device {
 template <class Config>
 struct SortedScatter {
   using Index = typename Config::Index;
-  using Element = typename Config::Element;
   using Key = typename Config::Key;
-  using Partial = scalar::Combined<Element>;
+  using Partial = typename ScatterOperands<Config>::Partial;
   static constexpr Combine k_how = ScatterOperands<Config>::k_how;
 
   ScatterOperands<Config> operands;
@@ -35,7 +34,8 @@ struct SortedScatter {
 
   WEFT_DEVICE_FUNCTION void fetch() const {
     if (const int64_t number = thread_number(); number < count()) {
-      partials[number] = scalar::widen_narrow(sorted_value(number));
+      const Index offset = operands.locator.walk.at(static_cast<Index>(order[number])).of[1];
+      partials[number] = scalar::widen_narrow(operands.value_at(offset));
     }
   }
 
@@ -61,14 +61,7 @@ struct SortedScatter {
 
   WEFT_DEVICE_FUNCTION void finish() const {
     const int64_t number = thread_number();
-    if (number >= count() || keys[number] == static_cast<Key>(operands.span)) {
-      return;
-    }
-    if constexpr (k_how == Combine::set) {
-      if (number + 1 == count() || starts_run(number + 1)) {
-        operands.slots[keys[number]] = sorted_value(number);
-      }
-    } else if (starts_run(number)) {
+    if (number < count() && keys[number] != static_cast<Key>(operands.span) && starts_run(number)) {
       operands.merge(static_cast<Index>(keys[number]), partials[number]);
     }
   }
@@ -79,10 +72,6 @@ struct SortedScatter {
   }
 
   WEFT_DEVICE_FUNCTION int64_t count() const { return operands.locator.count; }
-
-  WEFT_DEVICE_FUNCTION Element sorted_value(int64_t number) const {
-    return operands.value_at(operands.locator.walk.at(static_cast<Index>(order[number])).of[1]);
-  }
 
   WEFT_DEVICE_FUNCTION bool starts_run(int64_t number) const {
     return number == 0 || keys[number - 1] != keys[number];

@@ -1,5 +1,6 @@
 #include "kernels/cuda/index/execute.hpp"
 
+#include "kernels/cuda/index/claims.hpp"
 #include "kernels/cuda/index/plans.hpp"
 #include "kernels/cuda/planned_launch.hpp"
 #include "kernels/cuda/sort/sort.hpp"
@@ -46,16 +47,25 @@ void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
                                .indices = order.data<int64_t>()});
   }
 
-  const bool folds = task.how != Combine::set;
-  const Launcher::Scratch partials(launcher, folds ? count * partial_size(task) : 0);
+  const Launcher::Scratch partials(launcher, count * partial_size(task));
   const SortedLists lists{keys.data(), order.data<int64_t>(), partials.data()};
-  if (folds) {
-    run(SortedPass::fetch, lists);
-    for (int64_t spacing = 1; spacing < count; spacing *= SortedLists::k_fan_in) {
-      run(SortedPass::fold, lists, spacing);
-    }
+  run(SortedPass::fetch, lists);
+  for (int64_t spacing = 1; spacing < count; spacing *= SortedLists::k_fan_in) {
+    run(SortedPass::fold, lists, spacing);
   }
   run(SortedPass::finish, lists);
+}
+
+void scatter_by_claims(const Launcher& launcher, const ScatterTask& task) {
+  const Claims claims(task);
+  const Launcher::Scratch entries(launcher, claims.nbytes());
+  launcher.fill_bytes(entries.data(), 0, claims.nbytes());
+  if (claims.are_hashed()) {
+    launcher.launch(claims.plan_hashing(entries.data(), reporting_to(launcher)));
+  } else {
+    execute(launcher, claims.as_scatter(entries.data()));
+  }
+  launcher.launch(claims.plan_winners(entries.data()));
 }
 
 }  // namespace
@@ -67,7 +77,9 @@ void execute(const Launcher& launcher, const GatherTask& task) {
 }
 
 void execute(const Launcher& launcher, const ScatterTask& task) {
-  if (needs_sorting(task)) {
+  if (Claims::are_needed(task)) {
+    scatter_by_claims(launcher, task);
+  } else if (needs_sorting(task)) {
     if (!launch_repeatable_sums(launcher, task)) {
       scatter_sorted(launcher, task);
     }

@@ -3,9 +3,6 @@
 namespace weft::impl::cuda {
 namespace {
 
-// Tables are reached with 32-bit offsets up to this span.
-constexpr int64_t k_narrow_span = int64_t{1} << 30U;
-
 int signed_size(DType dtype) {
   return kind_of(dtype) == Kind::signed_integer ? -item_size(dtype) : item_size(dtype);
 }
@@ -14,7 +11,7 @@ int signed_size(DType dtype) {
 
 KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing,
                         const AddReport& add_report, int unroll) {
-  const bool wide_index = needs_wide_index(indexing.space) || indexing.span >= k_narrow_span;
+  const bool wide_index = needs_wide_index(indexing);
   KernelPlan plan{{&kernel, wide_index}, Parameters(wide_index)};
   plan.parameters.add_walk(indexing.space);
   plan.parameters.add(indexing.space.size());
@@ -40,7 +37,9 @@ KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask
   KernelPlan plan = plan_locator(kernel, task, add_report, unroll);
   plan.spec.settings.push_back({"how", static_cast<int>(task.how)});
   plan.spec.settings.push_back({"is_boolean", task.list.dtype == DType::boolean ? 1 : 0});
-  plan.spec.types = {{"Element", task.table.dtype}, {"Source", task.list.dtype}};
+  plan.spec.settings.push_back({"sends_numbers", task.list.data == nullptr ? 1 : 0});
+  plan.spec.types = {
+      {"Element", task.table.dtype}, {"Source", task.list.dtype}, {"Common", task.common_dtype()}};
   Operand slots = task.table;
   slots.advance(task.lowest_offset);
   plan.parameters.add_address(slots.data);

@@ -7,6 +7,13 @@ namespace weft::impl::cuda {
 
 inline constexpr int k_locator_unroll = 4;
 
+// Tables are reached with 32-bit offsets up to this span.
+inline constexpr int64_t k_narrow_span = int64_t{1} << 30U;
+
+inline bool needs_wide_index(const Indexing& indexing) {
+  return needs_wide_index(indexing.space) || indexing.span >= k_narrow_span;
+}
+
 inline int64_t batch_count(const Indexing& indexing, int block_size) {
   return ceil_divide(indexing.space.size(), int64_t{block_size} * k_locator_unroll);
 }
@@ -15,9 +22,20 @@ inline int64_t batch_count(const Indexing& indexing, int block_size) {
 KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing,
                         const AddReport& add_report, int unroll);
 
-// A plan whose parameters so far are ScatterOperands.
+// A plan whose parameters so far are ScatterOperands. If the list has no data, each value is its
+// own offset plus 1.
 KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask& task,
                                  const AddReport& add_report, int unroll = k_locator_unroll);
+
+// Whether a set can move words, whatever they mean.
+inline bool only_copies(const ScatterTask& task) {
+  return task.how == Combine::set && task.list.dtype == task.table.dtype &&
+         task.list.dtype != DType::boolean;
+}
+
+// Makes rows of elements into rows of the widest words that their alignment allows, and returns the
+// size of those.
+int join_into_words(Indexing& indexing);
 
 // A gather, or a scatter that only stores.
 KernelPlan plan_copy(Indexing indexing, bool gathers, const AddReport& add_report);

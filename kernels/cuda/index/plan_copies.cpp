@@ -13,8 +13,20 @@ constexpr KernelTemplate k_grouped_gather{
 constexpr int k_widest_word = 16;
 constexpr int64_t k_restoring_blocks = 12;  // for each multiprocessor
 
-// Makes rows of elements into rows of the widest words that their alignment allows, and returns the
-// size of those.
+// A plan whose parameters so far are an IndexedCopy.
+KernelPlan plan_copy_operands(const KernelTemplate& kernel, const Indexing& words, int word_size,
+                              bool gathers, const AddReport& add_report,
+                              int unroll = k_locator_unroll) {
+  KernelPlan plan = plan_locator(kernel, words, add_report, unroll);
+  plan.spec.settings.push_back({"word_size", word_size});
+  plan.spec.settings.push_back({"gathers", gathers ? 1 : 0});
+  plan.parameters.add_address(words.table.data);
+  plan.parameters.add_address(words.list.data);
+  return plan;
+}
+
+}  // namespace
+
 int join_into_words(Indexing& indexing) {
   const int size = item_size(indexing.table.dtype);
   IterationSpace& space = indexing.space;
@@ -42,20 +54,6 @@ int join_into_words(Indexing& indexing) {
   }
   return word_size;
 }
-
-// A plan whose parameters so far are an IndexedCopy.
-KernelPlan plan_copy_operands(const KernelTemplate& kernel, const Indexing& words, int word_size,
-                              bool gathers, const AddReport& add_report,
-                              int unroll = k_locator_unroll) {
-  KernelPlan plan = plan_locator(kernel, words, add_report, unroll);
-  plan.spec.settings.push_back({"word_size", word_size});
-  plan.spec.settings.push_back({"gathers", gathers ? 1 : 0});
-  plan.parameters.add_address(words.table.data);
-  plan.parameters.add_address(words.list.data);
-  return plan;
-}
-
-}  // namespace
 
 KernelPlan plan_copy(Indexing indexing, bool gathers, const AddReport& add_report) {
   const int word_size = join_into_words(indexing);

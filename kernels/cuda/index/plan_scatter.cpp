@@ -34,7 +34,7 @@ constexpr int k_ranged_element_size = 4;
 constexpr uint64_t k_most_summing_warps = 32;
 
 bool collects(const ScatterTask& task) {
-  return task.how != Combine::set && item_size(task.table.dtype) < 4;
+  return task.how != Combine::set && partial_size(task) > item_size(task.table.dtype);
 }
 
 // How many copies of the slots a block keeps in shared memory; 0 to use none.
@@ -99,7 +99,7 @@ bool suits_ranges(const ScatterTask& task, const DeviceProperties& gpu) {
   const bool has_atomics =
       task.how == Combine::add || (task.how != Combine::set && !is_float(task.table.dtype));
   const int64_t count = task.space.size();
-  return has_atomics && item_size(task.table.dtype) == k_ranged_element_size &&
+  return has_atomics && !collects(task) && item_size(task.table.dtype) == k_ranged_element_size &&
          !task.moves_rows() && task.span > 0 && shared_copies(task, gpu) == 0 &&
          task.span <= RangeRounds::k_most_places && count >= k_least_ranged_values &&
          count >= k_least_ranged_values_per_slot * task.span;
@@ -147,16 +147,14 @@ KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
 }
 
 bool needs_sorting(const ScatterTask& task) {
-  const bool order_shows =
-      task.how == Combine::set || (task.how == Combine::add && is_float(task.table.dtype));
+  const bool order_shows = task.how == Combine::add && is_float(task.table.dtype);
   return task.span > 0 &&
          ((task.repeatable && order_shows) || (collects(task) && !task.is_dense()));
 }
 
 KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
                         const AddReport& add_report) {
-  if (task.how == Combine::set && task.list.dtype == task.table.dtype &&
-      task.list.dtype != DType::boolean) {
+  if (only_copies(task)) {
     return plan_copy(task, false, add_report);
   }
   return plan_direct(task, gpu, add_report, 0);

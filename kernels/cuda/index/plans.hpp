@@ -9,9 +9,9 @@ namespace weft::impl::cuda {
 
 KernelPlan plan_gather(const GatherTask& task, const AddReport& add_report);
 
-// The size of scalar::Combined for the table's elements.
+// The size of scalar::Combined for the task's values.
 inline int partial_size(const ScatterTask& task) {
-  return std::max(item_size(task.table.dtype), 4);
+  return std::max(item_size(task.common_dtype()), 4);
 }
 
 // Whether the task needs plan_sorted_scatter() in the place of plan_scatter().

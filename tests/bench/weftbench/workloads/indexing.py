@@ -1,5 +1,6 @@
 """Selection, take and scatter."""
 
+import math
 from typing import Any
 
 import weft
@@ -7,11 +8,13 @@ import weft
 from ..inputs import (
     LAYOUTS,
     Input,
+    Shape,
     Values,
     all_equal,
     ascending,
     below,
     dtypes,
+    formula_of_position,
     misaligned,
     square,
     tall,
@@ -113,6 +116,33 @@ def scatter(
     )
 
 
+def scatter_set(count: int, slots: int, row: Shape = (), unique: bool = False) -> Work:
+    """The slots are visited in turn by a prime step. Peers keep any one of the rows that are sent
+    to a slot, so those are equal."""
+    slot = f"(i // {{}}) * 2654435761 % {slots}"
+    x = Input((count, *row), values=formula_of_position(slot.format(math.prod(row))))
+    shape = (slots, *row)
+
+    def in_weft(device: weft.Device, x: weft.Array, indices: weft.Array) -> weft.Array:
+        out = device.zeros(shape, x.dtype)
+        weft.scatter("set", x, [indices], out, unique=unique)
+        return out
+
+    def assigned(out: Any, x: Any, indices: Any) -> Any:
+        out[indices] = x
+        return out
+
+    return Work(
+        [x, Input((count,), "int32", formula_of_position(slot.format(1)))],
+        in_weft,
+        lambda xp, x, indices: assigned(xp.zeros(shape, x.dtype), x, indices),
+        torch=lambda _, x, indices: assigned(x.new_zeros(shape), x, indices),
+        jax=lambda jnp, x, indices: (
+            jnp.zeros(shape, x.dtype).at[indices].set(x, unique_indices=unique)
+        ),
+    )
+
+
 SELECT = target("select, half true", 1.6, 0.875, lambda n: select(vector(n)))
 NONZERO = target("nonzero, half true", 1.3, 0.625, lambda n: nonzero(vector(n, "bool", HALF)))
 SCATTER = target("scatter-add, 1000 slots", 1.6, 1, lambda n: scatter(vector(n)))
@@ -153,4 +183,18 @@ ROWS = [
         "scatter-add, Zipf, many slots", lambda n: scatter(vector(n), n // 256, zipf(n // 256))
     ),
     SCATTER.variant("scatter-max, 1000 slots", lambda n: scatter(vector(n), how="max")),
+    SCATTER.variant("scatter-set, 1000 slots", lambda n: scatter_set(n, 1000)),
+    TAKE.variant("scatter-set, permutation", lambda n: scatter_set(n // 4, n // 4)),
+    TAKE.variant(
+        "scatter-set, permutation, unique", lambda n: scatter_set(n // 4, n // 4, unique=True)
+    ),
+    TAKE.variant("scatter-set, 1 slot in 64", lambda n: scatter_set(n // 64, n)),
+    TAKE.variant(
+        "scatter-set, 1 slot in 64, unique", lambda n: scatter_set(n // 64, n, unique=True)
+    ),
+    SELECT.variant("scatter-set, rows of 64", lambda n: scatter_set(n // 256, n // 256, (64,))),
+    SELECT.variant(
+        "scatter-set, rows of 64, unique",
+        lambda n: scatter_set(n // 256, n // 256, (64,), unique=True),
+    ),
 ]

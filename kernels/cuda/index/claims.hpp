@@ -1,0 +1,43 @@
+// A set in which the last value wins: the host's side of kernels/cuda/device/claims.cuh.
+#pragma once
+
+#include "kernels/cuda/index/plans.hpp"
+
+namespace weft::impl::cuda {
+
+// A row is all that one set of indices moves; it may be one element. Each row of the list claims a
+// row of the table, which a key numbers, and the last claimant is then copied.
+class Claims {
+ public:
+  // Whether different values may be set on one element.
+  static bool are_needed(const ScatterTask& task);
+
+  explicit Claims(const ScatterTask& task);
+
+  // Of the entries, which must start as zeros.
+  [[nodiscard]] int64_t nbytes() const;
+
+  // With few claimants for the keys, entries are found by hashing. Otherwise each key has its own,
+  // and claiming is a scatter of the claimants' numbers that keeps the greatest.
+  [[nodiscard]] bool are_hashed() const { return are_hashed_; }
+  [[nodiscard]] KernelPlan plan_hashing(const void* entries, const AddReport& add_report) const;
+  [[nodiscard]] ScatterTask as_scatter(std::byte* entries) const;
+
+  [[nodiscard]] KernelPlan plan_winners(const void* entries) const;
+
+ private:
+  void split_axes();
+  void number_keys();
+  [[nodiscard]] int64_t entry_count() const;
+  [[nodiscard]] DType number_dtype() const;
+
+  ScatterTask task_;  // in words, if it only copies
+  int word_size_;
+  Indexing claiming_;         // the table's offsets are keys, and the list's are claimants' numbers
+  IterationSpace keys_;       // with the table's strides
+  IterationSpace claimants_;  // with the list's
+  IterationSpace row_;        // with both
+  bool are_hashed_ = false;
+};
+
+}  // namespace weft::impl::cuda
