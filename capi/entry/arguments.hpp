@@ -61,7 +61,7 @@ inline std::function<void()> callback_argument(void (*function)(void*), void* co
   if (function == nullptr) {
     return {};
   }
-  return [function, context] { function(context); };
+  return [function, context] { run_as_caller([&] { function(context); }); };
 }
 
 // A value of an enumeration that runs from 1 to `count`.

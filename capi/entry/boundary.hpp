@@ -9,6 +9,7 @@
 #include "capi/entry/call_trace.hpp"
 #include "capi/runtime/array.hpp"
 #include "capi/runtime/deferred.hpp"
+#include "kernels/common/insulation.hpp"
 
 namespace weft::impl {
 
@@ -93,8 +94,10 @@ template <class Body>
 WeftError* guarded(const char* function, const Body& body) noexcept {
   WeftError* error = nullptr;
   try {
-    const CallTrace trace(function);
-    body();
+    run_insulated([&] {
+      const CallTrace trace(function);
+      body();
+    });
   } catch (...) {
     error = current_error(function);
   }

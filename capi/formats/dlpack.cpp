@@ -5,6 +5,7 @@
 
 #include "capi/ops/create.hpp"
 #include "capi/ops/loan.hpp"
+#include "kernels/common/insulation.hpp"
 
 namespace weft::impl {
 namespace {
@@ -100,7 +101,7 @@ Array wrap_tensor(Stream& stream, Managed& managed, bool read_only) {
   }
   std::function<void()> deleter;
   if (managed.deleter != nullptr) {
-    deleter = [&managed] { managed.deleter(&managed); };
+    deleter = [&managed] { run_as_caller([&] { managed.deleter(&managed); }); };
   }
   return wrap(stream, dtype, dims_of(tensor.shape, tensor.ndim), strides, first_element_of(tensor),
               read_only, std::move(deleter));

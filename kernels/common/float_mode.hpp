@@ -4,52 +4,126 @@
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
+
+#include <cfenv>
 #endif
 
 namespace weft::impl {
 
-// Until the end of the scope, this thread rounds to nearest, keeps subnormals and traps nothing.
-// A library built with -ffast-math, or a Fortran program, may have set it otherwise.
+// A thread's floating-point mode and status flags. Unlike fenv_t, it is quick to read.
+class FloatState {
+ public:
+  // Rounds to nearest, keeps subnormals and traps nothing. No flag is raised.
+  FloatState() = default;
+
+  static FloatState current();
+
+  [[nodiscard]] bool has_standard_mode() const;
+
+  // Makes it this thread's. Only what differs is written, since writing is slow.
+  void install() const;
+
+ private:
+#ifdef __x86_64__
+  static constexpr uint32_t k_flags = 0x3f;
+
+  uint32_t sse_ = 0x1f80;
+  uint16_t x87_mode_ = 0x37f;  // the C library rounds by this one when it prints and parses
+  uint16_t x87_flags_ = 0;
+#elif defined(__aarch64__)
+  uint64_t mode_ = 0;
+  uint64_t flags_ = 0;
+#endif
+};
+
+#ifdef __x86_64__
+
+inline FloatState FloatState::current() {
+  FloatState state;
+  state.sse_ = _mm_getcsr();
+  asm volatile("fnstcw %0; fnstsw %1" : "=m"(state.x87_mode_), "=a"(state.x87_flags_));
+  state.x87_flags_ &= k_flags;
+  return state;
+}
+
+inline bool FloatState::has_standard_mode() const {
+  return (sse_ & ~k_flags) == FloatState().sse_ && x87_mode_ == FloatState().x87_mode_;
+}
+
+inline void FloatState::install() const {
+  const FloatState now = current();
+  if (now.x87_mode_ != x87_mode_ || now.x87_flags_ != x87_flags_) [[unlikely]] {
+    std::fenv_t environment;
+    std::fegetenv(&environment);
+    environment.__control_word = x87_mode_;
+    environment.__status_word = x87_flags_;
+    std::fesetenv(&environment);
+  }
+  if (now.sse_ != sse_) {
+    _mm_setcsr(sse_);
+  }
+}
+
+#elif defined(__aarch64__)
+
+inline FloatState FloatState::current() {
+  FloatState state;
+  asm volatile("mrs %0, fpcr; mrs %1, fpsr" : "=r"(state.mode_), "=r"(state.flags_));
+  return state;
+}
+
+inline bool FloatState::has_standard_mode() const {
+  return mode_ == 0;
+}
+
+inline void FloatState::install() const {
+  const FloatState now = current();
+  if (now.mode_ != mode_) {
+    asm volatile("msr fpcr, %0" : : "r"(mode_) : "memory");
+  }
+  if (now.flags_ != flags_) {
+    asm volatile("msr fpsr, %0" : : "r"(flags_) : "memory");
+  }
+}
+
+#else
+
+inline FloatState FloatState::current() {
+  return {};
+}
+
+inline bool FloatState::has_standard_mode() const {
+  return true;
+}
+
+inline void FloatState::install() const {}
+
+#endif
+
+// Until the end of the scope, this thread has the standard mode. It then gets back its mode and
+// flags. A library built with -ffast-math, or a Fortran program, may have set another mode.
 class StandardFloatMode {
  public:
   StandardFloatMode() {
-    if (is_changed()) {
-      write(k_standard);
+    if (!before_.has_standard_mode()) [[unlikely]] {
+      FloatState().install();
     }
   }
   StandardFloatMode(const StandardFloatMode&) = delete;
   StandardFloatMode& operator=(const StandardFloatMode&) = delete;
-  ~StandardFloatMode() {
-    if (is_changed()) {
-      write(callers_);
-    }
+  ~StandardFloatMode() { before_.install(); }
+
+  // Runs `action` in the state from before the scope, which keeps what `action` does to it.
+  template <class Action>
+  void suspend_for(const Action& action) {
+    before_.install();
+    action();
+    before_ = FloatState::current();
+    FloatState().install();
   }
 
  private:
-#ifdef __x86_64__
-  static constexpr uint64_t k_standard = 0x1f80;
-  static constexpr uint64_t k_status_bits = 0x3f;
-  static uint64_t read() { return _mm_getcsr(); }
-  static void write(uint64_t mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
-#elif defined(__aarch64__)
-  static constexpr uint64_t k_standard = 0;
-  static constexpr uint64_t k_status_bits = 0;
-  static uint64_t read() {
-    uint64_t mode = 0;
-    asm volatile("mrs %0, fpcr" : "=r"(mode));
-    return mode;
-  }
-  static void write(uint64_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
-#else
-  static constexpr uint64_t k_standard = 0;
-  static constexpr uint64_t k_status_bits = 0;
-  static uint64_t read() { return k_standard; }
-  static void write(uint64_t /*mode*/) {}
-#endif
-
-  [[nodiscard]] bool is_changed() const { return (callers_ & ~k_status_bits) != k_standard; }
-
-  uint64_t callers_ = read();
+  FloatState before_ = FloatState::current();
 };
 
 }  // namespace weft::impl

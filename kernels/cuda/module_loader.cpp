@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "kernels/common/spare_stack.hpp"
+
 namespace weft::impl::cuda {
 namespace {
 
@@ -34,8 +36,11 @@ class CudaModule final : public LoadedModule {
 
     const Context::Scope scope(context);
     const auto& load = driver().cuModuleLoadDataEx;
-    const CUresult result =
-        load.call(&module_, image.c_str(), options.size(), options.data(), values.data());
+    CUresult result = CUDA_SUCCESS;
+    // The driver compiles PTX, which may recurse deeply.
+    SpareStack().run([&] {
+      result = load.call(&module_, image.c_str(), options.size(), options.data(), values.data());
+    });
     check_loading(context, result, load.name, log.c_str());
   }
   ~CudaModule() override { loader_.retire(module_); }

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 #include <weft/detail/traits.hpp>
+#include <weft/detail/widen.hpp>
 #include <weft/device.hpp>
 #include <weft/dtype.hpp>
 #include <weft/handle.hpp>
@@ -332,7 +333,7 @@ Array scalar(T value) {
  *  every `int64_t`, `uint64_t` and `double` exactly. Numbers used as operands become these. */
 template <class Number, detail::Require<detail::k_is_number<Number>> = 0>
 Array weak_scalar(Number value) {
-  const auto wide = static_cast<detail::Widest<Number>>(value);
+  const auto wide = detail::widen(value);
   return Array::from_call(WeftArray_Scalar, to_c(dtype_of<decltype(wide)>()), &wide,
                           std::uint64_t{WEFT_SCALAR_WEAK});
 }

@@ -105,8 +105,8 @@ Array arange(StreamRef on, Start start, Stop stop, Step step, DType dtype) {
                             detail::narrow<std::int64_t>(start), detail::narrow<std::int64_t>(stop),
                             detail::narrow<std::int64_t>(step));
   } else {
-    return Array::from_call(WeftArray_Arange, on.get(), to_c(dtype), static_cast<double>(start),
-                            static_cast<double>(stop), static_cast<double>(step));
+    return Array::from_call(WeftArray_Arange, on.get(), to_c(dtype), detail::to_double(start),
+                            detail::to_double(stop), detail::to_double(step));
   }
 }
 
@@ -142,7 +142,7 @@ void arange_into(Start start, Step step, const Array& into) {
     check(WeftArray_ArangeIntInto(detail::narrow<std::int64_t>(start),
                                   detail::narrow<std::int64_t>(step), into.get()));
   } else {
-    check(WeftArray_ArangeInto(static_cast<double>(start), static_cast<double>(step), into.get()));
+    check(WeftArray_ArangeInto(detail::to_double(start), detail::to_double(step), into.get()));
   }
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 #include <weft/detail/formula_text.hpp>
 #include <weft/detail/traits.hpp>
+#include <weft/detail/widen.hpp>
 #include <weft/dtype.hpp>
 #include <weft/op.hpp>
 
@@ -21,7 +22,7 @@ class Term {
  public:
   /** A number, which is weak and keeps its exact value. */
   template <class Number, detail::Require<detail::k_is_number<Number>> = 0>
-  Term(Number value) : Term(number(detail::literal(static_cast<detail::Widest<Number>>(value)))) {}
+  Term(Number value) : Term(number(detail::literal(detail::widen(value)))) {}
 
   /** The input with a name. Names such as `_0` are kept for terms that are used twice. */
   static Term input(const std::string& input_name) {
@@ -49,20 +50,20 @@ class Term {
   friend Term binary(Op op, const Term& a, const Term& b);
 
  private:
-  // WeftExpr_Create() takes no more terms. Stopping here bounds the recursion over them.
+  // WeftExpr_Create() takes no more terms.
   static constexpr int k_deepest = 1024;
 
   Term(const std::string& word, detail::Binding binding, std::initializer_list<Term> operands) {
-    detail::TermNode node{word, binding, {}};
+    const auto node = std::make_shared<detail::TermNode>(word, binding);
     for (const Term& operand : operands) {
-      node.operands.push_back(operand.node_);
-      node.depth = std::max(node.depth, operand.node_->depth + 1);
+      node->operands.push_back(operand.node_);
+      node->depth = std::max(node->depth, operand.node_->depth + 1);
     }
-    if (node.depth > k_deepest) {
+    if (node->depth > k_deepest) {
       detail::refuse("weft::fuse: the formula has more than " + std::to_string(k_deepest) +
                      " distinct terms; compute a part first, and pass it as an input");
     }
-    node_ = std::make_shared<const detail::TermNode>(std::move(node));
+    node_ = node;
   }
 
   static Term number(const std::string& text) {

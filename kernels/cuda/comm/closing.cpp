@@ -4,6 +4,8 @@
 #include <future>
 #include <thread>
 
+#include "kernels/common/float_mode.hpp"
+
 namespace weft::impl::cuda {
 namespace {
 
@@ -33,6 +35,7 @@ void close_in_background(const Context& context, Nccl::Handle handle, QueuedWork
   ++closing_count;
   std::future<void> closed;
   try {
+    const StandardFloatMode mode;  // for the thread to inherit
     std::promise<void> done;
     closed = done.get_future();
     std::thread([&context, handle, work, done = std::move(done)]() mutable {

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <map>
 #include <memory>
 #include <optional>
@@ -79,6 +80,12 @@ inline std::string literal(std::uint64_t value) {
 
 /** The shortest text that reads back as the same float, in any locale. */
 inline std::string literal(double value) {
+  // A thread that flushes subnormals would print 0, so one is written as a multiple of the least.
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof(bits));
+  if (const std::uint64_t steps = bits << 1U >> 1U; steps != 0 && steps >> 52U == 0) {
+    return (bits == steps ? "(" : "-(") + std::to_string(steps) + "*5e-324)";
+  }
   if (!std::isfinite(value)) {
     return std::string(std::signbit(value) ? "-" : "") + (std::isnan(value) ? "nan" : "inf");
   }
@@ -90,9 +97,33 @@ inline std::string literal(double value) {
 
 /** A name or a number; or with operands, an operator or, if it binds as an atom, a call. */
 struct TermNode {
+  TermNode(std::string text, Binding how) : word(std::move(text)), binding(how) {}
+  TermNode(const TermNode&) = delete;
+  TermNode& operator=(const TermNode&) = delete;
+
+  // Each operand would destroy its own, and a long chain of them overflow a small stack. Instead
+  // the outermost destructor destroys them all, through a list that takes no memory.
+  ~TermNode() {
+    std::shared_ptr<const TermNode> doomed;
+    const auto adopt = [&](std::vector<std::shared_ptr<const TermNode>>& orphans) {
+      for (auto& orphan : orphans) {
+        if (orphan.use_count() == 1) {
+          orphan->next_doomed = std::move(doomed);
+          doomed = std::move(orphan);
+        }
+        orphan.reset();
+      }
+    };
+    for (adopt(operands); doomed != nullptr;) {
+      const auto node = std::exchange(doomed, std::move(doomed->next_doomed));
+      adopt(node->operands);
+    }
+  }
+
   std::string word;
-  Binding binding = Binding::atom;
-  std::vector<std::shared_ptr<const TermNode>> operands;
+  Binding binding;
+  mutable std::vector<std::shared_ptr<const TermNode>> operands;
+  mutable std::shared_ptr<const TermNode> next_doomed;
   int depth = 1;
 };
 
@@ -101,9 +132,10 @@ class FormulaWriter {
  public:
   static std::string text_of(const TermNode& result) {
     FormulaWriter writer;
-    writer.count_uses(result);
-    const std::string last = writer.write(result).text;
-    return writer.assignments_ + last;
+    for (const TermNode* node : writer.walk(result)) {
+      writer.pieces_.emplace(node, writer.write(*node));
+    }
+    return writer.assignments_ + writer.pieces_.at(&result).text;
   }
 
  private:
@@ -120,12 +152,23 @@ class FormulaWriter {
     }
   };
 
-  void count_uses(const TermNode& node) {
-    if (++uses_[&node] == 1) {
-      for (const auto& operand : node.operands) {
-        count_uses(*operand);
+  // Counts the uses of each node, and lists it after its operands. Recursion would overflow a small
+  // stack.
+  std::vector<const TermNode*> walk(const TermNode& result) {
+    std::vector<const TermNode*> order;
+    std::vector<std::pair<const TermNode*, std::size_t>> path{{&result, 0}};
+    uses_[&result] = 1;
+    while (!path.empty()) {
+      const TermNode* node = path.back().first;
+      const std::size_t next = path.back().second++;
+      if (next == node->operands.size()) {
+        order.push_back(node);
+        path.pop_back();
+      } else if (++uses_[node->operands[next].get()] == 1) {
+        path.emplace_back(node->operands[next].get(), 0);
       }
     }
+    return order;
   }
 
   static std::string join(const TermNode& node, const std::vector<Piece>& operands) {
@@ -151,25 +194,22 @@ class FormulaWriter {
     if (node.operands.empty()) {
       return {node.word, node.binding, 0};
     }
-    if (const auto named = names_.find(&node); named != names_.end()) {
-      return {named->second, Binding::atom, 0};
-    }
     std::vector<Piece> operands;
     int depth = 0;
     for (const auto& operand : node.operands) {
-      depth = std::max(depth, operands.emplace_back(write(*operand)).depth + 1);
+      depth = std::max(depth, operands.emplace_back(pieces_.at(operand.get())).depth + 1);
     }
     if (uses_[&node] == 1 && depth < k_deepest) {
       return {join(node, operands), node.binding, depth};
     }
-    const std::string new_name = '_' + std::to_string(names_.size());
+    const std::string new_name = '_' + std::to_string(name_count_++);
     assignments_ += new_name + '=' + join(node, operands) + ';';
-    names_.emplace(&node, new_name);
     return {new_name, Binding::atom, 0};
   }
 
   std::map<const TermNode*, int> uses_;
-  std::map<const TermNode*, std::string> names_;
+  std::map<const TermNode*, Piece> pieces_;
+  int name_count_ = 0;
   std::string assignments_;
 };
 
