@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <mutex>
 
 #include "kernels/common/error.hpp"
-#include "kernels/common/float_mode.hpp"
 #include "kernels/common/shared_library.hpp"
+#include "kernels/common/signal_handlers.hpp"
+#include "kernels/common/spare_stack.hpp"
 #include "kernels/cuda/embedded_headers.hpp"
 #include "kernels/cuda/toolkit.hpp"
 
@@ -129,7 +131,12 @@ class NvrtcProgram {
     }
     std::vector<const char*> arguments(options.size());
     std::ranges::transform(options, arguments.begin(), &std::string::c_str);
-    return api_.compile_program(program_, static_cast<int>(arguments.size()), arguments.data());
+    nvrtcResult result = NVRTC_SUCCESS;
+    // It recurses as deeply as the source nests.
+    SpareStack().run([&] {
+      result = api_.compile_program(program_, static_cast<int>(arguments.size()), arguments.data());
+    });
+    return result;
   }
 
   [[nodiscard]] std::string log() const { return text(api_.log_size, api_.log); }
@@ -168,6 +175,21 @@ class NvrtcProgram {
   nvrtcProgram program_ = nullptr;
 };
 
+// The first time that NVRTC's front end runs, it has handlers of its own for SIGINT, SIGTERM and
+// SIGXFSZ, which exit, and it puts the host's back without their flags. So that first time is spent
+// on nothing. An option that only the front end refuses ends it soonest.
+void start_front_end() {
+  static std::once_flag once;
+  std::call_once(once, run_sparing_signal_handlers, [] {
+    const auto compile_nothing = [](const char* option) {
+      return NvrtcProgram({}).compile({"--no-cache", "--modify-stack-limit=false", option}, {});
+    };
+    if (compile_nothing("-Xcudafe=--stop") != NVRTC_ERROR_COMPILATION) {
+      compile_nothing("--minimal");
+    }
+  });
+}
+
 }  // namespace
 
 const NvrtcIdentity& nvrtc_identity() {
@@ -196,7 +218,7 @@ std::vector<std::string> nvrtc_options(const CompileRequest& request) {
 }
 
 CompiledModule run_nvrtc(const CompileRequest& request) {
-  const StandardFloatMode mode;  // the compiler does arithmetic too, and its result is cached
+  start_front_end();
   NvrtcProgram program(request);
   const nvrtcResult result = program.compile(nvrtc_options(request), request.name_expressions);
   if (result == NVRTC_ERROR_OUT_OF_MEMORY) {
