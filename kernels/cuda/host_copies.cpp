@@ -1,5 +1,6 @@
 #include "kernels/cuda/host_copies.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <future>
@@ -53,7 +54,7 @@ class HostCopies::Pieces {
 };
 
 template <class Work>
-bool HostCopies::run_staged(const std::byte* host, uint64_t nbytes, const Work& work) {
+bool HostCopies::run_on_threads(const std::byte* host, uint64_t nbytes, const Work& work) {
   uint64_t threads = std::min(k_most_threads, nbytes / (k_piece_bytes * k_least_pieces_per_thread));
   if (threads < 2 || !inspect_pointer(context_, host).is_ordinary) {
     return false;
@@ -95,34 +96,49 @@ bool HostCopies::run_staged(const std::byte* host, uint64_t nbytes, const Work& 
   return true;
 }
 
+uint64_t HostCopies::upload_without_waiting(CUstream stream, std::byte* target,
+                                            const std::byte* host, uint64_t nbytes) {
+  // Other memory may be the result of work that is still queued.
+  if (!inspect_pointer(context_, host).is_ordinary) {
+    return 0;
+  }
+  // The smallest that hold it all, or else the largest.
+  UploadStages& stages =
+      *std::find_if(upload_stages_.begin(), upload_stages_.end() - 1,
+                    [&](const UploadStages& sized) { return sized.stage_bytes() >= nbytes; });
+  for (uint64_t done = 0; done < nbytes; done += stages.stage_bytes()) {
+    const uint64_t piece = std::min(stages.stage_bytes(), nbytes - done);
+    if (!stages.try_upload(stream, target + done, host + done, piece)) {
+      return done;
+    }
+  }
+  return nbytes;
+}
+
 void HostCopies::upload(CUstream stream, std::byte* target, const std::byte* host,
                         uint64_t nbytes) {
   const WaitTimer timer;
-  const bool staged = run_staged(host, nbytes, [&](Pieces& pieces, Stage* stage, Stage* other) {
+  const bool staged = run_on_threads(host, nbytes, [&](Pieces& pieces, Stage* stage, Stage* other) {
     for (Piece piece = pieces.next(); piece.nbytes > 0; piece = pieces.next()) {
       stage->in_use_until.wait_unlogged();
-      std::memcpy(stage->data, host + piece.offset, piece.nbytes);
-      context_.call(driver().cuMemcpyHtoDAsync, device_address(target + piece.offset), stage->data,
-                    piece.nbytes, stream);
-      stage->in_use_until.record(stream);
+      stage->upload(context_, stream, target + piece.offset, host + piece.offset, piece.nbytes);
       std::swap(stage, other);
     }
     // The next copy may be on another stream.
     other->in_use_until.wait_unlogged();
   });
-  if (!staged) {
-    context_.call(driver().cuMemcpyHtoDAsync, device_address(target), host, nbytes, stream);
-    // The driver has taken a copy of ordinary memory, but will read pinned or managed memory later.
-    if (!inspect_pointer(context_, host).is_ordinary) {
-      context_.call(driver().cuStreamSynchronize, stream);
-    }
+  const uint64_t done = staged ? nbytes : upload_without_waiting(stream, target, host, nbytes);
+  if (done < nbytes) {
+    context_.call(driver().cuMemcpyHtoDAsync, device_address(target + done), host + done,
+                  nbytes - done, stream);
+    context_.call(driver().cuStreamSynchronize, stream);
   }
 }
 
 void HostCopies::download(CUstream stream, std::byte* host, const std::byte* source,
                           uint64_t nbytes) {
   const WaitTimer timer;
-  const bool staged = run_staged(host, nbytes, [&](Pieces& pieces, Stage* stage, Stage* other) {
+  const bool staged = run_on_threads(host, nbytes, [&](Pieces& pieces, Stage* stage, Stage* other) {
     const auto request = [&](Stage& into) {
       const Piece piece = pieces.next();
       if (piece.nbytes > 0) {

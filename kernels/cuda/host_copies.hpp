@@ -1,9 +1,10 @@
 #pragma once
 
+#include <array>
 #include <list>
 #include <mutex>
 
-#include "kernels/cuda/event.hpp"
+#include "kernels/cuda/upload_stages.hpp"
 
 namespace weft::impl::cuda {
 
@@ -17,8 +18,9 @@ struct PointerFacts {
 // Needs a Scope.
 PointerFacts inspect_pointer(const Context& context, const void* data);
 
-// Copies to and from ordinary host memory, which is done with when they return. The driver stages
-// such memory on one thread, at a fraction of the link's speed; large copies here use several.
+// Copies to and from ordinary host memory, which is done with when they return. CUDA does not say
+// when an asynchronous copy touches such memory, so it goes through pinned stages, or the stream is
+// waited for. One thread fills stages at a fraction of the link's speed; large copies use several.
 class HostCopies {
  public:
   explicit HostCopies(const Context& context) : context_(context) {}
@@ -27,25 +29,23 @@ class HostCopies {
   void download(CUstream stream, std::byte* host, const std::byte* source, uint64_t nbytes);
 
  private:
-  // Pinned memory for one piece of a copy.
-  struct Stage {
-    explicit Stage(const Context& context) : in_use_until(context) {}
-
-    std::byte* data = nullptr;
-    CudaEvent in_use_until;
-  };
-
   struct Piece;
   class Pieces;
 
+  // Returns how many of the first bytes it found stages for.
+  uint64_t upload_without_waiting(CUstream stream, std::byte* target, const std::byte* host,
+                                  uint64_t nbytes);
+
   // Calls work(pieces, first stage, second stage) on several threads, or returns false if the copy
-  // is better left to the driver.
+  // is better done by one.
   template <class Work>
-  bool run_staged(const std::byte* host, uint64_t nbytes, const Work& work);
+  bool run_on_threads(const std::byte* host, uint64_t nbytes, const Work& work);
 
   const Context& context_;
   std::mutex mutex_;
-  std::list<Stage> stages_;  // made when first needed, and kept
+  std::list<Stage> stages_;  // of the threads; made when first needed, and kept
+  std::array<UploadStages, 3> upload_stages_{
+      {{context_, 4U << 10U}, {context_, 64U << 10U}, {context_, 512U << 10U}}};
 };
 
 }  // namespace weft::impl::cuda

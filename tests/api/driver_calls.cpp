@@ -2,6 +2,7 @@
 
 #include <iostream>
 #include <list>
+#include <numeric>
 #include <thread>
 
 #include "tests/api/dlpack_tensors.hpp"
@@ -66,6 +67,28 @@ const ChildProgram k_upload("upload", [](const Arguments& arguments) {
   return 0;
 });
 
+const ChildProgram k_reuse_uploaded_memory("reuse-uploaded-memory", [](const Arguments&) {
+  tell_mock("mock_copy_memory");
+  // Each fills more than all the stages of its size.
+  for (const auto& [size, count] :
+       {std::pair{1, 3000}, {1025, 200}, {20'000, 20}, {300'001, 8}, {2'500'000, 2}}) {
+    std::vector<int> values(size);
+    std::vector<Array> arrays;
+    for (int first = 0; first < count; ++first) {
+      std::iota(values.begin(), values.end(), first);
+      arrays.push_back(upload(values));
+    }
+    for (int first = 0; first < count; ++first) {
+      std::iota(values.begin(), values.end(), first);
+      if (arrays[first].to_vector<int>() != values) {
+        std::cout << "upload " << first << " of size " << size << " is wrong";
+        return 0;
+      }
+    }
+  }
+  return 0;
+});
+
 const ChildProgram k_rename_inputs("rename-inputs", [](const Arguments&) {
   const Array x = empty<float>(device(), 4);
   static_cast<void>(Expr("a*b + a", {"a", "b"})(x, x));
@@ -92,7 +115,13 @@ TEST_CASE("an export that cannot be ordered after its consumer is never reused",
   CHECK(output_of("delete-in-shortage") == "400");
 }
 
-TEST_CASE("an upload waits for memory that the driver reads late", "[process][cpu][nvrtc]") {
+TEST_CASE("uploads are right on a driver that reads memory as late as it may",
+          "[process][cpu][nvrtc]") {
+  CHECK(output_of("reuse-uploaded-memory").empty());
+}
+
+TEST_CASE("a small upload waits only for memory that queued work may write",
+          "[process][cpu][nvrtc]") {
   CHECK(occurrences(output_of("upload", {"ordinary"}), "cuStreamSynchronize") == 0);
   CHECK(occurrences(output_of("upload", {"managed"}), "cuStreamSynchronize") == 1);
 }
