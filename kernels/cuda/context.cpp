@@ -11,6 +11,8 @@ constexpr int k_least_compute_capability = 75;
 // Set just before the driver's own exit handlers run.
 std::atomic<bool> driver_is_closing{false};
 
+thread_local const Context* context_in_scope = nullptr;
+
 bool is_fault(CUresult result) {
   switch (result) {
     case CUDA_ERROR_ASSERT:
@@ -94,10 +96,12 @@ Context::Context(int ordinal) {
          count == 1 ? " GPU" : " GPUs");
   }
   try {
+    const RelaxedCaptureMode capture_mode;
     CUdevice device = 0;
     call(driver().cuDeviceGet, &device, ordinal);
     read_properties(*this, device, properties_);
     call(driver().cuDevicePrimaryCtxRetain, &handle_, device);
+    call(driver().cuCtxGetId, handle_, &id_);
   } catch (const Error& error) {
     fail(ErrorCode::no_device, properties_.selector, " cannot be used: ", error.what());
   }
@@ -118,6 +122,22 @@ void Context::check_usable() const {
   if (driver_is_closing) {
     fail(ErrorCode::device_lost, properties_.selector, " is closed: the process is exiting");
   }
+  if (was_reset()) {
+    fail(ErrorCode::device_lost, properties_.selector,
+         " is lost to this process: other code has reset it");
+  }
+}
+
+bool Context::was_reset() const {
+  if (is_forked() || driver_is_closing) {
+    return false;
+  }
+  unsigned long long id = 0;
+  const CUresult result = driver().cuCtxGetId.call(handle_, &id);
+  // Until something uses the GPU again, it has no context at all.
+  return result == CUDA_SUCCESS
+             ? id != id_
+             : result == CUDA_ERROR_CONTEXT_IS_DESTROYED || result == CUDA_ERROR_INVALID_CONTEXT;
 }
 
 void Context::report(CUresult result, const char* function) const {
@@ -132,7 +152,10 @@ void Context::report(CUresult result, const char* function) const {
        function, " failed on ", properties_.selector, ": ", describe_result(result));
 }
 
-Context::Scope::Scope(const Context& context) {
+Context::Scope::Scope(const Context& context) : enclosing_(context_in_scope) {
+  if (enclosing_ == &context) {
+    return;
+  }
   context.check_usable();
   const Driver& functions = driver();
   context.call(functions.cuCtxGetCurrent, &previous_);
@@ -140,9 +163,13 @@ Context::Scope::Scope(const Context& context) {
     context.call(functions.cuCtxSetCurrent, context.handle_);
     switched_ = true;
   }
+  capture_mode_.emplace();
+  context_in_scope = &context;
 }
 
 Context::Scope::~Scope() {
+  context_in_scope = enclosing_;
+  capture_mode_.reset();
   if (switched_) {
     ignoring_errors([&] { driver().cuCtxSetCurrent.call(previous_); });
   }

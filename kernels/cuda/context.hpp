@@ -2,9 +2,11 @@
 
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "kernels/common/backend.hpp"
+#include "kernels/common/insulation.hpp"
 #include "kernels/common/process.hpp"
 #include "kernels/cuda/driver.hpp"
 
@@ -19,8 +21,26 @@ class Context {
   [[nodiscard]] const DeviceProperties& properties() const { return properties_; }
   [[nodiscard]] CUcontext handle() const { return handle_; }
 
-  // Makes the context current on this thread, and later restores the caller's. Every driver call
-  // needs one. Throws if the GPU can no longer be used.
+  // Until the end of the scope, this thread may allocate and wait while other code captures a
+  // graph. In CUDA's default mode such a call fails, on any thread, and spoils that capture.
+  class RelaxedCaptureMode {
+   public:
+    RelaxedCaptureMode() { exchange(); }
+    RelaxedCaptureMode(const RelaxedCaptureMode&) = delete;
+    RelaxedCaptureMode& operator=(const RelaxedCaptureMode&) = delete;
+    ~RelaxedCaptureMode() { exchange(); }
+
+   private:
+    void exchange() { exchange_(&other_mode_); }
+
+    decltype(cuThreadExchangeStreamCaptureMode)* exchange_ =
+        driver().cuThreadExchangeStreamCaptureMode.call;
+    CUstreamCaptureMode other_mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
+  };
+
+  // Makes the context current on this thread and relaxes its capture mode, and later restores the
+  // caller's. Every driver call needs one. Throws if the GPU can no longer be used. Within another
+  // Scope of the same context it costs nothing.
   class Scope {
    public:
     explicit Scope(const Context& context);
@@ -29,10 +49,13 @@ class Context {
     ~Scope();
 
    private:
+    const Context* enclosing_;
+    std::optional<RelaxedCaptureMode> capture_mode_;
     CUcontext previous_ = nullptr;
     bool switched_ = false;
   };
 
+  // Throws after a fault, a reset, a fork or exit(). Call it before giving the driver any handle.
   void check_usable() const;
 
   // Throws the error that `result` stands for. A fault also ends the use of the GPU.
@@ -59,9 +82,14 @@ class Context {
 
   [[nodiscard]] bool is_forked() const { return generation_ != fork_generation(); }
 
-  // Whether releasing things should leave the driver alone: after a fault, a fork or exit().
+  // Whether other code has reset the GPU, as by cudaDeviceReset(). That destroys every stream,
+  // event and module, and frees pinned memory.
+  [[nodiscard]] bool was_reset() const;
+
+  // Whether releasing things should leave the driver and pinned memory alone: after a fault, a
+  // reset, a fork or exit().
   [[nodiscard]] bool is_abandoned() const {
-    return is_lost_ || is_forked() || process_is_exiting();
+    return is_lost_ || is_forked() || process_is_exiting() || was_reset();
   }
 
   // Runs clean-up in a Scope, unless the context is abandoned.
@@ -69,8 +97,10 @@ class Context {
   void clean_up(const Action& action) const noexcept {
     if (!is_abandoned()) {
       ignoring_errors([&] {
-        const Scope scope(*this);
-        action();
+        run_insulated([&] {
+          const Scope scope(*this);
+          action();
+        });
       });
     }
   }
@@ -80,6 +110,7 @@ class Context {
 
   DeviceProperties properties_;
   CUcontext handle_ = nullptr;
+  unsigned long long id_ = 0;  // a reset keeps the handle, and changes this
   int generation_ = fork_generation();
 
   mutable std::once_flag loss_;

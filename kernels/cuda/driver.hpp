@@ -10,6 +10,7 @@ namespace weft::impl::cuda {
 // cuda.h renames some of these to the version it declares, here and at each use alike.
 #define WEFT_DRIVER_FUNCTIONS(FUNCTION) \
   FUNCTION(cuCtxGetCurrent)             \
+  FUNCTION(cuCtxGetId)                  \
   FUNCTION(cuCtxGetStreamPriorityRange) \
   FUNCTION(cuCtxRecordEvent)            \
   FUNCTION(cuCtxSetCurrent)             \
@@ -39,7 +40,9 @@ namespace weft::impl::cuda {
   FUNCTION(cuGraphLaunch)               \
   FUNCTION(cuInit)                      \
   FUNCTION(cuLaunchKernelEx)            \
+  FUNCTION(cuMemAlloc)                  \
   FUNCTION(cuMemAllocFromPoolAsync)     \
+  FUNCTION(cuMemFree)                   \
   FUNCTION(cuMemFreeAsync)              \
   FUNCTION(cuMemFreeHost)               \
   FUNCTION(cuMemGetInfo)                \
@@ -64,12 +67,14 @@ namespace weft::impl::cuda {
   FUNCTION(cuStreamCreateWithPriority)  \
   FUNCTION(cuStreamDestroy)             \
   FUNCTION(cuStreamEndCapture)          \
+  FUNCTION(cuStreamGetCaptureInfo)      \
   FUNCTION(cuStreamGetCtx)              \
   FUNCTION(cuStreamGetPriority)         \
   FUNCTION(cuStreamIsCapturing)         \
   FUNCTION(cuStreamQuery)               \
   FUNCTION(cuStreamSynchronize)         \
-  FUNCTION(cuStreamWaitEvent)
+  FUNCTION(cuStreamWaitEvent)           \
+  FUNCTION(cuThreadExchangeStreamCaptureMode)
 
 template <class Signature>
 struct DriverFunction {

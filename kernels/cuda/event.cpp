@@ -27,6 +27,9 @@ CUresult CudaEvent::record_context() {
 }
 
 void CudaEvent::hold(const Context& context, CUstream stream) const {
+  if (&context != &context_) {
+    context_.check_usable();
+  }
   const Context::Scope scope(context);
   context.call(driver().cuStreamWaitEvent, stream, event_, 0);
 }

@@ -1,17 +1,21 @@
 #include "kernels/cuda/foreign_streams.hpp"
 
+#include "kernels/common/log.hpp"
 #include "kernels/cuda/event.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-struct Shields {
+// What is known of the process's captures.
+struct Captures {
   ForkSafeMutex mutex;
-  int count = 0;
+  int own_in_progress = 0;
+  uint64_t own_begun = 0;
+  bool others_have_begun = false;
 };
 
-Shields& shields() {
-  static auto* const instance = new Shields;
+Captures& captures() {
+  static auto* const instance = new Captures;
   return *instance;
 }
 
@@ -26,17 +30,49 @@ bool is_capturing(const Context& context, CUstream stream) {
   return status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
-// Returns false if a capture is in the way.
+// CUDA cannot be asked whether other code is capturing. But it numbers the captures of a process
+// from 1, so an empty one tells how many there have been.
+uint64_t number_of_next_capture(const Context& context) {
+  CUstream stream = nullptr;
+  context.call(driver().cuStreamCreateWithPriority, &stream, CU_STREAM_NON_BLOCKING, 0);
+  cuuint64_t number = 0;
+  if (driver().cuStreamBeginCapture.call(stream, CU_STREAM_CAPTURE_MODE_RELAXED) == CUDA_SUCCESS) {
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    driver().cuStreamGetCaptureInfo.call(stream, &status, &number, nullptr, nullptr, nullptr,
+                                         nullptr);
+    CUgraph graph = nullptr;
+    if (driver().cuStreamEndCapture.call(stream, &graph) == CUDA_SUCCESS) {
+      driver().cuGraphDestroy.call(graph);
+    }
+  }
+  context.call(driver().cuStreamDestroy, stream);
+  return number;
+}
+
+// Unlike cuCtxSynchronize(), freeing memory waits for every stream and spoils no capture.
+void wait_for_all_work(const Context& context) {
+  const WaitTimer timer;
+  CUdeviceptr block = 0;
+  context.call(driver().cuMemAlloc, &block, 1);
+  context.call(driver().cuMemFree, block);
+}
+
+// Puts the event after the work of every stream. Returns false if a capture of Weft's is in the
+// way.
 bool record_all_work(const Context& context, CudaEvent& event) {
-  const std::scoped_lock lock(shields().mutex);
-  if (shields().count > 0) {
+  Captures& known = captures();
+  std::unique_lock lock(known.mutex);
+  if (known.own_in_progress > 0) {
     return false;
   }
-  const CUresult result = event.record_context();
-  if (result == CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED) {
-    return false;
+  known.others_have_begun =
+      known.others_have_begun || number_of_next_capture(context) != ++known.own_begun;
+  // This spoils every capture in progress.
+  if (!known.others_have_begun && event.record_context() == CUDA_SUCCESS) {
+    return true;
   }
-  context.check(result, driver().cuCtxRecordEvent.name);
+  lock.unlock();
+  wait_for_all_work(context);
   return true;
 }
 
@@ -75,13 +111,14 @@ std::unique_ptr<Marker> mark_foreign_stream(const Context& context, CUstream str
 }
 
 CaptureShield::CaptureShield() {
-  const std::scoped_lock lock(shields().mutex);
-  ++shields().count;
+  const std::scoped_lock lock(captures().mutex);
+  ++captures().own_in_progress;
+  ++captures().own_begun;
 }
 
 CaptureShield::~CaptureShield() {
-  const std::scoped_lock lock(shields().mutex);
-  --shields().count;
+  const std::scoped_lock lock(captures().mutex);
+  --captures().own_in_progress;
 }
 
 }  // namespace weft::impl::cuda

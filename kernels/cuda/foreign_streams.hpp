@@ -13,7 +13,7 @@ void hold_foreign_stream(const Context& context, CUstream stream, const Marker& 
                          std::string_view name);
 std::unique_ptr<Marker> mark_foreign_stream(const Context& context, CUstream stream);
 
-// While one exists, mark_foreign_stream() does nothing that would spoil a capture.
+// Stands for one capture of Weft's. While it exists, mark_foreign_stream() puts its work off.
 class CaptureShield {
  public:
   CaptureShield();

@@ -149,7 +149,7 @@ std::byte* Pool::Outlet::allocate(uint64_t nbytes) {
 void Pool::Outlet::deallocate(Block block) noexcept {
   pool_.account_.refund(block.nbytes);
   block.nbytes = block_size_for(block.nbytes);
-  if (block.nbytes > k_largest_shelved_block || pool_.context_.is_abandoned()) {
+  if (block.nbytes > k_largest_shelved_block || pool_.context_.is_forked()) {
     give_back(block);
     return;
   }

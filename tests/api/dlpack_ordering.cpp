@@ -6,6 +6,7 @@
 #include "tests/api/dlpack_tensors.hpp"
 #include "tests/support/driver.hpp"
 #include "tests/support/pool.hpp"
+#include "tests/support/process.hpp"
 
 namespace weft::test {
 
@@ -57,6 +58,21 @@ void wait_for_all_streams() {
   const DriverContext context;
   call_driver("cuCtxSynchronize");
 }
+
+// In a process where only Weft has captured.
+const ChildProgram k_delete_behind_gate("delete-behind-gate", [](const Arguments&) {
+  capture(Stream::create(device()), [] {});
+  for (const int number : {0, +WEFT_DLPACK_LEGACY_STREAM, 0}) {
+    const ForeignStream consumer(number);
+    const Array x = zeros<int>(device(), 4);
+    const Gate gate(x.stream());
+    consumer.borrow(x).reset();
+    if (x.stream().done()) {
+      return 1;
+    }
+  }
+  return 0;
+});
 
 }  // namespace
 
@@ -110,12 +126,8 @@ TEST_CASE("a consumer's stream is ordered against Weft's", "[gpu]") {
   }
 }
 
-TEST_CASE("neither an export nor its deleter waits", "[gpu][async]") {
-  const ForeignStream consumer(GENERATE(0, +WEFT_DLPACK_LEGACY_STREAM));
-  const Array x = zeros<int>(device(), 4);
-  const Gate gate(x.stream());
-  consumer.borrow(x).reset();
-  CHECK_FALSE(x.stream().done());
+TEST_CASE("neither an export nor its deleter waits", "[gpu][async][process]") {
+  CHECK(run_child("delete-behind-gate").status == 0);
 }
 
 TEST_CASE("an import's deleter waits for Weft's work", "[gpu][async]") {

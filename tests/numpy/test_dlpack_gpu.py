@@ -178,3 +178,22 @@ floats = library.from_dlpack(own.astype("float32").reshape([1, 2]))
 assert library.download(floats.T @ floats).tolist() == [[4, 6], [6, 9]]
 twice_over = library.from_dlpack(imported), weft.from_dlpack(exported), own.__dlpack__()
 """)
+
+
+@pytest.mark.parametrize("name", ["torch"])
+def test_pytorch_graphs_survive_weft(device, library):
+    torch = library.torch
+    before = device.bytes_in_use
+    with library.stream("new"):
+        tensor = torch.from_dlpack(device.zeros([2**20], "int32"))
+    array = device.zeros([2**20], "int32")
+    count = library.zeros(1) + 1
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        count += 1
+        del tensor, array
+        assert weft.reduce("sum", device.array(np.ones(2**20, "int32"))).numpy() == 2**20
+        device.synchronize()
+    graph.replay()
+    assert int(count) == 2
+    assert device.bytes_in_use == before

@@ -1,11 +1,18 @@
 // A libcuda.so.1 that computes nothing, so that the host's side of the CUDA device can be watched
 // on a machine with no GPU. Every function succeeds, and few do more.
 
+#include <sys/mman.h>
+
 #include <bit>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "kernels/cuda/driver.hpp"
 
@@ -15,6 +22,64 @@ bool calls_are_printed = false;
 int busy_answers = 0;
 unsigned memory_type = 0;
 uint64_t only_object = 0;  // every handle points here
+
+unsigned long long context_id = 1;  // 0 while there is no context
+bool is_capturing = false;
+uint64_t captures_begun = 0;
+thread_local CUstreamCaptureMode capture_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+
+// Uploads are done as late as CUDA allows: when something waits.
+struct Upload {
+  void* target;
+  const void* source;
+  size_t nbytes;
+};
+
+struct Memory {
+  bool is_copied = false;
+  std::mutex mutex;
+  std::vector<Upload> uploads;
+  std::map<void*, size_t> pinned;
+};
+
+Memory& memory = *new Memory;
+
+CUresult copy(std::string_view name, void* first, uint64_t second, size_t nbytes) {
+  const std::scoped_lock lock(memory.mutex);
+  if (name == "cuMemcpyHtoDAsync") {
+    memory.uploads.push_back({first, std::bit_cast<void*>(second), nbytes});
+  } else if (name.ends_with("Query") && !memory.uploads.empty()) {
+    return CUDA_ERROR_NOT_READY;
+  } else if (name.ends_with("Synchronize") || name == "cuMemcpyDtoHAsync") {
+    for (const Upload& upload : std::exchange(memory.uploads, {})) {
+      std::memcpy(upload.target, upload.source, upload.nbytes);
+    }
+  }
+  if (name == "cuMemcpyDtoHAsync") {
+    std::memcpy(first, std::bit_cast<void*>(second), nbytes);
+  }
+  return CUDA_SUCCESS;
+}
+
+void* pin(size_t nbytes) {
+  const std::scoped_lock lock(memory.mutex);
+  void* data = mmap(nullptr, nbytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  memory.pinned[data] = nbytes;
+  return data;
+}
+
+void unpin(void* data) {
+  const std::scoped_lock lock(memory.mutex);
+  munmap(data, memory.pinned.extract(data).mapped());
+}
+
+// CUDA does not list the calls that are unsafe during a capture, so here nearly all are.
+bool spoils_capture(std::string_view name) {
+  return name == "cuCtxRecordEvent" ||
+         (capture_mode != CU_STREAM_CAPTURE_MODE_RELAXED && !name.starts_with("cuCtx") &&
+          name != "cuInit" && name != "cuDeviceGetCount" && name != "cuLaunchKernelEx" &&
+          name != "cuThreadExchangeStreamCaptureMode");
+}
 
 int attribute(CUdevice_attribute which) {
   switch (which) {
@@ -35,6 +100,14 @@ CUresult answer(std::string_view name, void* first, uint64_t second, void** thir
   if (calls_are_printed) {
     std::printf("%.*s was called\n", static_cast<int>(name.size()), name.data());
   }
+  if (is_capturing && spoils_capture(name)) {
+    std::printf("%.*s spoiled the capture\n", static_cast<int>(name.size()), name.data());
+    return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+  }
+  if (name == "cuCtxGetId") {
+    *std::bit_cast<unsigned long long*>(second) = context_id;
+    return context_id != 0 ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
+  }
   if (name == "cuStreamQuery" && busy_answers > 0) {
     --busy_answers;
     return CUDA_ERROR_NOT_READY;
@@ -47,9 +120,19 @@ CUresult answer(std::string_view name, void* first, uint64_t second, void** thir
     *static_cast<int*>(first) = attribute(static_cast<CUdevice_attribute>(second));
   } else if (name == "cuDeviceTotalMem") {
     *static_cast<uint64_t*>(first) = uint64_t{1} << 32U;
-  } else if (name == "cuMemAllocFromPoolAsync" || name == "cuMemHostAlloc") {
+  } else if (name == "cuThreadExchangeStreamCaptureMode") {
+    std::swap(*static_cast<CUstreamCaptureMode*>(first), capture_mode);
+  } else if (name == "cuStreamBeginCapture") {
+    ++captures_begun;
+  } else if (name == "cuStreamGetCaptureInfo") {
+    *std::bit_cast<uint64_t*>(third) = captures_begun;
+  } else if (name == "cuMemHostAlloc") {
+    *static_cast<void**>(first) = pin(second);
+  } else if (name == "cuMemFreeHost") {
+    unpin(first);
+  } else if (name == "cuMemAllocFromPoolAsync") {
     *static_cast<void**>(first) = std::calloc(second, 1);
-  } else if (name == "cuMemFreeAsync" || name == "cuMemFreeHost") {
+  } else if (name == "cuMemFreeAsync") {
     std::free(first);
   } else if (name.find("Create") != std::string_view::npos || name.starts_with("cuModuleLoad") ||
              name.starts_with("cuGraphInstantiate") || name == "cuDevicePrimaryCtxRetain") {
@@ -59,7 +142,7 @@ CUresult answer(std::string_view name, void* first, uint64_t second, void** thir
   } else if (name == "cuPointerGetAttributes") {
     *static_cast<unsigned*>(third[0]) = memory_type;  // which is asked for first
   }
-  return CUDA_SUCCESS;
+  return memory.is_copied ? copy(name, first, second, std::bit_cast<size_t>(third)) : CUDA_SUCCESS;
 }
 
 }  // namespace
@@ -82,6 +165,25 @@ extern "C" void mock_print_calls() {
 // So many queries find their stream still at work.
 extern "C" void mock_stay_busy(int queries) {
   busy_answers = queries;
+}
+
+// From now on copies to and from the host move data.
+extern "C" void mock_copy_memory() {
+  memory.is_copied = true;
+}
+
+// From now on another library captures in the global mode, and calls that spoil that are named.
+extern "C" void mock_begin_capture() {
+  is_capturing = true;
+  ++captures_begun;
+}
+
+// As cudaDeviceReset(), after which the host may use the GPU again.
+extern "C" void mock_reset(bool is_used_again) {
+  context_id = is_used_again ? context_id + 1 : 0;
+  for (const auto& [data, nbytes] : memory.pinned) {
+    mprotect(data, nbytes, PROT_NONE);
+  }
 }
 
 // From now on every address is of memory that the driver manages.
