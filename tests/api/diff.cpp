@@ -144,7 +144,7 @@ TEST_CASE("diff up to order 8 needs no scratch") {
   }
 }
 
-TEST_CASE("differences are exact past 2^32 elements", "[gpu][large]") {
+TEST_CASE("differences are exact past 2^32 elements", "[gpu][large][greedy]") {
   // The period is prime, so an index that wraps at 2^32 lands on another value.
   constexpr std::int64_t k_period = 251;
   constexpr std::int64_t k_size = (std::int64_t{1} << 32) + 1003;

@@ -185,7 +185,7 @@ TEST_CASE("indexing refuses bad arguments and changes nothing") {
   CHECK(holds(x, counting<int>(6), {2, 3}));
 }
 
-TEST_CASE("indices reach past 2^32 elements", "[gpu][large]") {
+TEST_CASE("indices reach past 2^32 elements", "[gpu][large][greedy]") {
   constexpr int64_t k_far = int64_t{1} << 32;
   {
     const Array x = zeros<std::uint8_t>(device(), k_far + 10);

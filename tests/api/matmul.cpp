@@ -107,7 +107,7 @@ TEST_CASE("threads multiply on their own streams at once", "[blas][threaded]") {
   }
 }
 
-TEST_CASE("rows and results may lie more than 2^31 elements apart", "[blas][gpu][large]") {
+TEST_CASE("rows and results may lie more than 2^31 elements apart", "[blas][gpu][large][greedy]") {
   const Array far_apart = empty(device(), {2, k_too_long + 8}, DType::float16);
   const Array a = far_apart(Slice(), Slice::until(2));
   a.assign(upload<float>({1, 2, 3, 4}, {2, 2}));

@@ -99,7 +99,7 @@ TEST_CASE("released small blocks make room for a large one under a limit") {
   CHECK(one_block_after_many(80 * k_mebibyte, 320).size() == 80 * k_mebibyte);
 }
 
-TEST_CASE("released small blocks make room for a large one in a full GPU", "[gpu][large]") {
+TEST_CASE("released small blocks make room for a large one in a full GPU", "[gpu][large][greedy]") {
   device().trim_pool();
   const auto nbytes = static_cast<std::int64_t>(device().free_mem_size() / 10 * 8);
   {

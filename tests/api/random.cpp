@@ -120,7 +120,7 @@ TEST_CASE("a generator can draw into its own counter") {
   CHECK(holds_one<std::uint64_t>(random.counter(), 0x6627e8d5));
 }
 
-TEST_CASE("random values past element 2^32 come from their own blocks", "[gpu][large]") {
+TEST_CASE("random values past element 2^32 come from their own blocks", "[gpu][large][greedy]") {
   const Random random(device(), 9);
   const Array values = random.integers<std::uint8_t>(k_words + 1001, 0, 200);
   random.counter().assign((k_words - 1000) / 4);

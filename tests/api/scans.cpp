@@ -236,7 +236,7 @@ TEST_CASE("scans refuse what they cannot do, and change nothing") {
   CHECK(holds<int>(whole, {7, 8, 9}));
 }
 
-TEST_CASE("scans and reductions are exact past 2^32 elements", "[gpu][large]") {
+TEST_CASE("scans and reductions are exact past 2^32 elements", "[gpu][large][greedy]") {
   constexpr std::int64_t k_length = (std::int64_t{1} << 32U) + 12345;
   const Array x = ones<std::uint8_t>(device(), k_length);
   x[-2].assign(3);

@@ -109,7 +109,7 @@ TEST_CASE("select takes under 1% of its input as scratch") {
   CHECK(peak_bytes_of([&] { select_into(x, mask, into); }) < 4 * k_mebibyte / 100);
 }
 
-TEST_CASE("select is exact past 2^32 elements", "[gpu][large]") {
+TEST_CASE("select is exact past 2^32 elements", "[gpu][large][greedy]") {
   // The period is prime, so an index that wraps at 2^32 lands on another value. More than 2^32
   // elements are chosen, too.
   constexpr int64_t k_period = 251;

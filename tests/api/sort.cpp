@@ -199,7 +199,7 @@ TEST_CASE("sorts refuse bad arguments and say why") {
   CHECK(holds<float>(x, {2, 1, 3}));
 }
 
-TEST_CASE("rows beyond one batch are sorted and selected from", "[gpu][large]") {
+TEST_CASE("rows beyond one batch are sorted and selected from", "[gpu][large][greedy]") {
   // Each row holds its own number plus 0 to length - 1, shuffled. The last batch is shorter.
   const std::int64_t length = GENERATE(4093, 5003);
   constexpr std::int64_t k_rows = 17'003;
@@ -215,7 +215,7 @@ TEST_CASE("rows beyond one batch are sorted and selected from", "[gpu][large]") 
   CHECK(all_equal(median(x, 1, QuantileOptions().keep_dims()), row_numbers + (length / 2)));
 }
 
-TEST_CASE("more than 2^32 elements are sorted and selected from exactly", "[gpu][large]") {
+TEST_CASE("more than 2^32 elements are sorted and selected from exactly", "[gpu][large][greedy]") {
   // The size is prime, so the products' remainders are a shuffle of the positions.
   constexpr std::int64_t k_size = (std::int64_t{1} << 32U) + 15;
   constexpr std::int64_t k_piece = std::int64_t{1} << 27U;
@@ -244,7 +244,7 @@ TEST_CASE("more than 2^32 elements are sorted and selected from exactly", "[gpu]
   CHECK(wrong == 0);
 }
 
-TEST_CASE("positions past 2^32 are sorted exactly", "[gpu][large]") {
+TEST_CASE("positions past 2^32 are sorted exactly", "[gpu][large][greedy]") {
   // With the position i = 256 * row + column, the first key is 255 - column, and the second is 1
   // if the column is odd. Each column so becomes a stretch of the result, in the order of its rows.
   constexpr std::int64_t k_rows = (std::int64_t{1} << 24U) + 3;

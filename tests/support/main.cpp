@@ -8,6 +8,7 @@
 //   [comm]     skipped on a GPU unless NCCL can be opened
 //   [data]     skipped unless the public data is there; WEFT_TEST_DATA names its folder
 //   [large]    takes much memory or time; skipped under a sanitizer
+//   [greedy]   takes so much of a GPU's memory that no other such case may run beside it
 //   [roomy]    skipped unless the host has 16 GiB of memory free
 //   [process]  starts processes, which may fork, exit or fault
 //   [async]    needs GPU calls to return before their work is done, which a debugger may prevent
