@@ -69,7 +69,8 @@ TEST_CASE("sorting kernels compile for each width of element") {
 }
 
 TEST_CASE("long sorts of wide items take large tiles where shared memory holds them") {
-  const unsigned available = GENERATE(k_oldest_shared_bytes, 99U << 10U, 163U << 10U, 227U << 10U);
+  const unsigned available =
+      GENERATE(as<unsigned>(), k_oldest_shared_bytes, 99U << 10U, 163U << 10U, 227U << 10U);
   const int64_t length = GENERATE(1'000'000, 100'000'000);
   ScratchLayout scratch;
   const KernelPlan plan =
