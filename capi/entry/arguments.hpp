@@ -6,15 +6,24 @@
 #include <span>
 
 #include "capi/entry/boundary.hpp"
+#include "capi/ops/overlap.hpp"
 #include "capi/ops/reduce.hpp"
 
 namespace weft::impl {
 
 using ArrayList = SmallVector<const Array*, 64>;
 
+// Names the array to the Call as one of its operands.
+inline const Array& claimed(const Array& array, Access access = Access::read) {
+  if (!array.is_scalar()) {
+    Call::current().claim(*array.storage, footprint(array), access);
+  }
+  return array;
+}
+
 // An array or a scalar.
 inline const Array& operand_argument(const WeftArray* handle, std::string_view name) {
-  return checked(handle, name).array;
+  return claimed(checked(handle, name).array);
 }
 
 // As above, or null for NULL.
@@ -22,17 +31,28 @@ inline const Array* optional_operand(const WeftArray* handle, std::string_view n
   return handle != nullptr ? &operand_argument(handle, name) : nullptr;
 }
 
-// An array, not a scalar.
-inline const Array& array_argument(const WeftArray* handle, std::string_view name = "array") {
-  const Array& array = operand_argument(handle, name);
+// An array, not a scalar, whose elements the call does not touch.
+inline const Array& viewed_argument(const WeftArray* handle, std::string_view name = "array") {
+  const Array& array = checked(handle, name).array;
   if (array.is_scalar()) {
     refuse(name, " is a scalar; it must be an array on a device, such as WeftArray_Full makes");
   }
   return array;
 }
 
-inline const Array* into_argument(const WeftArray* into) {
-  return &array_argument(into, "into");
+// An array, not a scalar.
+inline const Array& array_argument(const WeftArray* handle, std::string_view name = "array") {
+  return claimed(viewed_argument(handle, name));
+}
+
+inline const Array* into_argument(const WeftArray* into, std::string_view name = "into") {
+  return &claimed(viewed_argument(into, name), Access::write);
+}
+
+// An operand that is handed to the caller, which no capture could record.
+inline const Array& shown(const Array& operand) {
+  Call::current().allow_beside_capture();
+  return operand;
 }
 
 template <class T>

@@ -22,15 +22,17 @@ uint64_t flags_of(const Array& array) {
 }
 
 // Beginning and ending an access are one step: it waits for what conflicts, then dates the access.
-void note_foreign_access(const WeftArray* array, const WeftStream* stream, uint64_t flags) {
+const Array& note_foreign_access(const WeftArray* array, const WeftStream* stream, uint64_t flags) {
   check_flags(flags, WEFT_ACCESS_READ | WEFT_ACCESS_WRITE);
   if (flags == 0) {
     refuse("flags is 0; it must have WEFT_ACCESS_READ, WEFT_ACCESS_WRITE or both");
   }
+  const Access access = (flags & WEFT_ACCESS_WRITE) != 0 ? Access::write : Access::read;
+  const Array& known = shown(claimed(viewed_argument(array), access));
   order_foreign_access(
-      array_argument(array),
-      stream != nullptr ? checked(stream, "stream") : Device::host().default_stream(),
-      (flags & WEFT_ACCESS_WRITE) != 0 ? Access::write : Access::read);
+      known, stream != nullptr ? checked(stream, "stream") : Device::host().default_stream(),
+      access);
+  return known;
 }
 
 }  // namespace
@@ -95,7 +97,7 @@ uint64_t WeftArray_GetFlags(const WeftArray* array) {
 }
 
 WeftError* WeftArray_BeginAccess(const WeftArray* array, const WeftStream* stream, uint64_t flags) {
-  return guarded(__func__, [&] { note_foreign_access(array, stream, flags); });
+  return guarded(__func__, [&] { await_checks(note_foreign_access(array, stream, flags)); });
 }
 
 WeftError* WeftArray_EndAccess(const WeftArray* array, const WeftStream* stream, uint64_t flags) {

@@ -8,6 +8,7 @@
 
 #include "capi/entry/call_trace.hpp"
 #include "capi/runtime/array.hpp"
+#include "capi/runtime/call.hpp"
 #include "capi/runtime/deferred.hpp"
 #include "kernels/common/insulation.hpp"
 
@@ -90,19 +91,35 @@ void store_if_wanted(T* out, std::type_identity_t<T> value) {
 // The exception now being handled, as an error from `function`.
 WeftError* current_error(const char* function) noexcept;
 
+// Enough for an entry point that only works out shapes.
 template <class Body>
-WeftError* guarded(const char* function, const Body& body) noexcept {
+WeftError* catching(const char* function, const Body& body) noexcept {
   WeftError* error = nullptr;
   try {
-    run_insulated([&] {
-      const CallTrace trace(function);
-      body();
-    });
+    body();
   } catch (...) {
     error = current_error(function);
   }
   run_ready_deferred();
   return error;
+}
+
+template <class Body>
+WeftError* guarded(const char* function, const Body& body) noexcept {
+  return catching(function, [&] {
+    run_insulated([&] {
+      const CallTrace trace(function);
+      Call call;
+      body();
+      call.commit();
+    });
+  });
+}
+
+inline void check_out(const void* out, std::string_view name = "out") {
+  if (out == nullptr) {
+    refuse(name, " is NULL; it must point to where the result goes");
+  }
 }
 
 // Stores what `make` returns through `out`, which is cleared if anything fails. `make` returns an
@@ -112,11 +129,13 @@ WeftError* returning(const char* function, Out* out, const Make& make,
                      std::string_view name = "out") noexcept {
   Out result{};
   WeftError* error = guarded(function, [&] {
-    if (out == nullptr) {
-      refuse(name, " is NULL; it must point to where the result goes");
-    }
+    check_out(out, name);
     if constexpr (std::is_same_v<Out, WeftArray*>) {
-      result = handle_of<WeftArray>(new ArrayHandle(make));
+      result = handle_of<WeftArray>(new ArrayHandle([&] {
+        Array array = make();
+        Call::current().commit();  // while a failure can still drop the array
+        return array;
+      }));
     } else if constexpr (std::is_pointer_v<Out>) {
       result = handle_of<std::remove_pointer_t<Out>>(make().detach());
     } else {

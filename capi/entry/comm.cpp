@@ -86,9 +86,7 @@ WeftError* WeftComm_Synchronize(const WeftComm* comm, const WeftStream* stream) 
       refuse("stream is on ", awaited.device(), " and comm is on ", watched.device(),
              "; they must be on one device");
     }
-    awaited.refuse_if_capturing("a wait");
-    watched.communicator()->synchronize(awaited.queue());
-    awaited.queue().report_errors();
+    awaited.synchronize_by([&] { watched.communicator()->synchronize(awaited.queue()); });
   });
 }
 

@@ -23,10 +23,8 @@ WeftError* exporting(const char* function, const WeftArray* array, int64_t consu
                      Managed* (*make)(const Array&, int64_t), Managed** out) {
   Managed* tensor = nullptr;
   WeftError* error = guarded(function, [&] {
-    if (out == nullptr) {
-      refuse("out is NULL; it must point to where the result goes");
-    }
-    tensor = make(array_argument(array), consumer_stream);
+    check_out(out);
+    tensor = make(shown(array_argument(array)), consumer_stream);
   });
   store_if_wanted(out, tensor);
   return error;

@@ -37,7 +37,7 @@ PrintOptions print_options_argument(const WeftFormatOptions* options) {
 WeftError* WeftArray_Format(const WeftArray* array, const WeftFormatOptions* options,
                             WeftText** out) {
   return returning(__func__, out, [&] {
-    const Array& source = operand_argument(array, "array");
+    const Array& source = shown(operand_argument(array, "array"));
     return RefPtr<Text>::make(print_array(source, print_options_argument(options)));
   });
 }

@@ -6,6 +6,10 @@
 
 using namespace weft::impl;
 
+// The complaint of an operation, as one literal.
+#define WEFT_BAD_INDEX(operation) \
+  operation " met the index {value}, which is out of range for an axis of extent {extent}"
+
 namespace {
 
 constexpr auto k_scatter_names = std::to_array<std::string_view>({"set", "add", "min", "max"});
@@ -38,20 +42,19 @@ Combine how_argument(WeftScatter how) {
 Array take_arguments(const WeftArray* x, const WeftArray* indices, int32_t axis, uint64_t flags,
                      const Array* into) {
   return take(array_argument(x, "x"), operand_argument(indices, "indices"), axis,
-              rules_argument(flags, "Take met an index out of range, and gave 0 for it"), into);
+              rules_argument(flags, WEFT_BAD_INDEX("Take")), into);
 }
 
 Array take_along_axis_arguments(const WeftArray* x, const WeftArray* indices, int32_t axis,
                                 uint64_t flags, const Array* into) {
-  return take_along_axis(
-      array_argument(x, "x"), operand_argument(indices, "indices"), axis,
-      rules_argument(flags, "TakeAlongAxis met an index out of range, and gave 0 for it"), into);
+  return take_along_axis(array_argument(x, "x"), operand_argument(indices, "indices"), axis,
+                         rules_argument(flags, WEFT_BAD_INDEX("TakeAlongAxis")), into);
 }
 
 Array gather_arguments(const WeftArray* x, const WeftArray* const* indices, int32_t count,
                        int32_t axis, uint64_t flags, const Array* into) {
   return gather(array_argument(x, "x"), array_list_argument(indices, count, "indices", true), axis,
-                rules_argument(flags, "Gather met an index out of range, and gave 0 for it"), into);
+                rules_argument(flags, WEFT_BAD_INDEX("Gather")), into);
 }
 
 }  // namespace
@@ -108,8 +111,7 @@ WeftError* WeftArray_ScatterInto(WeftScatter how, const WeftArray* values,
   return guarded(__func__, [&] {
     scatter(how_argument(how), operand_argument(values, "values"),
             array_list_argument(indices, count, "indices", true), axis,
-            scatter_rules_argument(flags, "Scatter met an index out of range, and skipped it"),
-            *into_argument(into));
+            scatter_rules_argument(flags, WEFT_BAD_INDEX("Scatter")), *into_argument(into));
   });
 }
 
@@ -117,11 +119,10 @@ WeftError* WeftArray_ScatterAlongAxisInto(WeftScatter how, const WeftArray* valu
                                           const WeftArray* indices, int32_t axis, uint64_t flags,
                                           const WeftArray* into) {
   return guarded(__func__, [&] {
-    scatter_along_axis(
-        how_argument(how), operand_argument(values, "values"), operand_argument(indices, "indices"),
-        axis,
-        scatter_rules_argument(flags, "ScatterAlongAxis met an index out of range, and skipped it"),
-        *into_argument(into));
+    scatter_along_axis(how_argument(how), operand_argument(values, "values"),
+                       operand_argument(indices, "indices"), axis,
+                       scatter_rules_argument(flags, WEFT_BAD_INDEX("ScatterAlongAxis")),
+                       *into_argument(into));
   });
 }
 

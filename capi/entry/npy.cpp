@@ -13,7 +13,7 @@ WeftError* WeftArray_LoadNpy(const WeftStream* stream, const char* path, WeftArr
 
 WeftError* WeftArray_SaveNpy(const WeftArray* array, const char* path) {
   return guarded(__func__, [&] {
-    const Array& source = operand_argument(array, "array");
+    const Array& source = shown(operand_argument(array, "array"));
     save_npy(source, text_argument(path, "path"));
   });
 }

@@ -12,7 +12,7 @@ Places places_argument(uint64_t flags) {
 }
 
 const Array* count_argument(const WeftArray* count) {
-  return count != nullptr ? &array_argument(count, "count") : nullptr;
+  return count != nullptr ? into_argument(count, "count") : nullptr;
 }
 
 }  // namespace

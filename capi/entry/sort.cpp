@@ -35,7 +35,7 @@ std::vector<SortKey> keys_argument(const WeftArray* const* handles, int32_t coun
 }
 
 WantedResult optional_destination(const WeftArray* handle, std::string_view name) {
-  return {handle != nullptr, handle != nullptr ? &array_argument(handle, name) : nullptr};
+  return {handle != nullptr, handle != nullptr ? into_argument(handle, name) : nullptr};
 }
 
 RefPtr<ArrayHandle> handle_if_made(const std::optional<Array>& array) {

@@ -50,9 +50,8 @@ void* WeftStream_GetNative(const WeftStream* stream) {
 
 WeftError* WeftStream_Synchronize(const WeftStream* stream) {
   return guarded(__func__, [&] {
-    Queue& queue = queue_argument(stream, "a wait");
-    queue.synchronize();
-    queue.report_errors();
+    const Stream& awaited = checked(stream, "stream");
+    awaited.synchronize_by([&] { awaited.queue().synchronize(); });
   });
 }
 
@@ -85,11 +84,7 @@ WeftError* WeftEvent_Query(const WeftEvent* event, int32_t* done) {
 }
 
 WeftError* WeftEvent_Synchronize(const WeftEvent* event) {
-  return guarded(__func__, [&] {
-    const Marker& marker = checked(event, "event").marker();
-    marker.wait();
-    marker.report_errors();
-  });
+  return guarded(__func__, [&] { checked(event, "event").synchronize(); });
 }
 
 WeftError* WeftEvent_GetElapsed(const WeftEvent* start, const WeftEvent* end, double* seconds) {

@@ -3,6 +3,7 @@
 #include "capi/ops/destination.hpp"
 #include "capi/ops/elementwise.hpp"
 #include "capi/ops/overlap.hpp"
+#include "capi/ops/transfer.hpp"
 #include "capi/ops/views.hpp"
 
 namespace weft::impl {
@@ -14,6 +15,11 @@ CommCall::CommCall(const Comm& comm, const Array* x, const Array* into)
            comm.device(), "; they must be on one device");
   }
   turn_ = comm.begin_call();
+  // The other ranks could not know that what they get is wrong. This wait has the timeout.
+  if (x != nullptr && !stream_.is_capturing() && !Checks::are_resolved(x->storage->doubts())) {
+    comm.communicator()->synchronize(stream_.queue());
+    await_checks(*x);
+  }
 }
 
 CommCall::~CommCall() {
@@ -40,7 +46,7 @@ Array CommCall::landing(DType dtype, const Dims& shape, const Array* source,
 }
 
 void CommCall::run(CommTask::Pattern pattern, const Array* source, const Array* target) const {
-  Submission submission(stream_);
+  Submission submission(stream_, Submission::Start::at_once);
   if (source != nullptr) {
     submission.touches(*source->storage, Access::read);
   }
@@ -48,6 +54,7 @@ void CommCall::run(CommTask::Pattern pattern, const Array* source, const Array* 
     submission.touches(*target->storage, Access::write);
   }
   submission.keep_for_replay(comm_.communicator());
+  submission.awaits_other_ranks();
   submission.executor().run(CommTask{comm_.communicator().get(), std::move(pattern)});
   has_sent_ = true;
 }

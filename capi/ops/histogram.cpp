@@ -2,7 +2,6 @@
 
 #include <limits>
 
-#include "capi/ops/bad_index.hpp"
 #include "capi/ops/create.hpp"
 #include "capi/ops/destination.hpp"
 #include "capi/ops/elementwise.hpp"
@@ -14,6 +13,11 @@
 namespace weft::impl {
 namespace {
 
+constexpr const char* k_stray_value =
+    "BinCount met the value {value}, which is out of range for a length of {extent}";
+constexpr const char* k_bad_edge =
+    "HistogramEdges met an edge that is NaN, or below the one before it";
+
 struct Request {
   const Array& x;
   const Array* weights = nullptr;
@@ -22,9 +26,10 @@ struct Request {
   int64_t bins = 0;
   const Array* edges = nullptr;  // row-major; the samples are cast to its dtype
   EvenSpacing spacing{};
-  int64_t least = 0;          // for Binning::index, the value of bin 0
-  bool keeps_strays = false;  // likewise, whether the last bin takes all that have no other
-  bool spans_dtype = false;   // likewise, whether every value of x's dtype has its own
+  int64_t least = 0;                // for Binning::index, the value of bin 0
+  bool keeps_strays = false;        // likewise, whether the last bin takes all that have no other
+  bool spans_dtype = false;         // likewise, whether every value of x's dtype has its own
+  const char* complaint = nullptr;  // about a sample with no bin, or edges out of order
 };
 
 // The narrowest dtype that backends bin in and that holds every value of `dtype`.
@@ -101,6 +106,9 @@ void fill_totals(const Request& request, const Array& totals) {
                      .spacing = request.spacing,
                      .totals = totals.data,
                      .all_have_bins = request.keeps_strays || request.spans_dtype};
+  if (request.complaint != nullptr) {
+    task.report = Call::current().check_on(stream, request.complaint);
+  }
   if (task.is_weighted()) {
     task.samples.space.collapse(0);
   } else {
@@ -119,14 +127,12 @@ Array run(const Request& request, Stream& stream, DType dtype, const Array* into
   // Never `into` itself, which a failure after the totals were cleared would leave changed. Nor
   // produce(): even with no bins, the samples must be looked at and reported.
   Array totals = Array::empty(stream, summed, shape);
-  HeldBadIndex bad_sample;
-  bad_sample.run([&] { fill_totals(request, totals); });
+  fill_totals(request, totals);
   if (into != nullptr || dtype != summed) {
     Computation computation;
     totals =
         evaluate(computation, computation.cast(computation.input(totals, "totals"), dtype), into);
   }
-  bad_sample.report();
   return totals;
 }
 
@@ -143,8 +149,14 @@ Array run_by_edges(const Request& request, Stream& stream, const Array* into) {
   const Array counts = tally_range(on_stream(x, stream), {least, k_byte_values}, true);
   const Array values = Array::empty(stream, DType::int16, {k_byte_values});
   fill_arange(least, int64_t{1}, values);
-  const Request of_values{values,       &counts,       Tally::integer_weights, request.binning,
-                          request.bins, request.edges, request.spacing};
+  const Request of_values{.x = values,
+                          .weights = &counts,
+                          .tally = Tally::integer_weights,
+                          .binning = request.binning,
+                          .bins = request.bins,
+                          .edges = request.edges,
+                          .spacing = request.spacing,
+                          .complaint = request.complaint};
   return run(of_values, stream, DType::int64, into);
 }
 
@@ -158,7 +170,10 @@ int64_t inferred_length(const Array& x) {
   if (!largest.fits(DType::int64) || value == std::numeric_limits<int64_t>::max()) {
     fail(ErrorCode::out_of_range, "x holds ", largest, ", and no result can be that long");
   }
-  return std::max<int64_t>(value + 1, 0);
+  if (value < 0) {
+    fail_with(finding_of({k_stray_value}, value, 0));
+  }
+  return value + 1;
 }
 
 }  // namespace
@@ -191,7 +206,8 @@ Array histogram(const Array& x, const Array& edges, const Array* weights, const 
                         .tally = tally_for(weights),
                         .binning = Binning::edges,
                         .bins = edges.size() - 1,
-                        .edges = &dense};
+                        .edges = &dense,
+                        .complaint = k_bad_edge};
   return run_by_edges(request, stream, into);
 }
 
@@ -206,7 +222,8 @@ Array bin_count(const Array& x, int64_t length, const Array* weights, const Arra
   const Request request{.x = x,
                         .weights = weights,
                         .tally = weights != nullptr ? Tally::float_weights : Tally::count,
-                        .bins = length == -1 ? inferred_length(x) : length};
+                        .bins = length == -1 ? inferred_length(x) : length,
+                        .complaint = k_stray_value};
   return run(request, stream, total_dtype(request.tally), into);
 }
 

@@ -2,13 +2,14 @@
 
 #include <vector>
 
-#include "capi/ops/bad_index.hpp"
 #include "capi/ops/destination.hpp"
 #include "capi/ops/operands.hpp"
 #include "capi/ops/overlap.hpp"
+#include "capi/ops/range_checks.hpp"
 #include "capi/ops/scatter_values.hpp"
 #include "capi/ops/shapes.hpp"
 #include "capi/ops/transfer.hpp"
+#include "capi/ops/views.hpp"
 
 namespace weft::impl {
 namespace {
@@ -16,6 +17,11 @@ namespace {
 // A destination with gaps is packed first if it gets this many values an element, since a backend
 // collects values for few elements only if they lie close together.
 constexpr int64_t k_values_worth_packing = 16;
+
+// Working on a copy also spares the pass that checks the indices. It moves the destination four
+// times, and takes one kernel more, which is as long as reading a few megabytes.
+constexpr uint64_t k_index_bytes_for_each_copied = 8;
+constexpr uint64_t k_least_index_bytes_for_copy = uint64_t{8} << 20U;
 
 // Which elements of a table some indices name. The indexed axes are neighbours.
 struct Lookup {
@@ -104,8 +110,7 @@ Indexing indexing_of(const Array& table, const Array& list, const Lookup& lookup
       .axes = {},
       .space = {lookup.shape,
                 {table_strides(table, lookup), broadcast_strides(list, lookup.shape, "values")}},
-      .mode = table.size() > 0 ? rules.mode : IndexMode::check,
-      .complaint = rules.complaint};
+      .mode = table.size() > 0 ? rules.mode : IndexMode::check};
   int axis = lookup.axis;
   for (const Array* index : lookup.indices) {
     indexing.axes.push_back({index->operand(), table.shape[axis], table.strides[axis]});
@@ -147,21 +152,54 @@ class ReadableIndices {
   std::vector<Array> copies_;
 };
 
+// A task that writes straight to a `destination` needs its indices checked in a pass before it.
+// Any other reports a bad one itself, to what this returns.
+RangeReport arrange_check(const Indexing& task, IndexList indices, IndexRules rules,
+                          const Array* destination, Stream& stream) {
+  if (rules.complaint == nullptr || task.mode != IndexMode::check) {
+    return {};
+  }
+  if (destination == nullptr) {
+    return Call::current().check_on(stream, rules.complaint);
+  }
+  for (int axis = 0; axis < task.axes.size(); ++axis) {
+    check_indices(*indices[axis], task.axes[axis].extent, rules.complaint, *destination);
+  }
+  return {};
+}
+
+// Whether a scatter is better done in a dense copy of its destination.
+bool works_on_copy(const Array& into, IndexList indices, int64_t value_count, IndexRules rules) {
+  if (into.size() == 0) {
+    return false;
+  }
+  if (footprint(into).nbytes > into.nbytes() &&
+      into.size() <= value_count / k_values_worth_packing) {
+    return true;
+  }
+  uint64_t index_bytes = 0;
+  for (const Array* index : indices) {
+    index_bytes += without_repeats(*index).nbytes();
+  }
+  return rules.complaint != nullptr && rules.mode == IndexMode::check &&
+         index_bytes >= k_least_index_bytes_for_copy &&
+         into.nbytes() <= index_bytes / k_index_bytes_for_each_copied;
+}
+
 Array gather_lookup(const Array& x, Lookup lookup, IndexRules rules, const Array* into) {
   const NamedArrays inputs = named_inputs({&x, "x"}, lookup.indices);
   Stream& stream = stream_for(into, inputs);
-  HeldBadIndex bad_index;
-  Array result = produce(
+  return produce(
       into, overlaps_any(into, inputs), stream, x.dtype, lookup.shape, [&](const Array& output) {
         const ReadableIndices indices(lookup.indices, stream, nullptr);
         lookup.indices = indices.list();
         GatherTask task{indexing_of(x, output, lookup, rules)};
         task.space.collapse(Indexing::k_list);
-        bad_index.run(
-            [&] { submit(stream, task, named_inputs({&x, "x"}, lookup.indices), {&output}); });
+        const bool is_direct = into != nullptr && output.data == into->data;
+        task.report =
+            arrange_check(task, lookup.indices, rules, is_direct ? into : nullptr, stream);
+        submit(stream, task, named_inputs({&x, "x"}, lookup.indices), {&output});
       });
-  bad_index.report();
-  return result;
 }
 
 void scatter_lookup(Combine how, const Array& given_values, Lookup lookup, IndexRules rules,
@@ -178,22 +216,19 @@ void scatter_lookup(Combine how, const Array& given_values, Lookup lookup, Index
   const Array values = values_to_scatter(how, given_values, into);
   const ReadableIndices indices(lookup.indices, stream, &into);
   lookup.indices = indices.list();
-  const bool packs = into.size() > 0 && footprint(into).nbytes > into.nbytes() &&
-                     into.size() <= value_count / k_values_worth_packing;
-  const Array table = packs ? copy_to(into, stream) : into;
+  const bool is_copied = works_on_copy(into, lookup.indices, value_count, rules);
+  const Array table = is_copied ? copy_to(into, stream) : into;
 
   ScatterTask task{indexing_of(table, values, lookup, rules),
                    how == Combine::add && into.dtype == DType::boolean ? Combine::max : how,
                    rules.repeatable, rules.unique,
                    promoted_for_scatter(how, values.dtype, into.dtype)};
   collapse_in_row_major_order(task.space);
-  HeldBadIndex bad_index;
-  bad_index.run(
-      [&] { submit(stream, task, named_inputs({&values, "values"}, lookup.indices), {&table}); });
-  if (packs) {
+  task.report = arrange_check(task, lookup.indices, rules, is_copied ? nullptr : &into, stream);
+  submit(stream, task, named_inputs({&values, "values"}, lookup.indices), {&table});
+  if (is_copied) {
     assign(table, into);
   }
-  bad_index.report();
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ using IndexList = std::span<const Array* const>;
 
 struct IndexRules {
   IndexMode mode = IndexMode::check;
-  // The error's text for a bad index; it must live for ever. With null, a bad read still gives 0
+  // The error's text for a bad index, as in Finding. With null, a bad read still gives 0
   // and a bad write is still skipped, but nothing is reported.
   const char* complaint = nullptr;
   bool repeatable = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "capi/ops/overlap.hpp"
 #include "capi/runtime/submission.hpp"
 
 namespace weft::impl {
@@ -71,9 +72,12 @@ void launch(const Kernel& kernel, Stream* chosen_stream, const LaunchShape& shap
   }
   task.arguments = arguments.addresses();
 
-  Submission submission(stream);
   for (const KernelArguments::ArrayUse& use : arguments.arrays()) {
-    submission.touches(*use.array->storage, use.access);
+    Call::current().claim(*use.array->storage, footprint(*use.array), use.access);
+  }
+  Submission submission(stream, Submission::Start::at_once);
+  for (const KernelArguments::ArrayUse& use : arguments.arrays()) {
+    submission.reads_and_touches(*use.array->storage, use.access);
   }
   if (submission.is_captured()) {
     submission.keep_for_replay(kernel.module().on(device).code);

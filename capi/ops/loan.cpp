@@ -1,5 +1,6 @@
 #include "capi/ops/loan.hpp"
 
+#include "capi/ops/transfer.hpp"
 #include "capi/runtime/deferred.hpp"
 #include "capi/runtime/submission.hpp"
 #include "kernels/common/foreign_streams.hpp"
@@ -44,6 +45,8 @@ void* borrower_of(int64_t consumer_stream, const Device& device) {
 Loan lend(const Array& array, int64_t consumer_stream) {
   Loan loan{array, borrower_of(consumer_stream, array.device())};
   array.device().backend().check_usable();
+  array.stream->refuse_if_capturing("an export");
+  await_checks(array);
 
   // This brings the array's stream, which may be the host, behind the others that use the memory.
   Submission submission(*array.stream, "an export");

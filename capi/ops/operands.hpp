@@ -28,7 +28,7 @@ bool overlaps_any(const Array* into, const NamedArrays& inputs);
 template <class Task>
 void submit(Stream& stream, const Task& task, const NamedArrays& inputs,
             std::initializer_list<const Array*> outputs) {
-  Submission submission(stream);
+  Submission submission(stream, Submission::Start::with_call);
   for (const auto& [array, name] : inputs) {
     if (array != nullptr && !array->is_scalar()) {
       submission.touches(*array->storage, Access::read);

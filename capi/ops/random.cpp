@@ -7,6 +7,8 @@
 #include "capi/ops/destination.hpp"
 #include "capi/ops/operands.hpp"
 #include "capi/ops/sort.hpp"
+#include "capi/ops/transfer.hpp"
+#include "capi/ops/views.hpp"
 
 namespace weft::impl {
 namespace {
@@ -49,11 +51,13 @@ Generator::Generator(Stream& stream, uint64_t seed)
       counter_(RefPtr<ArrayHandle>::make([&] { return make_counter(stream); })) {}
 
 Stream& Generator::stream_with(const Array* into) const {
-  return stream_for(into, {{&counter_->array, "random"}});
+  const Array& counter = counter_->array;
+  Call::current().claim(*counter.storage, counter.storage->block(), Access::write);
+  return stream_for(into, {{&counter, "random"}});
 }
 
-void Generator::fill(Stream& stream, const Draw& draw, const Array& output) const {
-  const Array& counter = counter_->array;
+void Generator::fill(Stream& stream, const Draw& draw, const Array& counter,
+                     const Array& output) const {
   // Led by row-major strides, collapsing keeps the order in which elements are numbered.
   IterationSpace space{output.shape, {row_major_strides(output.shape), output.strides}};
   space.collapse(0);
@@ -69,7 +73,7 @@ Array Generator::sample(const Draw& draw, DType dtype, const Dims& shape, const 
   Stream& stream = stream_with(into);
   // The destination may be the counter itself, which is read before any value is written.
   return produce(into, false, stream, dtype, shape,
-                 [&](const Array& output) { fill(stream, draw, output); });
+                 [&](const Array& output) { fill(stream, draw, counter_->array, output); });
 }
 
 Array Generator::permutation(int64_t count, const Array* into) const {
@@ -86,13 +90,16 @@ Array Generator::permutation(int64_t count, const Array* into) const {
   }
   Stream& stream = stream_with(into);
   const Array keys = Array::empty(stream, DType::uint64, {count});
+  // A copy is advanced, since the sort may yet run out of memory.
+  const Array counter = copy_to(counter_->array, stream);
   if (count > 0) {
-    fill(stream, k_words, keys);
+    fill(stream, k_words, counter, keys);
   }
   Array order = argsort(keys, 0, Direction::ascending, nullptr);
   if (into != nullptr) {
     assign(order, *into);
   }
+  assign(counter, on_stream(counter_->array, stream));
   return order;
 }
 

@@ -3,10 +3,10 @@
 #include <functional>
 #include <numeric>
 
-#include "capi/ops/bad_index.hpp"
 #include "capi/ops/destination.hpp"
 #include "capi/ops/elementwise.hpp"
 #include "capi/ops/index.hpp"
+#include "capi/ops/range_checks.hpp"
 #include "capi/ops/scan.hpp"
 #include "capi/ops/transfer.hpp"
 #include "capi/ops/views.hpp"
@@ -14,7 +14,7 @@
 namespace weft::impl {
 namespace {
 
-constexpr const char* k_complaint = "Repeat met a negative count, and took it for 0";
+constexpr const char* k_complaint = "Repeat met the count {value}, which is negative";
 // More than any array holds, and little enough that an estimate tells it from an overflow.
 constexpr double k_too_long = 0x1p62;
 
@@ -68,6 +68,10 @@ int64_t total_of(const Array& counts, int64_t extent, Stream& stream) {
   }
   stream.refuse_if_capturing("a repeat that waits for its length");
   const Array each = counts_for_each(counts, extent, stream);
+  if (extent > 0) {
+    // The wait for the sum reports it.
+    check_not_negative(counts, k_complaint, Array::empty(stream, DType::int64, {0}));
+  }
   // Only a sum too large for a double to hold exactly needs a second look.
   const auto estimate = wait_for_sum<double>(each, DType::float64);
   check_total(estimate);
@@ -106,7 +110,7 @@ bool needs_no_positions(const Array& x, int axis, const Array& output) {
 }
 
 Array repeat_to_length(const Array& x, const Array& counts, int axis, int64_t length,
-                       const Array* into) {
+                       bool are_counts_checked, const Array* into) {
   const NamedArrays inputs{{&x, "x"}, {&counts, "counts"}};
   Stream& stream = stream_for(into, inputs);
   const int64_t extent = x.shape[axis];
@@ -116,43 +120,37 @@ Array repeat_to_length(const Array& x, const Array& counts, int axis, int64_t le
   Dims shape = x.shape;
   shape[axis] = length;
 
-  HeldBadIndex negative_count;
+  const bool has_counts_to_check = !counts.is_scalar() && extent > 0 && !are_counts_checked;
   const auto fill = [&](const Array& output) {
     if (is_even) {
       repeat_evenly(x, axis, output);
       return;
     }
-    const Array each = counts_for_each(counts, extent, stream);
-    const Array ends = run_ends(each, length);
-    RunPositionsTask task{.counts = each.operand(),
-                          .counts_stride = each.strides[0],
-                          .ends = reinterpret_cast<const int64_t*>(ends.data),
-                          .run_count = extent,
-                          .length = length,
-                          .complaint = k_complaint};
+    const Array ends = run_ends(counts_for_each(counts, extent, stream), length);
+    if (has_counts_to_check) {
+      check_not_negative(counts, k_complaint, output);
+    }
+    RunPositionsTask task{
+        .ends = reinterpret_cast<const int64_t*>(ends.data), .run_count = extent, .length = length};
     if (needs_no_positions(x, axis, output)) {
       task.values = x.data;
       task.value_bytes = static_cast<int>(value_bytes(output, axis));
       task.repeated = output.data;
       task.lines = output.size() * item_size(x.dtype) / task.value_bytes / length;
-      negative_count.run([&] {
-        submit(stream, task, {{&x, "x"}, {&each, "counts"}, {&ends, "ends"}}, {&output});
-      });
+      submit(stream, task, {{&x, "x"}, {&ends, "ends"}}, {&output});
       return;
     }
     const Array positions = Array::empty(stream, DType::int64, {length});
     task.positions = reinterpret_cast<int64_t*>(positions.data);
-    negative_count.run(
-        [&] { submit(stream, task, {{&each, "counts"}, {&ends, "ends"}}, {&positions}); });
+    submit(stream, task, {{&ends, "ends"}}, {&positions});
     // Positions past the last run are out of range, and so read as 0.
     take(x, positions, axis, {}, &output);
   };
   Array result = produce(into, overlaps_any(into, inputs), stream, x.dtype, shape, fill);
   // Negative counts may be the very reason that there is nothing to repeat.
-  if (length == 0 && extent > 0 && !counts.is_scalar()) {
-    fill(result);
+  if (length == 0 && has_counts_to_check) {
+    check_not_negative(counts, k_complaint, into != nullptr ? *into : result);
   }
-  negative_count.report();
   return result;
 }
 
@@ -164,16 +162,17 @@ Array repeat(const Array& x, const Array& counts, int32_t axis, int64_t length) 
   if (length < k_infer_length) {
     refuse("length is ", length, "; it must be 0 or more, or -1 for the sum of the counts");
   }
-  if (length == k_infer_length) {
+  const bool infers_length = length == k_infer_length;
+  if (infers_length) {
     length = total_of(counts, x.shape[axis], stream_for(nullptr, {{&x, "x"}, {&counts, "counts"}}));
   }
-  return repeat_to_length(x, counts, axis, length, nullptr);
+  return repeat_to_length(x, counts, axis, length, infers_length, nullptr);
 }
 
 void repeat_into(const Array& x, const Array& counts, int32_t axis, const Array& into) {
   axis = checked_axis(axis, x.rank());
   check_counts(counts, x.shape[axis]);
-  repeat_to_length(x, counts, axis, axis < into.rank() ? into.shape[axis] : 1, &into);
+  repeat_to_length(x, counts, axis, axis < into.rank() ? into.shape[axis] : 1, false, &into);
 }
 
 }  // namespace weft::impl

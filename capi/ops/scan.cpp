@@ -6,17 +6,17 @@
 #include "capi/ops/destination.hpp"
 #include "capi/ops/folding.hpp"
 #include "capi/ops/overlap.hpp"
+#include "capi/ops/range_checks.hpp"
 #include "kernels/common/scan_tasks.hpp"
 
 namespace weft::impl {
 namespace {
 
-constexpr const char* k_bad_scan_offsets =
-    "a segmented scan was given offsets that decrease or lie outside the axis";
-constexpr const char* k_bad_reduce_offsets =
-    "a segmented reduction was given offsets that decrease or lie outside the axis";
+constexpr const char* k_bad_offset =
+    "segmented scan or reduction met the offset {value}; offsets must not decrease, or lie outside "
+    "an axis of extent {extent}";
 
-SegmentOffsets checked_offsets(const Array& offsets, const char* complaint) {
+SegmentOffsets checked_offsets(const Array& offsets) {
   if (!is_integer(offsets.dtype)) {
     refuse("offsets is ", offsets.dtype, "; it must have an integer dtype");
   }
@@ -24,10 +24,7 @@ SegmentOffsets checked_offsets(const Array& offsets, const char* complaint) {
     refuse("offsets has shape ", offsets.shape, "; it must be 1-d, with one element more than ",
            "there are segments");
   }
-  return {.operand = offsets.operand(),
-          .stride = offsets.strides[0],
-          .count = offsets.size(),
-          .complaint = complaint};
+  return {.operand = offsets.operand(), .stride = offsets.strides[0], .count = offsets.size()};
 }
 
 ScalarValue result_of_nothing(const Folding& folding) {
@@ -93,7 +90,12 @@ struct Sweep {
            });
   }
 
-  void run(ScanTask& task, const Array& output) const {
+  void run(ScanTask& task, const Array& output, const Array* into) const {
+    if (offsets != nullptr && into != nullptr && into->data == output.data) {
+      check_offsets(*offsets, shape[axis], k_bad_offset, *into);
+    } else if (offsets != nullptr) {
+      task.offsets->report = Call::current().check_on(*output.stream, k_bad_offset);
+    }
     task.lines.shape = shape;
     task.length = shape[axis];
     const auto add_operand = [&](Operand operand, const Dims& strides) {
@@ -117,7 +119,7 @@ struct Sweep {
     Stream& stream = stream_for(into, all_read());
     result = stored_dtype(task, result, shape, into);
     return produce(into, is_disturbed_by(into), stream, result, shape,
-                   [&](const Array& output) { run(task, output); });
+                   [&](const Array& output) { run(task, output, into); });
   }
 };
 
@@ -153,7 +155,7 @@ Array scan(Reduction reduction, const Array& x, const Array* offsets, const Scan
   ScanTask task = task_for(computation, folding, folded,
                            request.exclusive ? ScanKind::exclusive : ScanKind::inclusive);
   if (offsets != nullptr) {
-    task.offsets = checked_offsets(*offsets, k_bad_scan_offsets);
+    task.offsets = checked_offsets(*offsets);
     task.offsets->mirrored = request.reversed;
   }
   const Sweep sweep{computation.inputs(), offsets, x.shape, axis, request.reversed};
@@ -216,7 +218,7 @@ Array segmented_reduce(const Array& x, const Array& offsets, int32_t axis,
   Computation computation;
   const Folding folding = plan_folding(computation, computation.input(x, "x"), request);
   ScanTask task = task_for(computation, folding, request, ScanKind::totals);
-  task.offsets = checked_offsets(offsets, k_bad_reduce_offsets);
+  task.offsets = checked_offsets(offsets);
 
   const Sweep sweep{computation.inputs(), &offsets, x.shape, axis, false};
   const NamedArrays read = sweep.all_read();
@@ -224,7 +226,7 @@ Array segmented_reduce(const Array& x, const Array& offsets, int32_t axis,
   shape[axis] = offsets.size() - 1;
   return produce(into, overlaps_any(into, read), stream_for(into, read),
                  stored_dtype(task, folding.result, shape, into), shape,
-                 [&](const Array& output) { sweep.run(task, output); });
+                 [&](const Array& output) { sweep.run(task, output, into); });
 }
 
 }  // namespace weft::impl

@@ -12,9 +12,14 @@
 namespace weft::impl {
 namespace {
 
-Staging staging_for(const Array& result, const Array* into, bool is_written_early) {
+// `is_written_early` says whether `fill` writes to its target before its last step that may fail.
+void fill_rows(Stream& stream, const Array& result, int axis, const Array* into,
+               bool is_written_early, const std::function<void(Slab, const ResultRows&)>& fill) {
   const bool is_destination = into != nullptr && into->data == result.data;
-  return is_destination && is_written_early ? Staging::guarded : Staging::if_not_side_by_side;
+  fill_by_slabs(
+      stream, rows_along(result, axis),
+      is_destination && is_written_early ? Staging::guarded : Staging::if_not_side_by_side,
+      is_destination, fill);
 }
 
 void check_keys(std::span<const SortKey> keys) {
@@ -43,8 +48,7 @@ class KeySort {
   }
 
   // One stable sort for each key, each starting from the order that the one before it left.
-  void fill(const Array& result_rows, Slab slab, Staging staging) {
-    const ResultRows target(slab.of(result_rows), staging, result_stage_);
+  void fill(Slab slab, const ResultRows& target) {
     // The two take turns, so that the last sort writes to the target.
     Array written = target.rows();
     Array read = keys_.size() > 1 ? order_stage_.take(DType::int64, written.shape) : written;
@@ -60,11 +64,10 @@ class KeySort {
                    .order = order,
                    .indices = &written,
                    .spare = &key == &keys_.back() ? target.spare() : nullptr},
-                  key.direction, result_rows.size());
+                  key.direction, key.array->size());
       std::swap(written, read);
       order = &read;
     }
-    target.deliver();
   }
 
  private:
@@ -84,7 +87,6 @@ class KeySort {
   Stream& stream_;
   std::span<const SortKey> keys_;
   int axis_;
-  Stage result_stage_{stream_};
   Stage order_stage_{stream_};
   Stage key_stage_{stream_};
 };
@@ -95,12 +97,9 @@ Array sort_by_keys(std::span<const SortKey> keys, const NamedArrays& inputs, int
   axis = checked_axis(axis, shape.size());
   Stream& stream = stream_for(into, inputs);
   const auto fill = [&](const Array& result) {
-    const Array result_rows = rows_along(result, axis);
     KeySort key_sort(stream, keys, axis);
-    const Staging staging = staging_for(result, into, key_sort.writes_early());
-    for (const Slab slab : slabs_of(result_rows, staging)) {
-      key_sort.fill(result_rows, slab, staging);
-    }
+    fill_rows(stream, result, axis, into, key_sort.writes_early(),
+              [&](Slab slab, const ResultRows& target) { key_sort.fill(slab, target); });
   };
   return produce(into, overlaps_any(into, inputs), stream, DType::int64, shape, fill);
 }
@@ -112,21 +111,17 @@ Array sort(const Array& x, int32_t axis, Direction direction, const Array* into)
   Stream& stream = stream_for(into, {{&x, "x"}});
   const bool overlaps =
       into != nullptr && into->shape == x.shape && overwrites_unread(*into, x, x.strides);
-  return produce(into, overlaps, stream, x.dtype, x.shape, [&](const Array& result) {
-    const Array result_rows = rows_along(result, axis);
-    Stage stage(stream);
-    const Staging staging = staging_for(result, into, !is_sortable(rows_along(x, axis)));
-    for (const Slab slab : slabs_of(result_rows, staging)) {
-      const ResultRows target(slab.of(result_rows), staging, stage);
-      Array rows = slab.of(rows_along(x, axis));
-      if (!is_sortable(rows)) {
-        copy_sortable(rows, target.rows());
-        rows = target.rows();
-      }
-      submit_sort(stream, {.input = &rows, .values = &target.rows(), .spare = target.spare()},
-                  direction, x.size());
-      target.deliver();
+  const auto sort_slab = [&](Slab slab, const ResultRows& target) {
+    Array rows = slab.of(rows_along(x, axis));
+    if (!is_sortable(rows)) {
+      copy_sortable(rows, target.rows());
+      rows = target.rows();
     }
+    submit_sort(stream, {.input = &rows, .values = &target.rows(), .spare = target.spare()},
+                direction, x.size());
+  };
+  return produce(into, overlaps, stream, x.dtype, x.shape, [&](const Array& result) {
+    fill_rows(stream, result, axis, into, !is_sortable(rows_along(x, axis)), sort_slab);
   });
 }
 

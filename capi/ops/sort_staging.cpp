@@ -1,6 +1,7 @@
 #include "capi/ops/sort_staging.hpp"
 
 #include <cstdlib>
+#include <vector>
 
 #include "capi/ops/destination.hpp"
 #include "capi/ops/views.hpp"
@@ -10,12 +11,6 @@ namespace {
 
 bool is_staged(const Array& result, Staging staging) {
   return staging == Staging::guarded || !result.is_row_major();
-}
-
-}  // namespace
-
-Array Slab::of(const Array& rows) const {
-  return narrow(rows, axis, first, count);
 }
 
 std::vector<Slab> slabs_of(const Array& result, Staging staging) {
@@ -38,6 +33,12 @@ std::vector<Slab> slabs_of(const Array& result, Staging staging) {
     slabs.push_back({axis, first, std::min(step, extent - first)});
   }
   return slabs;
+}
+
+}  // namespace
+
+Array Slab::of(const Array& rows) const {
+  return narrow(rows, axis, first, count);
 }
 
 Array Stage::take(DType dtype, const Dims& shape) {
@@ -65,6 +66,27 @@ const Array* ResultRows::spare() const {
 void ResultRows::deliver() const {
   if (rows_.data != result_.data) {
     assign(rows_, result_);
+  }
+}
+
+void fill_by_slabs(Stream& stream, const Array& result, Staging staging, bool is_destination,
+                   const std::function<void(Slab, const ResultRows&)>& fill) {
+  Stage stage(stream);
+  const std::vector<Slab> slabs = slabs_of(result, staging);
+  // A GPU holds the parts back until all are prepared. The CPU runs each at once, but needs little
+  // memory beside the rows themselves, and so can keep them all until the last is made.
+  if (slabs.size() > 1 && is_destination && stream.device().is_host()) {
+    const Array whole = Array::empty(stream, result.dtype, result.shape);
+    for (const Slab slab : slabs_of(whole, Staging::guarded)) {
+      fill(slab, ResultRows(slab.of(whole), Staging::if_not_side_by_side, stage));
+    }
+    assign(whole, result);
+    return;
+  }
+  for (const Slab slab : slabs) {
+    const ResultRows target(slab.of(result), staging, stage);
+    fill(slab, target);
+    target.deliver();
   }
 }
 

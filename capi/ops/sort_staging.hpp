@@ -1,8 +1,8 @@
 // Sorting into rows that do not lie side by side, within the memory of one copy.
 #pragma once
 
+#include <functional>
 #include <optional>
-#include <vector>
 
 #include "capi/runtime/array.hpp"
 
@@ -24,10 +24,6 @@ struct Slab {
 // Where a result's rows are made. A task allocates before it writes, so a destination is safe from
 // a lack of memory unless an earlier step would write to it: then it is `guarded`.
 enum class Staging : uint8_t { if_not_side_by_side, guarded };
-
-// The parts in which to produce `result`, the largest first. Rows that need staging are taken half
-// at a time, so that they and the sort's own copy of them are one copy together.
-std::vector<Slab> slabs_of(const Array& result, Staging staging);
 
 // Memory that one slab after another passes through. A graph keeps all that a call allocates, so it
 // is allocated once.
@@ -57,5 +53,11 @@ class ResultRows {
   Array result_;
   Array rows_;
 };
+
+// Has fill(slab, target) make `result` in parts, the largest first, and delivers them. Rows that
+// need staging are taken half at a time, so that they and the sort's own copy of them are one copy
+// together. If `result` is a destination, a part that fails leaves it unchanged.
+void fill_by_slabs(Stream& stream, const Array& result, Staging staging, bool is_destination,
+                   const std::function<void(Slab, const ResultRows&)>& fill);
 
 }  // namespace weft::impl

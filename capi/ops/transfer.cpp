@@ -5,6 +5,7 @@
 #include "capi/ops/destination.hpp"
 #include "capi/ops/elementwise.hpp"
 #include "capi/ops/shapes.hpp"
+#include "capi/ops/views.hpp"
 #include "capi/runtime/submission.hpp"
 
 namespace weft::impl {
@@ -41,7 +42,7 @@ void copy_bytes(const Array& from, const Array& into) {
     return;
   }
 
-  Submission submission(uploading ? *into.stream : *from.stream);
+  Submission submission(uploading ? *into.stream : *from.stream, Submission::Start::at_once);
   submission.touches(*from.storage, Access::read);
   submission.touches(*into.storage, Access::write);
   if (uploading) {
@@ -79,16 +80,6 @@ void copy_across(const Array& from, const Array& into) {
   const Array arrived = Array::empty(*into.stream, from.dtype, from.shape);
   copy_bytes(packed, arrived);
   assign(arrived, into);
-}
-
-// A view in which an axis that only repeats has extent 1, so that no element is sent twice.
-Array without_repeats(Array array) {
-  for (int axis = 0; axis < array.rank(); ++axis) {
-    if (array.strides[axis] == 0) {
-      array.shape[axis] = 1;
-    }
-  }
-  return array;
 }
 
 }  // namespace
@@ -130,12 +121,27 @@ void from_host(const std::byte* data, const Array& into) {
   submission.executor().upload(into.data, data, into.nbytes(), HostMemory::ordinary);
 }
 
+void await_checks(const Array& array) {
+  Doubts& doubts = array.storage->doubts();
+  Stream& stream = *array.stream;
+  Call::current().take_turn();  // another thread may be queuing a checked write
+  if (Checks::are_resolved(doubts)) {
+    return;
+  }
+  note_access(array, stream, Access::read, "a wait for a check of indices");
+  const Checks::Moment before = Checks::now();
+  stream.queue().synchronize();
+  Checks::close(stream.device(), &stream.timeline(), before);
+  Checks::report(doubts);
+}
+
 void to_host(const Array& array, std::byte* data) {
   if (array.is_scalar()) {
     std::memcpy(data, &array.scalar_bits, array.nbytes());
     return;
   }
   array.stream->refuse_if_capturing(k_host_copy);
+  await_checks(array);
   if (array.size() == 0) {
     return;
   }
@@ -143,7 +149,6 @@ void to_host(const Array& array, std::byte* data) {
   Submission submission(*packed.stream, k_host_copy);
   submission.touches(*packed.storage, Access::read);
   submission.executor().download(data, packed.data, packed.nbytes(), HostMemory::ordinary);
-  packed.stream->queue().report_errors();
 }
 
 void order_foreign_access(const Array& array, Stream& stream, Access access) {

@@ -240,4 +240,13 @@ Array on_stream(const Array& array, Stream& stream) {
   return view;
 }
 
+Array without_repeats(Array array) {
+  for (int axis = 0; axis < array.rank(); ++axis) {
+    if (array.strides[axis] == 0) {
+      array.shape[axis] = 1;
+    }
+  }
+  return array;
+}
+
 }  // namespace weft::impl

@@ -22,5 +22,7 @@ Array narrow(const Array& array, int axis, int64_t first, int64_t count);
 
 // The strides under which `array` has `shape`, of the same size, if there are any.
 std::optional<Dims> reshaped_strides(const Array& array, const Dims& shape);
+// A view in which an axis that only repeats has extent 1.
+Array without_repeats(Array array);
 
 }  // namespace weft::impl

@@ -90,9 +90,10 @@ Device& Device::open_at(int index) {
 }
 
 void Device::synchronize() const {
+  const Checks::Moment before = Checks::now();
   backend_->synchronize();
   run_deferred_of(*this);
-  backend_->report_errors();
+  Checks::close_and_report(*this, nullptr, before);
 }
 
 }  // namespace weft::impl

@@ -40,8 +40,17 @@ class Graph : public Counted {
 class Capture {
  public:
   explicit Capture(Stream& stream);
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+  ~Capture();
+
+  // The number of the latest capture that this thread began and that has not ended, or 0.
+  static uint64_t begun_by_this_thread();
+  [[nodiscard]] uint64_t number() const { return number_; }
 
   Executor& executor() { return recorder_->executor(); }
+  std::unique_ptr<Batch> make_batch() { return recorder_->make_batch(); }
+  RangeReport open_check() { return {.slot = recorder_->report_slot(), .ticket = ++checks_}; }
   void use(Storage& storage, Access access);
   void keep(std::shared_ptr<const void> object) { resources_.objects.push_back(std::move(object)); }
 
@@ -54,6 +63,8 @@ class Capture {
   GraphResources resources_;
   std::unordered_map<const Storage*, size_t> use_of_;
   std::unique_ptr<Recorder> recorder_;
+  uint64_t checks_ = 0;
+  uint64_t number_ = 0;
 };
 
 }  // namespace weft::impl

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "capi/runtime/deferred.hpp"
+#include "capi/runtime/graph.hpp"
 #include "kernels/common/process.hpp"
 
 namespace weft::impl {
@@ -36,6 +37,7 @@ Storage::Storage(Stream& home)
 
 RefPtr<Storage> Storage::allocate(Stream& home, uint64_t nbytes) {
   RefPtr<Storage> storage = adopt(home, {nullptr, 0});
+  storage->made_beside_ = home.is_capturing() ? 0 : Capture::begun_by_this_thread();
   if (nbytes > 0) {
     storage->block_ = {home.queue().allocate(nbytes), nbytes};
   }
@@ -91,6 +93,9 @@ void Storage::check_available(const Stream& stream) const {
   }
   if (is_pinned() && pinned_in_generation_ != fork_generation()) {
     fail(ErrorCode::no_device, "an operand is pinned memory, which does not survive a fork");
+  }
+  if (is_pinned()) {
+    pinned_for_->backend().check_pinned_memory();
   }
 }
 

@@ -3,8 +3,9 @@
 #include <atomic>
 #include <functional>
 
+#include "capi/runtime/checks.hpp"
 #include "capi/runtime/ledger.hpp"
-#include "capi/runtime/recycled.hpp"
+#include "kernels/common/recycled.hpp"
 
 namespace weft::impl {
 
@@ -29,6 +30,16 @@ class Storage : public Counted, public Recycled<Storage> {
   void claim_for_capture(const Stream& stream);
   void unclaim() { captured_by_ = nullptr; }
 
+  // Whether the thread that began the capture of this number allocated it meanwhile, for another
+  // stream; and whether it also wrote to it there.
+  [[nodiscard]] bool was_made_beside(uint64_t capture) const { return made_beside_ == capture; }
+  [[nodiscard]] bool was_filled_beside(uint64_t capture) const {
+    return was_made_beside(capture) && is_filled_beside_;
+  }
+  void mark_filled_beside() { is_filled_beside_ = true; }
+
+  Doubts& doubts() { return doubts_; }
+
   // They bracket the queuing of work on `stream` that touches this memory. If the first returns
   // false there is nothing to order, and the second must not be called.
   bool begin_access(Stream& stream, Access access);
@@ -45,6 +56,9 @@ class Storage : public Counted, public Recycled<Storage> {
   int pinned_in_generation_ = 0;
   std::atomic<Ledger*> ledger_{nullptr};  // made when a second stream comes
   std::atomic<const Stream*> captured_by_{nullptr};
+  uint64_t made_beside_ = 0;
+  std::atomic<bool> is_filled_beside_{false};
+  Doubts doubts_;
 };
 
 }  // namespace weft::impl

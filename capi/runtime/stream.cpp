@@ -61,20 +61,24 @@ void Stream::abort_capture() {
   take_capture();
 }
 
-Event::Event(const Stream& stream) : Counted(k_tag), device_(stream.device()) {
+Event::Event(const Stream& stream) : Counted(k_tag), timeline_(stream.timeline()) {
   stream.refuse_if_capturing("an event");
   marker_ = stream.queue().mark(Timing::timed);
 }
 
+void Event::synchronize() const {
+  marker_->wait();
+  Checks::close_and_report(timeline_->device(), timeline_.get(), moment_);
+}
+
 double Event::seconds_since(const Event& start) const {
-  if (&start.device_ != &device_) {
-    refuse("start is on ", start.device_, " and end is on ", device_,
+  const Device& device = timeline_->device();
+  if (&start.timeline_->device() != &device) {
+    refuse("start is on ", start.timeline_->device(), " and end is on ", device,
            "; they must be on one device");
   }
-  start.marker_->wait();
-  marker_->wait();
-  start.marker_->report_errors();
-  marker_->report_errors();
+  start.synchronize();
+  synchronize();
   return marker_->seconds_since(*start.marker_);
 }
 

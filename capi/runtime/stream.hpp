@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string_view>
 
-#include "capi/runtime/timeline.hpp"
+#include "capi/runtime/checks.hpp"
 
 namespace weft::impl {
 
@@ -29,12 +29,21 @@ class Stream : public Counted {
   // `what` completes "the stream is capturing, and ... cannot be captured".
   void refuse_if_capturing(std::string_view what) const;
 
+  // Calls `wait`, which waits for all the stream's work, and reports a check in it that failed.
+  template <class Wait>
+  void synchronize_by(const Wait& wait) const {
+    refuse_if_capturing("a wait");
+    const Checks::Moment before = Checks::now();
+    wait();
+    Checks::close_and_report(device_, timeline_.get(), before);
+  }
+
   void begin_capture();
   RefPtr<Graph> end_capture();
   void abort_capture();
 
  private:
-  friend class Submission;
+  friend class Call;
   std::unique_ptr<Capture> take_capture();
 
   Device& device_;
@@ -54,11 +63,14 @@ class Event : public Counted {
   explicit Event(const Stream& stream);
 
   [[nodiscard]] const Marker& marker() const { return *marker_; }
+  // Also reports a check that failed before the event, on its stream.
+  void synchronize() const;
   // Waits for both.
   [[nodiscard]] double seconds_since(const Event& start) const;
 
  private:
-  const Device& device_;
+  RefPtr<Timeline> timeline_;
+  Checks::Moment moment_ = Checks::now();
   std::unique_ptr<Marker> marker_;
 };
 

@@ -1,44 +1,120 @@
 #include "capi/runtime/submission.hpp"
 
+#include <algorithm>
+
 #include "capi/runtime/graph.hpp"
 
 namespace weft::impl {
 
-Submission::Submission(Stream& stream) : stream_(stream) {
-  if (stream.is_capturing()) {
-    capture_lock_ = std::unique_lock(stream.capture_mutex_);
-    capture_ = stream.capture_.get();
+Submission::Submission(Stream& stream, Start start) : stream_(stream), start_(start) {
+  call_.take_turn();
+  call_.enter(stream);
+  if (start == Start::at_once && call_.batch_) {
+    call_.release_batch();
   }
 }
 
-Submission::Submission(Stream& stream, std::string_view what) : stream_(stream) {
+Submission::Submission(Stream& stream, std::string_view what) : Submission(stream, Start::at_once) {
   stream.refuse_if_capturing(what);
 }
 
 Submission::~Submission() {
-  for (const OpenAccess& open : accesses_) {
-    open.storage->end_access(stream_, open.access);
+  if (!call_.batch_) {
+    call_.end_accesses();
   }
 }
 
 void Submission::touches(Storage& storage, Access access) {
   storage.check_available(stream_);
-  if (capture_ != nullptr) {
-    capture_->use(storage, access);
+  touched_.push_back({&storage, access});
+  if (call_.batch_) {
+    call_.kept_for_batch_.push_back(RefPtr(storage));
+  }
+  if (is_captured()) {
+    call_.capture_->use(storage, access);
     return;
   }
+  call_.accesses_.reserve(call_.accesses_.size() + 1);
   if (storage.begin_access(stream_, access)) {
-    accesses_.push_back({&storage, access});
+    call_.accesses_.push_back({&storage, access});
+  }
+  if (access == Access::read) {
+    depend_on(storage);
+  } else if (call_.capture_elsewhere_ != 0) {
+    storage.mark_filled_beside();
   }
 }
 
-Executor& Submission::executor() const {
-  return capture_ != nullptr ? capture_->executor() : stream_.queue().executor();
+void Submission::reads_and_touches(Storage& storage, Access access) {
+  touches(storage, access);
+  if (access == Access::write && !is_captured()) {
+    depend_on(storage);
+  }
+}
+
+void Submission::depend_on(Storage& storage) {
+  if (!storage.doubts().may_be_open()) {
+    return;
+  }
+  // The host has just waited for the writes, and is about to read.
+  if (stream_.device().is_host()) {
+    Checks::report(storage.doubts());
+  } else {
+    Checks::collect(storage.doubts(), call_.doubts_);
+  }
+}
+
+bool Submission::must_be_held() const {
+  const auto writes_destination = [&](const Call::OpenAccess& use) {
+    return use.access == Access::write && std::ranges::count(call_.destinations_, use.storage) > 0;
+  };
+  // A recording on the CPU skips the rest of the batch in which a check fails.
+  return call_.check_ ? !call_.destinations_.empty()
+                      : std::ranges::any_of(touched_, writes_destination);
+}
+
+void Submission::open_batch() {
+  call_.kept_for_batch_.reserve(touched_.size());
+  call_.batch_ = is_captured() ? call_.capture_->make_batch() : stream_.queue().make_batch();
+  if (call_.batch_) {
+    for (const Call::OpenAccess& use : touched_) {
+      call_.kept_for_batch_.push_back(RefPtr(*use.storage));
+    }
+  }
+}
+
+void Submission::pass_doubts_on() {
+  for (const auto& [storage, access] : touched_) {
+    if (access == Access::write && !call_.doubts_.empty()) {
+      Checks::spread(call_.doubts_, storage->doubts());
+    }
+  }
+}
+
+Executor& Submission::executor() {
+  pass_doubts_on();
+  if (!call_.batch_ && start_ == Start::with_call && must_be_held()) {
+    open_batch();
+  }
+  const bool follows_check = std::exchange(call_.is_checked_, call_.check_.has_value());
+  if (!call_.batch_) {
+    return is_captured() ? call_.capture_->executor() : stream_.queue().executor();
+  }
+  if (follows_check) {
+    call_.batch_->skip_rest_if_raised(*call_.check_);
+  }
+  return call_.batch_->executor();
+}
+
+void Submission::awaits_other_ranks() {
+  if (stream_.device().is_host() && !is_captured()) {
+    call_.turn_.reset();
+  }
 }
 
 void Submission::keep_for_replay(std::shared_ptr<const void> object) const {
-  if (capture_ != nullptr) {
-    capture_->keep(std::move(object));
+  if (is_captured()) {
+    call_.capture_->keep(std::move(object));
   }
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 
-#include "capi/runtime/storage.hpp"
+#include "capi/runtime/call.hpp"
 
 namespace weft::impl {
 
@@ -12,31 +11,43 @@ namespace weft::impl {
 // Submissions do not nest, and the storage must outlive them.
 class Submission {
  public:
+  // Whether the task may be held back with the rest of its call. One that waits, or that others
+  // wait for, may not.
+  enum class Start : uint8_t { with_call, at_once };
+
   // Work that may be captured.
-  explicit Submission(Stream& stream);
-  // Work that may not; `what` is as for Stream::refuse_if_capturing.
+  Submission(Stream& stream, Start start);
+  // Work that may not, and starts at once; `what` is as for Stream::refuse_if_capturing.
   Submission(Stream& stream, std::string_view what);
   Submission(const Submission&) = delete;
   Submission& operator=(const Submission&) = delete;
   ~Submission();
 
   void touches(Storage& storage, Access access);
-  [[nodiscard]] Executor& executor() const;
+  // As touches(), for memory that may be read even where it is written.
+  void reads_and_touches(Storage& storage, Access access);
+  // After the last touches(): what the task writes is in doubt if what it reads is.
+  void pass_doubts_on();
+  // Called once, after the last touches(). It passes the doubts on.
+  Executor& executor();
 
-  [[nodiscard]] bool is_captured() const { return capture_ != nullptr; }
+  // For a task of a communicator. On the CPU it waits for other ranks, whose arrays may lie among
+  // this call's, so they must not wait for its turn.
+  void awaits_other_ranks();
+
+  [[nodiscard]] bool is_captured() const { return call_.capture_ != nullptr; }
   // Has the graph, if the task is captured, keep `object` alive.
   void keep_for_replay(std::shared_ptr<const void> object) const;
 
  private:
-  struct OpenAccess {
-    Storage* storage;
-    Access access;
-  };
+  void depend_on(Storage& storage);
+  [[nodiscard]] bool must_be_held() const;
+  void open_batch();
 
+  Call& call_ = Call::current();
   Stream& stream_;
-  std::unique_lock<std::mutex> capture_lock_;
-  Capture* capture_ = nullptr;
-  SmallVector<OpenAccess, 128> accesses_;
+  Start start_;
+  SmallVector<Call::OpenAccess, 64> touched_;
 };
 
 }  // namespace weft::impl

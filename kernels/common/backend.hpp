@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "kernels/common/pool_account.hpp"
+#include "kernels/common/range_report.hpp"
 #include "kernels/common/tasks.hpp"
 
 namespace weft::impl {
@@ -27,8 +28,6 @@ class Marker : public Interface {
  public:
   [[nodiscard]] virtual bool reached() const = 0;
   virtual void wait() const = 0;
-  // After a wait: as Queue::report_errors, for the queue that made it.
-  virtual void report_errors() const {}
   // For timed markers of one backend, both reached.
   [[nodiscard]] virtual double seconds_since(const Marker& start) const = 0;
 };
@@ -47,6 +46,7 @@ struct Membership;
 struct HistogramTask;
 struct SearchTask;
 struct HashTask;
+struct CheckTask;
 struct CompactTask;
 struct CountTask;
 struct GatherTask;
@@ -74,6 +74,7 @@ class Executor : public Interface {
   virtual void run(const HistogramTask& task) = 0;
   virtual void run(const SearchTask& task) = 0;
   virtual void run(const HashTask& task) = 0;
+  virtual void run(const CheckTask& task) = 0;
   virtual void run(const GatherTask& task) = 0;
   virtual void run(const ScatterTask& task) = 0;
   virtual void run(const CountTask& task) = 0;
@@ -91,6 +92,16 @@ class Executor : public Interface {
                          uint64_t nbytes) = 0;
 };
 
+// Tasks that are prepared as they come, and start only at commit(), when nothing is left that can
+// fail. Those not committed are dropped.
+class Batch : public Interface {
+ public:
+  virtual Executor& executor() = 0;
+  // The tasks that come from now on do nothing if an earlier one raises `report`.
+  virtual void skip_rest_if_raised(const RangeReport& report) = 0;
+  virtual void commit() = 0;
+};
+
 class Queue;
 
 struct Block {
@@ -101,12 +112,17 @@ struct Block {
 // Work that a Recorder took down.
 class Recording : public Interface {
  public:
-  virtual void replay(Queue& queue) const = 0;
+  // Whether replay() needs a place for what the recorded checks find.
+  [[nodiscard]] virtual bool leaves_finding() const = 0;
+  virtual void replay(Queue& queue, Finding* finding) const = 0;
 };
 
 class Recorder : public Interface {
  public:
   virtual Executor& executor() = 0;
+  virtual std::unique_ptr<Batch> make_batch() = 0;
+  // The one slot of all the recorded checks.
+  virtual ReportSlot report_slot() = 0;
   virtual std::unique_ptr<Recording> finish() = 0;
 
   // Memory that the recorded work uses, allocated on the recorder's queue. The recorder frees what
@@ -121,6 +137,8 @@ class Recorder : public Interface {
 class Queue : public Interface {
  public:
   virtual Executor& executor() = 0;
+  // Null from a device that finishes each task before it returns.
+  virtual std::unique_ptr<Batch> make_batch() = 0;
   [[nodiscard]] virtual void* native() const = 0;
 
   // The memory may be used by work queued here from now on, and is reused after the work queued
@@ -129,8 +147,6 @@ class Queue : public Interface {
   virtual void deallocate(Block block) noexcept = 0;
 
   virtual void synchronize() = 0;
-  // After a wait: throws OUT_OF_RANGE, once, if finished work met a bad index and could not say so.
-  virtual void report_errors() {}
   virtual bool idle() = 0;
   virtual std::unique_ptr<Marker> mark(Timing timing) = 0;
   // Holds later work until `marker`, which may be of any backend, is reached.
@@ -172,14 +188,19 @@ class Backend : public Interface {
   virtual std::unique_ptr<Queue> wrap_queue(void* native) = 0;
   // Waits for every queue, those already destroyed too.
   virtual void synchronize() = 0;
-  // As Queue::report_errors, for every queue.
-  virtual void report_errors() {}
+
+  // The first of k_report_slots, whose findings and flags each lie side by side. The host can read
+  // the findings, the flags are 0, and none is ever freed. Not for the CPU, which reports at once.
+  static constexpr int k_report_slots = 512;
+  virtual ReportSlot make_report_slots() = 0;
 
   // Throws unless the device can address the caller's memory.
   virtual void check_foreign_memory(const std::byte* data) = 0;
   // Not for a device whose own memory is the host's.
   virtual std::byte* allocate_pinned(uint64_t nbytes) = 0;
   virtual void free_pinned(std::byte* data) noexcept = 0;
+  // Throws if a reset of the device has freed it all.
+  virtual void check_pinned_memory() const {}
 
   virtual std::shared_ptr<const LoadedModule> load_module(const std::string& image) = 0;
 

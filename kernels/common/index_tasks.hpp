@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "kernels/common/range_report.hpp"
 #include "kernels/common/tasks.hpp"
 #include "kernels/scalar/combine.hpp"
 #include "kernels/scalar/indexing.hpp"
@@ -37,7 +38,7 @@ struct Indexing {
   SmallVector<IndexedAxis, 4> axes;
   IterationSpace space;  // collapsed
   IndexMode mode = IndexMode::check;
-  const char* complaint = nullptr;  // about a bad index; it lives for ever. Null reports nothing.
+  RangeReport report{};  // of a bad index
   // The table's elements lie among `span` places, the first at this offset.
   int64_t lowest_offset = 0;
   int64_t span = 0;
@@ -103,15 +104,11 @@ struct CompactTask {
 };
 
 // Sets positions[i] to the number of the run that i falls in; past the last run, to `run_count`.
-// Reports a negative count.
 struct RunPositionsTask {
-  Operand counts{};
-  int64_t counts_stride = 1;
   const int64_t* ends = nullptr;  // the running sums of the counts, with negative ones as 0
   int64_t run_count = 0;
   int64_t* positions = nullptr;
-  int64_t length = 0;  // may be 0
-  const char* complaint = nullptr;
+  int64_t length = 0;
   // Only on the host, in place of positions: each of `lines` dense lines of `run_count` values
   // gives one of `length` in `repeated`, with the value of its run at each position, or else 0.
   static constexpr int k_widest_value = 32;

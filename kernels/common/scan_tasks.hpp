@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "kernels/common/range_report.hpp"
 #include "kernels/common/tasks.hpp"
 
 namespace weft::impl {
@@ -22,7 +23,7 @@ struct SegmentOffsets {
   int64_t count = 0;  // 1 or more
   // For an axis that is walked backwards: offset i is the axis's length less offset count - 1 - i.
   bool mirrored = false;
-  const char* complaint = nullptr;  // the message for a bad one; it lives for ever
+  RangeReport report{};  // of a bad one; null if they are checked already
 };
 
 // Folds the program's values along lines. The output is the results, cast to its dtype.

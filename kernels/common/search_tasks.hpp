@@ -1,6 +1,7 @@
 // Tasks that look values up: in a row of bins, a sorted array or a hash table.
 #pragma once
 
+#include "kernels/common/range_report.hpp"
 #include "kernels/common/tasks.hpp"
 #include "kernels/scalar/binning.hpp"
 
@@ -19,16 +20,11 @@ struct HistogramTask {
   EvenSpacing spacing{};
   std::byte* totals = nullptr;  // side by side, of total_dtype(tally)
   bool all_have_bins = false;   // whether no sample of Binning::index can lie outside them
+  // For a sample of Binning::index that does, or for edges that are not in order.
+  RangeReport report{};
 
   [[nodiscard]] bool is_weighted() const {
     return tally == Tally::integer_weights || tally == Tally::float_weights;
-  }
-
-  // What is reported as out of range.
-  [[nodiscard]] const char* complaint() const {
-    return binning == Binning::index
-               ? "BinCount met a value of x that is negative, or not below the result's length"
-               : "HistogramEdges met an edge that is NaN, or below the one before it";
   }
 };
 

@@ -52,11 +52,25 @@ class SmallVector {
   T& back() { return items_[size_ - 1]; }
   [[nodiscard]] const T& back() const { return items_[size_ - 1]; }
 
+  void reserve(int count) {
+    if (count > capacity_) [[unlikely]] {
+      move_to_block(std::max(count, 2 * capacity_));
+    }
+  }
+
   // NOLINTNEXTLINE(performance-unnecessary-value-param): it may be one of this vector's own
   void push_back(T item) {
     reserve(size_ + 1);
     std::construct_at(end(), std::move(item));
     ++size_;
+  }
+
+  void append(std::span<const T> items) {
+    reserve(size_ + static_cast<int>(items.size()));
+    for (const T& item : items) {
+      std::construct_at(end(), item);
+      ++size_;
+    }
   }
 
   void insert(int index, T item) {
@@ -79,20 +93,6 @@ class SmallVector {
   }
 
  private:
-  void append(std::span<const T> items) {
-    reserve(size_ + static_cast<int>(items.size()));
-    for (const T& item : items) {
-      std::construct_at(end(), item);
-      ++size_;
-    }
-  }
-
-  void reserve(int count) {
-    if (count > capacity_) [[unlikely]] {
-      move_to_block(std::max(count, 2 * capacity_));
-    }
-  }
-
   [[gnu::noinline]] void move_to_block(int capacity) {
     T* block = std::allocator<T>().allocate(capacity);
     try {

@@ -4,7 +4,6 @@
 #include <cstring>
 #include <functional>
 
-#include "kernels/common/float_mode.hpp"
 #include "kernels/common/user_code.hpp"
 #include "kernels/cpu/comm/thread_ranks.hpp"
 #include "kernels/cpu/cpu.hpp"
@@ -57,6 +56,7 @@ class CpuExecutor final : public Executor {
   void run(const HistogramTask& task) override { take(task); }
   void run(const SearchTask& task) override { take(task); }
   void run(const HashTask& task) override { take(task); }
+  void run(const CheckTask& task) override { take(task); }
   void run(const GatherTask& task) override { take(task); }
   void run(const ScatterTask& task) override { take(task); }
   void run(const CountTask& task) override { take(task); }
@@ -85,7 +85,6 @@ class CpuExecutor final : public Executor {
   template <class Task>
   void take(const Task& task) {
     if (steps_ == nullptr) {
-      const StandardFloatMode mode;
       execute(task);
     } else {
       steps_->emplace_back([task] { execute(task); });
@@ -99,8 +98,9 @@ class CpuRecording final : public Recording {
  public:
   explicit CpuRecording(Steps steps) : steps_(std::move(steps)) {}
 
-  void replay(Queue& /*queue*/) const override {
-    const StandardFloatMode mode;
+  [[nodiscard]] bool leaves_finding() const override { return false; }
+
+  void replay(Queue& /*queue*/, Finding* /*finding*/) const override {
     // As on a GPU, a bad index does not stop the steps after it.
     std::exception_ptr first_bad_index;
     for (const auto& step : steps_) {
@@ -122,9 +122,32 @@ class CpuRecording final : public Recording {
   Steps steps_;
 };
 
+// It is recorded as one step, which an error ends.
+class RecordedBatch final : public Batch {
+ public:
+  explicit RecordedBatch(Steps& recorded) : recorded_(recorded) {}
+
+  Executor& executor() override { return executor_; }
+  void skip_rest_if_raised(const RangeReport& /*report*/) override {}
+  void commit() override {
+    recorded_.emplace_back([steps = std::move(steps_)] {
+      for (const auto& step : steps) {
+        step();
+      }
+    });
+  }
+
+ private:
+  Steps& recorded_;
+  Steps steps_;
+  CpuExecutor executor_{&steps_};
+};
+
 class CpuRecorder final : public Recorder {
  public:
   Executor& executor() override { return executor_; }
+  std::unique_ptr<Batch> make_batch() override { return std::make_unique<RecordedBatch>(steps_); }
+  ReportSlot report_slot() override { return {}; }
   std::unique_ptr<Recording> finish() override {
     return std::make_unique<CpuRecording>(std::move(steps_));
   }
@@ -152,6 +175,7 @@ class CpuQueue final : public Queue {
   explicit CpuQueue(Pool& pool) : pool_(pool) {}
 
   Executor& executor() override { return executor_; }
+  std::unique_ptr<Batch> make_batch() override { return nullptr; }
   [[nodiscard]] void* native() const override { return nullptr; }
   std::byte* allocate(uint64_t nbytes) override { return pool_.allocate(nbytes); }
   void deallocate(Block block) noexcept override { pool_.deallocate(block); }
@@ -193,6 +217,9 @@ class CpuBackend final : public Backend {
     return make_queue(0);
   }
   void synchronize() override {}
+  ReportSlot make_report_slots() override {
+    fail(ErrorCode::internal, "the CPU device reports at once");
+  }
 
   void check_foreign_memory(const std::byte* /*data*/) override {}
   std::byte* allocate_pinned(uint64_t /*nbytes*/) override {

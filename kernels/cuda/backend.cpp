@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "kernels/cuda/comm/gpu_ranks.hpp"
 #include "kernels/cuda/cuda.hpp"
@@ -49,7 +50,21 @@ class CudaBackend final : public Backend, public ForeignStreams {
   }
 
   void synchronize() override { gpu_.pool.synchronize(); }
-  void report_errors() override { gpu_.range_flags.report(); }
+
+  // Not from the pool, which could never give the rest of a chunk back.
+  ReportSlot make_report_slots() override {
+    constexpr size_t k_flag_bytes = k_report_slots * sizeof(uint64_t);
+    const Context::Scope scope(context_);
+    const NativeStream stream(context_, 0);
+    void* findings = nullptr;
+    CUdeviceptr flags = 0;
+    context_.call(driver().cuMemAlloc, &flags, k_flag_bytes);
+    context_.call(driver().cuMemsetD8Async, flags, 0, k_flag_bytes, stream.get());
+    context_.call(driver().cuStreamSynchronize, stream.get());
+    context_.call(driver().cuMemHostAlloc, &findings, k_report_slots * sizeof(Finding),
+                  CU_MEMHOSTALLOC_DEVICEMAP);
+    return {static_cast<Finding*>(findings), std::bit_cast<uint64_t*>(flags)};
+  }
 
   void check_foreign_memory(const std::byte* data) override {
     const Context::Scope scope(context_);
@@ -63,6 +78,11 @@ class CudaBackend final : public Backend, public ForeignStreams {
 
   std::byte* allocate_pinned(uint64_t nbytes) override { return pinned_.allocate(nbytes); }
   void free_pinned(std::byte* data) noexcept override { pinned_.free(data); }
+  void check_pinned_memory() const override {
+    if (context_.was_reset()) {
+      context_.check_usable();
+    }
+  }
 
   std::shared_ptr<const LoadedModule> load_module(const std::string& image) override {
     return gpu_.modules.load(image);

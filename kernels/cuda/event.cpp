@@ -1,12 +1,10 @@
 #include "kernels/cuda/event.hpp"
 
 #include "kernels/common/log.hpp"
-#include "kernels/cuda/range_flags.hpp"
 
 namespace weft::impl::cuda {
 
-CudaEvent::CudaEvent(const Context& context, Timing timing, std::shared_ptr<StreamFlags> flags)
-    : context_(context), flags_(std::move(flags)) {
+CudaEvent::CudaEvent(const Context& context, Timing timing) : context_(context) {
   const Context::Scope scope(context);
   context.call(driver().cuEventCreate, &event_,
                timing == Timing::timed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING);
@@ -46,12 +44,6 @@ void CudaEvent::wait() const {
 void CudaEvent::wait_unlogged() const {
   const Context::Scope scope(context_);
   context_.call(driver().cuEventSynchronize, event_);
-}
-
-void CudaEvent::report_errors() const {
-  if (flags_ != nullptr) {
-    flags_->report();
-  }
 }
 
 double CudaEvent::seconds_since(const Marker& start) const {

@@ -4,13 +4,10 @@
 
 namespace weft::impl::cuda {
 
-class StreamFlags;
-
-// A CUDA event. Until it is recorded it counts as reached. `flags` are those of its stream.
+// A CUDA event. Until it is recorded it counts as reached.
 class CudaEvent final : public Marker {
  public:
-  explicit CudaEvent(const Context& context, Timing timing = Timing::untimed,
-                     std::shared_ptr<StreamFlags> flags = nullptr);
+  explicit CudaEvent(const Context& context, Timing timing = Timing::untimed);
   ~CudaEvent() override;
 
   void record(CUstream stream);
@@ -23,12 +20,10 @@ class CudaEvent final : public Marker {
   void wait() const override;
   // For one step of a longer wait, which is logged as a whole.
   void wait_unlogged() const;
-  void report_errors() const override;
   [[nodiscard]] double seconds_since(const Marker& start) const override;
 
  private:
   const Context& context_;
-  std::shared_ptr<StreamFlags> flags_;
   CUevent event_ = nullptr;
 };
 

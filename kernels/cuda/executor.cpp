@@ -1,7 +1,9 @@
 #include "kernels/cuda/executor.hpp"
 
 #include "kernels/common/communicator.hpp"
+#include "kernels/common/recycled.hpp"
 #include "kernels/cuda/adjacent.hpp"
+#include "kernels/cuda/held_launches.hpp"
 #include "kernels/cuda/index/execute.hpp"
 #include "kernels/cuda/matmul/matmul.hpp"
 #include "kernels/cuda/random/random.hpp"
@@ -10,6 +12,27 @@
 #include "kernels/cuda/sort/sort.hpp"
 
 namespace weft::impl::cuda {
+namespace {
+
+class CudaBatch final : public Batch, public Recycled<CudaBatch> {
+ public:
+  explicit CudaBatch(const Launcher& direct) : held_(direct), launcher_(direct.holding_in(held_)) {}
+
+  Executor& executor() override { return executor_; }
+  void skip_rest_if_raised(const RangeReport& report) override { held_.guard_rest(report); }
+  void commit() override { held_.start(); }
+
+ private:
+  HeldLaunches held_;
+  Launcher launcher_;
+  CudaExecutor executor_{launcher_};
+};
+
+}  // namespace
+
+std::unique_ptr<Batch> make_batch(const Launcher& launcher) {
+  return std::make_unique<CudaBatch>(launcher);
+}
 
 void CudaExecutor::run(const ElementwiseTask& task) {
   launcher_.launch(plan_elementwise(task));
@@ -52,6 +75,10 @@ void CudaExecutor::run(const SearchTask& task) {
 }
 
 void CudaExecutor::run(const HashTask& task) {
+  execute(launcher_, task);
+}
+
+void CudaExecutor::run(const CheckTask& task) {
   execute(launcher_, task);
 }
 

@@ -24,6 +24,7 @@ class CudaExecutor final : public Executor {
   void run(const HistogramTask& task) override;
   void run(const SearchTask& task) override;
   void run(const HashTask& task) override;
+  void run(const CheckTask& task) override;
   void run(const GatherTask& task) override;
   void run(const ScatterTask& task) override;
   void run(const CountTask& task) override;
@@ -43,5 +44,8 @@ class CudaExecutor final : public Executor {
   const Launcher& launcher_;
   std::set<Communicator*>* communicators_;
 };
+
+// A batch of tasks for the stream of `launcher`.
+std::unique_ptr<Batch> make_batch(const Launcher& launcher);
 
 }  // namespace weft::impl::cuda

@@ -4,7 +4,6 @@
 #include "kernels/cuda/kernel_cache.hpp"
 #include "kernels/cuda/module_loader.hpp"
 #include "kernels/cuda/pool.hpp"
-#include "kernels/cuda/range_flags.hpp"
 
 namespace weft::impl::cuda {
 
@@ -15,7 +14,6 @@ struct Gpu {
   Context context;
   Pool pool;
   KernelCache kernels{context};
-  RangeFlags range_flags{context};
   ModuleLoader modules{context, pool};
   HostCopies host_copies{context};
 };

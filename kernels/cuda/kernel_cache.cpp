@@ -28,7 +28,8 @@ std::optional<KernelCache::Passes> KernelCache::find_loaded(const Digest& key) {
 
 KernelCache::Passes KernelCache::load(const Digest& key, const KernelSpec& spec,
                                       int parameter_words) {
-  if (parameter_words > k_most_parameter_words) {
+  const int guard_words = spec.is_guarded ? 2 : 0;
+  if (parameter_words + guard_words > k_most_parameter_words) {
     fail(ErrorCode::unsupported, "the operands' strides and scalars take ", parameter_words * 8,
          " bytes, and a kernel can be given ", k_most_parameter_words * 8, "; split the formula");
   }

@@ -59,6 +59,8 @@ struct KernelSpec {
   bool fold_casts = false;
   int block_size = k_block_size;  // Config::k_block_size
   int least_blocks = 0;  // if not 0, registers are limited to fit so many on a multiprocessor
+  // Whether it takes a flag and a ticket as well, and does nothing if the flag holds the ticket.
+  bool is_guarded = false;
 
   [[nodiscard]] Digest digest() const;
 };

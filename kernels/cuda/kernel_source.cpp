@@ -112,7 +112,7 @@ Digest KernelSpec::digest() const {
   digest.add(reinterpret_cast<uintptr_t>(kernel)).add(block_size);
   digest.add(bytes(wide_index, fold.has_value(), fold.value_or(Fold::sum), skip_nan, least_blocks,
                    readings.size(), settings.size(), types.size()));
-  digest.add(fold_casts);
+  digest.add(bytes(fold_casts, is_guarded));
   for (int input = 0; input < readings.size(); ++input) {
     digest.add(bytes(readings[input], operands[input].dtype));
   }
@@ -158,15 +158,19 @@ CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int 
       architecture < 80 ? std::min(spec.least_blocks, 1024 / spec.block_size) : spec.least_blocks;
   const std::string bounds =
       least_blocks > 0 ? text_of(spec.block_size, ", ", least_blocks) : text_of(spec.block_size);
-  const std::string opening =
-      architecture >= 90
-          ? text_of("  asm volatile(\"", k_wait_for_last_kernel, ";\" ::: \"memory\");\n")
-          : "";
+  std::string parameters = "const __grid_constant__ Kernel kernel";
+  std::string opening = architecture >= 90 ? text_of("  asm volatile(\"", k_wait_for_last_kernel,
+                                                     ";\" ::: \"memory\");\n")
+                                           : "";
+  if (spec.is_guarded) {
+    parameters += ", const uint64_t* flag, uint64_t ticket";
+    opening += "  if (*flag == ticket) return;\n";
+  }
   const std::vector<std::string> names = entry_names(known);
   for (size_t pass = 0; pass < names.size(); ++pass) {
-    source += text_of("extern \"C\" __global__ void __launch_bounds__(", bounds, ") ", names[pass],
-                      "(const __grid_constant__ Kernel kernel) {\n", opening, "  kernel.",
-                      known.passes[pass], "();\n}\n");
+    source +=
+        text_of("extern \"C\" __global__ void __launch_bounds__(", bounds, ") ", names[pass], "(",
+                parameters, ") {\n", opening, "  kernel.", known.passes[pass], "();\n}\n");
   }
   source += "}\n";
 

@@ -1,38 +1,60 @@
 #include "kernels/cuda/launcher.hpp"
 
 #include "kernels/common/user_code.hpp"
+#include "kernels/cuda/held_launches.hpp"
 
 namespace weft::impl::cuda {
 
-Launcher::Scratch::Scratch(const Launcher& launcher, uint64_t nbytes) {
-  if (nbytes == 0) {
-    return;
+Block Launcher::allocate(uint64_t nbytes) const {
+  const Block block{memory_.allocate(nbytes), nbytes};
+  if (kept_scratch_ != nullptr) {
+    try {
+      kept_scratch_->push_back(block);
+    } catch (...) {
+      memory_.deallocate(block);
+      throw;
+    }
   }
-  block_ = {launcher.memory_.allocate(nbytes), nbytes};
-  if (launcher.kept_scratch_ == nullptr) {
-    owner_ = &launcher.memory_;
-    return;
+  return block;
+}
+
+void Launcher::deallocate(Block block) const noexcept {
+  if (kept_scratch_ == nullptr) {
+    memory_.deallocate(block);
   }
-  try {
-    launcher.kept_scratch_->push_back(block_);
-  } catch (...) {
-    launcher.memory_.deallocate(block_);
-    throw;
+}
+
+Launcher::Scratch::Scratch(const Launcher& launcher, uint64_t nbytes) : launcher_(launcher) {
+  if (nbytes > 0) {
+    block_ = launcher.held_ != nullptr ? launcher.held_->take_scratch(nbytes)
+                                       : launcher.allocate(nbytes);
   }
 }
 
 Launcher::Scratch::~Scratch() {
-  if (owner_ != nullptr) {
-    owner_->deallocate(block_);
+  if (block_.nbytes == 0) {
+    return;
   }
+  if (launcher_.held_ != nullptr) {
+    launcher_.held_->put_scratch(block_);
+  } else {
+    launcher_.deallocate(block_);
+  }
+}
+
+CUstream Launcher::stream() const {
+  if (held_ != nullptr) {
+    held_->start();
+  }
+  return stream_;
 }
 
 void Launcher::launch(KernelPlan plan) const {
   if (std::ranges::max(plan.blocks) > properties().max_grid_shape[0]) {
     fail(ErrorCode::unsupported, "the operation has too many elements for one launch");
   }
-  context().check_usable();
   auto& words = plan.parameters.words();
+  plan.spec.is_guarded = held_ != nullptr && held_->is_guarded();
   const KernelCache::Passes passes = gpu_.kernels.find(plan.spec, words.size());
   const Scratch scratch(*this, plan.scratch_bytes);
   if (plan.scratch_bytes > 0) {
@@ -40,13 +62,18 @@ void Launcher::launch(KernelPlan plan) const {
   }
   void* parameters = words.data();
   for (int pass = 0; pass < k_most_passes; ++pass) {
-    if (plan.blocks[pass] > 0) {
-      launch(LaunchTask{.function = passes.functions[pass],
-                        .grid = {static_cast<uint32_t>(plan.blocks[pass]), 1, 1},
-                        .block = {static_cast<uint32_t>(plan.spec.block_size), 1, 1},
-                        .shared_nbytes = plan.shared_bytes[pass],
-                        .arguments = &parameters},
-             passes.start_early);
+    if (plan.blocks[pass] == 0) {
+      continue;
+    }
+    const LaunchTask task{.function = passes.functions[pass],
+                          .grid = {static_cast<uint32_t>(plan.blocks[pass]), 1, 1},
+                          .block = {static_cast<uint32_t>(plan.spec.block_size), 1, 1},
+                          .shared_nbytes = plan.shared_bytes[pass],
+                          .arguments = &parameters};
+    if (held_ != nullptr) {
+      held_->add_kernel(task, words, passes.start_early);
+    } else {
+      launch(task, passes.start_early);
     }
   }
 }
@@ -77,13 +104,12 @@ void Launcher::launch(const LaunchTask& task, bool start_early) const {
 }
 
 void Launcher::fill_bytes(void* target, uint8_t value, uint64_t nbytes) const {
+  if (held_ != nullptr) {
+    held_->add_fill(target, value, nbytes);
+    return;
+  }
   const Context::Scope scope(context());
   context().call(driver().cuMemsetD8Async, device_address(target), value, nbytes, stream_);
-}
-
-void Launcher::add_range_report(Parameters& parameters, const char* message) const {
-  parameters.add_address(range_flag_->address());
-  parameters.add_address(message);
 }
 
 void Launcher::check_runtime(cudaError_t status, const char* name) const {

@@ -9,6 +9,8 @@
 
 namespace weft::impl::cuda {
 
+class HeldLaunches;
+
 // What the GPU's algorithms are written with: launches and scratch memory on one stream. None of it
 // waits, so all of it can be captured.
 class Launcher {
@@ -16,17 +18,20 @@ class Launcher {
   // Scratch memory comes from `memory`. For a stream that is being captured it is added to
   // `kept_scratch` instead of being freed.
   Launcher(Gpu& gpu, CUstream stream, Queue& memory, std::vector<Block>* kept_scratch)
-      : gpu_(gpu),
-        stream_(stream),
-        memory_(memory),
-        kept_scratch_(kept_scratch),
-        range_flag_(gpu.range_flags.make()) {}
+      : gpu_(gpu), stream_(stream), memory_(memory), kept_scratch_(kept_scratch) {}
+
+  // A launcher for the same stream, whose work waits in `held`.
+  [[nodiscard]] Launcher holding_in(HeldLaunches& held) const {
+    Launcher holder = *this;
+    holder.held_ = &held;
+    return holder;
+  }
 
   [[nodiscard]] Gpu& gpu() const { return gpu_; }
   [[nodiscard]] const Context& context() const { return gpu_.context; }
   [[nodiscard]] const DeviceProperties& properties() const { return gpu_.context.properties(); }
-  [[nodiscard]] CUstream stream() const { return stream_; }
-  [[nodiscard]] const std::shared_ptr<RangeFlag>& range_flag() const { return range_flag_; }
+  // For work that cannot be held, such as another library's. What is held so far starts first.
+  [[nodiscard]] CUstream stream() const;
 
   // Memory for the work that is queued while this lives. It is aligned to 256 bytes.
   class Scratch {
@@ -42,17 +47,14 @@ class Launcher {
     }
 
    private:
-    Queue* owner_ = nullptr;  // to give it back to
+    const Launcher& launcher_;
     Block block_{nullptr, 0};
   };
 
   void launch(KernelPlan plan) const;
-  // With `start_early` the kernel must itself wait for the one before it.
+  // It is never held. With `start_early` the kernel must itself wait for the one before it.
   void launch(const LaunchTask& task, bool start_early = false) const;
   void fill_bytes(void* target, uint8_t value, uint64_t nbytes) const;
-
-  // Adds RangeReport of kernels/cuda/device/range_report.cuh. `message` must live for ever.
-  void add_range_report(Parameters& parameters, const char* message) const;
 
   // Calls algorithm(scratch, nbytes) as CUB asks: first for the size, then to run.
   template <class Algorithm>
@@ -69,11 +71,15 @@ class Launcher {
   void check_runtime(cudaError_t status, const char* name) const;
 
  private:
+  friend class HeldLaunches;
+  [[nodiscard]] Block allocate(uint64_t nbytes) const;
+  void deallocate(Block block) const noexcept;
+
   Gpu& gpu_;
   CUstream stream_;
   Queue& memory_;
   std::vector<Block>* kept_scratch_;
-  std::shared_ptr<RangeFlag> range_flag_;
+  HeldLaunches* held_ = nullptr;
 };
 
 }  // namespace weft::impl::cuda

@@ -34,6 +34,13 @@ void Parameters::add_operands(const Program& program, const Operands& operands) 
   }
 }
 
+void Parameters::add_report(const RangeReport& report) {
+  add_address(report.complaint);
+  add_address(report.slot.finding);
+  add_address(report.slot.flag);
+  words_.push_back(report.ticket);
+}
+
 // Granlund and Montgomery's rounded-up reciprocal, whose top bit the kernel adds back.
 void Parameters::add_divisor(int64_t value, bool wide) {
   __extension__ using Wide = unsigned __int128;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/common/range_report.hpp"
 #include "kernels/common/tasks.hpp"
 
 namespace weft::impl::cuda {
@@ -13,6 +14,7 @@ class Parameters {
   void add(int64_t word) { words_.push_back(word); }
   void add_address(const void* data) { words_.push_back(reinterpret_cast<uintptr_t>(data)); }
   void add_operands(const Program& program, const Operands& operands);
+  void add_report(const RangeReport& report);
   void add_divisor(int64_t value) { add_divisor(value, wide_index_); }
   // For a Divisor<int>.
   void add_narrow_divisor(int64_t value) { add_divisor(value, false); }

@@ -8,12 +8,6 @@
 
 namespace weft::impl::cuda {
 
-inline AddReport reporting_to(const Launcher& launcher) {
-  return [&launcher](Parameters& parameters, const char* message) {
-    launcher.add_range_report(parameters, message);
-  };
-}
-
 inline void launch_all(const Launcher& launcher, KernelPlans& plans) {
   for (KernelPlan& step : plans) {
     launcher.launch(std::move(step));

@@ -1,6 +1,7 @@
 #include "kernels/cuda/queue.hpp"
 
 #include "kernels/common/log.hpp"
+#include "kernels/cuda/event.hpp"
 #include "kernels/cuda/recorder.hpp"
 
 namespace weft::impl::cuda {
@@ -24,26 +25,10 @@ int NativeStream::priority() const {
   return priority;
 }
 
-CudaQueue::~CudaQueue() {
-  gpu_.context.clean_up([&] {
-    try {
-      if (flags_->is_in_use()) {
-        gpu_.range_flags.keep_until(flags_, mark_end());
-      }
-    } catch (const std::exception&) {
-      synchronize();
-    }
-  });
-}
-
 void CudaQueue::synchronize() {
   const WaitTimer timer;
   const Context::Scope scope(gpu_.context);
   gpu_.context.call(driver().cuStreamSynchronize, stream_.get());
-}
-
-void CudaQueue::watch(const std::shared_ptr<RangeFlag>& flag) {
-  flags_->watch(flag, [&] { return mark_end(); });
 }
 
 bool CudaQueue::idle() {
@@ -51,13 +36,7 @@ bool CudaQueue::idle() {
 }
 
 std::unique_ptr<Marker> CudaQueue::mark(Timing timing) {
-  auto event = std::make_unique<CudaEvent>(gpu_.context, timing, flags_);
-  event->record(stream_.get());
-  return event;
-}
-
-std::unique_ptr<Marker> CudaQueue::mark_end() {
-  auto event = std::make_unique<CudaEvent>(gpu_.context);
+  auto event = std::make_unique<CudaEvent>(gpu_.context, timing);
   event->record(stream_.get());
   return event;
 }

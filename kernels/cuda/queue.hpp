@@ -28,33 +28,25 @@ class CudaQueue final : public Queue {
   // `source` is a priority or a foreign stream, as for NativeStream.
   template <class Source>
   CudaQueue(Gpu& gpu, Source source) : gpu_(gpu), stream_(gpu.context, source) {}
-  ~CudaQueue() override;
 
   Executor& executor() override { return executor_; }
+  std::unique_ptr<Batch> make_batch() override { return cuda::make_batch(launcher_); }
   [[nodiscard]] void* native() const override { return stream_.get(); }
   std::byte* allocate(uint64_t nbytes) override { return outlet_.allocate(nbytes); }
   void deallocate(Block block) noexcept override { outlet_.deallocate(block); }
 
   void synchronize() override;
-  void report_errors() override { flags_->report(); }
   bool idle() override;
   std::unique_ptr<Marker> mark(Timing timing) override;
   void wait_for(const Marker& marker) override;
   std::unique_ptr<Recorder> make_recorder() override;
 
-  // Has report_errors() look at the flag of a graph that was launched here.
-  void watch(const std::shared_ptr<RangeFlag>& flag);
-
  private:
-  // Unlike mark(), it does not hold the flags, so they can hold it.
-  std::unique_ptr<Marker> mark_end();
-
   Gpu& gpu_;
   NativeStream stream_;
   Pool::Outlet outlet_{gpu_.pool, stream_.get()};
   Launcher launcher_{gpu_, stream_.get(), *this, nullptr};
   CudaExecutor executor_{launcher_};
-  std::shared_ptr<StreamFlags> flags_ = std::make_shared<StreamFlags>(launcher_.range_flag());
 };
 
 }  // namespace weft::impl::cuda

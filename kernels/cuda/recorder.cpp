@@ -10,34 +10,35 @@ namespace {
 class CudaRecording final : public Recording {
  public:
   // Needs a Scope.
-  CudaRecording(const Context& context, CUgraph graph, std::shared_ptr<RangeFlag> range_flag,
+  CudaRecording(const Context& context, CUgraph graph, const Finding* finding,
                 std::set<Communicator*> communicators)
-      : context_(context),
-        range_flag_(std::move(range_flag)),
-        communicators_(std::move(communicators)) {
+      : context_(context), finding_(finding), communicators_(std::move(communicators)) {
     context.call(driver().cuGraphInstantiateWithFlags, &executable_, graph, 0);
   }
   ~CudaRecording() override {
-    range_flag_->close();
     context_.clean_up([&] { context_.call(driver().cuGraphExecDestroy, executable_); });
   }
 
-  void replay(Queue& queue) const override {
+  [[nodiscard]] bool leaves_finding() const override { return finding_ != nullptr; }
+
+  void replay(Queue& queue, Finding* finding) const override {
     const Context::Scope scope(context_);
     // The kernels of one that has failed would return at once, and leave wrong values.
     for (Communicator* communicator : communicators_) {
       communicator->check_usable();
     }
-    if (range_flag_->is_in_use()) {
-      dynamic_cast<CudaQueue&>(queue).watch(range_flag_);
-    }
+    auto* const stream = static_cast<CUstream>(queue.native());
     const std::scoped_lock lock(mutex_);
-    context_.call(driver().cuGraphLaunch, executable_, static_cast<CUstream>(queue.native()));
+    context_.call(driver().cuGraphLaunch, executable_, stream);
+    if (leaves_finding()) {
+      context_.call(driver().cuMemcpyDtoHAsync, finding, device_address(finding_), sizeof(Finding),
+                    stream);
+    }
   }
 
  private:
   const Context& context_;
-  std::shared_ptr<RangeFlag> range_flag_;
+  const Finding* finding_;                 // in the graph's scratch memory
   std::set<Communicator*> communicators_;  // the graph keeps them alive
   CUgraphExec executable_ = nullptr;
   mutable std::mutex mutex_;  // CUDA's graph objects are not thread-safe
@@ -72,12 +73,23 @@ class CudaRecorder final : public Recorder {
   }
 
   Executor& executor() override { return executor_; }
+  std::unique_ptr<Batch> make_batch() override { return cuda::make_batch(launcher_); }
+
+  // Each launch clears the slot, and is followed by a copy of its finding.
+  ReportSlot report_slot() override {
+    if (slot_.finding == nullptr) {
+      constexpr uint64_t k_bytes = sizeof(Finding) + sizeof(uint64_t);
+      const Launcher::Scratch memory(launcher_, k_bytes);
+      launcher_.fill_bytes(memory.data(), 0, k_bytes);
+      slot_ = {memory.data<Finding>(), reinterpret_cast<uint64_t*>(memory.data<Finding>() + 1)};
+    }
+    return slot_;
+  }
 
   std::unique_ptr<Recording> finish() override {
     const Context::Scope scope(context_);
     end_capture();
-    return std::make_unique<CudaRecording>(context_, graph_, launcher_.range_flag(),
-                                           communicators_);
+    return std::make_unique<CudaRecording>(context_, graph_, slot_.finding, communicators_);
   }
 
  private:
@@ -98,6 +110,7 @@ class CudaRecorder final : public Recorder {
   CudaExecutor executor_{launcher_, &communicators_};
   ModuleLoader::Hold keep_modules_;
   CaptureShield shield_;
+  ReportSlot slot_;
   bool is_capturing_ = true;
   CUgraph graph_ = nullptr;
 };

@@ -1,7 +1,6 @@
 // What algorithms of several launches are planned with.
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "kernels/cuda/kernel_plan.hpp"
@@ -39,8 +38,5 @@ class ScratchLayout {
 };
 
 using KernelPlans = std::vector<KernelPlan>;
-
-// Adds a RangeReport with a message, as Launcher::add_range_report does.
-using AddReport = std::function<void(Parameters&, const char*)>;
 
 }  // namespace weft::impl::cuda

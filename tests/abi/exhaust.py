@@ -17,8 +17,8 @@ from scene import Scene
 # Short and long rows take different algorithms, and transposed ones need copies.
 SCENES = [(4, 6, False), (3, 7000, True)]
 ALL_LATER = 2**40
-# Elements that are not set, and a counter that advances even if the sort fails.
-UNPREDICTABLE = ("WeftArray_Empty", "WeftRandom_Permutation")
+# Their elements are not set.
+UNPREDICTABLE = "WeftArray_Empty"
 
 library.faults_start.argtypes = [ctypes.c_int32, ctypes.c_int64, ctypes.c_int64]
 library.faults_live_blocks.restype = ctypes.c_int64

@@ -67,10 +67,7 @@ def faults_of(function, parameter, number):
                 yield f"{where}: the parameter is not named in {outcome.message}"
             if any(outcome.results.values()):
                 yield f"{where}: an out-parameter is not cleared"
-            # A bad index is the one error that may leave a destination partly written.
-            if not outcome.failed_with("OUT_OF_RANGE") and before != [
-                raw.contents(array) for array in scene.arrays_made
-            ]:
+            if before != [raw.contents(array) for array in scene.arrays_made]:
                 yield f"{where}: an array changed"
         # A GPU reports a bad index only now.
         raw.attempt(FUNCTIONS["WeftDevice_Synchronize"], {"device": scene.device})

@@ -209,6 +209,38 @@ TEST_CASE_METHOD(Recorder, "other streams work as usual during a capture") {
   CHECK(holds<int>(x, {2, 3, 4}));
 }
 
+TEST_CASE_METHOD(Recorder, "work that a capture would miss is refused") {
+  const Array outside = upload<int>({1, 2, 3});
+  const Array on_host = from_host<int>(Device::cpu(), {1, 2, 3});
+  const Random random(device(), 1);
+  const Stream other = Stream::create(device());
+  const Graph earlier = capture(other, [&] { outside.on(other) += 1; });
+  const std::vector<std::function<void()>> calls{
+      [&] { outside += 1; },
+      [&] { return outside * 2; },
+      [&] { on_host += 1; },
+      [&] { return outside.copy_to(Device::cpu()); },
+      [&] { outside.assign_from_host("twelve bytes", 12); },
+      [&] { return random.normal<float>(3); },
+      [&] { earlier.launch(); },
+      [&] { zeros<int>(device(), 3).on(stream) += x; }};
+  const Graph graph = capture(stream, [&] {
+    for (std::size_t i = 0; i < calls.size(); ++i) {
+      CAPTURE(i);
+      CHECK(fails(calls[i], {"capturing stream"}));
+    }
+    CHECK(holds<int>(outside[Slice::every(-1)], {3, 2, 1}));
+    x += upload<int>({1, 1, 1}) * 10;
+    std::async(std::launch::async, [&] { outside += 100; }).get();
+  });
+  graph.launch();
+  graph.launch();
+  CHECK(holds<int>(x, {21, 22, 23}));
+  CHECK(holds<int>(outside, {101, 102, 103}));
+  CHECK(holds<int>(on_host, {1, 2, 3}));
+  CHECK(holds_one<std::uint64_t>(random.counter(), 0));
+}
+
 TEST_CASE_METHOD(Recorder, "a capture records and ends on any thread") {
   Capture recording(stream);
   x += 1;

@@ -62,11 +62,12 @@ TEST_CASE("a histogram may be written over its input") {
   CHECK(holds(edges, Counts{3, 1, 9}));
 }
 
-TEST_CASE("BinCount skips and reports a value outside its length") {
+TEST_CASE("BinCount names a value outside its length, and changes nothing") {
   const Array counts = zeros<std::int64_t>(device(), 3);
   for (const std::int64_t bad : Counts{-1, 3, (1LL << 32) + 1, INT64_MIN}) {
-    CHECK(reports([&] { bincount_into(upload<std::int64_t>({2, bad, 2}), counts); }, {"BinCount"}));
-    CHECK(holds(counts, Counts{0, 0, 2}));
+    CHECK(reports([&] { bincount_into(upload<std::int64_t>({2, bad, 2}), counts); },
+                  {"BinCount", std::to_string(bad), "length of 3"}));
+    CHECK(holds(counts, Counts{0, 0, 0}));
   }
   CHECK(reports([] { bincount(upload<int>({0}), 0); }, {"BinCount"}));
   CHECK(reports([] { bincount(upload<int>({-5})); }, {"BinCount"}));
@@ -77,6 +78,9 @@ TEST_CASE("edges out of order are reported") {
   const Array x = upload<float>({1, 2});
   CHECK(reports([&] { histogram(x, upload<float>({0, 3, 2})); }, {"HistogramEdges", "below"}));
   CHECK(reports([&] { histogram(x, upload<float>({0, NAN})); }, {"HistogramEdges", "NaN"}));
+  const Array counts = upload(Counts{7, 7});
+  CHECK(reports([&] { histogram_into(x, upload<float>({0, 3, 2}), counts); }, {"HistogramEdges"}));
+  CHECK(holds(counts, Counts{7, 7}));
 }
 
 TEST_CASE("histograms refuse bad arguments") {

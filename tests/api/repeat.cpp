@@ -26,7 +26,7 @@ TEST_CASE("a given length cuts or pads the result") {
   CHECK(holds<int>(x, {7, 8, 8}));
 }
 
-TEST_CASE("a negative count is reported, and taken for 0") {
+TEST_CASE("a negative count is reported, and changes nothing") {
   const Array x = upload<int>({7, 8, 9});
   const Array into = zeros<int>(device(), 3);
   const auto reports = [](const auto& work) {
@@ -35,10 +35,10 @@ TEST_CASE("a negative count is reported, and taken for 0") {
           work();
           device().synchronize();
         },
-        {"Repeat", "negative"}, ErrorCode::out_of_range);
+        {"Repeat met the count -", "negative"}, ErrorCode::out_of_range);
   };
   CHECK(reports([&] { repeat_into(x, upload<std::int8_t>({2, -1, 1}), into); }));
-  CHECK(holds<int>(into, {7, 7, 9}));
+  CHECK(holds<int>(into, {0, 0, 0}));
   CHECK(reports([&] { return repeat(x, upload<int>({0, -5, 0})); }));
 }
 

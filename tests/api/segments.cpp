@@ -114,6 +114,7 @@ TEST_CASE("bad offsets are reported once, and touch nothing outside the destinat
     device().synchronize();
   };
   CHECK(fails(call, {"segmented", "offsets"}, ErrorCode::out_of_range));
+  CHECK(holds(into.view(), counting<float>(count)));
   CHECK(into.gaps_are_intact());
 }
 

@@ -1,6 +1,7 @@
 // Other code in the process that captures graphs on the GPU, or resets it.
 
 #include <functional>
+#include <future>
 #include <iostream>
 #include <sstream>
 #include <thread>
@@ -87,14 +88,16 @@ struct Handles {
   Stream stream = Stream::create(device());
   Array small = upload<int>({0, 1});
   Array large = empty<int>(stream, 1 << 20);
-  Array shared = small.on(stream) + 1;
+  Array shared = take(small.on(stream), small);
   Array pinned = empty_pinned<int>(device(), 2);
   Array wrapped = wrap(stream, static_cast<int*>(nullptr), 0, {}, [] { std::cout << "deleted\n"; });
   Borrowed borrowed = borrow(small, stream);
   Event event = stream.record();
-  Graph graph = capture(stream, [this] { shared += 1; });
+  Graph graph = capture(stream, [this] { take_into(shared, small, large[{0, 2}]); });
   Stream capturing = Stream::create(device());
-  Capture unfinished{capturing};
+  // The thread that begins a capture is refused other work.
+  std::unique_ptr<Capture> unfinished =
+      std::async(std::launch::async, [this] { return std::make_unique<Capture>(capturing); }).get();
 };
 
 const ChildProgram k_reset("reset", [](const Arguments& arguments) {
@@ -107,8 +110,11 @@ const ChildProgram k_reset("reset", [](const Arguments& arguments) {
     const Handles& old = *handles;
     for (const auto& call : std::vector<std::function<void()>>{
              [&] { old.small += 1; }, [&] { return old.small.to_vector<int>(); },
-             [&] { return old.stream.done(); }, [&] { old.event.synchronize(); },
-             [&] { old.graph.launch(); }, [] { empty<int>(device(), 2); }, [] { upload<int>({1}); },
+             [&] { return old.pinned.to_vector<int>(); },
+             [&] { return old.shared.to_vector<int>(); },
+             [&] { return take(old.small, old.small); }, [&] { return old.stream.done(); },
+             [&] { old.event.synchronize(); }, [&] { old.graph.launch(); },
+             [] { empty<int>(device(), 2); }, [] { upload<int>({1}); },
              [] { Stream::create(device()); }, [] { device().synchronize(); },
              [] { device().trim_pool(); }, [] { Device::open("cuda"); }}) {
       expect(fails(call, {"reset"}, ErrorCode::device_lost));

@@ -57,6 +57,52 @@ TEST_CASE("threads share an input and an expression", "[threaded]") {
   CHECK(bytes_in_use() == before);
 }
 
+TEST_CASE("threads that update one array lose nothing", "[threaded]") {
+  const bool own_streams = GENERATE(false, true);
+  constexpr std::int64_t k_size = 70001;
+  const Array shared = zeros<int>(device(), k_size);
+  const Array many = arange<int>(device(), 64) % 2;
+  on_all_threads([&](int /*thread*/) {
+    const Array x = own_streams ? shared.on(Stream::create(device())) : shared;
+    for (int round = 0; round < k_rounds; ++round) {
+      x += 1;
+      // These two go through a temporary.
+      add_into(x[{4, k_size}], 1, x[{4, k_size}][Slice::every(-1)]);
+      scatter_into(Scatter::add, 1, {many}, x[{0, 4, 2}]);
+    }
+    return Outcome();
+  });
+  constexpr int k_all = k_threads * k_rounds;
+  CHECK(holds<int>(shared[{0, 4}], {33 * k_all, k_all, 33 * k_all, k_all}));
+  CHECK(holds(shared[{4, k_size}], std::vector<int>(k_size - 4, 2 * k_all)));
+}
+
+TEST_CASE("threads that wrap one buffer take turns at it", "[threaded][cpu]") {
+  std::vector<int> buffer(70001);
+  on_all_threads([&](int /*thread*/) {
+    const Array x = wrap(device(), buffer.data(), buffer.size());
+    for (int round = 0; round < k_rounds; ++round) {
+      x += 1;
+    }
+    return Outcome();
+  });
+  CHECK(buffer == std::vector<int>(buffer.size(), k_threads * k_rounds));
+}
+
+TEST_CASE("ranks that are threads fill their own columns of one array", "[threaded][cpu]") {
+  const Array table = zeros<int>(device(), {2, k_threads});
+  const Comm::Id id = Comm::unique_id(device());
+  on_all_threads([&](int rank) {
+    const Comm comm(device(), id, k_threads, rank, 60);
+    const Array own = table.index(1, rank);
+    own.assign(rank);
+    comm.all_reduce_into(Reduction::sum, own, own);
+    return Outcome();
+  });
+  CHECK(
+      holds(table, std::vector<int>(table.size(), k_threads * (k_threads - 1) / 2), table.shape()));
+}
+
 TEST_CASE("threads write their own rows of one array", "[threaded]") {
   const Array table = zeros<int>(device(), {k_threads, 1000});
   on_all_threads([&](int thread) {

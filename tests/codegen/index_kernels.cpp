@@ -1,3 +1,4 @@
+#include <regex>
 #include <string>
 
 #include "kernels/cuda/index/claims.hpp"
@@ -13,11 +14,6 @@ constexpr int64_t k_million = 1000000;
 // Planning looks at addresses but never through them.
 alignas(256) std::array<std::byte, 256> g_memory;
 
-void add_report(Parameters& parameters, const char* message) {
-  parameters.add(0);
-  parameters.add_address(message);
-}
-
 DeviceProperties some_gpu() {
   DeviceProperties gpu;
   gpu.local_mem_size = 65536;
@@ -28,6 +24,11 @@ DeviceProperties some_gpu() {
 
 bool has(const std::string& ptx, const char* instruction) {
   return ptx.find(instruction) != std::string::npos;
+}
+
+// The report of a bad index takes an exchange.
+bool combines_atomically(const std::string& ptx) {
+  return std::regex_search(ptx, std::regex(R"(atom\.(?!global\.exch))"));
 }
 
 std::string ptx_of(KernelPlan plan, int architecture = 75) {
@@ -56,14 +57,14 @@ TEST_CASE("gathers compile for every mode, and for indices of mixed dtypes", "[n
   task.mode = GENERATE(IndexMode::check, IndexMode::clip, IndexMode::wrap);
   task.axes.push_back({{g_memory.data(), DType::uint64}, 7, 0});
   task.space.strides.push_back({1});
-  CHECK(has(ptx_of(plan_gather(task, add_report)), "bar.red") == (task.mode == IndexMode::check));
+  CHECK(has(ptx_of(plan_gather(task)), "atom.global.exch") == (task.mode == IndexMode::check));
 }
 
 TEST_CASE("rows move 16 bytes at a time if their length allows", "[nvrtc]") {
   const int64_t length = GENERATE(6, 8);
   const Indexing rows = rows_of(DType::float32, 100, k_million, length);
-  CHECK(has(ptx_of(plan_gather({rows}, add_report)), "st.global.v4") == (length == 8));
-  CHECK(has(ptx_of(plan_scatter({rows}, some_gpu(), add_report)), "st.global.v4") == (length == 8));
+  CHECK(has(ptx_of(plan_gather({rows})), "st.global.v4") == (length == 8));
+  CHECK(has(ptx_of(plan_scatter({rows}, some_gpu())), "st.global.v4") == (length == 8));
 }
 
 TEST_CASE("scatters that combine use shared memory, and none has narrow atomics", "[nvrtc]") {
@@ -73,7 +74,7 @@ TEST_CASE("scatters that combine use shared memory, and none has narrow atomics"
   const int64_t slots = GENERATE(1000, 100000);
   const ScatterTask task{rows_of(dtype, slots, k_million), how};
   CHECK_FALSE(needs_sorting(task));
-  const std::string ptx = ptx_of(plan_scatter(task, some_gpu(), add_report));
+  const std::string ptx = ptx_of(plan_scatter(task, some_gpu()));
   CHECK(has(ptx, "atom.shared"));
   CHECK_FALSE(has(ptx, "cas.b16"));
 }
@@ -81,7 +82,7 @@ TEST_CASE("scatters that combine use shared memory, and none has narrow atomics"
 TEST_CASE("a scatter that casts compiles", "[nvrtc]") {
   ScatterTask task{rows_of(DType::float16, 1000, k_million), GENERATE(Combine::set, Combine::max)};
   task.list.dtype = GENERATE(DType::boolean, DType::float64);
-  CHECK(has(ptx_of(plan_scatter(task, some_gpu(), add_report), 90), "cvt.rn.f16.f32"));
+  CHECK(has(ptx_of(plan_scatter(task, some_gpu()), 90), "cvt.rn.f16.f32"));
 }
 
 TEST_CASE("a scatter in a promoted dtype compiles", "[nvrtc]") {
@@ -90,7 +91,7 @@ TEST_CASE("a scatter in a promoted dtype compiles", "[nvrtc]") {
                    adds ? Combine::add : Combine::min};
   task.list.dtype = adds ? DType::float64 : DType::int64;
   task.promoted = task.list.dtype;
-  const KernelPlan plan = plan_scatter(task, some_gpu(), add_report);
+  const KernelPlan plan = plan_scatter(task, some_gpu());
   CHECK(plan.scratch_bytes == static_cast<uint64_t>(8 * task.span));
   CHECK(has(ptx_of(plan), adds ? "add.f64" : "min.s64"));
 }
@@ -114,8 +115,8 @@ TEST_CASE("claims take memory by the number of rows sent, and move whole words",
   CHECK(claims.nbytes() < 33 * k_million);
   REQUIRE(claims.are_hashed() == (slots > 1000));
   const ScatterTask claiming = claims.as_scatter(g_memory.data());
-  CHECK(has(ptx_of(claims.are_hashed() ? claims.plan_hashing(nullptr, add_report)
-                                       : plan_scatter(claiming, some_gpu(), add_report)),
+  CHECK(has(ptx_of(claims.are_hashed() ? claims.plan_hashing(nullptr)
+                                       : plan_scatter(claiming, some_gpu())),
             ".max.u"));
   CHECK(has(ptx_of(claims.plan_winners(nullptr)), "st.global.v4") == (length == 64));
 }
@@ -125,7 +126,7 @@ TEST_CASE("a sorted scatter has no atomics", "[nvrtc]") {
                                  GENERATE(as<int64_t>(), 1000, int64_t{1} << 33U), k_million),
                          Combine::add, true};
   CHECK(needs_sorting(task));
-  CHECK_FALSE(has(ptx_of(plan_sorted_scatter(task, SortedPass::list, {}, 1, add_report)), "atom."));
+  CHECK_FALSE(combines_atomically(ptx_of(plan_sorted_scatter(task, SortedPass::list, {}, 1))));
 }
 
 TEST_CASE("repeatable sums need no sort while shared memory holds the slots", "[nvrtc]") {
@@ -133,10 +134,10 @@ TEST_CASE("repeatable sums need no sort while shared memory holds the slots", "[
   const int64_t slots = GENERATE(100, 8192, 16385);
   const ScatterTask task{rows_of(dtype, slots, k_million), Combine::add, true};
   ScratchLayout scratch;
-  const KernelPlans plans = plan_repeatable_sums(task, some_gpu(), add_report, scratch);
+  const KernelPlans plans = plan_repeatable_sums(task, some_gpu(), scratch);
   REQUIRE(plans.empty() == (slots == 16385));
   for (const KernelPlan& plan : plans) {
-    CHECK_FALSE(has(ptx_of(plan), "atom."));
+    CHECK_FALSE(combines_atomically(ptx_of(plan)));
     CHECK(std::ranges::max(plan.shared_bytes) <= some_gpu().local_mem_size);
   }
 }
@@ -145,7 +146,7 @@ TEST_CASE("only long lists over large tables are grouped", "[nvrtc]") {
   const DType dtype = GENERATE(DType::int32, DType::float64);
   const auto check = [&](const auto& task, bool is_grouped) {
     ScratchLayout scratch;
-    const KernelPlans plans = plan_grouped(task, some_gpu(), add_report, scratch);
+    const KernelPlans plans = plan_grouped(task, some_gpu(), scratch);
     REQUIRE(plans.size() == (is_grouped ? 1 : 0));
     for (const KernelPlan& plan : plans) {
       CHECK(has(ptx_of(plan), "atom.shared"));
@@ -165,8 +166,7 @@ TEST_CASE("only long lists over large tables are grouped", "[nvrtc]") {
 TEST_CASE("many values for more slots than shared memory holds are combined by ranges", "[nvrtc]") {
   const auto plans_for = [](DType dtype, int64_t slots, int64_t count, Combine how) {
     ScratchLayout scratch;
-    return plan_grouped(ScatterTask{rows_of(dtype, slots, count), how}, some_gpu(), add_report,
-                        scratch);
+    return plan_grouped(ScatterTask{rows_of(dtype, slots, count), how}, some_gpu(), scratch);
   };
   for (const KernelPlans& plans :
        {plans_for(DType::float32, k_million, 20 * k_million, Combine::add),
@@ -195,10 +195,22 @@ TEST_CASE("a mask of aligned bytes is read 16 at a time", "[nvrtc]") {
   }
 }
 
-TEST_CASE("only signed counts of runs are checked", "[nvrtc]") {
-  const DType dtype = GENERATE(DType::int16, DType::uint64);
-  const RunPositionsTask task{.counts = {g_memory.data(), dtype}};
-  CHECK(has(ptx_of(plan_run_positions(task, add_report)), "bar.red") == (dtype == DType::int16));
+TEST_CASE("the positions of runs compile", "[nvrtc]") {
+  CHECK(has(ptx_of(plan_run_positions({})), "st.global"));
+}
+
+TEST_CASE("a check that follows another loads the flag, and may still start early", "[nvrtc]") {
+  const DType dtype = GENERATE(DType::int8, DType::uint64);
+  const bool ascends = GENERATE(false, true);
+  KernelPlan plan = plan_check(
+      {.values = {g_memory.data(), dtype}, .space = {{k_million}, {{1}}}, .ascends = ascends});
+  const std::string plain = ptx_of(plan, 90);
+  plan.spec.is_guarded = true;
+  const std::string guarded = ptx_of(plan, 90);
+  CHECK(has(plain, "atom.global.exch"));
+  CHECK_FALSE(has(plain, "param_2"));
+  CHECK(has(guarded, "param_2"));
+  CHECK(can_start_early(guarded) == can_start_early(plain));
 }
 
 }  // namespace

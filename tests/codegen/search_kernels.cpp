@@ -54,12 +54,8 @@ TEST_CASE("histograms compile for every way of binning and of tallying", "[nvrtc
                            .tally = tally,
                            .bins = GENERATE(256, 1 << 20),
                            .spacing = {.scale = 1, .margin = margin, .step = 1}};
-  const auto add_report = [](Parameters& parameters, const char* message) {
-    parameters.add(0);
-    parameters.add_address(message);
-  };
   ScratchLayout scratch;
-  const KernelPlans plans = plan_histogram(task, oldest_gpu(), add_report, &scratch);
+  const KernelPlans plans = plan_histogram(task, oldest_gpu(), &scratch);
   const bool is_grouped = tally == Tally::count && task.bins > 256;
   REQUIRE((plans.size() > 1) == is_grouped);
   check_compiles(plans[0]);

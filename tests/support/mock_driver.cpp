@@ -20,6 +20,7 @@ namespace {
 
 bool calls_are_printed = false;
 int busy_answers = 0;
+int64_t loads_left = -1;
 unsigned memory_type = 0;
 uint64_t only_object = 0;  // every handle points here
 
@@ -108,6 +109,9 @@ CUresult answer(std::string_view name, void* first, uint64_t second, void** thir
     *std::bit_cast<unsigned long long*>(second) = context_id;
     return context_id != 0 ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
   }
+  if (name.starts_with("cuModuleLoad") && loads_left-- == 0) {
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  }
   if (name == "cuStreamQuery" && busy_answers > 0) {
     --busy_answers;
     return CUDA_ERROR_NOT_READY;
@@ -130,7 +134,7 @@ CUresult answer(std::string_view name, void* first, uint64_t second, void** thir
     *static_cast<void**>(first) = pin(second);
   } else if (name == "cuMemFreeHost") {
     unpin(first);
-  } else if (name == "cuMemAllocFromPoolAsync") {
+  } else if (name == "cuMemAllocFromPoolAsync" || name == "cuMemAlloc") {
     *static_cast<void**>(first) = std::calloc(second, 1);
   } else if (name == "cuMemFreeAsync") {
     std::free(first);
@@ -165,6 +169,11 @@ extern "C" void mock_print_calls() {
 // So many queries find their stream still at work.
 extern "C" void mock_stay_busy(int queries) {
   busy_answers = queries;
+}
+
+// After so many more modules, one fails to load.
+extern "C" void mock_fail_load(int successes) {
+  loads_left = successes;
 }
 
 // From now on copies to and from the host move data.

@@ -304,8 +304,8 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_Cast(const WeftArray* array, WeftDTy
 /** Broadcasts `from` to the shape of `into`, casts it freely and stores it. A weak integer must fit
  *  an integer dtype. The two may be on different devices.
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from the stream's earlier work, if it waits for a
- *    GPU.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index, if it copies to the
+ *    CPU.
  *  @waits Only between the CPU and a GPU, unless the side on the host is pinned and contiguous and
  *    has the dtype and shape of the other. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_CopyInto(const WeftArray* from, const WeftArray* into);
@@ -313,7 +313,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_CopyInto(const WeftArray* from, cons
 /** Writes the elements in row-major order to `data`, which has room for `capacity` bytes: at least
  *  WeftArray_GetNBytes().
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from the stream's earlier work.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
  *  @waits Yes. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ToHost(const WeftArray* array, void* data,
                                                    uint64_t capacity);
@@ -370,7 +370,9 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_TileInto(const WeftArray* array, con
  *  @{ */
 
 /** Orders what comes next on `stream` after Weft's work on the array.
- *  @ownership Unchanged. @errors The usual. @waits Only if `stream` is NULL or of the CPU. */
+ *  @ownership Unchanged.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
+ *  @waits If `stream` is NULL or of the CPU, and for a check of indices (index.h). */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_BeginAccess(const WeftArray* array,
                                                         const WeftStream* stream, uint64_t flags);
 
@@ -397,7 +399,7 @@ typedef struct WeftFormatOptions {
 /** The text that NumPy's `str` would give. Only the elements shown leave the device; more than 2^26
  *  are refused.
  *  @ownership Release `out`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from the stream's earlier work.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
  *  @waits Yes. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Format(const WeftArray* array,
                                                    const WeftFormatOptions* options,

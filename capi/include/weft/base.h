@@ -7,11 +7,12 @@
  *    caller's, to pass to its `_Release`. What a getter returns is *borrowed*, and lives as long as
  *    its argument, or is *static*. *Unchanged* means that nothing changes hands.
  *  - **Errors.** A function that can fail returns NULL on success and otherwise an error that the
- *    caller releases. Its out-parameters are then NULL or 0, and no data has changed, except after
- *    a bad index (index.h), a failed communicator (comm.h) and two rare faults that the manual
- *    lists. A *bad handle* is NULL or of another type. *The usual* errors are:
+ *    caller releases. Its out-parameters are then NULL or 0, and no data has changed, unless a
+ *    device or a communicator (comm.h) is lost. A *bad handle* is NULL or of another type.
+ *    *The usual* errors are:
  *    - `WEFT_ERROR_INVALID_ARGUMENT`, `WEFT_ERROR_OUT_OF_MEMORY` and `WEFT_ERROR_INTERNAL`;
- *    - on a GPU, `WEFT_ERROR_DEVICE_LOST` after a fault and `WEFT_ERROR_NO_DEVICE` after a `fork`;
+ *    - on a GPU, `WEFT_ERROR_DEVICE_LOST` after a fault or a reset, and `WEFT_ERROR_NO_DEVICE`
+ *      after a `fork`;
  *    - from a call that computes on a GPU, `WEFT_ERROR_UNSUPPORTED` or `WEFT_ERROR_COMPILE` if its
  *      kernel cannot be made, as when NVRTC is missing.
  *  - **Waits** says whether the call blocks for work queued on a GPU, or for other ranks. One that
@@ -21,8 +22,9 @@
  *
  *  And for all functions:
  *
- *  - **Threads.** Any call may run at the same time as any other. `_Retain` and `_Release` accept
- *    NULL and run on any thread.
+ *  - **Threads.** Any call may run at the same time as any other. Two that touch the same
+ *    memory, where one writes, take turns. `_Retain` and `_Release` accept NULL and run on any
+ *    thread.
  *  - **Options** are structs that start with their own size. NULL, or zero in a field, means the
  *    default.
  *  - **Axes** may be negative, and then count from the end.

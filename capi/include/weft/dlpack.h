@@ -53,8 +53,8 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_FromDLPackLegacy(const WeftStream* s
  *  stream had by then. That stream may be destroyed first.
  *  @ownership Call the deleter of `out` once, on any thread, but not in a CUDA host function. The
  *    tensor keeps the memory alive until then.
- *  @errors The usual.
- *  @waits Only if the array is pinned, for copies that touch it. */
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
+ *  @waits Only for a check of indices (index.h), and for copies that touch a pinned array. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ToDLPack(const WeftArray* array,
                                                      int64_t consumer_stream,
                                                      struct DLManagedTensorVersioned** out);
@@ -62,8 +62,8 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_ToDLPack(const WeftArray* array,
 /** As WeftArray_ToDLPack(), for the older struct. It cannot say that memory is read-only, so such
  *  an array is refused.
  *  @ownership Call the deleter of `out` once.
- *  @errors The usual.
- *  @waits Only if the array is pinned. */
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
+ *  @waits Only for a check of indices, and if the array is pinned. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ToDLPackLegacy(const WeftArray* array,
                                                            int64_t consumer_stream,
                                                            struct DLManagedTensor** out);

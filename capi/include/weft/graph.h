@@ -17,6 +17,10 @@ WEFT_BEGIN_DECLS
  *  These are refused, and leave the capture valid: calls that wait or read host data, events,
  *  WeftArray_BeginAccess(), and any call on another stream that touches memory the capture has
  *  used. Work queued directly on the native stream is not recorded.
+ *
+ *  Until the capture ends, the thread that began it is also refused calls on other streams that use
+ *  an older array, since they would run once and never be replayed. It may still read such arrays,
+ *  and make new ones for the recorded calls to read as constants.
  *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftStream_BeginCapture(const WeftStream* stream);
 
@@ -37,8 +41,9 @@ WEFT_API int32_t WeftStream_IsCapturing(const WeftStream* stream);
 
 /** Queues the recorded work on a stream of the graph's device; NULL is the stream that captured it.
  *  Like any call, it is ordered against other work on its arrays. It cannot be captured itself.
+ *  A bad index stops the recorded call that meets it, and no other.
  *  @ownership Unchanged.
- *  @errors The usual; on the CPU, `WEFT_ERROR_OUT_OF_RANGE` if a recorded call meets a bad index.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or later (index.h).
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftGraph_Launch(const WeftGraph* graph,
                                                    const WeftStream* stream);

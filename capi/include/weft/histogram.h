@@ -37,7 +37,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_HistogramInto(const WeftArray* x, in
  *  `edges` has one axis and two or more elements, and is compared with `x` in the dtype that the
  *  two promote to. If `x` is not empty, an edge that is NaN or below the one before is a bad edge.
  *  @ownership Release `counts`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad edge, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad edge, now or later (index.h).
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_HistogramEdges(const WeftArray* x,
                                                            const WeftArray* edges,
@@ -46,7 +46,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_HistogramEdges(const WeftArray* x,
 
 /** WeftArray_HistogramEdges() into an array that exists, whose old values are replaced.
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad edge, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad edge, now or later (index.h).
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_HistogramEdgesInto(const WeftArray* x,
                                                                const WeftArray* edges,
@@ -56,18 +56,16 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_HistogramEdgesInto(const WeftArray* 
 /** Counts how often each of 0 to `length` - 1 occurs among integers or bools, as `numpy.bincount`.
  *
  *  A `length` of -1 stands for the largest value plus one. Any other value in `x`, a negative one
- *  too, is left out. With weights, the result is `float64` and they are added as such.
+ *  too, is an error. With weights, the result is `float64` and they are added as such.
  *  @ownership Release `counts`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a value that is left out, now or at the next
- *    wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad value, now or later (index.h).
  *  @waits Only if `length` is -1. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_BinCount(const WeftArray* x, int64_t length,
                                                      const WeftArray* weights, WeftArray** counts);
 
 /** WeftArray_BinCount() into an array of one axis, which gives the length.
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a value that is left out, now or at the next
- *    wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad value, now or later (index.h).
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_BinCountInto(const WeftArray* x,
                                                          const WeftArray* weights,

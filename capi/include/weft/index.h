@@ -3,13 +3,20 @@
  *
  *  An index is an array or a scalar of any integer dtype. Negative indices count from the end.
  *
- *  **An index out of range** touches no memory: the read gives 0, the write is skipped, and the
- *  rest of the work is done. It is a `WEFT_ERROR_OUT_OF_RANGE` that names the operation and is
- *  reported once: on the CPU by the call, or by the launch of a graph that holds it, and on a GPU
- *  by the next wait for its stream, for its device or for a later event of that stream, or by a
- *  copy from that stream to the host. A wait for an earlier event may report it as well. On an axis
- *  of extent 0 every index is out of range, whatever the flags. A call that has no elements to move
- *  does not look at its indices.
+ *  **An index out of range** is a `WEFT_ERROR_OUT_OF_RANGE` that names the operation, the index and
+ *  the extent, and the call changes no destination. On an axis of extent 0 every index is out of
+ *  range, whatever the flags. A call that has no elements to move does not look at its indices.
+ *
+ *  On the CPU the error comes from the call, or from the launch of a graph that holds it. A GPU
+ *  finds it later. It then stays with the memory that the call was to write, and with all that is
+ *  computed from that, on any stream, until one of these reports it:
+ *
+ *  - a call that lets such values out: to the host, a file, DLPack, WeftArray_BeginAccess() or
+ *    other ranks. That call first waits for the check, and does nothing else if it fails;
+ *  - a wait for the call's stream, for a later event of it, or for its device. If another thread
+ *    than the caller waited, the next read by any but that thread still reports it.
+ *
+ *  After that, the values of a new result are unspecified.
  */
 #ifndef WEFT_INDEX_H
 #define WEFT_INDEX_H
@@ -60,14 +67,14 @@ WEFT_API const char* WeftScatter_GetName(WeftScatter how);
 /** `numpy.take`: the positions of an axis that `indices` lists. In the result's shape, that of
  *  `indices` stands in the place of the axis.
  *  @ownership Release `out`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or later.
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Take(const WeftArray* x, const WeftArray* indices,
                                                  int32_t axis, uint64_t flags, WeftArray** out);
 
 /** WeftArray_Take() into an array that exists.
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or later.
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeInto(const WeftArray* x, const WeftArray* indices,
                                                      int32_t axis, uint64_t flags,
@@ -76,7 +83,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeInto(const WeftArray* x, const W
 /** `numpy.take_along_axis`: each line along an axis has indices of its own. `indices` has as many
  *  axes as `x`, and on all but `axis` the two broadcast.
  *  @ownership Release `out`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or later.
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeAlongAxis(const WeftArray* x,
                                                           const WeftArray* indices, int32_t axis,
@@ -84,7 +91,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeAlongAxis(const WeftArray* x,
 
 /** WeftArray_TakeAlongAxis() into an array that exists.
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or later.
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeAlongAxisInto(const WeftArray* x,
                                                               const WeftArray* indices,
@@ -95,7 +102,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_TakeAlongAxisInto(const WeftArray* x
  *  `x[:, i, j]` for axis 1. There is at least one index. They broadcast to one shape, which stands
  *  in the place of those axes in the result's.
  *  @ownership Release `out`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or later.
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Gather(const WeftArray* x,
                                                    const WeftArray* const* indices, int32_t count,
@@ -103,7 +110,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_Gather(const WeftArray* x,
 
 /** WeftArray_Gather() into an array that exists.
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or later.
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_GatherInto(const WeftArray* x,
                                                        const WeftArray* const* indices,
@@ -115,7 +122,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_GatherInto(const WeftArray* x,
  *  and must cast to the dtype of `into` by the `same_kind` rule. An element and its values are
  *  combined in their promoted dtype, as by `numpy.ufunc.at`, and the outcome is cast once.
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or later.
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScatterInto(WeftScatter how, const WeftArray* values,
                                                         const WeftArray* const* indices,
@@ -125,7 +132,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScatterInto(WeftScatter how, const W
 /** WeftArray_ScatterInto() for the elements that WeftArray_TakeAlongAxis() would read, as
  *  `numpy.put_along_axis`.
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or later.
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScatterAlongAxisInto(WeftScatter how,
                                                                  const WeftArray* values,
@@ -135,21 +142,19 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScatterAlongAxisInto(WeftScatter how
 
 /** `numpy.repeat`: each position of an axis, as many times as `counts` says. `counts` has an
  *  integer dtype, and holds one count for each position or one for all; it may be a scalar. A
- *  negative count in an array is taken for 0.
+ *  negative count in an array is an error, in the way of a bad index.
  *
  *  `length` is the result's extent on that axis: what does not fit is dropped, and what is left
  *  over is set to 0. With -1 it is the sum of the counts.
  *  @ownership Release `out`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a negative count in an array, now or at the
- *    next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a negative count in an array, now or later.
  *  @waits Only if `length` is -1 and `counts` is not a scalar. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Repeat(const WeftArray* x, const WeftArray* counts,
                                                    int32_t axis, int64_t length, WeftArray** out);
 
 /** WeftArray_Repeat() into an array that exists, which gives the length.
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a negative count in an array, now or at the
- *    next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a negative count in an array, now or later.
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_RepeatInto(const WeftArray* x, const WeftArray* counts,
                                                        int32_t axis, const WeftArray* into);

@@ -21,7 +21,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_LoadNpy(const WeftStream* stream, co
  *  an error leaves an older file whole.
  *  @ownership Unchanged.
  *  @errors The usual; `WEFT_ERROR_IO` if the file cannot be written; `WEFT_ERROR_UNSUPPORTED` for
- *    `bfloat16`, which the format lacks; `WEFT_ERROR_OUT_OF_RANGE` from the stream's earlier work.
+ *    `bfloat16`, which the format lacks; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
  *  @waits Yes. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_SaveNpy(const WeftArray* array, const char* path);
 

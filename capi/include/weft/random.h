@@ -3,7 +3,7 @@
  *
  *  A generator is a seed and a 64-bit counter. The counter lives on the device and advances in
  *  stream order, so no call waits and each replay of a graph draws new numbers. Calls made at the
- *  same time get separate numbers. A call that is refused leaves the counter alone.
+ *  same time get separate numbers. A call that fails leaves the counter alone.
  *
  *  Values depend only on the seed, the counter and the call's arguments: not on the device, the
  *  number of threads or the destination's strides. This is how, in every version:
@@ -114,7 +114,6 @@ WEFT_API WEFT_MUST_USE WeftError* WeftRandom_IntegersInto(const WeftRandom* rand
 /** The `int64` numbers from 0 to `count - 1` in random order: the stable argsort of `count` 64-bit
  *  words. To shuffle an array, take its elements at these positions.
  *
- *  If the sort runs out of memory, the counter has advanced all the same.
  *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftRandom_Permutation(const WeftRandom* random, int64_t count,
                                                          WeftArray** out);

@@ -58,7 +58,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_IsInInto(const WeftArray* x, const W
  *  @param inverse For each element, its position in `values`, as `int64` with the shape of `x`.
  *  @param counts For each value, how often it occurs, as `int64`.
  *  @ownership Release `values`, `first`, `inverse` and `counts`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from the stream's earlier work.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
  *  @waits Yes. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Unique(const WeftArray* x, WeftArray** values,
                                                    WeftArray** first, WeftArray** inverse,

@@ -3,9 +3,8 @@
  *
  *  `offsets` is a 1-d array of any integer dtype. With n + 1 elements it gives n segments: segment
  *  `i` runs from `offsets[i]` up to `offsets[i+1]`, and may be empty. An offset that is negative,
- *  beyond the axis's extent or below the one before it gives `WEFT_ERROR_OUT_OF_RANGE`, from the
- *  call or from the next wait on its stream. The result's values are then unspecified, but no
- *  memory outside the arrays is touched.
+ *  beyond the axis's extent or below the one before it gives `WEFT_ERROR_OUT_OF_RANGE`, in the
+ *  way of a bad index (index.h).
  *
  *  The time taken does not depend on how uneven the segments are, and each run on one device gives
  *  the same bits.
@@ -28,7 +27,7 @@ WEFT_BEGIN_DECLS
  *  min and max the dtype's highest and lowest value, for mean, var and std NaN, and for argmin and
  *  argmax -1.
  *  @ownership Release `out`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or later (index.h).
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedReduce(WeftReduction reduction,
                                                             const WeftArray* x,
@@ -38,7 +37,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedReduce(WeftReduction reduct
 
 /** WeftArray_SegmentedReduce() into an array that exists.
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or later (index.h).
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedReduceInto(
     WeftReduction reduction, const WeftArray* x, const WeftArray* offsets, int32_t axis,
@@ -48,7 +47,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedReduceInto(
  *  elements before the first offset, and those from the last one on, are scanned as two more
  *  segments.
  *  @ownership Release `out`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or later (index.h).
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedScan(WeftReduction reduction,
                                                           const WeftArray* x,
@@ -58,7 +57,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedScan(WeftReduction reductio
 
 /** WeftArray_SegmentedScan() into an array that exists, which may be `x`.
  *  @ownership Unchanged.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or at the next wait.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad offset, now or later (index.h).
  *  @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedScanInto(
     WeftReduction reduction, const WeftArray* x, const WeftArray* offsets, int32_t axis,
@@ -71,7 +70,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_SegmentedScanInto(
  *  n + 1 positions that bound them, ready for the functions above; the last two are int64. Any of
  *  the three may be NULL.
  *  @ownership Release `values`, `counts` and `offsets`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from the stream's earlier work.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
  *  @waits Yes. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_RunLengthEncode(const WeftArray* x, WeftArray** values,
                                                             WeftArray** counts,
@@ -83,7 +82,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_RunLengthEncode(const WeftArray* x, 
  *
  *  For several reductions by the same keys, take the offsets from WeftArray_RunLengthEncode().
  *  @ownership Release `run_keys` and `out`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from the stream's earlier work.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
  *  @waits Yes. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_ReduceByKey(WeftReduction reduction, const WeftArray* x,
                                                         const WeftArray* keys, int32_t axis,

@@ -16,7 +16,7 @@ WEFT_BEGIN_DECLS
  *  the shape of the first axes of `x`. In the result those axes are one and the others follow, so a
  *  mask of fewer axes than `x` selects rows.
  *  @ownership Release `out`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from the stream's earlier work.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
  *  @waits Yes. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Select(const WeftArray* x, const WeftArray* mask,
                                                    WeftArray** out);
@@ -38,7 +38,7 @@ enum {
 /** Where `x`, of any dtype, is not zero, in row-major order. NaN is not zero, and -0.0 is. The
  *  result is `int64` of shape (axes of `x`, count); its rows are the arrays of `numpy.nonzero`.
  *  @ownership Release `out`.
- *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from the stream's earlier work.
+ *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
  *  @waits Yes. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_NonZero(const WeftArray* x, uint64_t flags,
                                                     WeftArray** out);

@@ -16,7 +16,7 @@ namespace weft {
 
 /** What becomes of an index that is out of range. */
 enum class IndexMode : std::uint8_t {
-  check = 0,              /**< An error, from the call or from the next wait on its stream. */
+  check = 0,              /**< An error, from the call or later; see index.h. */
   clip = WEFT_INDEX_CLIP, /**< The nearer end; every negative index is 0. */
   wrap = WEFT_INDEX_WRAP  /**< It is taken modulo the extent. */
 };

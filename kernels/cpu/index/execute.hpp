@@ -1,9 +1,11 @@
 #pragma once
 
+#include "kernels/common/check_task.hpp"
 #include "kernels/common/index_tasks.hpp"
 
 namespace weft::impl::cpu {
 
+void execute(const CheckTask& task);
 void execute(const GatherTask& task);
 void execute(const ScatterTask& task);
 void execute(const CountTask& task);

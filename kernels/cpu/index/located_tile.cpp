@@ -2,6 +2,7 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/common/error.hpp"
+#include "kernels/cpu/index/execute.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -104,8 +105,15 @@ void LocatedTile::move_to(int64_t number) {
 }
 
 void report_bad_index(const Indexing& indexing) {
-  if (indexing.complaint != nullptr) {
-    fail(ErrorCode::out_of_range, indexing.complaint);
+  for (int axis = 0; indexing.report && axis < indexing.axes.size(); ++axis) {
+    const IndexedAxis& indexed = indexing.axes[axis];
+    const IterationSpace& space = indexing.space;
+    execute(CheckTask{.values = indexed.indices,
+                      .space = {space.shape, {space.strides[Indexing::k_first_index + axis]}},
+                      .least = -indexed.extent,
+                      .most = indexed.extent - 1,
+                      .extent = indexed.extent,
+                      .report = indexing.report});
   }
 }
 

@@ -53,7 +53,7 @@ inline bool has_large_table(const Indexing& indexing) {
   return indexing.span > k_cached_bytes / item_size(indexing.table.dtype);
 }
 
-// Fails with out_of_range, unless the indexing has no complaint.
+// Looks for the bad index that was met, and fails with it, unless the indexing has no report.
 void report_bad_index(const Indexing& indexing);
 
 }  // namespace weft::impl::cpu

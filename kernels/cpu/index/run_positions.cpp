@@ -1,5 +1,3 @@
-#include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/common/error.hpp"
 #include "kernels/common/index_tasks.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/index/repeat_values.hpp"
@@ -36,7 +34,9 @@ void fill_block(const RunPositionsTask& task, int64_t first, int64_t last) {
   }
 }
 
-void write_runs(const RunPositionsTask& task) {
+}  // namespace
+
+void execute(const RunPositionsTask& task) {
   if (task.repeated != nullptr) {
     const auto repeat = find_repeat_values(task.value_bytes);
     parallel_for(task.lines * task.length, k_parallel_grain,
@@ -48,28 +48,6 @@ void write_runs(const RunPositionsTask& task) {
       fill_block(task, first, std::min(first + k_block, last));
     }
   });
-}
-
-template <class T>
-bool has_negative_count(const RunPositionsTask& task) {
-  bool found = false;
-  if constexpr (scalar::Signed<T>) {
-    const auto* counts = reinterpret_cast<const T*>(task.counts.data);
-    for (int64_t run = 0; run < task.run_count; ++run) {
-      found |= counts[run * task.counts_stride] < 0;
-    }
-  }
-  return found;
-}
-
-}  // namespace
-
-void execute(const RunPositionsTask& task) {
-  write_runs(task);
-  if (visit_dtype(task.counts.dtype,
-                  [&]<class Tag>(Tag) { return has_negative_count<typename Tag::Type>(task); })) {
-    fail(ErrorCode::out_of_range, task.complaint);
-  }
 }
 
 }  // namespace weft::impl::cpu

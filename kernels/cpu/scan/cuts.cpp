@@ -1,13 +1,7 @@
 #include "kernels/cpu/scan/cuts.hpp"
 
-#include <algorithm>
-#include <array>
-#include <atomic>
-
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/common/error.hpp"
-#include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/tiles.hpp"
+#include "kernels/cpu/index/execute.hpp"
 #include "kernels/scalar/scan_steps.hpp"
 
 namespace weft::impl::cpu {
@@ -30,21 +24,13 @@ Cuts::Cuts(const ScanTask& task)
   }
   read_ = visit_dtype(offsets_.operand.dtype,
                       []<class Element>(Element) { return &read_offsets<typename Element::Type>; });
-  std::atomic<bool> is_bad = false;
-  parallel_for(count(), k_parallel_grain, [&](int64_t first, int64_t last) {
-    std::array<int64_t, k_batch> batch;  // NOLINT(*-member-init): written before it is read
-    int64_t previous = first > 0 ? (*this)[first - 1] : 0;
-    for (; first < last && !is_bad; first += k_batch) {
-      const std::span places(batch.data(), std::min(k_batch, last - first));
-      read(first, places);
-      if (places.front() < previous || places.back() > length_ || !std::ranges::is_sorted(places)) {
-        is_bad = true;
-      }
-      previous = places.back();
-    }
-  });
-  if (is_bad) {
-    fail(ErrorCode::out_of_range, offsets_.complaint, ", of extent ", length_);
+  if (offsets_.report) {
+    execute(CheckTask{.values = offsets_.operand,
+                      .space = {{count()}, {{offsets_.stride}}},
+                      .most = length_,
+                      .ascends = true,
+                      .extent = length_,
+                      .report = offsets_.report});
   }
 }
 
@@ -55,7 +41,7 @@ void Cuts::read(int64_t first, std::span<int64_t> places) const {
   }
   read_(offsets_.operand.data, (count() - 1 - first) * stride, -stride, places);
   for (int64_t& place : places) {
-    place = scalar::subtract(length_, place);  // it wraps, as offsets may not be checked yet
+    place = length_ - place;
   }
 }
 

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cstring>
 #include <functional>
+#include <optional>
 
-#include "kernels/common/error.hpp"
 #include "kernels/common/search_tasks.hpp"
 #include "kernels/cpu/block_program.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -102,7 +102,8 @@ class Tallier {
         runner_(plan, grid.full_tile()),
         totals_(totals) {}
 
-  [[nodiscard]] bool left_any_out() const { return left_any_out_; }
+  // The last bin number so far that is out of range, if any.
+  [[nodiscard]] std::optional<int64_t> stray() const { return stray_; }
 
   void add_tile(int64_t number) {
     Placements placements;
@@ -152,7 +153,7 @@ class Tallier {
       if (static_cast<uint64_t>(bins[i]) < limit) [[likely]] {
         update(totals[bins[i]], i);
       } else {
-        left_any_out_ = true;
+        stray_ = bins[i];
       }
     }
   }
@@ -162,15 +163,15 @@ class Tallier {
   const BinFinder& find_bins_;
   BlockRunner runner_;
   Total* totals_;
-  bool left_any_out_ = false;
+  std::optional<int64_t> stray_;
   std::array<int64_t, k_tile_size> bins_;
   std::array<Total, k_tile_size> weights_;
   alignas(uint64_t) std::array<std::byte, k_tile_size * sizeof(uint64_t)> gathered_;
 };
 
-// Returns whether any sample had no bin.
+// Returns a bin number that was out of range, if any was.
 template <class Total>
-bool fill_totals(const HistogramTask& task) {
+std::optional<int64_t> fill_totals(const HistogramTask& task) {
   constexpr int64_t k_line = 128 / sizeof(Total);  // keeps threads off each other's cache lines
   constexpr int64_t k_least_samples_per_bin = 4;
   const BlockProgram plan(task.samples.program, task.samples.operands);
@@ -188,6 +189,7 @@ bool fill_totals(const HistogramTask& task) {
     return part == 0 ? totals : others.data() + ((part - 1) * pitch);
   };
   std::atomic<bool> left_any_out = false;
+  std::atomic<int64_t> stray = 0;
   parallel_for(parts, 1, [&](int64_t first, int64_t last) {
     for (int64_t part = first; part < last; ++part) {
       std::fill_n(totals_of(part), task.bins, Total(0));
@@ -196,7 +198,8 @@ bool fill_totals(const HistogramTask& task) {
       for (int64_t number = grid.count() * part / parts; number < end; ++number) {
         tallier.add_tile(number);
       }
-      if (tallier.left_any_out()) {
+      if (const std::optional<int64_t> own = tallier.stray()) {
+        stray = *own;
         left_any_out = true;
       }
     }
@@ -211,10 +214,10 @@ bool fill_totals(const HistogramTask& task) {
           }
         }
       });
-  return left_any_out;
+  return left_any_out ? std::optional(stray.load()) : std::nullopt;
 }
 
-bool fill_totals(const HistogramTask& task) {
+std::optional<int64_t> fill_totals(const HistogramTask& task) {
   switch (task.tally) {
     case Tally::presence:
       return fill_totals<uint8_t>(task);
@@ -228,10 +231,10 @@ bool fill_totals(const HistogramTask& task) {
 }  // namespace
 
 void execute(const HistogramTask& task) {
-  const bool left_any_out = fill_totals(task);
-  if ((task.binning == Binning::index && left_any_out) ||
-      (task.binning == Binning::edges && !has_ordered_edges(task))) {
-    fail(ErrorCode::out_of_range, task.complaint());
+  const std::optional<int64_t> stray = fill_totals(task);
+  if (task.report &&
+      (task.binning == Binning::index ? stray.has_value() : !has_ordered_edges(task))) {
+    fail_with(finding_of(task.report, stray.value_or(0), task.bins));
   }
 }
 

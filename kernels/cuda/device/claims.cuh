@@ -31,14 +31,14 @@ struct HashedClaims {
   // It goes backwards, so that most who would lose see as much and need no atomic.
   WEFT_DEVICE_FUNCTION void run() const {
     Location<Index> at[Config::k_unroll];
-    const bool met_bad_index = locator.locate(gridDim.x - 1 - blockIdx.x, at);
+    const BadElement<Index> bad = locator.locate(gridDim.x - 1 - blockIdx.x, at);
 #pragma unroll
     for (int i = Config::k_unroll - 1; i >= 0; --i) {
       if (at[i].is_good()) {
         claim(at[i].in_table, static_cast<Number>(at[i].in_list) + 1);
       }
     }
-    locator.report(met_bad_index);
+    locator.report(bad);
   }
 
  private:

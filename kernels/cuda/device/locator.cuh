@@ -17,6 +17,16 @@ struct Location {
   WEFT_DEVICE_FUNCTION bool is_good() const { return exists && !is_bad; }
 };
 
+// The number of one element whose index was bad, if a thread met any.
+template <class Index>
+struct BadElement {
+  Index number = -1;
+
+  WEFT_DEVICE_FUNCTION void operator|=(BadElement other) {
+    number = other.number > number ? other.number : number;
+  }
+};
+
 template <class Config>
 struct Locator {
   using Index = typename Config::Index;
@@ -41,15 +51,16 @@ struct Locator {
     return (batch * k_batch_size) + (i * Config::k_block_size) + static_cast<int>(threadIdx.x);
   }
 
-  // Locates a thread's elements, and returns whether an index was bad. One that does not exist has
-  // the last one's offsets, so that loads need no branch and are in flight together.
-  WEFT_DEVICE_FUNCTION bool locate(Index batch, Location<Index>* locations) const {
+  // Locates a thread's elements, and returns any that is bad. One that does not exist has the last
+  // one's offsets, so that loads need no branch and are in flight together.
+  WEFT_DEVICE_FUNCTION BadElement<Index> locate(Index batch, Location<Index>* locations) const {
     return locate_each([batch](int i) { return number_of(batch, i); }, locations);
   }
 
   // Likewise, for the elements whose numbers numbers(i) gives.
   template <class Numbers>
-  WEFT_DEVICE_FUNCTION bool locate_each(const Numbers& numbers, Location<Index>* locations) const {
+  WEFT_DEVICE_FUNCTION BadElement<Index> locate_each(const Numbers& numbers,
+                                                     Location<Index>* locations) const {
     int64_t indices[k_unroll][Config::k_axes];
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
@@ -61,7 +72,7 @@ struct Locator {
         indices[i][axis] = load_index(axes[axis], offsets.of[axis + 2]);
       }
     }
-    bool met_bad_index = false;
+    BadElement<Index> bad;
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
 #pragma unroll
@@ -71,21 +82,33 @@ struct Locator {
         locations[i].in_table +=
             static_cast<Index>(position) * static_cast<Index>(axes[axis].stride);
       }
-      met_bad_index |= locations[i].is_bad;
+      bad.number = locations[i].is_bad ? numbers(i) : bad.number;
     }
-    return met_bad_index;
+    return bad;
   }
 
-  // Every thread of the block must call it.
-  WEFT_DEVICE_FUNCTION void report(bool met_bad_index) const {
+  // Apart from locate(), where a branch would keep the caller's loads from starting early.
+  WEFT_DEVICE_FUNCTION void report(BadElement<Index> bad) const {
     if constexpr (k_mode == IndexMode::check) {
-      if (__syncthreads_or(met_bad_index) != 0 && threadIdx.x == 0 && range_report.message != 0) {
-        range_report.raise();
+      if (bad.number >= 0) {
+        raise_for(least<Index>(bad.number, count - 1));
       }
     }
   }
 
  private:
+  WEFT_DEVICE_FUNCTION void raise_for(Index number) const {
+    const auto offsets = walk.at(number);
+#pragma unroll
+    for (int axis = 0; axis < Config::k_axes; ++axis) {
+      const int64_t index = load_index(axes[axis], offsets.of[axis + 2]);
+      if (resolve(axes[axis], index) < 0) {
+        range_report.raise_bits(index, signed_size_of(axes[axis]) < 0 && index < 0,
+                                axes[axis].extent);
+      }
+    }
+  }
+
   // Only indices of several dtypes are told apart at run time.
   static WEFT_DEVICE_FUNCTION int signed_size_of(const Axis& axis) {
     return Config::k_signed_size != 0 ? Config::k_signed_size : static_cast<int>(axis.signed_size);

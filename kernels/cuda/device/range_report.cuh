@@ -1,17 +1,40 @@
+// Reporting a value that is out of range. See kernels/common/range_report.hpp.
 #pragma once
 
 #include "kernels/cuda/device/walk.cuh"
 
 namespace weft::impl::device {
 
-// Tells the next wait on the stream that an index was out of range. See
-// kernels/cuda/range_flags.hpp.
-struct RangeReport {
-  GlobalPtr<uint64_t> word;
-  uint64_t message;
+struct Finding {
+  uint64_t complaint;
+  uint64_t value_bits;
+  uint64_t is_negative;
+  int64_t extent;
+};
 
-  // The word is host memory, so a thread should call this at most once.
-  WEFT_DEVICE_FUNCTION void raise() const { *word = message; }
+struct RangeReport {
+  uint64_t complaint;
+  Finding* finding;
+  unsigned long long* flag;
+  uint64_t ticket;
+
+  template <class Integer = int>
+  WEFT_DEVICE_FUNCTION void raise(Integer value = 0, int64_t extent = 0) const {
+    raise_bits(value, scalar::Signed<Integer> && static_cast<int64_t>(value) < 0, extent);
+  }
+
+  // Any number of threads may call it. The first to set the flag writes the finding.
+  WEFT_DEVICE_FUNCTION void raise_bits(uint64_t value_bits, bool is_negative,
+                                       int64_t extent) const {
+    if (complaint == 0 || __ldcg(flag) == ticket || atomicExch(flag, ticket) == ticket) {
+      return;
+    }
+    finding->value_bits = value_bits;
+    finding->is_negative = is_negative ? 1 : 0;
+    finding->extent = extent;
+    __threadfence_system();
+    finding->complaint = complaint;
+  }
 };
 
 }  // namespace weft::impl::device

@@ -1,35 +1,19 @@
 // See RunPositionsTask in kernels/common/index_tasks.hpp.
 #pragma once
 
-#include "kernels/cuda/device/range_report.cuh"
+#include "kernels/cuda/device/walk.cuh"
 #include "kernels/scalar/scan_steps.hpp"
 
 namespace weft::impl::device {
 
 template <class Config>
 struct RunPositions {
-  static constexpr int k_share = Config::k_share;  // of the counts or the positions, for a block
+  static constexpr int k_share = Config::k_share;  // of the positions, for a block
 
-  GlobalPtr<typename Config::Count> counts;
-  int64_t counts_stride;
   GlobalPtr<int64_t> ends;
   int64_t run_count;
   GlobalPtr<int64_t> positions;
   int64_t length;
-  RangeReport range_report;
-
-  WEFT_DEVICE_FUNCTION void check() const {
-    if constexpr (scalar::Signed<typename Config::Count>) {
-      const int64_t last = least(first() + k_share, run_count);
-      bool is_negative = false;
-      for (int64_t run = first() + threadIdx.x; run < last; run += k_block_size) {
-        is_negative |= counts[run * counts_stride] < 0;
-      }
-      if (__syncthreads_or(is_negative) != 0 && threadIdx.x == 0) {
-        range_report.raise();
-      }
-    }
-  }
 
   // The runs of a block's first and last positions bound the search for the others.
   WEFT_DEVICE_FUNCTION void fill() const {

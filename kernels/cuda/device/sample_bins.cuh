@@ -40,13 +40,14 @@ struct SampleBins {
     }
   }
 
-  // Calls work(read), and reports what was wrong. Every thread of the block must call it.
+  // Calls work(read), reports what was wrong, and ends in a barrier of the whole block.
   //
   // read(first, visit) takes k_unroll packets, k_threads apart, and calls visit(item, bin, amount)
   // for each element of those that exist. A bin may be scalar::k_no_bin.
   template <class Work>
   WEFT_DEVICE_FUNCTION void with_reader(const Work& work) const {
     bool is_bad = false;
+    Value stray = 0;
     const auto work_with = [&](const auto& find_bins) {
       work([&](Index first, const auto& visit) { read(first, find_bins, visit); });
     };
@@ -57,6 +58,7 @@ struct SampleBins {
           const bool is_inside = Config::k_all_have_bins != 0 ||
                                  static_cast<uint64_t>(samples[i]) < static_cast<uint64_t>(bins);
           is_bad |= !is_inside;
+          stray = is_inside ? stray : samples[i];
           found[i] = is_inside ? static_cast<Bin>(samples[i]) : scalar::k_no_bin;
         }
       });
@@ -86,7 +88,10 @@ struct SampleBins {
         }
       });
     }
-    report(is_bad);
+    if (is_bad) {
+      range_report.raise(static_cast<int64_t>(stray), bins);
+    }
+    __syncthreads();
   }
 
   // All blocks of a launch share the work.
@@ -97,7 +102,9 @@ struct SampleBins {
            i += int64_t{gridDim.x} * k_threads) {
         is_bad |= !(edges[i] <= edges[i + 1]);
       }
-      report(is_bad);
+      if (is_bad) {
+        range_report.raise();
+      }
     }
   }
 
@@ -115,12 +122,6 @@ struct SampleBins {
 
   WEFT_DEVICE_FUNCTION EdgeGuide<Value, Bin> edge_guide() const {
     return {edges.get(), static_cast<Bin>(bins), guide.get(), static_cast<int>(guide_cells)};
-  }
-
-  WEFT_DEVICE_FUNCTION void report(bool is_bad) const {
-    if (__syncthreads_or(is_bad) != 0 && threadIdx.x == 0) {
-      range_report.raise();
-    }
   }
 
   template <class FindBins, class Visit>

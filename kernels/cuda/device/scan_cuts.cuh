@@ -36,6 +36,8 @@ struct Cuts {
     return Config::k_is_mirrored != 0 ? length - offset : offset;
   }
 
+  WEFT_DEVICE_FUNCTION void raise_for(int64_t cut) const { report.raise(*address_of(cut), length); }
+
   // Where the segment that a cut ends starts.
   WEFT_DEVICE_FUNCTION int64_t before(int64_t cut) const {
     const int64_t start = cut > 0 ? (*this)[cut - 1] : 0;

@@ -54,7 +54,7 @@ struct ScanTiles {
     cuts.find_tile_starts(grid_thread(), grid_threads());
     const int64_t total = cuts.count * copies;
     const auto cut_of = [&](int64_t i) { return copies > 1 ? i / copies : i; };
-    bool is_bad = false;
+    int64_t bad_cut = -1;
 #pragma unroll 1
     for (int64_t first = grid_thread(); first < total; first += k_batch * grid_threads()) {
       uint32_t empty = 0;
@@ -63,7 +63,7 @@ struct ScanTiles {
         const int64_t cut = cut_of(least(first + (i * grid_threads()), total - 1));
         const int64_t start = cuts[cut > 0 ? cut - 1 : 0];
         const int64_t stop = cuts[cut];
-        is_bad |= (stop < 0) | (stop < start);
+        bad_cut = (stop < 0) | (stop < start) ? cut : bad_cut;
         empty |= static_cast<uint32_t>((cut > 0) & (stop <= start)) << i;
       }
 #pragma unroll 1
@@ -73,8 +73,8 @@ struct ScanTiles {
         }
       }
     }
-    if (__syncthreads_or(is_bad) != 0 && threadIdx.x == 0) {
-      cuts.report.raise();
+    if (bad_cut >= 0) {
+      cuts.raise_for(bad_cut);
     }
   }
 

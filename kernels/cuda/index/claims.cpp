@@ -102,8 +102,8 @@ int64_t Claims::nbytes() const {
   return entry_count() * item_size(number_dtype()) * (are_hashed_ ? 2 : 1);
 }
 
-KernelPlan Claims::plan_hashing(const void* entries, const AddReport& add_report) const {
-  KernelPlan plan = plan_locator(k_hashed_claims, claiming_, add_report, k_locator_unroll);
+KernelPlan Claims::plan_hashing(const void* entries) const {
+  KernelPlan plan = plan_locator(k_hashed_claims, claiming_, k_locator_unroll);
   plan.spec.types = {{"Number", number_dtype()}};
   plan.parameters.add_divisor(entry_count());
   plan.parameters.add_address(entries);

@@ -20,7 +20,7 @@ class Claims {
   // With few claimants for the keys, entries are found by hashing. Otherwise each key has its own,
   // and claiming is a scatter of the claimants' numbers that keeps the greatest.
   [[nodiscard]] bool are_hashed() const { return are_hashed_; }
-  [[nodiscard]] KernelPlan plan_hashing(const void* entries, const AddReport& add_report) const;
+  [[nodiscard]] KernelPlan plan_hashing(const void* entries) const;
   [[nodiscard]] ScatterTask as_scatter(std::byte* entries) const;
 
   [[nodiscard]] KernelPlan plan_winners(const void* entries) const;

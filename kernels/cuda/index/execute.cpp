@@ -11,14 +11,14 @@ namespace {
 template <class Task>
 bool launch_grouped(const Launcher& launcher, const Task& task) {
   return launch_if_memory_allows(launcher, [&](ScratchLayout& scratch) {
-    return plan_grouped(task, launcher.properties(), reporting_to(launcher), scratch);
+    return plan_grouped(task, launcher.properties(), scratch);
   });
 }
 
 // Sorting would add in another order, so it must not stand in when memory is short.
 bool launch_repeatable_sums(const Launcher& launcher, const ScatterTask& task) {
   const auto plan = [&](ScratchLayout& scratch) {
-    return plan_repeatable_sums(task, launcher.properties(), reporting_to(launcher), scratch);
+    return plan_repeatable_sums(task, launcher.properties(), scratch);
   };
   ScratchLayout needs;
   if (plan(needs).empty()) {
@@ -30,7 +30,7 @@ bool launch_repeatable_sums(const Launcher& launcher, const ScatterTask& task) {
 
 void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
   const auto run = [&](SortedPass pass, SortedLists lists, int64_t spacing = 0) {
-    launcher.launch(plan_sorted_scatter(task, pass, lists, spacing, reporting_to(launcher)));
+    launcher.launch(plan_sorted_scatter(task, pass, lists, spacing));
   };
   const int64_t count = task.space.size();
   const DType key_dtype = SortedLists::key_dtype(task);
@@ -61,7 +61,7 @@ void scatter_by_claims(const Launcher& launcher, const ScatterTask& task) {
   const Launcher::Scratch entries(launcher, claims.nbytes());
   launcher.fill_bytes(entries.data(), 0, claims.nbytes());
   if (claims.are_hashed()) {
-    launcher.launch(claims.plan_hashing(entries.data(), reporting_to(launcher)));
+    launcher.launch(claims.plan_hashing(entries.data()));
   } else {
     execute(launcher, claims.as_scatter(entries.data()));
   }
@@ -70,9 +70,13 @@ void scatter_by_claims(const Launcher& launcher, const ScatterTask& task) {
 
 }  // namespace
 
+void execute(const Launcher& launcher, const CheckTask& task) {
+  launcher.launch(plan_check(task));
+}
+
 void execute(const Launcher& launcher, const GatherTask& task) {
   if (!launch_grouped(launcher, task)) {
-    launcher.launch(plan_gather(task, reporting_to(launcher)));
+    launcher.launch(plan_gather(task));
   }
 }
 
@@ -84,7 +88,7 @@ void execute(const Launcher& launcher, const ScatterTask& task) {
       scatter_sorted(launcher, task);
     }
   } else if (!launch_grouped(launcher, task)) {
-    launcher.launch(plan_scatter(task, launcher.properties(), reporting_to(launcher)));
+    launcher.launch(plan_scatter(task, launcher.properties()));
   }
 }
 
@@ -97,7 +101,7 @@ void execute(const Launcher& launcher, const CompactTask& task) {
 }
 
 void execute(const Launcher& launcher, const RunPositionsTask& task) {
-  launcher.launch(plan_run_positions(task, reporting_to(launcher)));
+  launcher.launch(plan_run_positions(task));
 }
 
 }  // namespace weft::impl::cuda

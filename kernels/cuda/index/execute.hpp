@@ -4,6 +4,7 @@
 
 namespace weft::impl::cuda {
 
+void execute(const Launcher& launcher, const CheckTask& task);
 void execute(const Launcher& launcher, const GatherTask& task);
 void execute(const Launcher& launcher, const ScatterTask& task);
 void execute(const Launcher& launcher, const CountTask& task);

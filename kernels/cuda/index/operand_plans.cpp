@@ -9,8 +9,7 @@ int signed_size(DType dtype) {
 
 }  // namespace
 
-KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing,
-                        const AddReport& add_report, int unroll) {
+KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing, int unroll) {
   const bool wide_index = needs_wide_index(indexing);
   KernelPlan plan{{&kernel, wide_index}, Parameters(wide_index)};
   plan.parameters.add_walk(indexing.space);
@@ -23,7 +22,7 @@ KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing,
     plan.parameters.add(axis.stride);
     common_size = common_size == signed_size(axis.indices.dtype) ? common_size : 0;
   }
-  add_report(plan.parameters, indexing.complaint);
+  plan.parameters.add_report(indexing.report);
   plan.spec.settings = {{"unroll", unroll},
                         {"rank", indexing.space.rank()},
                         {"axes", indexing.axes.size()},
@@ -33,8 +32,8 @@ KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing,
 }
 
 KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask& task,
-                                 const AddReport& add_report, int unroll) {
-  KernelPlan plan = plan_locator(kernel, task, add_report, unroll);
+                                 int unroll) {
+  KernelPlan plan = plan_locator(kernel, task, unroll);
   plan.spec.settings.push_back({"how", static_cast<int>(task.how)});
   plan.spec.settings.push_back({"is_boolean", task.list.dtype == DType::boolean ? 1 : 0});
   plan.spec.settings.push_back({"sends_numbers", task.list.data == nullptr ? 1 : 0});

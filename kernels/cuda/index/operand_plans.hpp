@@ -19,13 +19,12 @@ inline int64_t batch_count(const Indexing& indexing, int block_size) {
 }
 
 // A plan whose parameters so far are a Locator.
-KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing,
-                        const AddReport& add_report, int unroll);
+KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing, int unroll);
 
 // A plan whose parameters so far are ScatterOperands. If the list has no data, each value is its
 // own offset plus 1.
 KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask& task,
-                                 const AddReport& add_report, int unroll = k_locator_unroll);
+                                 int unroll = k_locator_unroll);
 
 // Whether a set can move words, whatever they mean.
 inline bool only_copies(const ScatterTask& task) {
@@ -38,6 +37,6 @@ inline bool only_copies(const ScatterTask& task) {
 int join_into_words(Indexing& indexing);
 
 // A gather, or a scatter that only stores.
-KernelPlan plan_copy(Indexing indexing, bool gathers, const AddReport& add_report);
+KernelPlan plan_copy(Indexing indexing, bool gathers);
 
 }  // namespace weft::impl::cuda

@@ -15,9 +15,8 @@ constexpr int64_t k_restoring_blocks = 12;  // for each multiprocessor
 
 // A plan whose parameters so far are an IndexedCopy.
 KernelPlan plan_copy_operands(const KernelTemplate& kernel, const Indexing& words, int word_size,
-                              bool gathers, const AddReport& add_report,
-                              int unroll = k_locator_unroll) {
-  KernelPlan plan = plan_locator(kernel, words, add_report, unroll);
+                              bool gathers, int unroll = k_locator_unroll) {
+  KernelPlan plan = plan_locator(kernel, words, unroll);
   plan.spec.settings.push_back({"word_size", word_size});
   plan.spec.settings.push_back({"gathers", gathers ? 1 : 0});
   plan.parameters.add_address(words.table.data);
@@ -55,27 +54,27 @@ int join_into_words(Indexing& indexing) {
   return word_size;
 }
 
-KernelPlan plan_copy(Indexing indexing, bool gathers, const AddReport& add_report) {
+KernelPlan plan_copy(Indexing indexing, bool gathers) {
   const int word_size = join_into_words(indexing);
-  KernelPlan plan = plan_copy_operands(k_indexed_copy, indexing, word_size, gathers, add_report);
+  KernelPlan plan = plan_copy_operands(k_indexed_copy, indexing, word_size, gathers);
   plan.blocks = {batch_count(indexing, k_block_size)};
   return plan;
 }
 
-KernelPlan plan_gather(const GatherTask& task, const AddReport& add_report) {
-  return plan_copy(task, true, add_report);
+KernelPlan plan_gather(const GatherTask& task) {
+  return plan_copy(task, true);
 }
 
 KernelPlans plan_grouped(const GatherTask& task, const DeviceProperties& gpu,
-                         const AddReport& add_report, ScratchLayout& scratch) {
+                         ScratchLayout& scratch) {
   Indexing words = task;
   const int word_size = join_into_words(words);
   const IndexGroups groups(words, word_size, IndexGroups::Use::gather, gpu);
   if (!groups.may_pay()) {
     return {};
   }
-  KernelPlan plan = plan_copy_operands(k_grouped_gather, words, word_size, true, add_report,
-                                       IndexGroups::k_unroll);
+  KernelPlan plan =
+      plan_copy_operands(k_grouped_gather, words, word_size, true, IndexGroups::k_unroll);
   groups.add_to(plan, scratch);
   plan.parameters.add(scratch.take(groups.cell_count() * groups.cell_size()));
   plan.parameters.add(scratch.take(groups.cell_count() * 2));

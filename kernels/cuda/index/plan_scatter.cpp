@@ -72,9 +72,8 @@ unsigned add_scatter(KernelPlan& plan, const ScatterTask& task, int copies, int6
 }
 
 // It does nothing if the poll at `votes`, which may be 0, finds the indices scattered.
-KernelPlan plan_direct(const ScatterTask& task, const DeviceProperties& gpu,
-                       const AddReport& add_report, int64_t votes) {
-  KernelPlan plan = plan_scatter_operands(k_scatter, task, add_report);
+KernelPlan plan_direct(const ScatterTask& task, const DeviceProperties& gpu, int64_t votes) {
+  KernelPlan plan = plan_scatter_operands(k_scatter, task);
   const int copies = shared_copies(task, gpu);
   plan.shared_bytes[1] = add_scatter(plan, task, copies, votes);
   const bool shares = plan.shared_bytes[1] > 0;
@@ -106,37 +105,36 @@ bool suits_ranges(const ScatterTask& task, const DeviceProperties& gpu) {
 }
 
 KernelPlans plan_ranged(const ScatterTask& task, const DeviceProperties& gpu,
-                        const AddReport& add_report, ScratchLayout& scratch) {
+                        ScratchLayout& scratch) {
   const RangeRounds rounds(task.space.size(), task.span, gpu.compute_units, scratch);
   const int64_t votes = scratch.take(k_poll_blocks);
   const int64_t offsets = scratch.take(rounds.items_in_round() * RangeRounds::k_offset_size);
   const int64_t values = scratch.take(rounds.items_in_round() * k_ranged_element_size);
   KernelPlans plans;
   for (int64_t round = 0; round < rounds.count(); ++round) {
-    KernelPlan plan = plan_scatter_operands(k_ranged_scatter, task, add_report);
+    KernelPlan plan = plan_scatter_operands(k_ranged_scatter, task);
     add_repeat_poll(plan.parameters, votes, RangeRounds::k_tile * 3 / 4);
     rounds.add_to(plan, round, k_ranged_element_size);
     plan.parameters.add(offsets);
     plan.parameters.add(values);
     plans.push_back(std::move(plan));
   }
-  plans.push_back(plan_direct(task, gpu, add_report, votes));
+  plans.push_back(plan_direct(task, gpu, votes));
   return plans;
 }
 
 }  // namespace
 
 KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
-                         const AddReport& add_report, ScratchLayout& scratch) {
+                         ScratchLayout& scratch) {
   if (suits_ranges(task, gpu)) {
-    return plan_ranged(task, gpu, add_report, scratch);
+    return plan_ranged(task, gpu, scratch);
   }
   const IndexGroups groups(task, item_size(task.table.dtype), IndexGroups::Use::scatter, gpu);
   if (collects(task) || !groups.may_pay()) {
     return {};
   }
-  KernelPlan plan =
-      plan_scatter_operands(k_grouped_scatter, task, add_report, IndexGroups::k_unroll);
+  KernelPlan plan = plan_scatter_operands(k_grouped_scatter, task, IndexGroups::k_unroll);
   const unsigned shared_bytes = add_scatter(plan, task, 0, 0);
   groups.add_to(plan, scratch);
   plan.blocks[3] = plan.blocks[2];
@@ -152,16 +150,15 @@ bool needs_sorting(const ScatterTask& task) {
          ((task.repeatable && order_shows) || (collects(task) && !task.is_dense()));
 }
 
-KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
-                        const AddReport& add_report) {
+KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu) {
   if (only_copies(task)) {
-    return plan_copy(task, false, add_report);
+    return plan_copy(task, false);
   }
-  return plan_direct(task, gpu, add_report, 0);
+  return plan_direct(task, gpu, 0);
 }
 
 KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties& gpu,
-                                 const AddReport& add_report, ScratchLayout& scratch) {
+                                 ScratchLayout& scratch) {
   const uint64_t copy_bytes = task.span * partial_size(task);
   const uint64_t warps =
       std::bit_floor(std::min(gpu.local_mem_size / copy_bytes, k_most_summing_warps));
@@ -170,7 +167,7 @@ KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties
   }
   // Few warps must each have more loads in flight.
   const int unroll = warps == k_most_summing_warps ? 8 : 16;
-  KernelPlan plan = plan_scatter_operands(k_repeatable_sums, task, add_report, unroll);
+  KernelPlan plan = plan_scatter_operands(k_repeatable_sums, task, unroll);
   plan.spec.block_size = static_cast<int>(32 * warps);
   plan.spec.least_blocks = 1;
   plan.spec.settings.push_back(
@@ -185,8 +182,8 @@ KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties
 }
 
 KernelPlan plan_sorted_scatter(const ScatterTask& task, SortedPass pass, SortedLists lists,
-                               int64_t spacing, const AddReport& add_report) {
-  KernelPlan plan = plan_scatter_operands(k_sorted_scatter, task, add_report);
+                               int64_t spacing) {
+  KernelPlan plan = plan_scatter_operands(k_sorted_scatter, task);
   plan.spec.settings.push_back({"fan_in", SortedLists::k_fan_in});
   plan.spec.types.push_back({"Key", SortedLists::key_dtype(task)});
   plan.parameters.add_address(lists.keys);

@@ -5,7 +5,7 @@ namespace {
 
 constexpr KernelTemplate k_count{"select", "CountChosen", {"count", "sum_groups", "accumulate"}};
 constexpr KernelTemplate k_compact{"select", "Compact", {"write", "pad"}};
-constexpr KernelTemplate k_run_positions{"run_positions", "RunPositions", {"check", "fill"}};
+constexpr KernelTemplate k_run_positions{"run_positions", "RunPositions", {"fill"}};
 
 constexpr int k_unroll = 8;
 constexpr int k_group_tiles = 4096;
@@ -78,20 +78,14 @@ KernelPlan plan_compact(const CompactTask& task) {
   return plan;
 }
 
-KernelPlan plan_run_positions(const RunPositionsTask& task, const AddReport& add_report) {
+KernelPlan plan_run_positions(const RunPositionsTask& task) {
   KernelPlan plan{{&k_run_positions, true}, Parameters(true)};
   plan.spec.settings = {{"share", k_run_share}};
-  plan.spec.types = {{"Count", task.counts.dtype}};
-  plan.parameters.add_address(task.counts.data);
-  plan.parameters.add(task.counts_stride);
   plan.parameters.add_address(task.ends);
   plan.parameters.add(task.run_count);
   plan.parameters.add_address(task.positions);
   plan.parameters.add(task.length);
-  add_report(plan.parameters, task.complaint);
-  const bool may_be_negative = kind_of(task.counts.dtype) == Kind::signed_integer;
-  plan.blocks = {may_be_negative ? ceil_divide(task.run_count, k_run_share) : 0,
-                 ceil_divide(task.length, k_run_share)};
+  plan.blocks = {ceil_divide(task.length, k_run_share)};
   return plan;
 }
 

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "kernels/common/backend.hpp"
+#include "kernels/common/check_task.hpp"
 #include "kernels/common/index_tasks.hpp"
 #include "kernels/cuda/scratch_layout.hpp"
 
 namespace weft::impl::cuda {
 
-KernelPlan plan_gather(const GatherTask& task, const AddReport& add_report);
+KernelPlan plan_check(const CheckTask& task);
+
+KernelPlan plan_gather(const GatherTask& task);
 
 // The size of scalar::Combined for the task's values.
 inline int partial_size(const ScatterTask& task) {
@@ -16,19 +19,18 @@ inline int partial_size(const ScatterTask& task) {
 
 // Whether the task needs plan_sorted_scatter() in the place of plan_scatter().
 bool needs_sorting(const ScatterTask& task);
-KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
-                        const AddReport& add_report);
+KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu);
 
 // To try before sorting. There are none but for sums into slots that shared memory holds.
 KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties& gpu,
-                                 const AddReport& add_report, ScratchLayout& scratch);
+                                 ScratchLayout& scratch);
 
 // Plans to try first. There are none unless the table is much larger than the cache, or for a
 // scatter than shared memory, and the list long enough to come back to its parts.
 KernelPlans plan_grouped(const GatherTask& task, const DeviceProperties& gpu,
-                         const AddReport& add_report, ScratchLayout& scratch);
+                         ScratchLayout& scratch);
 KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
-                         const AddReport& add_report, ScratchLayout& scratch);
+                         ScratchLayout& scratch);
 
 // The passes of kernels/cuda/device/sorted_scatter.cuh.
 enum class SortedPass : uint8_t { list, fetch, fold, finish };
@@ -46,10 +48,10 @@ struct SortedLists {
 };
 
 KernelPlan plan_sorted_scatter(const ScatterTask& task, SortedPass pass, SortedLists lists,
-                               int64_t spacing, const AddReport& add_report);
+                               int64_t spacing);
 
 KernelPlan plan_count(const CountTask& task);
 KernelPlan plan_compact(const CompactTask& task);
-KernelPlan plan_run_positions(const RunPositionsTask& task, const AddReport& add_report);
+KernelPlan plan_run_positions(const RunPositionsTask& task);
 
 }  // namespace weft::impl::cuda

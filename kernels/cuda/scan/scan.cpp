@@ -10,12 +10,7 @@ void execute(const Launcher& launcher, const ScanTask& task) {
   const Launcher::Scratch scratch(launcher, plan.scratch_bytes());
   for (int64_t batch = 0; batch < plan.batch_count(); ++batch) {
     KernelPlan launch = plan.plan_batch(batch, scratch.data());
-    if (task.offsets) {
-      launcher.add_range_report(launch.parameters, task.offsets->complaint);
-    } else {
-      launch.parameters.add_address(nullptr);
-      launch.parameters.add_address(nullptr);
-    }
+    launch.parameters.add_report(task.offsets ? task.offsets->report : RangeReport());
     launcher.launch(std::move(launch));
   }
 }

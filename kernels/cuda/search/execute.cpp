@@ -11,7 +11,7 @@ void execute(const Launcher& launcher, const HistogramTask& task) {
     launcher.fill_bytes(task.totals, 0, task.bins * item_size(total_dtype(task.tally)));
   }
   const auto plan = [&](ScratchLayout* scratch) {
-    return plan_histogram(task, launcher.properties(), reporting_to(launcher), scratch);
+    return plan_histogram(task, launcher.properties(), scratch);
   };
   if (!launch_if_memory_allows(launcher, [&](ScratchLayout& scratch) { return plan(&scratch); })) {
     launcher.launch(plan(nullptr).front());

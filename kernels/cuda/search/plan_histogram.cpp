@@ -74,11 +74,9 @@ SharedUse choose_shared_use(const HistogramTask& task, int64_t available) {
 
 class HistogramPlanner {
  public:
-  HistogramPlanner(const HistogramTask& task, const DeviceProperties& device,
-                   const AddReport& add_report)
+  HistogramPlanner(const HistogramTask& task, const DeviceProperties& device)
       : task_(task),
         device_(device),
-        add_report_(add_report),
         layout_({task.samples.operands, task.samples.space, nullptr, 0, true,
                  task.is_weighted() ? 4 : 16}),
         shared_(choose_shared_use(task, static_cast<int64_t>(device.local_mem_size))) {}
@@ -156,7 +154,7 @@ class HistogramPlanner {
     }
     parameters.add(guide_);
     parameters.add(guide_cells_);
-    add_report_(parameters, task_.complaint());
+    parameters.add_report(task_.report);
     return plan;
   }
 
@@ -199,7 +197,6 @@ class HistogramPlanner {
 
   const HistogramTask& task_;
   const DeviceProperties& device_;
-  const AddReport& add_report_;
   RowLayout layout_;
   SharedUse shared_;
   int64_t bits_ = 0;
@@ -211,8 +208,8 @@ class HistogramPlanner {
 }  // namespace
 
 KernelPlans plan_histogram(const HistogramTask& task, const DeviceProperties& device,
-                           const AddReport& add_report, ScratchLayout* scratch) {
-  return HistogramPlanner(task, device, add_report).plan(scratch);
+                           ScratchLayout* scratch) {
+  return HistogramPlanner(task, device).plan(scratch);
 }
 
 }  // namespace weft::impl::cuda

@@ -8,7 +8,7 @@ namespace weft::impl::cuda {
 
 // Without `scratch` the plans are those that need none. A histogram's totals must be cleared first.
 KernelPlans plan_histogram(const HistogramTask& task, const DeviceProperties& device,
-                           const AddReport& add_report, ScratchLayout* scratch);
+                           ScratchLayout* scratch);
 KernelPlan plan_search(const SearchTask& task, const DeviceProperties& device,
                        ScratchLayout* scratch);
 KernelPlan plan_hashing(const HashTask& task, const DeviceProperties& device,

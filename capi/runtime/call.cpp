@@ -1,0 +1,80 @@
+#include "capi/runtime/call.hpp"
+
+#include "capi/runtime/graph.hpp"
+
+namespace weft::impl {
+
+void Call::enter(Stream& stream) {
+  if (stream_ == &stream) {
+    return;
+  }
+  if (batch_) {
+    release_batch();
+  }
+  stream_ = &stream;
+  capture_lock_ = {};
+  capture_ = nullptr;
+  if (stream.is_capturing()) {
+    capture_lock_ = std::unique_lock(stream.capture_mutex_);
+    capture_ = stream.capture_.get();
+  }
+  capture_elsewhere_ = capture_ == nullptr ? Capture::begun_by_this_thread() : 0;
+  if (capture_ != nullptr || (capture_elsewhere_ != 0 && !is_allowed_beside_capture_)) {
+    refuse_to_escape_capture();
+  }
+}
+
+// Beside its capture, a thread may only make arrays that the graph takes as constants.
+void Call::refuse_to_escape_capture() const {
+  for (const Claim& claim : claims_) {
+    if (capture_ == nullptr && !claim.storage->was_made_beside(capture_elsewhere_)) {
+      refuse("this thread is capturing another stream, so this call would run once and never be ",
+             "replayed; bring its arrays to the capturing stream with WeftArray_OnStream, or make ",
+             "the call outside the capture");
+    }
+    if (capture_ != nullptr && claim.access == Access::write &&
+        claim.storage->was_filled_beside(capture_->number())) {
+      refuse("a destination was filled on another stream during this capture, so no replay would ",
+             "fill it again; make it on the capturing stream, or before the capture");
+    }
+  }
+}
+
+RangeReport Call::check_on(Stream& stream, const char* complaint) {
+  take_turn();
+  enter(stream);
+  if (!check_ && capture_ != nullptr) {
+    check_ = capture_->open_check();
+  } else if (!check_ && !stream.device().is_host()) {
+    check_ = Checks::open(stream.timeline());
+    open_check_ = check_->ticket;
+    add_all({open_check_}, doubts_);
+  }
+  RangeReport report = check_.value_or(RangeReport());
+  report.complaint = complaint;
+  return report;
+}
+
+void Call::release_batch() {
+  batch_->commit();
+  batch_.reset();
+  end_accesses();
+  kept_for_batch_.truncate(0);
+}
+
+void Call::end_accesses() noexcept {
+  for (const OpenAccess& open : accesses_) {
+    open.storage->end_access(*stream_, open.access);
+  }
+  accesses_.truncate(0);
+}
+
+void Call::finish() noexcept {
+  batch_.reset();
+  end_accesses();
+  if (open_check_ != 0) {
+    Checks::mark_queued(open_check_, !is_committed_);
+  }
+}
+
+}  // namespace weft::impl

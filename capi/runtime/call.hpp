@@ -1,0 +1,96 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "capi/runtime/turn.hpp"
+
+namespace weft::impl {
+
+// One public call, on the stack of its thread. It makes the call's tasks act as one:
+//
+// - They take a turn at the operands' memory, so calls from several threads do not interleave.
+// - From the first that writes a destination they are held back until commit(), where the device
+//   can do that. So a call that fails at a later step has changed nothing.
+// - If one checks indices, those that are held after it do nothing when the check fails.
+class Call {
+ public:
+  Call() noexcept : outer_(std::exchange(current_, this)) {}
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call() {
+    current_ = outer_;
+    if (stream_ != nullptr) {
+      finish();
+    }
+  }
+
+  static Call& current() { return *current_; }
+
+  // Names an operand, before the first task.
+  void claim(Storage& storage, Block bytes, Access access) {
+    claims_.push_back({&storage, bytes, access});
+    if (access == Access::write) {
+      destinations_.push_back(&storage);
+    }
+  }
+  // Waits for other threads' calls on the operands. The first task does so by itself.
+  void take_turn() {
+    if (!turn_) {
+      turn_.emplace(claims_);
+    }
+  }
+  // For a call that only shows an array to the caller, and so leaves no work out of a capture.
+  void allow_beside_capture() { is_allowed_beside_capture_ = true; }
+
+  // Where the next task is to report what `complaint` describes.
+  RangeReport check_on(Stream& stream, const char* complaint);
+
+  void commit() {
+    if (batch_) {
+      release_batch();
+    }
+    is_committed_ = true;
+  }
+
+ private:
+  friend class Submission;
+
+  struct OpenAccess {
+    Storage* storage;
+    Access access;
+  };
+
+  void enter(Stream& stream);
+  void refuse_to_escape_capture() const;
+  void release_batch();
+  void end_accesses() noexcept;
+  void finish() noexcept;
+
+  static inline constinit thread_local Call* current_ = nullptr;
+
+  Call* outer_;
+  bool is_allowed_beside_capture_ = false;
+  bool is_committed_ = false;
+  // A kernel's launch, of up to 64 arguments, stays off the heap.
+  SmallVector<Claim, 64> claims_;
+  SmallVector<const Storage*, 64> destinations_;
+  std::optional<Turn> turn_;
+
+  Stream* stream_ = nullptr;  // of the latest task
+  std::unique_lock<std::mutex> capture_lock_;
+  Capture* capture_ = nullptr;
+  uint64_t capture_elsewhere_ = 0;  // the number of this thread's capture, if it is not `capture_`
+
+  SmallVector<OpenAccess, 64> accesses_;  // begun, and to be ended once their tasks are queued
+  std::unique_ptr<Batch> batch_;
+  SmallVector<RefPtr<Storage>, 8> kept_for_batch_;
+
+  std::optional<RangeReport> check_;
+  bool is_checked_ = false;  // whether a task before the next has had `check_`
+  uint64_t open_check_ = 0;  // its number in Checks, if it is there
+  CheckNumbers doubts_;      // of all that the tasks have read
+};
+
+}  // namespace weft::impl

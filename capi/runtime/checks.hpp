@@ -1,0 +1,57 @@
+// A GPU checks indices after the call that gave them has returned. This is the record of those
+// checks, from their launch until they pass or their failure is reported.
+//
+// Memory that a checked call writes is in doubt, and so is all that is computed from it. Reading it
+// reports the failure, whichever stream or thread reads; so does a wait for the call's stream.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "capi/runtime/timeline.hpp"
+#include "kernels/common/range_report.hpp"
+
+namespace weft::impl {
+
+using CheckNumbers = SmallVector<uint64_t, 2>;  // ascending
+
+void add_all(const CheckNumbers& more, CheckNumbers& numbers);
+
+// The checks that the contents of one piece of memory depend on.
+class Doubts {
+ public:
+  // Cheap, and may be true for checks that have passed since.
+  [[nodiscard]] bool may_be_open() const { return has_numbers_.load(std::memory_order_acquire); }
+
+ private:
+  friend class Checks;
+  std::atomic<bool> has_numbers_{false};
+  CheckNumbers numbers_;  // guarded by the lock of Checks
+};
+
+class Checks {
+ public:
+  // A time by which to tell the checks that a wait covers: those queued before it began.
+  using Moment = uint64_t;
+  static Moment now();
+
+  // Begins a check, whose number is the report's ticket.
+  static RangeReport open(Timeline& timeline);
+  // Once all its kernels are queued. That of a call that failed is never reported.
+  static void mark_queued(uint64_t number, bool call_failed) noexcept;
+
+  // Adds those of `doubts` that are still open, or failed and not reported.
+  static void collect(Doubts& doubts, CheckNumbers& numbers);
+  static void spread(const CheckNumbers& numbers, Doubts& doubts);
+  static bool are_resolved(Doubts& doubts);
+
+  // After a wait for the work that was queued until `moment` on `timeline` or, if that is null,
+  // anywhere on the device.
+  static void close(const Device& device, const Timeline* timeline, Moment moment);
+  // As close(), and throws OUT_OF_RANGE if any of those checks failed.
+  static void close_and_report(const Device& device, const Timeline* timeline, Moment moment);
+  // After a wait for the writes to the memory: throws OUT_OF_RANGE if one of its checks failed.
+  static void report(Doubts& doubts);
+};
+
+}  // namespace weft::impl
