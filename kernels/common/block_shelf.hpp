@@ -11,6 +11,8 @@ class BlockShelf {
  public:
   explicit BlockShelf(uint64_t most_bytes) : most_bytes_(most_bytes) {}
 
+  [[nodiscard]] uint64_t nbytes() const { return nbytes_; }
+
   // Null if no block has that size.
   std::byte* take(uint64_t nbytes) {
     for (int i = blocks_.size() - 1; i >= 0; --i) {
@@ -35,10 +37,11 @@ class BlockShelf {
     nbytes_ += block.nbytes;
   }
 
+  // Discards the oldest blocks until at most `kept` bytes are left.
   template <class Discard>
-  void clear(const Discard& discard) {
-    while (!blocks_.empty()) {
-      discard(remove(blocks_.size() - 1));
+  void shrink_to(uint64_t kept, const Discard& discard) {
+    while (nbytes_ > kept) {
+      discard(remove(0));
     }
   }
 

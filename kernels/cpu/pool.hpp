@@ -4,10 +4,12 @@
 
 #include "kernels/common/block_shelf.hpp"
 #include "kernels/common/process.hpp"
+#include "kernels/cpu/page_shelf.hpp"
 
 namespace weft::impl::cpu {
 
-// Host memory for arrays. Reusing blocks saves the page faults that fresh ones cost.
+// Host memory for arrays. Reusing blocks saves the page faults that fresh ones cost. It holds at
+// most twice what has been in use at once since the last trim.
 class Pool {
  public:
   static Pool& instance();
@@ -20,14 +22,24 @@ class Pool {
 
  private:
   explicit Pool(uint64_t memory_size);
+
+  // These need the lock.
   std::byte* take_from_system(uint64_t nbytes);
-  void return_to_system(Block block);
+  void shrink_idle_to(uint64_t nbytes);
+  void free_block(Block block);
+  void unmap(Block range);
+  [[nodiscard]] uint64_t handed_out() const;
 
   PoolAccount account_;
   uint64_t memory_size_;
+  uint64_t most_idle_;
   std::atomic<uint64_t> held_{0};
   ForkSafeMutex mutex_;
-  BlockShelf shelf_;
+  // Not the account's, whose peak a program may reset in each turn of a loop.
+  uint64_t in_use_ = 0;
+  uint64_t peak_ = 0;
+  BlockShelf small_blocks_;
+  PageShelf pages_;
 };
 
 // An algorithm's working memory, from the pool. It is not initialised.

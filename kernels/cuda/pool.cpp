@@ -165,7 +165,7 @@ void Pool::Outlet::give_back(Block block) const noexcept {
 
 void Pool::Outlet::clear_shelf() noexcept {
   const std::scoped_lock lock(mutex_);
-  shelf_.clear([&](Block block) { give_back(block); });
+  shelf_.shrink_to(0, [&](Block block) { give_back(block); });
 }
 
 }  // namespace weft::impl::cuda

@@ -1,5 +1,8 @@
 // Memory pools: statistics, the limit, trimming, and running out.
 
+#include <sys/resource.h>
+
+#include <random>
 #include <vector>
 
 #include "tests/support/pool.hpp"
@@ -22,6 +25,12 @@ Array one_block_after_many(std::int64_t nbytes, std::int64_t count) {
   }
   blocks.clear();
   return block_of(nbytes);
+}
+
+std::int64_t page_faults() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_minflt;
 }
 
 }  // namespace
@@ -64,6 +73,47 @@ TEST_CASE("released memory is reused and trimming gives it back", "[heap]") {
   device().trim_pool();
   CHECK(device().pool_stats().held < warm);
   CHECK(holds<int>(kept, {1, 2, 3}));
+}
+
+TEST_CASE("the CPU holds at most twice its peak, whatever the sizes", "[cpu]") {
+  const std::int64_t largest = GENERATE(100'000, 22 * k_mebibyte);
+  device().trim_pool();
+  device().reset_pool_peak();
+  std::minstd_rand choose;
+  std::vector<Array> blocks(4);
+  for (int round = 0; round < 500; ++round) {
+    const std::int64_t nbytes = 1000 + ((choose() % largest) >> (choose() % 4));
+    Array& block = blocks[choose() % blocks.size()];
+    if (block.get() != nullptr) {
+      REQUIRE(holds<std::uint8_t>(block[Slice::from(-1)], {7}));
+    }
+    block = block_of(nbytes);
+    block[0].assign(9);
+    block[-1].assign(7);
+    REQUIRE(device().pool_stats().held <= 2 * device().pool_stats().peak);
+  }
+}
+
+TEST_CASE("a steady loop on the CPU takes no new pages, though its sizes sum to many peaks",
+          "[cpu][heap]") {
+  device().trim_pool();
+  const auto turn = [] {
+    for (const std::int64_t count : {1, 16, 3, 7, 2, 5}) {
+      std::vector<Array> blocks(count);
+      for (Array& block : blocks) {
+        block = zeros<std::uint8_t>(device(), 16 * k_mebibyte / count);
+      }
+    }
+  };
+  for (int round = 0; round < 5; ++round) {
+    turn();
+  }
+  const std::int64_t before = page_faults();
+  for (int round = 0; round < 20; ++round) {
+    turn();
+  }
+  CHECK(page_faults() - before < 100);
+  CHECK(device().pool_stats().held <= 33 * k_mebibyte);
 }
 
 TEST_CASE("the limit stops new arrays and spares old ones") {
