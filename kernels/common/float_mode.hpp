@@ -20,16 +20,24 @@ class FloatState {
 
   [[nodiscard]] bool has_standard_mode() const;
 
-  // Makes it this thread's. Only what differs is written, since writing is slow.
+  // Makes it this thread's.
   void install() const;
 
  private:
 #ifdef __x86_64__
   static constexpr uint32_t k_flags = 0x3f;
 
+  void read_x87() {
+    uint16_t control = 0;
+    uint16_t status = 0;
+    asm volatile("fnstcw %0; fnstsw %1" : "=m"(control), "=m"(status));
+    x87_mode_ = control;
+    x87_flags_ = status & k_flags;
+  }
+
   uint32_t sse_ = 0x1f80;
-  uint16_t x87_mode_ = 0x37f;  // the C library rounds by this one when it prints and parses
-  uint16_t x87_flags_ = 0;
+  uint32_t x87_mode_ = 0x37f;  // the C library rounds by this one when it prints and parses
+  uint32_t x87_flags_ = 0;
 #elif defined(__aarch64__)
   uint64_t mode_ = 0;
   uint64_t flags_ = 0;
@@ -41,8 +49,7 @@ class FloatState {
 inline FloatState FloatState::current() {
   FloatState state;
   state.sse_ = _mm_getcsr();
-  asm volatile("fnstcw %0; fnstsw %1" : "=m"(state.x87_mode_), "=a"(state.x87_flags_));
-  state.x87_flags_ &= k_flags;
+  state.read_x87();
   return state;
 }
 
@@ -51,7 +58,8 @@ inline bool FloatState::has_standard_mode() const {
 }
 
 inline void FloatState::install() const {
-  const FloatState now = current();
+  FloatState now;
+  now.read_x87();
   if (now.x87_mode_ != x87_mode_ || now.x87_flags_ != x87_flags_) [[unlikely]] {
     std::fenv_t environment;
     std::fegetenv(&environment);
@@ -59,9 +67,7 @@ inline void FloatState::install() const {
     environment.__status_word = x87_flags_;
     std::fesetenv(&environment);
   }
-  if (now.sse_ != sse_) {
-    _mm_setcsr(sse_);
-  }
+  _mm_setcsr(sse_);  // quicker than asking whether it differs
 }
 
 #elif defined(__aarch64__)

@@ -11,7 +11,8 @@
 namespace weft::impl {
 namespace {
 
-// Several times what any call was seen to take, and yet less than a Java thread has.
+// Several times the largest frame that the build allows, with room for the driver and OpenBLAS, and
+// yet less than a Java thread has.
 constexpr uintptr_t k_room_needed = uintptr_t{768} << 10U;
 
 // The outermost run_insulated().

@@ -14,8 +14,9 @@
 namespace weft::impl {
 namespace {
 
-// Makes sigaction() and signal() fail on this thread, and no other, for the rest of its life.
-bool forbid_signal_handlers() {
+// Makes sigaction() and signal() fail on this thread, and no other, for the rest of its life, if
+// the system has seccomp filters.
+void forbid_signal_handlers() {
   std::array<sock_filter, 4> filter{{
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_rt_sigaction, 0, 1),
@@ -23,8 +24,8 @@ bool forbid_signal_handlers() {
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
   }};
   const sock_fprog program{filter.size(), filter.data()};
-  return prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
-         prctl(PR_SET_SECCOMP, long{SECCOMP_MODE_FILTER}, &program) == 0;
+  prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L);
+  prctl(PR_SET_SECCOMP, long{SECCOMP_MODE_FILTER}, &program);
 }
 
 // At the end of the scope, puts back each handler that signal() has since installed again. That
@@ -53,7 +54,8 @@ class SavedHandlers {
     for (int number = 1; number < NSIG; ++number) {
       differs |= sigismember(&now.sa_mask, number) != sigismember(&saved.sa_mask, number);
     }
-    return differs && now.sa_handler == saved.sa_handler;
+    // ThreadSanitizer keeps the handlers itself, and takes a failed signal()'s result for one.
+    return (differs && now.sa_handler == saved.sa_handler) || now.sa_handler == SIG_ERR;
   }
 
   std::array<struct sigaction, NSIG> saved_{};
@@ -62,17 +64,14 @@ class SavedHandlers {
 }  // namespace
 
 void run_sparing_signal_handlers(ActionRef action) {
+  const SavedHandlers handlers;
   std::async(std::launch::async, [action] {
     // The host's handlers must not run on a thread that has lost a right.
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, nullptr);
-    if (forbid_signal_handlers()) {
-      action();
-    } else {
-      const SavedHandlers handlers;
-      action();
-    }
+    forbid_signal_handlers();
+    action();
   }).get();
 }
 

@@ -1,6 +1,7 @@
 #include "kernels/cuda/driver.hpp"
 
 #include "kernels/common/error.hpp"
+#include "kernels/common/insulation.hpp"
 #include "kernels/common/process.hpp"
 #include "kernels/common/shared_library.hpp"
 #include "kernels/cuda/cuda.hpp"
@@ -88,7 +89,7 @@ int start_driver() {
 
 int device_count() {
   int count = 0;
-  ignoring_errors([&] { count = start_driver(); });
+  ignoring_errors([&] { run_insulated([&] { count = start_driver(); }); });
   return count;
 }
 

@@ -100,7 +100,9 @@ std::unique_ptr<Marker> mark_foreign_stream(const Context& context, CUstream str
   auto event = std::make_unique<CudaEvent>(context);
   if (stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD) {
     // Any use of a destroyed stream is undefined, and nothing tells whether this one is.
-    return record_all_work(context, *event) ? std::move(event) : nullptr;
+    bool is_recorded = false;
+    run_insulated([&] { is_recorded = record_all_work(context, *event); });  // a deleter is no call
+    return is_recorded ? std::move(event) : nullptr;
   }
   // The legacy stream follows the per-thread streams of all threads.
   if (is_capturing(context, CU_STREAM_LEGACY)) {

@@ -26,6 +26,7 @@ std::string repeated(const std::string& text, int times) {
 }
 
 void compute() {
+  expect(that(Device::count() > 0));
   assorted_results(1000);
   assorted_results(200'000);
   const Array many_axes = ones<float>(device(), std::vector<std::int64_t>(32, 1));
