@@ -7,7 +7,6 @@
 namespace weft::impl::cpu {
 
 std::string processor_name();
-int usable_cores();
 
 // Both are capped by the control group.
 uint64_t total_memory();

@@ -6,7 +6,7 @@
 
 namespace weft::impl::cpu {
 
-// WEFT_NUM_THREADS, or else the cores that the process may use.
+// WEFT_NUM_THREADS up to the cores of the machine, or else the cores that the process may use.
 int thread_count();
 
 void run_on_threads(int64_t count, int64_t grain,

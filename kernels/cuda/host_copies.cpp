@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "kernels/common/log.hpp"
-#include "kernels/cpu/machine.hpp"
+#include "kernels/cpu/cores.hpp"
 
 namespace weft::impl::cuda {
 namespace {
