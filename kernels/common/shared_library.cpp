@@ -25,8 +25,16 @@ SharedLibrary::SharedLibrary(std::string_view title, const std::vector<std::stri
   fail(ErrorCode::unsupported, title, " could not be opened: ", reason);
 }
 
+bool SharedLibrary::is_loaded(const char* name) {
+  return dlopen(name, RTLD_LAZY | RTLD_NOLOAD) != nullptr;
+}
+
+void* SharedLibrary::find(const char* symbol) const {
+  return dlsym(handle_, symbol);
+}
+
 void* SharedLibrary::address_of(const char* symbol) const {
-  void* address = dlsym(handle_, symbol);
+  void* address = find(symbol);
   if (address == nullptr) {
     fail(ErrorCode::unsupported, path_, " lacks ", symbol, "; a newer version is needed");
   }

@@ -19,9 +19,19 @@ class SharedLibrary {
     function = reinterpret_cast<Function*>(address_of(symbol));
   }
 
+  // Sets it to null if the library lacks the symbol.
+  template <class Function>
+  void bind_if_present(Function*& function, const char* symbol) const {
+    function = reinterpret_cast<Function*>(find(symbol));
+  }
+
+  // Whether the process has loaded it already.
+  static bool is_loaded(const char* name);
+
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
+  void* find(const char* symbol) const;
   void* address_of(const char* symbol) const;
 
   void* handle_ = nullptr;

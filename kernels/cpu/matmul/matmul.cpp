@@ -60,6 +60,7 @@ void multiply_halves(const MatMulTask& task, int64_t first, int64_t last) {
   Widened a(task.dtype, task.first.a, task.rows, task.depth);
   Widened b(task.dtype, task.first.b, task.depth, task.columns);
   const Widened c(task.dtype, task.first.c, task.rows, task.columns);
+  const BlasThreads::Use use(blas_threads(), task.work() > k_small_product);
   for (int64_t position = first; position < last; ++position) {
     const MatMulTask::Matrices matrices = task.at(position);
     a.load(matrices.a);
@@ -75,6 +76,7 @@ void multiply_batch(const MatMulTask& task, int64_t first, int64_t last) {
     return;
   }
   const auto multiply_one = task.dtype == DType::float32 ? multiply<float> : multiply<double>;
+  const BlasThreads::Use use(blas_threads(), task.work() > k_small_product);
   for (int64_t position = first; position < last; ++position) {
     multiply_one(task, task.at(position));
   }
@@ -85,7 +87,7 @@ void multiply_batch(const MatMulTask& task, int64_t first, int64_t last) {
 void execute(const MatMulTask& task) {
   const int64_t count = task.batch.size();
   const auto grain = static_cast<int64_t>(k_small_product / task.work());
-  parallel_for(count, grain > 0 ? grain : count,
+  parallel_for(count, grain > 0 && blas_threads().most_callers() > 1 ? grain : count,
                [&](int64_t first, int64_t last) { multiply_batch(task, first, last); });
 }
 

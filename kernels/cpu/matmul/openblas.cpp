@@ -21,14 +21,23 @@ struct Routines {
                int x_step, T beta, T* y, int y_step) = nullptr;
 };
 
+constexpr const char* k_file = "libopenblas.so.0";
+
+std::string configuration_of(const SharedLibrary& library) {
+  const char* (*get)() = nullptr;
+  library.bind(get, "openblas_get_config");
+  return get();
+}
+
 struct OpenBlas {
-  SharedLibrary library{"OpenBLAS (libopenblas.so.0)", {"libopenblas.so.0"}};
-  const char* (*configuration)() = nullptr;
+  bool is_shared = SharedLibrary::is_loaded(k_file);
+  SharedLibrary library{text_of("OpenBLAS (", k_file, ")"), {k_file}};
+  std::string configuration = configuration_of(library);
+  BlasThreads threads{library, configuration, is_shared};
   std::tuple<Routines<float>, Routines<double>> routines;
 
   OpenBlas() {
     auto& [narrow, wide] = routines;
-    library.bind(configuration, "openblas_get_config");
     library.bind(narrow.gemm, "cblas_sgemm");
     library.bind(narrow.gemv, "cblas_sgemv");
     library.bind(wide.gemm, "cblas_dgemm");
@@ -37,7 +46,12 @@ struct OpenBlas {
 };
 
 const OpenBlas& openblas() {
-  static const auto* const opened = new OpenBlas();
+  static std::atomic<const OpenBlas*> opened{nullptr};
+  if (opened == nullptr) {
+    const BlasPass pass;
+    static const auto* const only = new OpenBlas();
+    opened = only;
+  }
   return *opened;
 }
 
@@ -71,7 +85,11 @@ void open_openblas() {
 }
 
 std::string describe_openblas() {
-  return text_of(openblas().configuration(), " (", openblas().library.path(), ")");
+  return text_of(openblas().configuration, " (", openblas().library.path(), ")");
+}
+
+const BlasThreads& blas_threads() {
+  return openblas().threads;
 }
 
 template <class T>

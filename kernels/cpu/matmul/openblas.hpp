@@ -4,6 +4,7 @@
 #include <string>
 
 #include "kernels/common/matmul_task.hpp"
+#include "kernels/cpu/matmul/blas_threads.hpp"
 
 namespace weft::impl::cpu {
 
@@ -12,7 +13,10 @@ void open_openblas();
 // Its version and file.
 std::string describe_openblas();
 
-// One product with the extents of `task`, of matrices of T: float or double.
+const BlasThreads& blas_threads();
+
+// One product with the extents of `task`, of matrices of T: float or double. Needs a
+// BlasThreads::Use.
 template <class T>
 void multiply(const MatMulTask& task, const MatMulTask::Matrices& matrices);
 
