@@ -69,6 +69,7 @@ namespace weft::impl::cuda {
   FUNCTION(cuStreamEndCapture)          \
   FUNCTION(cuStreamGetCaptureInfo)      \
   FUNCTION(cuStreamGetCtx)              \
+  FUNCTION(cuStreamGetId)               \
   FUNCTION(cuStreamGetPriority)         \
   FUNCTION(cuStreamIsCapturing)         \
   FUNCTION(cuStreamQuery)               \

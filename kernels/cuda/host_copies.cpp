@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <future>
+#include <optional>
 #include <vector>
 
 #include "kernels/common/log.hpp"
@@ -96,23 +97,34 @@ bool HostCopies::run_on_threads(const std::byte* host, uint64_t nbytes, const Wo
   return true;
 }
 
-uint64_t HostCopies::upload_without_waiting(CUstream stream, std::byte* target,
-                                            const std::byte* host, uint64_t nbytes) {
-  // Other memory may be the result of work that is still queued.
+void HostCopies::upload_on_this_thread(CUstream stream, std::byte* target, const std::byte* host,
+                                       uint64_t nbytes) {
+  constexpr uint64_t k_stage = UploadStages::k_stage_bytes;
+  uint64_t done = 0;
+  std::optional<CudaEvent> host_is_read;
+  const auto leave_to_driver = [&](uint64_t count) {
+    context_.call(driver().cuMemcpyHtoDAsync, device_address(target + done), host + done, count,
+                  stream);
+    host_is_read.emplace(context_).record(stream);
+    done += count;
+  };
   if (!inspect_pointer(context_, host).is_ordinary) {
-    return 0;
+    leave_to_driver(nbytes);  // it may be the result of work that is still queued
+  } else if (nbytes > 2 * k_stage) {
+    // The driver is quicker at long copies. Staging the end fills the wait for its last piece.
+    leave_to_driver(nbytes - k_stage);
   }
-  // The smallest that hold it all, or else the largest.
-  UploadStages& stages =
-      *std::find_if(upload_stages_.begin(), upload_stages_.end() - 1,
-                    [&](const UploadStages& sized) { return sized.stage_bytes() >= nbytes; });
-  for (uint64_t done = 0; done < nbytes; done += stages.stage_bytes()) {
-    const uint64_t piece = std::min(stages.stage_bytes(), nbytes - done);
-    if (!stages.try_upload(stream, target + done, host + done, piece)) {
-      return done;
+  while (done < nbytes) {
+    const uint64_t piece = std::min(k_stage, nbytes - done);
+    if (upload_stages_.try_upload(stream, target + done, host + done, piece)) {
+      done += piece;
+    } else {
+      leave_to_driver(nbytes - done);
     }
   }
-  return nbytes;
+  if (host_is_read) {
+    host_is_read->wait_unlogged();
+  }
 }
 
 void HostCopies::upload(CUstream stream, std::byte* target, const std::byte* host,
@@ -127,11 +139,8 @@ void HostCopies::upload(CUstream stream, std::byte* target, const std::byte* hos
     // The next copy may be on another stream.
     other->in_use_until.wait_unlogged();
   });
-  const uint64_t done = staged ? nbytes : upload_without_waiting(stream, target, host, nbytes);
-  if (done < nbytes) {
-    context_.call(driver().cuMemcpyHtoDAsync, device_address(target + done), host + done,
-                  nbytes - done, stream);
-    context_.call(driver().cuStreamSynchronize, stream);
+  if (!staged) {
+    upload_on_this_thread(stream, target, host, nbytes);
   }
 }
 

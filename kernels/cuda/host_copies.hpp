@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <list>
 #include <mutex>
 
@@ -32,9 +31,8 @@ class HostCopies {
   struct Piece;
   class Pieces;
 
-  // Returns how many of the first bytes it found stages for.
-  uint64_t upload_without_waiting(CUstream stream, std::byte* target, const std::byte* host,
-                                  uint64_t nbytes);
+  void upload_on_this_thread(CUstream stream, std::byte* target, const std::byte* host,
+                             uint64_t nbytes);
 
   // Calls work(pieces, first stage, second stage) on several threads, or returns false if the copy
   // is better done by one.
@@ -44,8 +42,7 @@ class HostCopies {
   const Context& context_;
   std::mutex mutex_;
   std::list<Stage> stages_;  // of the threads; made when first needed, and kept
-  std::array<UploadStages, 3> upload_stages_{
-      {{context_, 4U << 10U}, {context_, 64U << 10U}, {context_, 512U << 10U}}};
+  UploadStages upload_stages_{context_};
 };
 
 }  // namespace weft::impl::cuda

@@ -1,58 +1,77 @@
 #include "kernels/cuda/upload_stages.hpp"
 
+#include <algorithm>
 #include <cstring>
+
+#include "kernels/common/block_shelf.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-constexpr uint64_t k_slab_bytes = uint64_t{2} << 20U;  // a multiple of every stage's size
-constexpr uint64_t k_most_bytes = 4 * k_slab_bytes;
+constexpr int k_stages_in_slab = 4;
+constexpr int k_most_stages = 16;
+constexpr uint64_t k_alignment = 64;
 
 }  // namespace
 
 void Stage::upload(const Context& context, CUstream stream, std::byte* target,
-                   const std::byte* host, uint64_t nbytes) {
-  std::memcpy(data, host, nbytes);
-  context.call(driver().cuMemcpyHtoDAsync, device_address(target), data, nbytes, stream);
+                   const std::byte* host, uint64_t nbytes, uint64_t offset) {
+  std::memcpy(data + offset, host, nbytes);
+  context.call(driver().cuMemcpyHtoDAsync, device_address(target), data + offset, nbytes, stream);
   in_use_until.record(stream);
 }
 
 bool UploadStages::try_upload(CUstream stream, std::byte* target, const std::byte* host,
                               uint64_t nbytes) {
-  std::list<Stage> taken = take();
+  unsigned long long stream_id = 0;
+  context_.call(driver().cuStreamGetId, stream, &stream_id);
+  std::list<SharedStage> taken = take(stream_id, nbytes);
   if (taken.empty()) {
     return false;
   }
-  taken.front().upload(context_, stream, target, host, nbytes);
+  SharedStage& stage = taken.front();
+  stage.upload(context_, stream, target, host, nbytes, stage.filled);
+  stage.stream_id = stream_id;
+  stage.filled += round_up(nbytes, k_alignment);
   const std::scoped_lock lock(mutex_);
   stages_.splice(stages_.end(), taken);
   return true;
 }
 
-// One free stage, or none.
-std::list<Stage> UploadStages::take() {
-  std::list<Stage> taken;
+// One stage with room, or none.
+std::list<UploadStages::SharedStage> UploadStages::take(unsigned long long stream_id,
+                                                        uint64_t nbytes) {
   const std::scoped_lock lock(mutex_);
-  if (!stages_.empty()) {
-    if (stages_.front().in_use_until.reached()) {
-      taken.splice(taken.end(), stages_, stages_.begin());
-      return taken;
+  auto found = std::ranges::find_if(stages_, [&](const SharedStage& stage) {
+    return stage.stream_id == stream_id && stage.filled + nbytes <= k_stage_bytes;
+  });
+  if (found == stages_.end()) {
+    found = std::ranges::find_if(stages_, &CudaEvent::reached, &Stage::in_use_until);
+    if (found == stages_.end()) {
+      return make_stage();
     }
-    // It may be held up for long on its stream, while those of other streams come free.
-    stages_.splice(stages_.end(), stages_, stages_.begin());
+    found->filled = 0;
   }
-  if (carved_bytes_ == k_most_bytes) {
-    return taken;
-  }
-  Stage& stage = taken.emplace_back(context_);
-  const uint64_t offset = carved_bytes_ % k_slab_bytes;
-  if (offset == 0 && driver().cuMemHostAlloc.call(reinterpret_cast<void**>(&slab_), k_slab_bytes,
-                                                  0) != CUDA_SUCCESS) {
+  std::list<SharedStage> taken;
+  taken.splice(taken.end(), stages_, found);
+  return taken;
+}
+
+std::list<UploadStages::SharedStage> UploadStages::make_stage() {
+  if (count_ == k_most_stages) {
     return {};
   }
-  stage.data = slab_ + offset;
-  carved_bytes_ += stage_bytes_;
-  return taken;
+  std::list<SharedStage> made;
+  made.emplace_back(context_);
+  const int place = count_ % k_stages_in_slab;
+  if (place == 0 &&
+      driver().cuMemHostAlloc.call(reinterpret_cast<void**>(&slab_),
+                                   k_stages_in_slab * k_stage_bytes, 0) != CUDA_SUCCESS) {
+    return {};
+  }
+  made.front().data = slab_ + (place * k_stage_bytes);
+  ++count_;
+  return made;
 }
 
 }  // namespace weft::impl::cuda

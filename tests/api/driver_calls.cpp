@@ -69,9 +69,9 @@ const ChildProgram k_upload("upload", [](const Arguments& arguments) {
 
 const ChildProgram k_reuse_uploaded_memory("reuse-uploaded-memory", [](const Arguments&) {
   tell_mock("mock_copy_memory");
-  // Each fills more than all the stages of its size.
+  // From many in one stage, by way of more than the stages hold, to copies on several threads.
   for (const auto& [size, count] :
-       {std::pair{1, 3000}, {1025, 200}, {20'000, 20}, {300'001, 8}, {2'500'000, 2}}) {
+       {std::pair{1, 3000}, {1025, 200}, {20'000, 120}, {300'001, 8}, {2'500'000, 2}}) {
     std::vector<int> values(size);
     std::vector<Array> arrays;
     for (int first = 0; first < count; ++first) {
@@ -122,8 +122,8 @@ TEST_CASE("uploads are right on a driver that reads memory as late as it may",
 
 TEST_CASE("a small upload waits only for memory that queued work may write",
           "[process][cpu][nvrtc]") {
-  CHECK(occurrences(output_of("upload", {"ordinary"}), "cuStreamSynchronize") == 0);
-  CHECK(occurrences(output_of("upload", {"managed"}), "cuStreamSynchronize") == 1);
+  CHECK(occurrences(output_of("upload", {"ordinary"}), "Synchronize") == 0);
+  CHECK(occurrences(output_of("upload", {"managed"}), "Synchronize") == 1);
 }
 
 TEST_CASE("the names in a formula are no part of its kernel", "[process][cpu][nvrtc]") {
