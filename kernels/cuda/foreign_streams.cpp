@@ -10,8 +10,8 @@ namespace {
 struct Captures {
   ForkSafeMutex mutex;
   int own_in_progress = 0;
-  uint64_t own_begun = 0;
-  bool others_have_begun = false;
+  uint64_t own_graphs = 0;
+  bool others_make_graphs = false;
 };
 
 Captures& captures() {
@@ -30,9 +30,9 @@ bool is_capturing(const Context& context, CUstream stream) {
   return status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
-// CUDA cannot be asked whether other code is capturing. But it numbers the captures of a process
-// from 1, so an empty one tells how many there have been.
-uint64_t number_of_next_capture(const Context& context) {
+// CUDA cannot be asked whether other code is capturing. But it numbers the graphs of a process from
+// 1, and a capture has that of its graph, so an empty one tells how many there have been.
+uint64_t number_of_next_graph(const Context& context) {
   CUstream stream = nullptr;
   context.call(driver().cuStreamCreateWithPriority, &stream, CU_STREAM_NON_BLOCKING, 0);
   cuuint64_t number = 0;
@@ -65,10 +65,10 @@ bool record_all_work(const Context& context, CudaEvent& event) {
   if (known.own_in_progress > 0) {
     return false;
   }
-  known.others_have_begun =
-      known.others_have_begun || number_of_next_capture(context) != ++known.own_begun;
+  known.others_make_graphs =
+      known.others_make_graphs || number_of_next_graph(context) != ++known.own_graphs;
   // This spoils every capture in progress.
-  if (!known.others_have_begun && event.record_context() == CUDA_SUCCESS) {
+  if (!known.others_make_graphs && event.record_context() == CUDA_SUCCESS) {
     return true;
   }
   lock.unlock();
@@ -115,7 +115,13 @@ std::unique_ptr<Marker> mark_foreign_stream(const Context& context, CUstream str
 CaptureShield::CaptureShield() {
   const std::scoped_lock lock(captures().mutex);
   ++captures().own_in_progress;
-  ++captures().own_begun;
+  ++captures().own_graphs;
+}
+
+// Were the driver to count otherwise, deleters would only wait when they need not.
+void CaptureShield::count_instantiation() {
+  const std::scoped_lock lock(captures().mutex);
+  captures().own_graphs += 2;  // a copy of the graph, and the executable
 }
 
 CaptureShield::~CaptureShield() {

@@ -20,6 +20,9 @@ class CaptureShield {
   CaptureShield(const CaptureShield&) = delete;
   CaptureShield& operator=(const CaptureShield&) = delete;
   ~CaptureShield();
+
+  // Says that the captured graph is about to be instantiated.
+  static void count_instantiation();
 };
 
 }  // namespace weft::impl::cuda

@@ -87,6 +87,7 @@ class CudaRecorder final : public Recorder {
   }
 
   std::unique_ptr<Recording> finish() override {
+    CaptureShield::count_instantiation();
     const Context::Scope scope(context_);
     end_capture();
     return std::make_unique<CudaRecording>(context_, graph_, slot_.finding, communicators_);

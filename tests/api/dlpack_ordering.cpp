@@ -61,7 +61,10 @@ void wait_for_all_streams() {
 
 // In a process where only Weft has captured.
 const ChildProgram k_delete_behind_gate("delete-behind-gate", [](const Arguments&) {
-  capture(Stream::create(device()), [] {});
+  const Array total = zeros<int>(Stream::create(device()), 4);
+  capture(total.stream(), [&] { total += sum(total); }).launch();
+  capture(total.stream(), [] {});
+  Capture(total.stream()).abort();
   for (const int number : {0, +WEFT_DLPACK_LEGACY_STREAM, 0}) {
     const ForeignStream consumer(number);
     const Array x = zeros<int>(device(), 4);

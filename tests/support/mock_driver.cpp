@@ -26,7 +26,7 @@ uint64_t only_object = 0;  // every handle points here
 
 unsigned long long context_id = 1;  // 0 while there is no context
 bool is_capturing = false;
-uint64_t captures_begun = 0;
+uint64_t graphs_made = 0;
 thread_local CUstreamCaptureMode capture_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
 
 // Uploads are done as late as CUDA allows: when something waits.
@@ -112,6 +112,7 @@ CUresult answer(std::string_view name, void* first, uint64_t second, void** thir
   if (name.starts_with("cuModuleLoad") && loads_left-- == 0) {
     return CUDA_ERROR_OUT_OF_MEMORY;
   }
+  graphs_made += name.starts_with("cuGraphInstantiate") ? 2 : 0;
   if (name == "cuStreamQuery" && busy_answers > 0) {
     --busy_answers;
     return CUDA_ERROR_NOT_READY;
@@ -127,9 +128,9 @@ CUresult answer(std::string_view name, void* first, uint64_t second, void** thir
   } else if (name == "cuThreadExchangeStreamCaptureMode") {
     std::swap(*static_cast<CUstreamCaptureMode*>(first), capture_mode);
   } else if (name == "cuStreamBeginCapture") {
-    ++captures_begun;
+    ++graphs_made;
   } else if (name == "cuStreamGetCaptureInfo") {
-    *std::bit_cast<uint64_t*>(third) = captures_begun;
+    *std::bit_cast<uint64_t*>(third) = graphs_made;
   } else if (name == "cuMemHostAlloc") {
     *static_cast<void**>(first) = pin(second);
   } else if (name == "cuMemFreeHost") {
@@ -184,7 +185,7 @@ extern "C" void mock_copy_memory() {
 // From now on another library captures in the global mode, and calls that spoil that are named.
 extern "C" void mock_begin_capture() {
   is_capturing = true;
-  ++captures_begun;
+  ++graphs_made;
 }
 
 // As cudaDeviceReset(), after which the host may use the GPU again.
