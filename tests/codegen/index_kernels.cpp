@@ -87,12 +87,14 @@ TEST_CASE("a scatter that casts compiles", "[nvrtc]") {
 
 TEST_CASE("a scatter in a promoted dtype compiles", "[nvrtc]") {
   const bool adds = GENERATE(true, false);
-  ScatterTask task{rows_of(adds ? DType::float16 : DType::int32, GENERATE(1000, 100000), k_million),
-                   adds ? Combine::add : Combine::min};
+  ScatterTask task{
+      rows_of(adds ? DType::float16 : DType::int32,
+              GENERATE(as<int64_t>(), 1000, 100000, 100 * k_million, int64_t{1} << 33U), k_million),
+      adds ? Combine::add : Combine::min};
   task.list.dtype = adds ? DType::float64 : DType::int64;
   task.promoted = task.list.dtype;
   const KernelPlan plan = plan_scatter(task, some_gpu());
-  CHECK(plan.scratch_bytes == static_cast<uint64_t>(8 * task.span));
+  CHECK(static_cast<int64_t>(plan.scratch_bytes) <= std::min(8 * task.span, 33 * k_million));
   CHECK(has(ptx_of(plan), adds ? "add.f64" : "min.s64"));
 }
 
@@ -115,7 +117,7 @@ TEST_CASE("claims take memory by the number of rows sent, and move whole words",
   CHECK(claims.nbytes() < 33 * k_million);
   REQUIRE(claims.are_hashed() == (slots > 1000));
   const ScatterTask claiming = claims.as_scatter(g_memory.data());
-  CHECK(has(ptx_of(claims.are_hashed() ? claims.plan_hashing(nullptr)
+  CHECK(has(ptx_of(claims.are_hashed() ? plan_hashed_totals(claiming, some_gpu())
                                        : plan_scatter(claiming, some_gpu())),
             ".max.u"));
   CHECK(has(ptx_of(claims.plan_winners(nullptr)), "st.global.v4") == (length == 64));

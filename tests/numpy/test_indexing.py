@@ -197,11 +197,11 @@ def test_rows_at_any_alignment(rng, device, dtype, length):
 
 
 # On a GPU: shared memory from 128 values a slot and while the slots fit, in many copies or one;
-# narrow elements collected up to 4096 slots or 8 a value, then sorted; another fold at each 64^n.
+# narrow elements collected up to 4096 slots or 8 a value, then hashed; a sort folds at 64^n.
 SLOTS_AND_VALUES = [
     *[(1, count) for count in (1, 64, 65, 127, 128, 4096, 4097, 64**3 + 1)],
     *[(100, 12_799), (100, 12_800), (1000, 1_000_003), (4096, 100), (4097, 100)],
-    *[(80_000, 10_000), (80_001, 10_000)],
+    *[(80_000, 10_000), (80_001, 10_000), (600_000, 70_000)],
 ]
 
 

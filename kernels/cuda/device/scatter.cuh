@@ -1,12 +1,13 @@
 // Scatters in which values arrive in any order. A block first combines its own in shared memory:
 // all of them if Config::k_copies is not 0, else those for frequent slots if
 // Config::k_cache_entries is not. What is combined in a wider type than the elements' is collected
-// in `partials`, and then merged.
+// in `partials`, and then merged. With Config::k_hashes only the slots that get values have one.
 #pragma once
 
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/atomics.cuh"
+#include "kernels/cuda/device/hashed_totals.cuh"
 #include "kernels/cuda/device/repeat_poll.cuh"
 #include "kernels/cuda/device/scatter_operands.cuh"
 #include "kernels/cuda/device/slot_cache.cuh"
@@ -20,18 +21,26 @@ struct Scatter {
   using Value = typename ScatterOperands<Config>::Value;
   using Partial = typename ScatterOperands<Config>::Partial;
   static constexpr Combine k_how = ScatterOperands<Config>::k_how;
-  static constexpr bool k_collects = !scalar::is_same<Partial, Element> && k_how != Combine::set;
+  using Entry = HashedTotal<Index, Partial>;
+  static constexpr bool k_hashes = Config::k_hashes != 0;
+  static constexpr bool k_collects =
+      k_hashes || (!scalar::is_same<Partial, Element> && k_how != Combine::set);
   static constexpr int k_threads = Config::k_block_size;
   // Neighbouring threads use different copies of a slot, so that few slots are not fought over.
   // Those that send long rows are in different banks as they are, so there it is each warp.
   static constexpr int k_copies = Config::k_copies;
 
   ScatterOperands<Config> operands;
-  RepeatPoll poll;  // without copies, scattered indices are left to ranged_scatter.cuh
+  RepeatPoll poll;             // without copies, scattered indices are left to ranged_scatter.cuh
+  Divisor<Index> entry_count;  // if it hashes
   GlobalPtr<Partial> partials;
 
   WEFT_DEVICE_FUNCTION void clear() const {
-    if constexpr (k_collects) {
+    if constexpr (k_hashes) {
+      if (const Index place = thread_number(); place < entry_count.value) {
+        entries()[place] = {Entry::k_free, scalar::neutral<k_how, Partial>()};
+      }
+    } else if constexpr (k_collects) {
       if (const Index slot = thread_number(); slot < operands.span) {
         partials[slot] = scalar::neutral<k_how, Partial>();
       }
@@ -56,7 +65,12 @@ struct Scatter {
   }
 
   WEFT_DEVICE_FUNCTION void merge() const {
-    if constexpr (k_collects) {
+    if constexpr (k_hashes) {
+      if (const Index place = thread_number(); place < entry_count.value) {
+        const Entry entry = entries()[place];
+        operands.merge(entry.slot, entry.total);
+      }
+    } else if constexpr (k_collects) {
       if (const Index slot = thread_number(); slot < operands.span) {
         operands.merge(slot, partials[slot]);
       }
@@ -67,6 +81,8 @@ struct Scatter {
   WEFT_DEVICE_FUNCTION void deliver(Index slot, Sent value) const {
     if constexpr (k_how == Combine::set) {
       operands.slots[slot] = value;
+    } else if constexpr (k_hashes) {
+      atomic_combine<k_how>(find_total(entries(), entry_count, slot), scalar::widen_narrow(value));
     } else if constexpr (k_collects) {
       atomic_combine<k_how>(partials + slot, scalar::widen_narrow(value));
     } else {
@@ -75,6 +91,8 @@ struct Scatter {
   }
 
  private:
+  WEFT_DEVICE_FUNCTION GlobalPtr<Entry> entries() const { return partials.template as<Entry>(); }
+
   static WEFT_DEVICE_FUNCTION Index thread_number() {
     return (static_cast<Index>(blockIdx.x) * k_threads) + threadIdx.x;
   }

@@ -9,12 +9,11 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_hashed_claims{"claims", "HashedClaims", {"run"}};
-constexpr KernelTemplate k_winners{"claims", "Winners", {"run"}};
+constexpr KernelTemplate k_winners{"winners", "Winners", {"run"}};
 
 // Entries that nobody claims are still visited, once for each word of a row.
 constexpr int64_t k_most_keys_per_claimant = 8;
-constexpr int64_t k_hashed_entries_per_claimant = 2;
+constexpr int64_t k_most_keys_per_long_row = 3;
 
 constexpr int k_words_per_thread = 4;
 
@@ -44,7 +43,7 @@ Claims::Claims(const ScatterTask& task)
     collapse_in_row_major_order(*space);
   }
   are_hashed_ = keys_.size() / claimants_.size() >=
-                std::max(k_most_keys_per_claimant / row_.size(), k_hashed_entries_per_claimant + 1);
+                std::max(k_most_keys_per_claimant / row_.size(), k_most_keys_per_long_row);
 }
 
 void Claims::split_axes() {
@@ -89,26 +88,17 @@ void Claims::number_keys() {
   }
 }
 
-// An odd count lets a search with a step of a power of two reach every entry.
 int64_t Claims::entry_count() const {
-  return are_hashed_ ? (k_hashed_entries_per_claimant * claimants_.size()) + 1 : keys_.size();
+  return are_hashed_ ? hashed_total_count(claiming_) : keys_.size();
 }
 
 DType Claims::number_dtype() const {
-  return std::max(keys_.size(), claimants_.size()) <= UINT32_MAX ? DType::uint32 : DType::uint64;
+  return claimants_.size() <= UINT32_MAX ? DType::uint32 : DType::uint64;
 }
 
 int64_t Claims::nbytes() const {
-  return entry_count() * item_size(number_dtype()) * (are_hashed_ ? 2 : 1);
-}
-
-KernelPlan Claims::plan_hashing(const void* entries) const {
-  KernelPlan plan = plan_locator(k_hashed_claims, claiming_, k_locator_unroll);
-  plan.spec.types = {{"Number", number_dtype()}};
-  plan.parameters.add_divisor(entry_count());
-  plan.parameters.add_address(entries);
-  plan.blocks = {batch_count(claiming_, k_block_size)};
-  return plan;
+  return are_hashed_ ? hashed_totals_nbytes(as_scatter(nullptr))
+                     : entry_count() * item_size(number_dtype());
 }
 
 ScatterTask Claims::as_scatter(std::byte* entries) const {
@@ -141,7 +131,8 @@ KernelPlan Claims::plan_winners(const void* entries) const {
                         {"casts", only_copies(task_) ? 0 : 1},
                         {"is_boolean", task_.list.dtype == DType::boolean ? 1 : 0}};
   // Copies of any dtype share their kernels.
-  plan.spec.types = {{"Number", number_dtype()},
+  plan.spec.types = {{"Key", needs_wide_index(claiming_) ? DType::int64 : DType::int32},
+                     {"Number", number_dtype()},
                      {"Element", only_copies(task_) ? DType::uint8 : task_.table.dtype},
                      {"Source", only_copies(task_) ? DType::uint8 : task_.list.dtype}};
   plan.parameters.add_walk(keys_);

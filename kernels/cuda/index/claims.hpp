@@ -1,4 +1,4 @@
-// A set in which the last value wins: the host's side of kernels/cuda/device/claims.cuh.
+// A set in which the last value wins, whole.
 #pragma once
 
 #include "kernels/cuda/index/plans.hpp"
@@ -6,7 +6,8 @@
 namespace weft::impl::cuda {
 
 // A row is all that one set of indices moves; it may be one element. Each row of the list claims a
-// row of the table, which a key numbers, and the last claimant is then copied.
+// row of the table, which a key numbers, by a scatter of its own number that keeps the greatest.
+// kernels/cuda/device/winners.cuh then copies the rows that won.
 class Claims {
  public:
   // Whether different values may be set on one element.
@@ -14,13 +15,12 @@ class Claims {
 
   explicit Claims(const ScatterTask& task);
 
-  // Of the entries, which must start as zeros.
+  // Of the entries that hold the claims.
   [[nodiscard]] int64_t nbytes() const;
 
   // With few claimants for the keys, entries are found by hashing. Otherwise each key has its own,
-  // and claiming is a scatter of the claimants' numbers that keeps the greatest.
+  // which must start as 0.
   [[nodiscard]] bool are_hashed() const { return are_hashed_; }
-  [[nodiscard]] KernelPlan plan_hashing(const void* entries) const;
   [[nodiscard]] ScatterTask as_scatter(std::byte* entries) const;
 
   [[nodiscard]] KernelPlan plan_winners(const void* entries) const;

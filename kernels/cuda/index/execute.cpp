@@ -59,11 +59,12 @@ void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
 void scatter_by_claims(const Launcher& launcher, const ScatterTask& task) {
   const Claims claims(task);
   const Launcher::Scratch entries(launcher, claims.nbytes());
-  launcher.fill_bytes(entries.data(), 0, claims.nbytes());
+  const ScatterTask claiming = claims.as_scatter(entries.data());
   if (claims.are_hashed()) {
-    launcher.launch(claims.plan_hashing(entries.data()));
+    launcher.launch(plan_hashed_totals(claiming, launcher.properties()));
   } else {
-    execute(launcher, claims.as_scatter(entries.data()));
+    launcher.fill_bytes(entries.data(), 0, claims.nbytes());
+    execute(launcher, claiming);
   }
   launcher.launch(claims.plan_winners(entries.data()));
 }

@@ -18,6 +18,15 @@ inline int64_t batch_count(const Indexing& indexing, int block_size) {
   return ceil_divide(indexing.space.size(), int64_t{block_size} * k_locator_unroll);
 }
 
+// Of the entries of kernels/cuda/device/hashed_totals.cuh. At most half are taken.
+inline int64_t hashed_total_count(const Indexing& indexing) {
+  return (2 * indexing.space.size()) + 1;
+}
+
+inline int64_t hashed_totals_nbytes(const ScatterTask& task) {
+  return hashed_total_count(task) * (needs_wide_index(task) || partial_size(task) > 4 ? 16 : 8);
+}
+
 // A plan whose parameters so far are a Locator.
 KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing, int unroll);
 

@@ -58,28 +58,41 @@ bool needs_cache(const ScatterTask& task) {
          !has_long_rows(task);
 }
 
+// Where values are combined in global memory.
+enum class Totals : uint8_t { in_table, for_each_slot, hashed };
+
+Totals totals_for(const ScatterTask& task) {
+  if (!collects(task)) {
+    return Totals::in_table;
+  }
+  return task.is_dense() ? Totals::for_each_slot : Totals::hashed;
+}
+
 // Completes a plan of ScatterOperands to one of Scatter, and returns the shared memory for send().
-unsigned add_scatter(KernelPlan& plan, const ScatterTask& task, int copies, int64_t votes) {
+unsigned add_scatter(KernelPlan& plan, const ScatterTask& task, Totals totals, int copies,
+                     int64_t votes) {
   const int cache_entries = copies == 0 && needs_cache(task) ? k_cache_entries : 0;
   const bool copies_by_warp = has_long_rows(task) && copies < k_most_copies;
   plan.spec.settings.push_back({"copies", copies});
   plan.spec.settings.push_back({"copies_by_warp", copies_by_warp ? 1 : 0});
   plan.spec.settings.push_back({"cache_entries", cache_entries});
+  plan.spec.settings.push_back({"hashes", totals == Totals::hashed ? 1 : 0});
   add_repeat_poll(plan.parameters, votes, 0);
+  plan.parameters.add_divisor(totals == Totals::hashed ? hashed_total_count(task) : 1);
   plan.parameters.add_address(nullptr);
   const int entry_size = (plan.spec.wide_index ? 8 : 4) + partial_size(task);
   return (task.span * partial_size(task) * copies) + (int64_t{cache_entries} * entry_size);
 }
 
 // It does nothing if the poll at `votes`, which may be 0, finds the indices scattered.
-KernelPlan plan_direct(const ScatterTask& task, const DeviceProperties& gpu, int64_t votes) {
+KernelPlan plan_direct(const ScatterTask& task, Totals totals, const DeviceProperties& gpu,
+                       int64_t votes) {
   KernelPlan plan = plan_scatter_operands(k_scatter, task);
   const int copies = shared_copies(task, gpu);
-  plan.shared_bytes[1] = add_scatter(plan, task, copies, votes);
+  plan.shared_bytes[1] = add_scatter(plan, task, totals, copies, votes);
   const bool shares = plan.shared_bytes[1] > 0;
   plan.spec.block_size = shares ? k_sharing_block_size : k_block_size;
 
-  const int64_t partial_bytes = task.span * partial_size(task);
   int64_t blocks = batch_count(task, plan.spec.block_size);
   if (shares) {
     blocks = std::min(blocks, int64_t{gpu.compute_units} * k_sharing_blocks);
@@ -87,9 +100,14 @@ KernelPlan plan_direct(const ScatterTask& task, const DeviceProperties& gpu, int
   if (copies > 0) {
     blocks = std::min(blocks, task.space.size() / (2 * task.span));
   }
-  const int64_t slot_blocks = collects(task) ? ceil_divide(task.span, plan.spec.block_size) : 0;
-  plan.blocks = {slot_blocks, blocks, slot_blocks};
-  plan.scratch_bytes = collects(task) ? partial_bytes : 0;
+  plan.blocks[1] = blocks;
+  if (totals != Totals::in_table) {
+    const bool hashes = totals == Totals::hashed;
+    plan.blocks[0] =
+        ceil_divide(hashes ? hashed_total_count(task) : task.span, plan.spec.block_size);
+    plan.blocks[2] = plan.blocks[0];
+    plan.scratch_bytes = hashes ? hashed_totals_nbytes(task) : task.span * partial_size(task);
+  }
   return plan;
 }
 
@@ -119,7 +137,7 @@ KernelPlans plan_ranged(const ScatterTask& task, const DeviceProperties& gpu,
     plan.parameters.add(values);
     plans.push_back(std::move(plan));
   }
-  plans.push_back(plan_direct(task, gpu, votes));
+  plans.push_back(plan_direct(task, Totals::in_table, gpu, votes));
   return plans;
 }
 
@@ -135,7 +153,7 @@ KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
     return {};
   }
   KernelPlan plan = plan_scatter_operands(k_grouped_scatter, task, IndexGroups::k_unroll);
-  const unsigned shared_bytes = add_scatter(plan, task, 0, 0);
+  const unsigned shared_bytes = add_scatter(plan, task, Totals::in_table, 0, 0);
   groups.add_to(plan, scratch);
   plan.blocks[3] = plan.blocks[2];
   plan.shared_bytes[3] = shared_bytes;
@@ -145,16 +163,22 @@ KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
 }
 
 bool needs_sorting(const ScatterTask& task) {
-  const bool order_shows = task.how == Combine::add && is_float(task.table.dtype);
-  return task.span > 0 &&
-         ((task.repeatable && order_shows) || (collects(task) && !task.is_dense()));
+  return task.span > 0 && task.repeatable && task.how == Combine::add && is_float(task.table.dtype);
 }
 
 KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu) {
   if (only_copies(task)) {
     return plan_copy(task, false);
   }
-  return plan_direct(task, gpu, 0);
+  return plan_direct(task, totals_for(task), gpu, 0);
+}
+
+KernelPlan plan_hashed_totals(const ScatterTask& task, const DeviceProperties& gpu) {
+  KernelPlan plan = plan_direct(task, Totals::hashed, gpu, 0);
+  plan.blocks[2] = 0;
+  plan.scratch_bytes = 0;
+  plan.parameters.words().back() = reinterpret_cast<uintptr_t>(task.table.data);
+  return plan;
 }
 
 KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties& gpu,
@@ -162,7 +186,7 @@ KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties
   const uint64_t copy_bytes = task.span * partial_size(task);
   const uint64_t warps =
       std::bit_floor(std::min(gpu.local_mem_size / copy_bytes, k_most_summing_warps));
-  if (task.how != Combine::add || !is_float(task.table.dtype) || warps == 0) {
+  if (warps == 0) {
     return {};
   }
   // Few warps must each have more loads in flight.

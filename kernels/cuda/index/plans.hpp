@@ -21,7 +21,11 @@ inline int partial_size(const ScatterTask& task) {
 bool needs_sorting(const ScatterTask& task);
 KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu);
 
-// To try before sorting. There are none but for sums into slots that shared memory holds.
+// Leaves the totals in a hash table of kernels/cuda/device/hashed_totals.cuh, at the table's
+// address.
+KernelPlan plan_hashed_totals(const ScatterTask& task, const DeviceProperties& gpu);
+
+// To try before sorting. There are none unless shared memory holds the slots.
 KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties& gpu,
                                  ScratchLayout& scratch);
 

@@ -1,71 +1,19 @@
-// A set in which the last value wins, whole. Each row of the list claims its row of the table by an
-// atomic max of its own number, and only the winners are copied. See kernels/cuda/index/claims.hpp.
+// Copies the rows of a set that have won their claims. See kernels/cuda/index/claims.hpp.
 #pragma once
 
-#include <weft/atomic.cuh>
 #include <weft/words.cuh>
 
+#include "kernels/cuda/device/hashed_totals.cuh"
 #include "kernels/cuda/device/scatter_operands.cuh"
-#include "kernels/scalar/hashing.hpp"
 
 namespace weft::impl::device {
-
-// Both are counted from 1 here, so that an entry of zeros is free.
-template <class Number>
-struct alignas(2 * sizeof(Number)) HashedClaim {
-  Number key;
-  Number claimant;
-};
-
-template <class Config>
-struct HashedClaims {
-  using Index = typename Config::Index;
-  using Number = typename Config::Number;
-  // So many neighbouring keys get neighbouring entries, and move on together if those are taken.
-  static constexpr int k_run = 32;
-
-  Locator<Config> locator;
-  Divisor<Index> entry_count;
-  GlobalPtr<HashedClaim<Number>> entries;
-
-  // It goes backwards, so that most who would lose see as much and need no atomic.
-  WEFT_DEVICE_FUNCTION void run() const {
-    Location<Index> at[Config::k_unroll];
-    const BadElement<Index> bad = locator.locate(gridDim.x - 1 - blockIdx.x, at);
-#pragma unroll
-    for (int i = Config::k_unroll - 1; i >= 0; --i) {
-      if (at[i].is_good()) {
-        claim(at[i].in_table, static_cast<Number>(at[i].in_list) + 1);
-      }
-    }
-    locator.report(bad);
-  }
-
- private:
-  WEFT_DEVICE_FUNCTION void claim(Index key, Number claimant) const {
-    const auto wanted = static_cast<Number>(key) + 1;
-    // Two bits fewer keep the sum positive.
-    Index place = key + static_cast<Index>(scalar::mixed(static_cast<Number>(key / k_run)) >> 2U);
-    for (;; place += k_run) {
-      place = entry_count.divide(place).rest;
-      const GlobalPtr<Number> entry = (entries + place).template as<Number>();
-      const Number seen = __ldcg(entry.get());
-      const Number held = seen != 0 ? seen : atomic_compare_exchange(entry, 0, wanted);
-      if (held == 0 || held == wanted) {
-        if (held == 0 || __ldcg(entry.get() + 1) < claimant) {
-          atomic_max(entry + 1, claimant);
-        }
-        return;
-      }
-    }
-  }
-};
 
 // Each entry has a team, whose members share the words of its row.
 template <class Config>
 struct Winners {
   using Index = typename Config::Index;
   using Number = typename Config::Number;
+  using Claim = HashedTotal<typename Config::Key, Number>;  // claimants count from 1
   using Word = detail::Word<Config::k_word_size>;
   static constexpr int k_unroll = Config::k_unroll;
 
@@ -115,20 +63,20 @@ struct Winners {
       word = (turn * static_cast<Index>(team_size)) +
              (in_team * static_cast<Index>(abreast.value)) + in_group;
     }
-    const HashedClaim<Number> claim = claim_at(entry);
-    const bool exists = claim.claimant != 0 && member < static_cast<Index>(member_count) &&
+    const Claim claim = claim_at(entry);
+    const bool exists = claim.total != 0 && member < static_cast<Index>(member_count) &&
                         word < static_cast<Index>(row_length);
     const auto in_row = row.at(exists ? word : 0);
-    return {keys.at(exists ? static_cast<Index>(claim.key - 1) : 0).of[0] + in_row.of[0],
-            claimants.at(exists ? static_cast<Index>(claim.claimant - 1) : 0).of[0] + in_row.of[1],
+    return {keys.at(exists ? static_cast<Index>(claim.slot) : 0).of[0] + in_row.of[0],
+            claimants.at(exists ? static_cast<Index>(claim.total - 1) : 0).of[0] + in_row.of[1],
             exists, false};
   }
 
-  WEFT_DEVICE_FUNCTION HashedClaim<Number> claim_at(Index entry) const {
+  WEFT_DEVICE_FUNCTION Claim claim_at(Index entry) const {
     if constexpr (Config::k_is_hashed != 0) {
-      return entries.template as<HashedClaim<Number>>()[entry];
+      return entries.template as<Claim>()[entry];
     } else {
-      return {static_cast<Number>(entry) + 1, entries[entry]};
+      return {static_cast<typename Config::Key>(entry), entries[entry]};
     }
   }
 

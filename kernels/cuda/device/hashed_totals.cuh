@@ -1,0 +1,39 @@
+// A hash table of a total for each slot that gets values, for a scatter that reaches few of many.
+#pragma once
+
+#include <weft/atomic.cuh>
+
+#include "kernels/cuda/device/walk.cuh"
+#include "kernels/scalar/hashing.hpp"
+
+namespace weft::impl::device {
+
+template <class Index, class Total>
+struct alignas(sizeof(Index) + sizeof(Total) > 8 ? 16 : 8) HashedTotal {
+  static constexpr Index k_free = -1;
+
+  Index slot;
+  Total total;
+};
+
+// The slot's total, which takes a free entry if it has none yet. `count` must be odd, so that the
+// search can reach every entry.
+template <class Index, class Total>
+WEFT_DEVICE_FUNCTION GlobalPtr<Total> find_total(GlobalPtr<HashedTotal<Index, Total>> entries,
+                                                 const Divisor<Index>& count, Index slot) {
+  // So many neighbouring slots get neighbouring entries, and move on together if those are taken.
+  constexpr int k_run = 32;
+  constexpr Index k_free = HashedTotal<Index, Total>::k_free;
+  // Two bits fewer keep the sum positive.
+  const uint32_t hash = scalar::mixed(static_cast<scalar::Bits<Index>>(slot) / k_run) >> 2U;
+  for (Index place = slot + static_cast<Index>(hash);; place += k_run) {
+    place = count.divide(place).rest;
+    const Index held =
+        atomic_compare_exchange(GlobalPtr<Index>(&entries[place].slot), k_free, slot);
+    if (held == k_free || held == slot) {
+      return GlobalPtr<Total>(&entries[place].total);
+    }
+  }
+}
+
+}  // namespace weft::impl::device
