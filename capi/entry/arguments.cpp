@@ -107,8 +107,7 @@ ReduceRequest reduce_arguments(WeftReduction reduction, const int32_t* axes, int
 
 void refuse_name(std::string_view name, std::string_view what,
                  std::span<const std::string_view> known) {
-  refuse("name is ", quoted_text(name), ", which is no ", what, "; the nearest is ",
-         quoted_text(nearest_name(name, known)));
+  refuse("name is ", quoted_text(name), ", which is no ", what, suggestion(name, known));
 }
 
 }  // namespace weft::impl

@@ -135,7 +135,7 @@ Options options_argument(const Options* options) {
 ReduceRequest reduce_arguments(WeftReduction reduction, const int32_t* axes, int32_t naxes,
                                const WeftReduceOptions* options);
 
-// Refuses a name that an enumeration lacks, and suggests the nearest that it has.
+// Refuses a name that an enumeration lacks, and suggests a near one that it has.
 [[noreturn]] void refuse_name(std::string_view name, std::string_view what,
                               std::span<const std::string_view> known);
 

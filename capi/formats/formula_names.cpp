@@ -115,8 +115,8 @@ Term value_term(const Token& name, std::span<const std::string> inputs,
   if (find_function(name.text)) {
     refuse_at(name.column, name, " is a function, and needs its arguments in brackets");
   }
-  refuse_at(name.column, "unknown name ", name, "; the nearest is ",
-            quoted_text(nearest_name(name.text, value_names(inputs, assigned))));
+  refuse_at(name.column, "unknown name ", name,
+            suggestion(name.text, value_names(inputs, assigned)));
 }
 
 Term call_term(const Token& name, std::span<const std::string> inputs) {
@@ -132,8 +132,7 @@ Term call_term(const Token& name, std::span<const std::string> inputs) {
     refuse_at(name.column, "unknown function ", name, "; the elementwise one is \"", name.text,
               "imum\"");
   }
-  refuse_at(name.column, "unknown function ", name, "; the nearest is ",
-            quoted_text(nearest_name(name.text, function_names())));
+  refuse_at(name.column, "unknown function ", name, suggestion(name.text, function_names()));
 }
 
 int argument_count(const Term& term) {

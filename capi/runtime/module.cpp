@@ -28,8 +28,7 @@ int Module::find_kernel(std::string_view name) const {
   }
   if (matches.empty()) {
     refuse("the module has no kernel named ", quoted_text(name),
-           names.empty() ? ", nor any other"
-                         : "; the nearest is " + quoted_text(nearest_name(name, names)),
+           names.empty() ? ", nor any other" : suggestion(name, names),
            ". A template must be listed among the instantiations");
   }
   return matches[0];

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <limits>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 namespace weft::impl {
@@ -12,18 +13,37 @@ namespace {
 
 constexpr size_t k_longest_quotation = 200;
 
+// The optimal string alignment distance: an edit adds, drops or changes a letter, or swaps two.
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 1; i < row.size(); ++i) {
-      const size_t replaced = diagonal + (letter == b[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+  std::vector<size_t> last = row;
+  for (size_t i = 0; i < a.size(); ++i) {
+    const std::vector<size_t> before_last = std::exchange(last, row);
+    row[0] = i + 1;
+    for (size_t j = 0; j < b.size(); ++j) {
+      row[j + 1] = std::min({last[j] + (a[i] == b[j] ? 0 : 1), last[j + 1] + 1, row[j] + 1});
+      if (i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j]) {
+        row[j + 1] = std::min(row[j + 1], before_last[j - 1] + 1);
+      }
     }
   }
   return row.back();
+}
+
+// In lower case and with no letter doubled, since those slips seldom make another word.
+std::string simplified(std::string_view name) {
+  std::string letters;
+  for (const char letter : name) {
+    letters += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  }
+  letters.erase(std::ranges::unique(letters).begin(), letters.end());
+  return letters;
+}
+
+// More would turn "median" into "mean".
+size_t most_typos(size_t length) {
+  return (length + 3) / 6;
 }
 
 }  // namespace
@@ -53,18 +73,19 @@ std::string quoted_text(std::string_view text) {
   return result + (length < text.size() ? "...\"" : "\"");
 }
 
-std::string_view nearest_name(std::string_view name, std::span<const std::string_view> candidates) {
+std::string suggestion(std::string_view name, std::span<const std::string_view> candidates) {
   name = name.substr(0, k_longest_quotation);
-  std::string_view nearest;
-  size_t least = std::numeric_limits<size_t>::max();
+  std::string text;
+  std::pair least{std::numeric_limits<size_t>::max(), size_t{0}};
   for (const std::string_view candidate : candidates) {
-    const size_t distance = edit_distance(name, candidate);
-    if (distance < least) {
+    const size_t typos = edit_distance(simplified(name), simplified(candidate));
+    const std::pair distance{typos, edit_distance(name, candidate)};
+    if (typos <= most_typos(std::max(name.size(), candidate.size())) && distance < least) {
       least = distance;
-      nearest = candidate;
+      text = "; the nearest is " + quoted_text(candidate);
     }
   }
-  return nearest;
+  return text;
 }
 
 }  // namespace weft::impl

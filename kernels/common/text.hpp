@@ -35,7 +35,7 @@ std::string text_of(const Parts&... parts) {
 // A caller's text in quotes, cut to a length that suits a message, with control bytes escaped.
 std::string quoted_text(std::string_view text);
 
-// The candidate that takes the fewest edits to reach from `name`.
-std::string_view nearest_name(std::string_view name, std::span<const std::string_view> candidates);
+// A clause for a message that names the candidate which `name` misspells; empty if none is near.
+std::string suggestion(std::string_view name, std::span<const std::string_view> candidates);
 
 }  // namespace weft::impl

@@ -187,6 +187,11 @@ TEST_CASE("unknown names are refused") {
   CHECK(fails([] { return op_from_name("plus"); }, {"WeftOp_FromName", "plus"}));
   CHECK(fails([] { return reduction_from_name("total"); }, {"WeftReduction_FromName", "total"}));
   CHECK(fails([] { return side_from_name("lift"); }, {"WeftSide_FromName", "\"left\""}));
+  CHECK(fails([] { return reduction_from_name("maen"); }, {"nearest is \"mean\""}));
+  for (const char* other : {"median", "nanmean"}) {
+    CHECK(fails([&] { return reduction_from_name(other); }, {other}));
+    CHECK_FALSE(fails([&] { return reduction_from_name(other); }, {"nearest"}));
+  }
 }
 
 }  // namespace weft::test
