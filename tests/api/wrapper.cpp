@@ -1,6 +1,7 @@
 // The C++ wrapper's own rules: ownership, conversions and lists.
 
 #include <array>
+#include <cmath>
 #include <sstream>
 #include <type_traits>
 #include <utility>
@@ -145,6 +146,27 @@ TEST_CASE("values come back to C++ in the type asked for") {
   CHECK(from_host(device(), {Half{0xC000}}).item<float>() == -2);
   CHECK(fails([&] { return x.item<double>(); }, {"3 elements"}));
   CHECK(fails([&] { return x.data<float>(); }, {"float32", "float64"}));
+}
+
+TEST_CASE("a value outside the range of the type asked for is an error") {
+  const auto one = [](auto value) { return from_host(device(), {value}); };
+  CHECK(fails([&] { return one(6000000000).item<int>(); }, {"6000000000", "int32"}));
+  CHECK(fails([&] { return scalar(6000000000).item<int>(); }, {"6000000000", "int32"}));
+  CHECK(fails([&] { return one(-1).item<std::uint64_t>(); }, {"-1", "uint64"}));
+  CHECK(fails([&] { return one(UINT64_MAX).item<std::int64_t>(); }, {"18446744073709551615"}));
+  CHECK(fails([&] { return upload<int>({1, 128}).to_vector<std::int8_t>(); }, {"128", "int8"}));
+  CHECK(fails([&] { return one(0x1p63).item<std::int64_t>(); }, {"int64"}));
+  CHECK(fails([&] { return one(-1.0F).item<unsigned>(); }, {"-1", "uint32"}));
+  CHECK(fails([&] { return one(NAN).item<int>(); }, {"nan", "int32"}));
+  CHECK(fails([&] { return one(-1e300).item<float>(); }, {"e+300", "float32"}));
+  CHECK(fails([&] { return one(70000).item<Half>(); }, {"70000", "float16"}));
+
+  CHECK(one(std::int64_t{INT32_MIN}).item<int>() == INT32_MIN);
+  CHECK(one(INT64_MAX).item<std::uint64_t>() == INT64_MAX);
+  CHECK(one(-0x1p63).item<std::int64_t>() == INT64_MIN);
+  CHECK(upload<float>({-0.9F, 255.9F}).to_vector<std::uint8_t>() ==
+        std::vector<std::uint8_t>{0, 255});
+  CHECK(upload<double>({0.1, -HUGE_VAL}).to_vector<float>() == std::vector{0.1F, -HUGE_VALF});
 }
 
 TEST_CASE("arrays, dtypes and devices print") {

@@ -5,6 +5,7 @@
 
 #include <weft/array.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -261,12 +262,12 @@ class Array : public Handle<Array, WeftArray, WeftArray_Retain, WeftArray_Releas
     check(WeftArray_ToHost(get(), buffer, capacity));
   }
 
-  /** Waits, and gives the elements in row-major order, cast to `T`. */
+  /** Waits, and gives the elements in row-major order, cast to `T`. They may be rounded or
+   *  truncated, but one outside the range of `T`, or NaN for an integer, is an error. */
   template <class T>
   [[nodiscard]] std::vector<T> to_vector() const {
-    const Array source = as(dtype_of<T>());
     std::vector<Stored<T>> values(static_cast<std::size_t>(size()));
-    source.to_host(values.data(), values.size() * sizeof(Stored<T>));
+    read_checked<T>(values.data());
     if constexpr (std::is_same_v<T, bool>) {
       return std::vector<bool>(values.begin(), values.end());
     } else {
@@ -274,7 +275,7 @@ class Array : public Handle<Array, WeftArray, WeftArray_Retain, WeftArray_Releas
     }
   }
 
-  /** Waits, and gives the one element of the array, cast to `T`. */
+  /** Waits, and gives the one element of the array, converted as by to_vector(). */
   template <class T>
   [[nodiscard]] T item() const {
     if (size() != 1) {
@@ -282,7 +283,7 @@ class Array : public Handle<Array, WeftArray, WeftArray_Retain, WeftArray_Releas
                      " elements; it needs exactly one");
     }
     Stored<T> value{};
-    as(dtype_of<T>()).to_host(&value, sizeof(value));
+    read_checked<T>(&value);
     return static_cast<T>(value);
   }
 
@@ -305,6 +306,46 @@ class Array : public Handle<Array, WeftArray, WeftArray_Retain, WeftArray_Releas
       return from_call(WeftArray_Full, StreamRef(host).get(), to_c(type), nullptr, 0, get());
     }
     return cast(type);
+  }
+
+  /** Stores all the elements, cast to `T`, and refuses those out of its range. */
+  template <class T>
+  void read_checked(Stored<T>* values) const {
+    const auto count = static_cast<std::size_t>(size());
+    const bool may_overflow = get() != nullptr && promote(dtype(), dtype_of<T>()) != dtype_of<T>();
+    if constexpr (detail::k_is_integer<T>) {
+      if (may_overflow) {
+        const auto narrow_all = [values](const auto& wide) {
+          std::transform(wide.begin(), wide.end(), values,
+                         [](auto value) { return detail::narrow<T>(value); });
+        };
+        if (dtype() == DType::uint64) {
+          narrow_all(read_cast<std::uint64_t>());
+        } else if (promote(dtype(), DType::int64) == DType::int64) {
+          narrow_all(read_cast<std::int64_t>());
+        } else {
+          narrow_all(read_cast<double>());
+        }
+        return;
+      }
+    }
+    as(dtype_of<T>()).to_host(values, count * sizeof(Stored<T>));
+    const auto is_infinite = [](const Stored<T>& value) { return detail::is_infinite(value); };
+    if (may_overflow && std::any_of(values, values + count, is_infinite)) {
+      const std::vector<double> wide = read_cast<double>();
+      for (std::size_t i = 0; i < count; ++i) {
+        if (is_infinite(values[i]) && !detail::is_infinite(wide[i])) {
+          detail::refuse_narrowing(wide[i], name(dtype_of<T>()));
+        }
+      }
+    }
+  }
+
+  template <class T>
+  [[nodiscard]] std::vector<T> read_cast() const {
+    std::vector<T> values(static_cast<std::size_t>(size()));
+    as(dtype_of<T>()).to_host(values.data(), values.size() * sizeof(T));
+    return values;
   }
 
   template <class Subscript>

@@ -120,7 +120,7 @@ class Comm : public Handle<Comm, WeftComm, WeftComm_Retain, WeftComm_Release> {
   [[nodiscard]] Array all_to_all(const Array& x, const std::vector<Counts>& counts = {}) const {
     return Array::from_call(WeftComm_AllToAll, get(), x.get(), column(counts, &Counts::send).data(),
                             column(counts, &Counts::receive).data(),
-                            static_cast<std::int32_t>(counts.size()));
+                            detail::narrow<std::int32_t>(counts.size()));
   }
 
   /** all_to_all() into an array that exists. */
@@ -128,7 +128,7 @@ class Comm : public Handle<Comm, WeftComm, WeftComm_Retain, WeftComm_Release> {
                        const std::vector<Counts>& counts = {}) const {
     check(WeftComm_AllToAllInto(get(), x.get(), column(counts, &Counts::send).data(),
                                 column(counts, &Counts::receive).data(),
-                                static_cast<std::int32_t>(counts.size()), into.get()));
+                                detail::narrow<std::int32_t>(counts.size()), into.get()));
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <weft/dtype.h>
 
 #include <cstdint>
+#include <cstring>
 #include <ostream>
 #include <string>
 #include <type_traits>
@@ -91,6 +92,33 @@ template <class T>
 constexpr DType dtype_of() noexcept {
   return DTypeOf<std::remove_cv_t<T>>::value;
 }
+
+namespace detail {
+
+constexpr std::uint64_t bits_of_infinity(DType dtype) noexcept {
+  switch (dtype) {
+    case DType::float16:
+      return 0x7C00;
+    case DType::bfloat16:
+      return 0x7F80;
+    case DType::float32:
+      return 0x7F800000;
+    case DType::float64:
+      return 0x7FF0000000000000;
+    default:
+      return ~std::uint64_t{0};
+  }
+}
+
+/** It goes by the bits, since a 16-bit float of the user's own need not convert to anything. */
+template <class T>
+bool is_infinite(const T& value) noexcept {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof(T));
+  return (bits & ~(std::uint64_t{1} << ((8 * sizeof(T)) - 1))) == bits_of_infinity(dtype_of<T>());
+}
+
+}  // namespace detail
 
 /** The NumPy name; empty for an unknown value. */
 inline const char* name(DType dtype) noexcept {

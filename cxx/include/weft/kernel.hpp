@@ -81,7 +81,7 @@ class Kernel : public Handle<Kernel, WeftKernel, WeftKernel_Retain, WeftKernel_R
   template <class... Arguments>
   void operator()(const Launch& how, const Arguments&... arguments) const {
     const std::array<WeftArg, sizeof...(Arguments)> args{to_arg(arguments)...};
-    launch(how, args.data(), static_cast<std::int32_t>(args.size()));
+    launch(how, args.data(), detail::narrow<std::int32_t>(args.size()));
   }
 
   /** Queues the kernel with a list of arguments that is made at run time. */

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <cstdint>
+#include <cstdio>
 #include <iterator>
 #include <limits>
 #include <string>
@@ -37,16 +40,34 @@ using Widest =
 template <class Range>
 using ItemOf = std::decay_t<decltype(*std::begin(std::declval<const Range&>()))>;
 
-/** Converts to a signed integer type, and refuses a value that would wrap. */
+template <class Number>
+[[noreturn]] void refuse_narrowing(Number value, const std::string& type) {
+  if constexpr (std::is_integral_v<Number>) {
+    refuse("weft: " + std::to_string(value) + " does not fit " + type);
+  } else {
+    std::array<char, 32> digits{};
+    std::snprintf(digits.data(), digits.size(), "%.17g", value);
+    refuse("weft: " + std::string(digits.data()) + " does not fit " + type);
+  }
+}
+
+/** Converts to an integer type. It truncates a fraction, and refuses a value out of range. */
 template <class To, class From>
 To narrow(From value) {
+  using Limits = std::numeric_limits<To>;
   const auto wide = static_cast<Widest<From>>(value);
-  bool fits = wide <= static_cast<Widest<From>>(std::numeric_limits<To>::max());
-  if constexpr (std::is_signed_v<From>) {
-    fits = fits && wide >= std::numeric_limits<To>::min();
+  bool fits = false;
+  if constexpr (std::is_floating_point_v<From>) {
+    constexpr double k_end = 2 * static_cast<double>((Limits::max() >> 1U) + 1);
+    fits = std::isless(wide, k_end) && std::trunc(wide) >= static_cast<double>(Limits::min());
+  } else if constexpr (std::is_signed_v<From>) {
+    fits = wide < 0 ? wide >= static_cast<std::int64_t>(Limits::min())
+                    : static_cast<std::uint64_t>(wide) <= std::uint64_t{Limits::max()};
+  } else {
+    fits = wide <= std::uint64_t{Limits::max()};
   }
   if (!fits) {
-    refuse("weft: " + std::to_string(wide) + " does not fit int" + std::to_string(8 * sizeof(To)));
+    refuse_narrowing(wide, (Limits::is_signed ? "int" : "uint") + std::to_string(8 * sizeof(To)));
   }
   return static_cast<To>(value);
 }
