@@ -1,6 +1,8 @@
 // Where an operation's result goes. Every operation takes `into`, which is null for a new array.
 #pragma once
 
+#include <string_view>
+
 #include "capi/ops/promotion.hpp"
 #include "capi/runtime/array.hpp"
 
@@ -10,6 +12,10 @@ void check_writable(const Array& into);
 void check_castable(OperandType result, const Array& into);
 // Also checks the two above.
 void check_destination(const Array& into, DType dtype, const Dims& shape);
+
+// For a result of counts or positions, which `what` names. Refuses a destination, unless it is
+// null, whose dtype lacks one of the integers from 0 to `largest`.
+void check_holds(const Array* into, int64_t largest, std::string_view what);
 
 // Broadcasts and casts freely, within one device; the two may overlap.
 void assign(const Array& from, const Array& into);

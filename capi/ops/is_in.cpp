@@ -16,8 +16,7 @@ Array is_in(const Array& x, const Array& set, bool invert, const Array* into) {
   }
   // uint64 and a signed integer would promote to float64. They are compared as int64 instead, where
   // a negative value stands for different numbers in the two.
-  const bool has_mixed_signs =
-      is_integer(x.dtype) && is_integer(set.dtype) && is_float(promote(x.dtype, set.dtype));
+  const bool has_mixed_signs = have_no_common_integer(x.dtype, set.dtype);
   const auto comparable = [&](const Array& array) {
     const bool is_wrapped = has_mixed_signs && array.dtype == DType::uint64;
     return is_wrapped ? reinterpret(array, DType::int64) : array;

@@ -121,4 +121,8 @@ bool casts_same_kind(OperandType from, DType to) {
   return from.weak ? category(from.dtype) <= category(to) : kind_of(from.dtype) <= kind_of(to);
 }
 
+bool is_exact_in(DType dtype, ScalarValue value) {
+  return is_float(dtype) ? value.cast(dtype).to_double() == value.to_double() : value.fits(dtype);
+}
+
 }  // namespace weft::impl

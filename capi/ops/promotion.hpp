@@ -4,6 +4,7 @@
 #include <span>
 
 #include "kernels/common/op.hpp"
+#include "kernels/common/scalar_value.hpp"
 
 namespace weft::impl {
 
@@ -16,6 +17,11 @@ struct OperandType {
 
 DType promote(DType a, DType b);
 
+// Whether they are uint64 and a signed integer, which promote to float64 and so would be rounded.
+inline bool have_no_common_integer(DType a, DType b) {
+  return is_integer(a) && is_integer(b) && is_float(promote(a, b));
+}
+
 // Weak only if both are.
 OperandType promote(OperandType a, OperandType b);
 
@@ -27,5 +33,8 @@ OperandType promote(std::span<const OperandType> types);
 DType operand_dtype(Op op, OperandType a, OperandType b);
 
 bool casts_same_kind(OperandType from, DType to);
+
+// Whether a cast keeps the value. For a float dtype the two are compared as float64.
+bool is_exact_in(DType dtype, ScalarValue value);
 
 }  // namespace weft::impl

@@ -10,10 +10,6 @@
 namespace weft::impl {
 namespace {
 
-bool is_exact_in(DType dtype, ScalarValue value) {
-  return is_float(dtype) ? value.cast(dtype).to_double() == value.to_double() : value.fits(dtype);
-}
-
 Array stored_as(DType dtype, const Array& scalar, Stream& stream) {
   Array element = Array::empty(stream, dtype, {});
   assign(scalar, element);

@@ -1,5 +1,6 @@
 #include "capi/ops/select.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <vector>
 
@@ -115,7 +116,7 @@ void check_mask(const Array& x, const Array& mask) {
   }
 }
 
-void check_count(const Array* count, const Array& into) {
+void check_count(const Array* count, const Array& mask, const Array& into) {
   if (count == nullptr) {
     return;
   }
@@ -123,6 +124,7 @@ void check_count(const Array* count, const Array& into) {
     refuse("count is ", count->read_only ? "read-only " : "", count->dtype, " of shape ",
            count->shape, "; it must be a writable 0-d array that int64 casts to by same_kind");
   }
+  check_holds(count, mask.size(), "the count");
   stream_for(&into, {{count, "count"}});
   if (may_overlap(*count, into)) {
     refuse("count overlaps into; they must be apart");
@@ -137,6 +139,10 @@ Dims selected_shape(const Array& x, const Array& mask, int64_t count) {
 
 Dims places_shape(const Array& x, Places places, int64_t count) {
   return places == Places::flat ? Dims{count} : Dims{x.rank(), count};
+}
+
+int64_t largest_place(const Array& x, Places places) {
+  return (places == Places::flat || x.size() <= 1 ? x.size() : std::ranges::max(x.shape)) - 1;
 }
 
 void refuse_if_capturing(const Stream& stream) {
@@ -169,7 +175,7 @@ void select_into(const Array& x, const Array& mask, const Array& into, const Arr
   Stream& stream = stream_for(&into, inputs);
   const Dims shape = selected_shape(x, mask, into.rank() > 0 ? into.shape[0] : 1);
   check_destination(into, x.dtype, shape);
-  check_count(count, into);
+  check_count(count, mask, into);
 
   const Selection selection(mask, stream);
   produce(&into, overlaps_any(&into, inputs), stream, x.dtype, shape,
@@ -183,7 +189,8 @@ void nonzero_into(const Array& x, Places places, const Array& into, const Array*
   Stream& stream = stream_for(&into, {{&x, "x"}});
   const Dims shape = places_shape(x, places, into.rank() > 0 ? into.shape.back() : 1);
   check_destination(into, DType::int64, shape);
-  check_count(count, into);
+  check_holds(&into, largest_place(x, places), "a position");
+  check_count(count, x, into);
 
   const Selection selection(x, stream);
   produce(&into, may_overlap(x, into), stream, DType::int64, shape,

@@ -41,6 +41,13 @@ def same_kind(source, target):
     return np.can_cast(source, target, "same_kind")
 
 
+def holds(dtype, largest):
+    """Whether it has every integer from 0 to `largest`."""
+    if is_float(dtype):
+        return largest <= 2 ** (ml_dtypes.finfo(dtype).nmant + 1)
+    return largest <= (1 if np.dtype(dtype) == bool else np.iinfo(dtype).max)
+
+
 def widen(x):
     """Exact for every dtype, since long double has at least 64 bits of precision."""
     x = np.asarray(x)

@@ -8,7 +8,7 @@ import numpy as np
 import samples
 import weft
 from compare import assert_same
-from dtypes import DTYPES, cast, same_kind
+from dtypes import DTYPES, cast, holds, same_kind
 
 # Around the widths of vectors, warps and blocks.
 EXTENTS = [1, 1, 2, 3, 4, 5, 7, 8, 16, 17, 31, 32, 33, 64, 100, 129, 256, 1000, 1025, 4099]
@@ -111,17 +111,20 @@ def random_input(rng, device, dtype, shape):
     return view if view.host.shape == tuple(shape) else view.broadcast_to(shape)
 
 
-def random_destination(rng, device, result):
-    """A view that can take the result; one time in four it has another dtype."""
-    others = [dtype for dtype in DTYPES if same_kind(result.dtype, np.dtype(dtype))]
+def random_destination(rng, device, result, largest=0):
+    """A view that can take the result; one time in four it has another dtype.
+
+    That holds every integer up to `largest`, as it must for counts and positions.
+    """
+    others = [d for d in DTYPES if same_kind(result.dtype, np.dtype(d)) and holds(d, largest)]
     dtype = pick(rng, others) if rng.random() < 0.25 else result.dtype
     return random_view(rng, device, dtype, result.shape)
 
 
-def check_both_forms(rng, device, call, wanted):
+def check_both_forms(rng, device, call, wanted, largest=0):
     """`call(out)` gives `wanted` as a new array, and also in a destination."""
     wanted = np.asarray(wanted)
     assert_same(call(None).numpy(), wanted)
-    into = random_destination(rng, device, wanted)
+    into = random_destination(rng, device, wanted, largest)
     call(into.device)
     into.assert_written(wanted)

@@ -22,6 +22,8 @@ def in_order(x):
 
 def searchsorted(ordered, values, side):
     common = promote(ordered, values)
+    if ordered.dtype.kind in "iu" and values.dtype.kind in "iu" and common.kind == "f":
+        return np.searchsorted(ordered.astype(object), values.astype(object), side)
     return np.searchsorted(*(comparable(cast(a, common)) for a in (ordered, values)), side)
 
 
@@ -105,6 +107,7 @@ def test_views_and_destinations(device, rng):
             device,
             lambda out, a=ordered, v=values, side=side: weft.searchsorted(a, v.device, side, out),
             np.searchsorted(host, values.host, side),
+            host.size,
         )
 
 
@@ -115,6 +118,25 @@ def test_numbers_are_not_narrowed(device, dtype):
         for side in SIDES:
             got = weft.searchsorted(device.array(ordered), value, side)
             assert_same(got.numpy(), np.asarray(np.searchsorted(ordered, value, side)))
+
+
+@pytest.mark.parametrize("count", [1, TREE_QUERIES // 8])
+def test_uint64_and_int64_compare_exactly(device, count):
+    near = [2**60, 2**60 + 1, 2**60 + 2, 2**63 - 2, 2**63 - 1]
+    signed = np.array([-(2**63), -1, 0, 0, 1, *near], "int64")
+    unsigned = np.array([0, 0, 1, *near, 2**63, 2**63 + 1, 2**64 - 1], "uint64")
+    for ordered, values in [(signed, unsigned), (unsigned, signed)]:
+        check(device, ordered, np.tile(values, count))
+
+
+@pytest.mark.parametrize("dtype", ["int8", "int64", "uint64"])
+def test_python_integers_compare_exactly(device, dtype):
+    top = np.iinfo(dtype).max
+    ordered = np.array([0, top - 1, top], dtype)
+    for value in (-(2**63), -1, 0, top - 1, top, 2**63, 2**64 - 1):
+        got = [weft.searchsorted(device.array(ordered), value, side).numpy() for side in SIDES]
+        exact = ordered.tolist()
+        assert got == [sum(n < value for n in exact), sum(n <= value for n in exact)]
 
 
 @pytest.mark.parametrize("count", [1000, TREE_QUERIES, TABLE_QUERIES])

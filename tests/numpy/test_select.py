@@ -24,7 +24,7 @@ def sparse_view(rng, device, dtype, shape):
     return view
 
 
-def check_selection(rng, device, call, wanted, axis):
+def check_selection(rng, device, call, wanted, axis, largest=0):
     """`call(out, count)` in both forms. The selected elements lie along `axis` of `wanted`."""
     assert_same(call(None, None).numpy(), wanted)
     found = wanted.shape[axis]
@@ -32,7 +32,7 @@ def check_selection(rng, device, call, wanted, axis):
     padding = [(0, 0)] * wanted.ndim
     padding[axis] = (0, max(capacity - found, 0))
     fitted = np.pad(wanted, padding).take(np.arange(capacity), axis)
-    into = layouts.random_destination(rng, device, fitted)
+    into = layouts.random_destination(rng, device, fitted, largest)
     count = device.full((), -1, pick(rng, ["int64", "int32"]))
     call(into.device, count)
     into.assert_written(fitted)
@@ -51,7 +51,7 @@ def check_nonzero(rng, device, x, flat):
         return weft.nonzero(x.device, out, count, flat=flat)
 
     wanted = np.flatnonzero(x.host != 0) if flat else np.argwhere(x.host != 0).T
-    check_selection(rng, device, call, wanted, -1)
+    check_selection(rng, device, call, wanted, -1, x.host.size)
 
 
 @pytest.mark.parametrize("dtype", DTYPES)

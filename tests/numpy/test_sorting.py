@@ -117,11 +117,15 @@ def check_view(rng, device, dtype, shape, descending):
             device,
             lambda out, call=call: call(x.device, axis, descending=descending, out=out),
             result,
+            shape[axis] if call is weft.argsort else 0,
         )
 
     k = int(rng.integers(shape[axis] + 1))
     top = [np.take(result, np.arange(k), axis) for result in (wanted, order)]
-    into = [layouts.random_destination(rng, device, result) for result in top]
+    into = [
+        layouts.random_destination(rng, device, top[0]),
+        layouts.random_destination(rng, device, top[1], shape[axis]),
+    ]
     weft.top_k(x.device, k, axis, smallest=not descending, out=(into[0].device, into[1].device))
     for view, result in zip(into, top, strict=True):
         view.assert_written(result)
@@ -183,6 +187,7 @@ def test_lexsort(rng, device, shape, count):
         device,
         lambda out: weft.lexsort(there, axis, descending=descending, out=out),
         np.lexsort(list(map(comparable, keys, descending)), axis),
+        shape[axis],
     )
 
 

@@ -4,7 +4,8 @@
  *  Extents and strides count elements, and the rank is at most 32. Every new array is row-major.
  *  An `Into` form writes to `into`, which must be writable, may have any strides and may overlap
  *  any input. Unless it says otherwise, `into` has exactly the result's shape, and a dtype that the
- *  result casts to by NumPy's `same_kind` rule.
+ *  result casts to by NumPy's `same_kind` rule. For counts and positions, that dtype must also hold
+ *  exactly every one that the operands' shapes allow.
  */
 #ifndef WEFT_ARRAY_H
 #define WEFT_ARRAY_H

@@ -15,7 +15,8 @@ WEFT_BEGIN_DECLS
  *
  *  `WEFT_SIDE_LEFT` gives the number of elements below the value, and `WEFT_SIDE_RIGHT` the number
  *  that are not above it. The result is `int64`, with the shape of `values`, which may be a scalar.
- *  The two are compared in the dtype that they promote to; as in NumPy, no scalar is weak here.
+ *  Integers are compared exactly, and others in the dtype that they promote to. As in NumPy, no
+ *  scalar is weak here.
  *
  *  `sorted` has one axis and is in ascending order. That is not checked: if it is not, the results
  *  mean nothing, but still lie from 0 to its length. It is copied if its dtype must change.

@@ -23,7 +23,8 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_Select(const WeftArray* x, const Wef
 
 /** WeftArray_Select() with no wait. The first axis of `into` may have any extent: what does not fit
  *  is dropped, and what is left over is set to 0. `count` is NULL or a 0-d array, usually `int64`,
- *  that does not overlap `into`. It is set to the number of true elements, whether they fit or not.
+ *  that does not overlap `into`. It is set to the number of true elements, whether they fit or not,
+ *  so its dtype must hold the size of `mask`.
  *  @ownership Unchanged. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_SelectInto(const WeftArray* x, const WeftArray* mask,
                                                        const WeftArray* into,
