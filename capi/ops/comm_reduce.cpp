@@ -3,6 +3,7 @@
 
 #include "capi/ops/comm.hpp"
 #include "capi/ops/comm_call.hpp"
+#include "capi/ops/folding.hpp"
 #include "capi/ops/views.hpp"
 
 namespace weft::impl {
@@ -84,6 +85,7 @@ Array all_reduce(const Comm& comm, const Array& x, const ReduceRequest& request,
   // Reducing no columns checks the request and finds the dtype, with no work on the device.
   const DType dtype =
       fold_rows(Array::empty(call.stream(), x.dtype, {comm.size(), 0}), request, nullptr).dtype;
+  check_holds_result(into, request.reduction, comm.size());
   const Array source = call.packed(x);
   const Array target =
       call.landing(dtype, request.keep_dims ? with_first_axis(1, x.shape) : x.shape, &source,

@@ -26,15 +26,15 @@ void check_destination(const Array& into, DType dtype, const Dims& shape) {
   check_castable({dtype}, into);
 }
 
-void check_holds(const Array* into, int64_t largest, std::string_view what) {
+void check_holds(const Array* into, int64_t largest, std::string_view noun, std::string_view name) {
   const auto is_exact = [&](int64_t number) {
     return is_exact_in(into->dtype, ScalarValue::of(number));
   };
   // A float that holds two neighbours holds every integer below them.
   if (into != nullptr && into->size() > 0 && largest > 1 &&
       !(is_exact(largest) && is_exact(largest - 1))) {
-    refuse("the destination is ", into->dtype, ", but ", what, " may be as large as ", largest,
-           "; it must have a dtype that holds every one exactly");
+    refuse(name, " is ", into->dtype, ", but a ", noun, " may be as large as ", largest,
+           "; it must have a dtype that holds every ", noun, " exactly");
   }
 }
 

@@ -13,9 +13,10 @@ void check_castable(OperandType result, const Array& into);
 // Also checks the two above.
 void check_destination(const Array& into, DType dtype, const Dims& shape);
 
-// For a result of counts or positions, which `what` names. Refuses a destination, unless it is
-// null, whose dtype lacks one of the integers from 0 to `largest`.
-void check_holds(const Array* into, int64_t largest, std::string_view what);
+// For a result that is a "count" or a "position", as `noun` says. Refuses a destination, unless it
+// is null, whose dtype lacks one of the integers from 0 to `largest`. `name` is its parameter's.
+void check_holds(const Array* into, int64_t largest, std::string_view noun,
+                 std::string_view name = "into");
 
 // Broadcasts and casts freely, within one device; the two may overlap.
 void assign(const Array& from, const Array& into);

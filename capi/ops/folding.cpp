@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "capi/ops/destination.hpp"
+
 namespace weft::impl {
 namespace {
 
@@ -81,6 +83,14 @@ Folding plan_folding(Computation& computation, const Value& x, const ReduceReque
     return {Fold::sum, computation.cast(truth, DType::int64), DType::int64, 0};
   }
   return logical_folding(computation, truth, request.reduction == Reduction::all);
+}
+
+void check_holds_result(const Array* into, Reduction reduction, int64_t length) {
+  if (reduction == Reduction::count_nonzero) {
+    check_holds(into, length, "count");
+  } else if (reduction == Reduction::argmin || reduction == Reduction::argmax) {
+    check_holds(into, length - 1, "position");
+  }
 }
 
 void check_options(const ReduceRequest& request) {

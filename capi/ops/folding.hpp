@@ -15,6 +15,9 @@ struct Folding {
 
 void check_options(const ReduceRequest& request);
 
+// check_holds(), if a reduction of up to `length` elements gives a count or a position.
+void check_holds_result(const Array* into, Reduction reduction, int64_t length);
+
 Folding plan_folding(Computation& computation, const Value& x, const ReduceRequest& request);
 
 }  // namespace weft::impl

@@ -179,6 +179,7 @@ int64_t inferred_length(const Array& x) {
 }  // namespace
 
 Array histogram(const Array& x, EvenRange range, const Array* weights, const Array* into) {
+  check_holds(into, weights == nullptr ? x.size() : 0, "count");
   Stream& stream = stream_for(into, {{&x, "x"}, {weights, "weights"}});
   const DType edge_dtype = is_float(x.dtype) ? x.dtype : DType::float64;
   const DType work = binning_dtype(edge_dtype);
@@ -196,6 +197,7 @@ Array histogram(const Array& x, EvenRange range, const Array* weights, const Arr
 }
 
 Array histogram(const Array& x, const Array& edges, const Array* weights, const Array* into) {
+  check_holds(into, weights == nullptr ? x.size() : 0, "count");
   Stream& stream = stream_for(into, {{&x, "x"}, {&edges, "edges"}, {weights, "weights"}});
   if (edges.rank() != 1 || edges.size() < 2) {
     refuse("edges has shape ", edges.shape, "; it must have one axis, and 2 or more elements");
@@ -212,6 +214,7 @@ Array histogram(const Array& x, const Array& edges, const Array* weights, const 
 }
 
 Array bin_count(const Array& x, int64_t length, const Array* weights, const Array* into) {
+  check_holds(into, weights == nullptr ? x.size() : 0, "count");
   Stream& stream = stream_for(into, {{&x, "x"}, {weights, "weights"}});
   if (is_float(x.dtype)) {
     refuse("x is ", x.dtype, "; it must hold integers or bools");

@@ -82,11 +82,11 @@ Array Generator::permutation(int64_t count, const Array* into) const {
   }
   if (into != nullptr) {
     check_writable(*into);
-    if (into->rank() != 1 || !is_integer(into->dtype) ||
-        !holds(into->dtype, std::max<int64_t>(count - 1, 0))) {
+    if (into->rank() != 1 || !is_integer(into->dtype)) {
       refuse("into is ", into->dtype, " with shape ", into->shape,
-             "; it must be 1-d, of an integer dtype that holds every position");
+             "; it must be 1-d, of an integer dtype");
     }
+    check_holds(into, count - 1, "position");
   }
   Stream& stream = stream_with(into);
   const Array keys = Array::empty(stream, DType::uint64, {count});

@@ -65,6 +65,7 @@ Array reduce(Computation& computation, const Value& value, const ReduceRequest& 
     refuse(request.reduction, " of no elements has no value; shape ", shape,
            " is empty along the axes to reduce");
   }
+  check_holds_result(into, request.reduction, element_count(pick(shape, reduced)));
   const bool overlaps = overlaps_any(into, computation.inputs());
 
   const Dims result_shape =

@@ -215,6 +215,7 @@ Array segmented_reduce(const Array& x, const Array& offsets, int32_t axis,
                        const ReduceRequest& request, const Array* into) {
   check_segment_options(request);
   axis = checked_axis(axis, x.rank());
+  check_holds_result(into, request.reduction, x.shape[axis]);
   Computation computation;
   const Folding folding = plan_folding(computation, computation.input(x, "x"), request);
   ScanTask task = task_for(computation, folding, request, ScanKind::totals);

@@ -73,7 +73,7 @@ Array search_sorted(const Array& sorted, const Array& values, Answer answer, con
   }
   const DType dtype = answer == Answer::contains ? DType::boolean : DType::int64;
   if (answer != Answer::contains) {
-    check_holds(into, sorted.size(), "a position");
+    check_holds(into, sorted.size(), "position");
   }
   return produce(into, overlaps_any(into, inputs), stream, dtype, values.shape,
                  [&](const Array& output) {

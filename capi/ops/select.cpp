@@ -124,7 +124,7 @@ void check_count(const Array* count, const Array& mask, const Array& into) {
     refuse("count is ", count->read_only ? "read-only " : "", count->dtype, " of shape ",
            count->shape, "; it must be a writable 0-d array that int64 casts to by same_kind");
   }
-  check_holds(count, mask.size(), "the count");
+  check_holds(count, mask.size(), "count", "count");
   stream_for(&into, {{count, "count"}});
   if (may_overlap(*count, into)) {
     refuse("count overlaps into; they must be apart");
@@ -189,7 +189,7 @@ void nonzero_into(const Array& x, Places places, const Array& into, const Array*
   Stream& stream = stream_for(&into, {{&x, "x"}});
   const Dims shape = places_shape(x, places, into.rank() > 0 ? into.shape.back() : 1);
   check_destination(into, DType::int64, shape);
-  check_holds(&into, largest_place(x, places), "a position");
+  check_holds(&into, largest_place(x, places), "position");
   check_count(count, x, into);
 
   const Selection selection(x, stream);

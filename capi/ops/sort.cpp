@@ -95,7 +95,7 @@ Array sort_by_keys(std::span<const SortKey> keys, const NamedArrays& inputs, int
                    const Array* into) {
   const Dims& shape = keys[0].array->shape;
   axis = checked_axis(axis, shape.size());
-  check_holds(into, shape[axis] - 1, "a position");
+  check_holds(into, shape[axis] - 1, "position");
   Stream& stream = stream_for(into, inputs);
   const auto fill = [&](const Array& result) {
     KeySort key_sort(stream, keys, axis);

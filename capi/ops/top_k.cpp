@@ -64,7 +64,7 @@ SortedElements top_k(const Array& x, int64_t k, int32_t axis, Direction directio
   if (overlaps_any(values.into, {{indices.into, "indices"}})) {
     refuse("values and indices overlap; they must not share memory");
   }
-  check_holds(indices.into, x.shape[axis] - 1, "a position");
+  check_holds(indices.into, x.shape[axis] - 1, "position", "indices");
   Dims shape = x.shape;
   shape[axis] = k;
   const TopResult top_values(stream, x, values, x.dtype, shape, axis);

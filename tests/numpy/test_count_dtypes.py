@@ -5,6 +5,7 @@ import pytest
 
 import weft
 from compare import assert_same
+from weft import scans
 
 
 def rising(device, count):
@@ -51,6 +52,38 @@ CALLS = {
         lambda _: (),
         lambda d, n, out: weft.searchsorted(rising(d, n), n + 1, out=out),
     ),
+    "argmax": (lambda _: (), lambda d, n, out: weft.reduce("argmax", rising(d, n + 1), out=out)),
+    "argmin": (
+        lambda _: (2,),
+        lambda d, n, out: weft.reduce(
+            "argmin", d.array(np.tile(np.arange(n, -1, -1), (2, 1))), 1, out
+        ),
+    ),
+    "count_nonzero": (
+        lambda _: (),
+        lambda d, n, out: weft.reduce("count_nonzero", rising(d, n), out=out),
+    ),
+    "segmented argmax": (
+        lambda _: (1,),
+        lambda d, n, out: scans.segmented_reduce(
+            "argmax", rising(d, n + 1), d.array([n - 1, n + 1]), out=out
+        ),
+    ),
+    "segmented count": (
+        lambda _: (1,),
+        lambda d, n, out: scans.segmented_reduce(
+            "count_nonzero", rising(d, n), d.array([0, n]), out=out
+        ),
+    ),
+    "histogram": (
+        lambda _: (1,),
+        lambda d, n, out: weft.histogram(rising(d, n), 1, (0, n), out=out),
+    ),
+    "histogram_edges": (
+        lambda _: (1,),
+        lambda d, n, out: weft.histogram_edges(rising(d, n), d.array([0, n]), out=out),
+    ),
+    "bincount": (lambda _: (1,), lambda d, n, out: weft.bincount(d.zeros((n,), "int8"), out=out)),
 }
 
 

@@ -229,7 +229,7 @@ def test_views_weights_and_destinations(device, rng, weight_dtype):
                 x.device, device.array(e), w, out
             ),
         ):
-            layouts.check_both_forms(rng, device, call, wanted)
+            layouts.check_both_forms(rng, device, call, wanted, 0 if weights else x.host.size)
 
 
 def test_float_weights_are_added_in_float64(device, rng):

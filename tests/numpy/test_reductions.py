@@ -154,6 +154,7 @@ def test_random_destinations(device, rng, case):
         device,
         lambda out: weft.reduce(name, x.device, axis, out),
         getattr(np, name)(x.host, axis=axis),
+        x.host.size if name == "count_nonzero" else 0,
     )
 
 

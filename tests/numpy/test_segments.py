@@ -95,7 +95,9 @@ def test_views(device, rng, case):
     totals = scans.segmented_reduce(name, x.device, on_device, axis).numpy()
     check_totals(totals, name, x.host, offsets, axis)
     if not is_float(totals.dtype):
-        into = layouts.random_destination(rng, device, totals)
+        into = layouts.random_destination(
+            rng, device, totals, shape[axis] if name == "argmin" else 0
+        )
         scans.segmented_reduce(name, x.device, on_device, axis, out=into.device)
         into.assert_written(totals)
 
