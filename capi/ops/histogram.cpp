@@ -160,6 +160,29 @@ Array run_by_edges(const Request& request, Stream& stream, const Array* into) {
   return run(of_values, stream, DType::int64, into);
 }
 
+// The weights, or true, with 0 for each element that only one of int64 and uint64 holds.
+Array weights_of_common_range(const Array& x, const Array* weights) {
+  Computation computation;
+  const Value zero = Computation::literal(ScalarValue::of(false));
+  const Value is_common = computation.apply(
+      Op::greater_equal, computation.cast(computation.input(x, "x"), DType::int64), zero);
+  return evaluate(computation,
+                  weights == nullptr
+                      ? is_common
+                      : computation.where(is_common, computation.input(*weights, "weights"), zero),
+                  nullptr);
+}
+
+// For uint64 with signed integers, which float64 would round. The samples are cast to the edges'
+// kind, and those that wrap lie outside all edges, so they weigh nothing.
+Array run_by_other_sign(Request request, Stream& stream, const Array* into) {
+  const DType dtype = request.weights != nullptr ? request.weights->dtype : DType::int64;
+  const Array weights = weights_of_common_range(on_stream(request.x, stream), request.weights);
+  request.weights = &weights;
+  request.tally = tally_for(&weights);
+  return run(request, stream, dtype, into);
+}
+
 int64_t inferred_length(const Array& x) {
   x.stream->refuse_if_capturing("a call that infers its result's length");
   if (x.size() == 0) {
@@ -202,7 +225,10 @@ Array histogram(const Array& x, const Array& edges, const Array* weights, const 
   if (edges.rank() != 1 || edges.size() < 2) {
     refuse("edges has shape ", edges.shape, "; it must have one axis, and 2 or more elements");
   }
-  const Array dense = as_dense(edges, binning_dtype(promote(x.dtype, edges.dtype)), stream);
+  const bool has_mixed_signs = have_no_common_integer(x.dtype, edges.dtype);
+  const DType widest = edges.dtype == DType::uint64 ? DType::uint64 : DType::int64;
+  const Array dense = as_dense(
+      edges, has_mixed_signs ? widest : binning_dtype(promote(x.dtype, edges.dtype)), stream);
   const Request request{.x = x,
                         .weights = weights,
                         .tally = tally_for(weights),
@@ -210,7 +236,8 @@ Array histogram(const Array& x, const Array& edges, const Array* weights, const 
                         .bins = edges.size() - 1,
                         .edges = &dense,
                         .complaint = k_bad_edge};
-  return run_by_edges(request, stream, into);
+  return has_mixed_signs ? run_by_other_sign(request, stream, into)
+                         : run_by_edges(request, stream, into);
 }
 
 Array bin_count(const Array& x, int64_t length, const Array* weights, const Array* into) {

@@ -18,7 +18,10 @@ BIN_COUNTS = [1, 2, 71, 72, 575, 576, 1151, 1152, 16383, 16384, 29055, 29056, 58
 def by_edges(x, edges, weights=None):
     """The definition, which also serves where NumPy's own sums and estimates are too narrow."""
     common = promote(x, edges)
-    flat, edges = (comparable(cast(a, common)).ravel() for a in (x, edges))
+    if x.dtype.kind in "iu" and edges.dtype.kind in "iu" and common.kind == "f":
+        flat, edges = x.astype(object).ravel(), edges.astype(object)
+    else:
+        flat, edges = (comparable(cast(a, common)).ravel() for a in (x, edges))
     inside = (flat >= edges[0]) & (flat <= edges[-1])
     bins = np.searchsorted(edges[:-1], flat[inside], "right") - 1
     if weights is None:
@@ -230,6 +233,16 @@ def test_views_weights_and_destinations(device, rng, weight_dtype):
             ),
         ):
             layouts.check_both_forms(rng, device, call, wanted, 0 if weights else x.host.size)
+
+
+@pytest.mark.parametrize("weight", [None, 2.5])
+def test_uint64_and_int64_compare_exactly(device, weight):
+    near = [2**60, 2**60 + 1, 2**60 + 2, 2**63 - 1]
+    signed = np.array([-(2**63), -1, 0, *near], "int64")
+    unsigned = np.array([0, *near, 2**63, 2**64 - 1], "uint64")
+    for x, edges in [(signed, unsigned), (unsigned, signed), (unsigned, signed[:2])]:
+        got = weft.histogram_edges(device.array(x), device.array(edges), weight)
+        assert_same(got.numpy(), by_edges(x, edges, weight and np.array(weight)))
 
 
 def test_float_weights_are_added_in_float64(device, rng):

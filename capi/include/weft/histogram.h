@@ -34,8 +34,9 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_HistogramInto(const WeftArray* x, in
 
 /** As WeftArray_Histogram(), for the bins between given edges.
  *
- *  `edges` has one axis and two or more elements, and is compared with `x` in the dtype that the
- *  two promote to. If `x` is not empty, an edge that is NaN or below the one before is a bad edge.
+ *  `edges` has one axis and two or more elements, and is compared with `x` exactly if both are
+ *  integers, else in the dtype that the two promote to.
+ *  If `x` is not empty, an edge that is NaN or below the one before is a bad edge.
  *  @ownership Release `counts`.
  *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad edge, now or later (index.h).
  *  @waits No. */
