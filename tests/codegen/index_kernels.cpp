@@ -73,7 +73,7 @@ TEST_CASE("scatters that combine use shared memory, and none has narrow atomics"
   const Combine how = GENERATE(Combine::add, Combine::min);
   const int64_t slots = GENERATE(1000, 100000);
   const ScatterTask task{rows_of(dtype, slots, k_million), how};
-  CHECK_FALSE(needs_sorting(task));
+  CHECK_FALSE(needs_sorting(task, some_gpu()));
   const std::string ptx = ptx_of(plan_scatter(task, some_gpu()));
   CHECK(has(ptx, "atom.shared"));
   CHECK_FALSE(has(ptx, "cas.b16"));
@@ -109,17 +109,29 @@ TEST_CASE("only a set of different values on one element needs claims") {
 }
 
 TEST_CASE("claims take memory by the number of rows sent, and move whole words", "[nvrtc]") {
-  const int64_t slots = GENERATE(as<int64_t>(), 1000, 100 * k_million, int64_t{1} << 33U);
-  const int64_t length = GENERATE(1, 3, 64);
-  ScatterTask task{rows_of(DType::float32, slots, k_million, length)};
+  using enum Claims::Entries;
+  const auto [slots, count, length, entries] =
+      GENERATE(table<int64_t, int64_t, int64_t, Claims::Entries>({
+          {1000, k_million, 1, for_each_key},
+          {1000, 1000, 64, for_each_key},
+          {k_million, 1000, 3, hashed},
+          {int64_t{1} << 33U, 30000, 64, hashed},
+          {100 * k_million, k_million, 1, sorted},
+          {int64_t{1} << 33U, k_million, 3, sorted},
+      }));
+  ScatterTask task{rows_of(DType::float32, slots, count, length)};
   task.list.dtype = length == 3 ? DType::boolean : DType::float32;
-  const Claims claims(task);
-  CHECK(claims.nbytes() < 33 * k_million);
-  REQUIRE(claims.are_hashed() == (slots > 1000));
+  const Claims claims(task, some_gpu());
+  REQUIRE(claims.entries() == entries);
   const ScatterTask claiming = claims.as_scatter(g_memory.data());
-  CHECK(has(ptx_of(claims.are_hashed() ? plan_hashed_totals(claiming, some_gpu())
+  if (entries == sorted) {
+    ptx_of(plan_sorted_scatter(claiming, SortedPass::list, {}, 0));
+  } else {
+    CHECK(claims.nbytes() < 33 * count);
+    CHECK(has(ptx_of(entries == hashed ? plan_hashed_totals(claiming, some_gpu())
                                        : plan_scatter(claiming, some_gpu())),
-            ".max.u"));
+              ".max.u"));
+  }
   CHECK(has(ptx_of(claims.plan_winners(nullptr)), "st.global.v4") == (length == 64));
 }
 
@@ -127,7 +139,7 @@ TEST_CASE("a sorted scatter has no atomics", "[nvrtc]") {
   const ScatterTask task{rows_of(GENERATE(DType::float16, DType::float64),
                                  GENERATE(as<int64_t>(), 1000, int64_t{1} << 33U), k_million),
                          Combine::add, true};
-  CHECK(needs_sorting(task));
+  CHECK(needs_sorting(task, some_gpu()));
   CHECK_FALSE(combines_atomically(ptx_of(plan_sorted_scatter(task, SortedPass::list, {}, 1))));
 }
 

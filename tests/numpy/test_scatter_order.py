@@ -25,11 +25,11 @@ def test_the_second_of_two_wins(device):
     check_set(device, np.zeros(3, "int32"), [np.array([0, 0])], np.array([1, 2], "int32"))
 
 
-# A GPU claims slots in shared memory, through a cache, directly, and from 8 a value by hashing.
+# A GPU claims slots in shared memory, through a cache, directly, and from 4 a value by hashing.
 @pytest.mark.parametrize("dtype", ["uint8", "float16", "float32", "int64"])
 @pytest.mark.parametrize(
     ("slots", "count"),
-    [(1, 1025), (100, 50_000), (70_001, 200_003), (7999, 1000), (8000, 1000), (3_000_000, 100_003)],
+    [(1, 1025), (100, 50_000), (70_001, 200_003), (3999, 1000), (4000, 1000), (3_000_000, 100_003)],
 )
 def test_single_elements(device, rng, dtype, slots, count):
     values = numbers(rng, dtype, count)
@@ -37,6 +37,15 @@ def test_single_elements(device, rng, dtype, slots, count):
     runs = np.arange(count) % (count // 3) % slots
     for indices in (scattered, runs, runs * 32 % slots, np.full(count, slots - 1)):
         check_set(device, np.zeros(slots, dtype), [indices], values)
+
+
+@pytest.mark.parametrize("row", [(), (3,)])
+def test_more_rows_than_a_gpu_hashes(device, rng, row):
+    slots, count = 10_000_000, 2_400_001
+    indices = rng.choice(np.append(rng.integers(slots, size=count // 2), [slots - 1] * 9), count)
+    check_set(
+        device, np.zeros((slots, *row), "int8"), [indices], numbers(rng, "int8", (count, *row))
+    )
 
 
 @pytest.mark.parametrize("slots", [50, 5000])

@@ -76,3 +76,13 @@ def test_python_numbers(device, how, dtype, element, value):
 def test_a_python_integer_that_would_wrap_is_refused(device, how, value):
     with pytest.raises(weft.Error, match="does not fit int32"):
         scattered(device, how, "int32", 5, value)
+
+
+def test_more_values_than_a_gpu_hashes(device, rng):
+    slots, count = 10_000_000, 1_200_001
+    indices, values = rng.integers(slots, size=count), rng.choice([3, 4, 2**40], count)
+    wanted = np.full(slots, 5, "int32")
+    into = device.array(wanted)
+    weft.scatter("min", device.array(values), [device.array(indices)], into)
+    np.minimum.at(wanted, indices, values)
+    assert_same(into.numpy(), wanted)

@@ -10,7 +10,7 @@ namespace weft::impl::device {
 
 template <class Index, class Total>
 struct alignas(sizeof(Index) + sizeof(Total) > 8 ? 16 : 8) HashedTotal {
-  static constexpr Index k_free = -1;
+  static constexpr Index k_free = static_cast<Index>(-1);
 
   Index slot;
   Total total;

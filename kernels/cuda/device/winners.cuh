@@ -8,14 +8,19 @@
 
 namespace weft::impl::device {
 
+// As in kernels/cuda/index/claims.hpp.
+enum class ClaimEntries { for_each_key, hashed, sorted };
+
 // Each entry has a team, whose members share the words of its row.
 template <class Config>
 struct Winners {
   using Index = typename Config::Index;
   using Number = typename Config::Number;
-  using Claim = HashedTotal<typename Config::Key, Number>;  // claimants count from 1
+  using Key = typename Config::Key;
+  using Claim = HashedTotal<Key, Number>;  // claimants count from 1
   using Word = detail::Word<Config::k_word_size>;
   static constexpr int k_unroll = Config::k_unroll;
+  static constexpr auto k_entries = static_cast<ClaimEntries>(Config::k_entries);
 
   Walk<Index, Config::k_key_rank, 1> keys;            // to the table
   Walk<Index, Config::k_claimant_rank, 1> claimants;  // to the list
@@ -26,6 +31,8 @@ struct Winners {
   Divisor<Index> entry_count;
   int64_t member_count;  // of all teams
   GlobalPtr<Number> entries;
+  GlobalPtr<int64_t> order;  // of sorted entries
+  int64_t key_count;         // which is the key of a bad index there
   GlobalPtr<Word> table;
   Address list;
 
@@ -73,10 +80,18 @@ struct Winners {
   }
 
   WEFT_DEVICE_FUNCTION Claim claim_at(Index entry) const {
-    if constexpr (Config::k_is_hashed != 0) {
+    if constexpr (k_entries == ClaimEntries::hashed) {
       return entries.template as<Claim>()[entry];
+    } else if constexpr (k_entries == ClaimEntries::sorted) {
+      const GlobalPtr<Key> sorted = entries.template as<Key>();
+      const auto last = static_cast<Index>(entry_count.value - 1);
+      const Key key = sorted[entry];
+      const Key next = sorted[least<Index>(entry + 1, last)];
+      const auto claimant = static_cast<Number>(order[entry] + 1);
+      const bool wins = (entry == last || next != key) && key != static_cast<Key>(key_count);
+      return {key, wins ? claimant : 0};
     } else {
-      return {static_cast<typename Config::Key>(entry), entries[entry]};
+      return {static_cast<Key>(entry), entries[entry]};
     }
   }
 

@@ -12,8 +12,7 @@ namespace {
 constexpr KernelTemplate k_winners{"winners", "Winners", {"run"}};
 
 // Entries that nobody claims are still visited, once for each word of a row.
-constexpr int64_t k_most_keys_per_claimant = 8;
-constexpr int64_t k_most_keys_per_long_row = 3;
+constexpr int64_t k_most_keys_per_claimant = 4;
 
 constexpr int k_words_per_thread = 4;
 
@@ -32,7 +31,7 @@ bool Claims::are_needed(const ScatterTask& task) {
   return false;
 }
 
-Claims::Claims(const ScatterTask& task)
+Claims::Claims(const ScatterTask& task, const DeviceProperties& gpu)
     : task_(task),
       word_size_(only_copies(task) ? join_into_words(task_) : item_size(task.table.dtype)),
       claiming_(task_) {
@@ -42,8 +41,9 @@ Claims::Claims(const ScatterTask& task)
   for (IterationSpace* space : {&claiming_.space, &keys_, &claimants_, &row_}) {
     collapse_in_row_major_order(*space);
   }
-  are_hashed_ = keys_.size() / claimants_.size() >=
-                std::max(k_most_keys_per_claimant / row_.size(), k_most_keys_per_long_row);
+  if (keys_.size() / claimants_.size() >= k_most_keys_per_claimant) {
+    entries_ = suits_hashing(as_scatter(nullptr), gpu) ? Entries::hashed : Entries::sorted;
+  }
 }
 
 void Claims::split_axes() {
@@ -89,7 +89,17 @@ void Claims::number_keys() {
 }
 
 int64_t Claims::entry_count() const {
-  return are_hashed_ ? hashed_total_count(claiming_) : keys_.size();
+  if (entries_ == Entries::hashed) {
+    return hashed_total_count(claiming_);
+  }
+  return entries_ == Entries::sorted ? claimants_.size() : keys_.size();
+}
+
+DType Claims::key_dtype() const {
+  if (entries_ == Entries::sorted) {
+    return SortedLists::key_dtype(as_scatter(nullptr));
+  }
+  return needs_wide_index(claiming_) ? DType::int64 : DType::int32;
 }
 
 DType Claims::number_dtype() const {
@@ -97,8 +107,8 @@ DType Claims::number_dtype() const {
 }
 
 int64_t Claims::nbytes() const {
-  return are_hashed_ ? hashed_totals_nbytes(as_scatter(nullptr))
-                     : entry_count() * item_size(number_dtype());
+  return entries_ == Entries::hashed ? hashed_totals_nbytes(as_scatter(nullptr))
+                                     : entry_count() * item_size(number_dtype());
 }
 
 ScatterTask Claims::as_scatter(std::byte* entries) const {
@@ -108,7 +118,7 @@ ScatterTask Claims::as_scatter(std::byte* entries) const {
   return task;
 }
 
-KernelPlan Claims::plan_winners(const void* entries) const {
+KernelPlan Claims::plan_winners(const void* entries, const int64_t* order) const {
   // A thread moves several words of one row, as long as its team still covers a sector.
   const bool shares_entry =
       row_.size() * word_size_ >= int64_t{k_words_per_thread} * k_sector_bytes;
@@ -123,7 +133,7 @@ KernelPlan Claims::plan_winners(const void* entries) const {
   plan.spec.settings = {{"unroll", k_words_per_thread},
                         {"shares_entry", shares_entry ? 1 : 0},
                         {"has_rows", row_.size() > 1 ? 1 : 0},
-                        {"is_hashed", are_hashed_ ? 1 : 0},
+                        {"entries", static_cast<int>(entries_)},
                         {"key_rank", keys_.rank()},
                         {"claimant_rank", claimants_.rank()},
                         {"row_rank", row_.rank()},
@@ -131,7 +141,7 @@ KernelPlan Claims::plan_winners(const void* entries) const {
                         {"casts", only_copies(task_) ? 0 : 1},
                         {"is_boolean", task_.list.dtype == DType::boolean ? 1 : 0}};
   // Copies of any dtype share their kernels.
-  plan.spec.types = {{"Key", needs_wide_index(claiming_) ? DType::int64 : DType::int32},
+  plan.spec.types = {{"Key", key_dtype()},
                      {"Number", number_dtype()},
                      {"Element", only_copies(task_) ? DType::uint8 : task_.table.dtype},
                      {"Source", only_copies(task_) ? DType::uint8 : task_.list.dtype}};
@@ -144,6 +154,8 @@ KernelPlan Claims::plan_winners(const void* entries) const {
   plan.parameters.add_divisor(entry_count());
   plan.parameters.add(members);
   plan.parameters.add_address(entries);
+  plan.parameters.add_address(order);
+  plan.parameters.add(keys_.size());
   plan.parameters.add_address(task_.table.data);
   plan.parameters.add_address(task_.list.data);
   plan.blocks = {ceil_divide(members, k_block_size * (shares_entry ? 1 : k_words_per_thread))};

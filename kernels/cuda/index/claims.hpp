@@ -13,22 +13,29 @@ class Claims {
   // Whether different values may be set on one element.
   static bool are_needed(const ScatterTask& task);
 
-  explicit Claims(const ScatterTask& task);
+  // Where claims are settled. As in kernels/cuda/device/winners.cuh.
+  enum class Entries : uint8_t {
+    for_each_key,  // they must start as 0
+    hashed,        // for few claimants among the keys
+    sorted,        // one for each claimant, if a hash table would outgrow the cache
+  };
 
-  // Of the entries that hold the claims.
+  Claims(const ScatterTask& task, const DeviceProperties& gpu);
+
+  [[nodiscard]] Entries entries() const { return entries_; }
+  // Of entries that are not sorted.
   [[nodiscard]] int64_t nbytes() const;
 
-  // With few claimants for the keys, entries are found by hashing. Otherwise each key has its own,
-  // which must start as 0.
-  [[nodiscard]] bool are_hashed() const { return are_hashed_; }
   [[nodiscard]] ScatterTask as_scatter(std::byte* entries) const;
 
-  [[nodiscard]] KernelPlan plan_winners(const void* entries) const;
+  // Sorted entries are the lists of keys and of their `order`.
+  [[nodiscard]] KernelPlan plan_winners(const void* entries, const int64_t* order = nullptr) const;
 
  private:
   void split_axes();
   void number_keys();
   [[nodiscard]] int64_t entry_count() const;
+  [[nodiscard]] DType key_dtype() const;
   [[nodiscard]] DType number_dtype() const;
 
   ScatterTask task_;  // in words, if it only copies
@@ -37,7 +44,7 @@ class Claims {
   IterationSpace keys_;       // with the table's strides
   IterationSpace claimants_;  // with the list's
   IterationSpace row_;        // with both
-  bool are_hashed_ = false;
+  Entries entries_ = Entries::for_each_key;
 };
 
 }  // namespace weft::impl::cuda

@@ -28,17 +28,16 @@ bool launch_repeatable_sums(const Launcher& launcher, const ScatterTask& task) {
   return true;
 }
 
-void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
-  const auto run = [&](SortedPass pass, SortedLists lists, int64_t spacing = 0) {
-    launcher.launch(plan_sorted_scatter(task, pass, lists, spacing));
-  };
-  const int64_t count = task.space.size();
-  const DType key_dtype = SortedLists::key_dtype(task);
-  const Launcher::Scratch keys(launcher, count * item_size(key_dtype));
-  const Launcher::Scratch order(launcher, count * sizeof(int64_t));
-  {
+// The slots of a task's values, sorted stably, and the order that this gives the values.
+struct SortedSlots {
+  SortedSlots(const Launcher& launcher, const ScatterTask& task)
+      : keys(launcher, task.space.size() * item_size(SortedLists::key_dtype(task))),
+        order(launcher, task.space.size() * sizeof(int64_t)) {
+    const int64_t count = task.space.size();
+    const DType key_dtype = SortedLists::key_dtype(task);
     const Launcher::Scratch unsorted(launcher, count * item_size(key_dtype));
-    run(SortedPass::list, {unsorted.data(), nullptr, nullptr});
+    launcher.launch(
+        plan_sorted_scatter(task, SortedPass::list, {unsorted.data(), nullptr, nullptr}, 0));
     execute(launcher, SortTask{.input = {unsorted.data(), key_dtype},
                                .rows = 1,
                                .length = count,
@@ -47,20 +46,35 @@ void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
                                .indices = order.data<int64_t>()});
   }
 
+  Launcher::Scratch keys;
+  Launcher::Scratch order;
+};
+
+void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
+  const int64_t count = task.space.size();
+  const SortedSlots sorted(launcher, task);
   const Launcher::Scratch partials(launcher, count * partial_size(task));
-  const SortedLists lists{keys.data(), order.data<int64_t>(), partials.data()};
-  run(SortedPass::fetch, lists);
+  const SortedLists lists{sorted.keys.data(), sorted.order.data<int64_t>(), partials.data()};
+  const auto run = [&](SortedPass pass, int64_t spacing = 0) {
+    launcher.launch(plan_sorted_scatter(task, pass, lists, spacing));
+  };
+  run(SortedPass::fetch);
   for (int64_t spacing = 1; spacing < count; spacing *= SortedLists::k_fan_in) {
-    run(SortedPass::fold, lists, spacing);
+    run(SortedPass::fold, spacing);
   }
-  run(SortedPass::finish, lists);
+  run(SortedPass::finish);
 }
 
 void scatter_by_claims(const Launcher& launcher, const ScatterTask& task) {
-  const Claims claims(task);
+  const Claims claims(task, launcher.properties());
+  if (claims.entries() == Claims::Entries::sorted) {
+    const SortedSlots sorted(launcher, claims.as_scatter(nullptr));
+    launcher.launch(claims.plan_winners(sorted.keys.data(), sorted.order.data<int64_t>()));
+    return;
+  }
   const Launcher::Scratch entries(launcher, claims.nbytes());
   const ScatterTask claiming = claims.as_scatter(entries.data());
-  if (claims.are_hashed()) {
+  if (claims.entries() == Claims::Entries::hashed) {
     launcher.launch(plan_hashed_totals(claiming, launcher.properties()));
   } else {
     launcher.fill_bytes(entries.data(), 0, claims.nbytes());
@@ -84,7 +98,7 @@ void execute(const Launcher& launcher, const GatherTask& task) {
 void execute(const Launcher& launcher, const ScatterTask& task) {
   if (Claims::are_needed(task)) {
     scatter_by_claims(launcher, task);
-  } else if (needs_sorting(task)) {
+  } else if (needs_sorting(task, launcher.properties())) {
     if (!launch_repeatable_sums(launcher, task)) {
       scatter_sorted(launcher, task);
     }

@@ -27,6 +27,11 @@ inline int64_t hashed_totals_nbytes(const ScatterTask& task) {
   return hashed_total_count(task) * (needs_wide_index(task) || partial_size(task) > 4 ? 16 : 8);
 }
 
+// Sorting is quicker than a hash table that the cache does not hold.
+inline bool suits_hashing(const ScatterTask& task, const DeviceProperties& gpu) {
+  return hashed_totals_nbytes(task) <= static_cast<int64_t>(gpu.cache_size / 2);
+}
+
 // A plan whose parameters so far are a Locator.
 KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing, int unroll);
 

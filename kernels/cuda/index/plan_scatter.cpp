@@ -162,8 +162,11 @@ KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
   return {plan};
 }
 
-bool needs_sorting(const ScatterTask& task) {
-  return task.span > 0 && task.repeatable && task.how == Combine::add && is_float(task.table.dtype);
+bool needs_sorting(const ScatterTask& task, const DeviceProperties& gpu) {
+  const bool keeps_order =
+      task.repeatable && task.how == Combine::add && is_float(task.table.dtype);
+  return task.span > 0 &&
+         (keeps_order || (totals_for(task) == Totals::hashed && !suits_hashing(task, gpu)));
 }
 
 KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu) {
@@ -186,7 +189,7 @@ KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties
   const uint64_t copy_bytes = task.span * partial_size(task);
   const uint64_t warps =
       std::bit_floor(std::min(gpu.local_mem_size / copy_bytes, k_most_summing_warps));
-  if (warps == 0) {
+  if (!task.repeatable || task.how != Combine::add || warps == 0) {
     return {};
   }
   // Few warps must each have more loads in flight.

@@ -18,14 +18,14 @@ inline int partial_size(const ScatterTask& task) {
 }
 
 // Whether the task needs plan_sorted_scatter() in the place of plan_scatter().
-bool needs_sorting(const ScatterTask& task);
+bool needs_sorting(const ScatterTask& task, const DeviceProperties& gpu);
 KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu);
 
 // Leaves the totals in a hash table of kernels/cuda/device/hashed_totals.cuh, at the table's
 // address.
 KernelPlan plan_hashed_totals(const ScatterTask& task, const DeviceProperties& gpu);
 
-// To try before sorting. There are none unless shared memory holds the slots.
+// To try before sorting. There are none but for sums into slots that shared memory holds.
 KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties& gpu,
                                  ScratchLayout& scratch);
 
