@@ -56,6 +56,7 @@ bool has_room(ThreadState& thread) {
   SpareStack stack;
   call.stack = &stack;
   stack.run(action);
+  call.stack = nullptr;
 }
 
 }  // namespace

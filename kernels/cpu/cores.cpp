@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <limits>
 
@@ -43,7 +42,7 @@ CoreSet CoreSet::of_process() {
   std::error_code error;
   for (std::filesystem::directory_iterator next("/proc/self/task", error); next != end(next);
        next.increment(error)) {
-    const CoreSet more = of_thread(std::atoi(next->path().filename().c_str()));
+    const CoreSet more = of_thread(std::stoi(next->path().filename()));
     CPU_OR_S(sizeof(bits_), all.bits_.data(), all.bits_.data(), more.bits_.data());
   }
   return all;

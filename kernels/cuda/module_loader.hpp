@@ -15,8 +15,8 @@ namespace weft::impl::cuda {
 // once spares each launch a check, and threads a race over the setting. Needs a Scope.
 int allow_all_shared_memory(const Context& context, CUfunction function);
 
-// Loads users' modules on one GPU. Unloading one waits for the whole GPU and would spoil a capture,
-// so a release only retires it, and a later load unloads the retired ones in a batch.
+// Loads users' modules on one GPU. Unloading one waits for the whole GPU, so a release only
+// retires it, and a later load unloads the retired ones in a batch.
 class ModuleLoader {
  public:
   ModuleLoader(const Context& context, Pool& pool) : context_(context), pool_(pool) {}

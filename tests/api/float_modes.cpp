@@ -118,7 +118,7 @@ TEST_CASE("the wrapper's own conversions give the nearest double") {
     }
   }
   CHECK(detail::to_double(-1e-40F) == -1e-40F);
-  const Expr scale = fuse([](auto x) { return x * -1e-310; });
+  const Expr scale = fuse([](const auto& x) { return x * -1e-310; });
   CHECK(holds<double>(scale(ones<double>(device(), 1)), {-1e-310}));
 }
 

@@ -129,7 +129,8 @@ const ChildProgram k_reset("reset", [](const Arguments& arguments) {
 
 TEST_CASE("no driver call is made in a mode that spoils other captures", "[process][cpu][nvrtc]") {
   const Finished child = run_child("during-capture", on_mock_gpu());
-  CHECK(child.output == "");
+  CAPTURE(child.output);
+  CHECK(child.output.empty());
   CHECK(child.status == 0);
 }
 

@@ -15,7 +15,7 @@
 
 static int cores(void) {
   const char* setting = getenv("MACHINE_CORES");
-  return setting != NULL ? atoi(setting) : 0;
+  return setting != NULL ? (int)strtol(setting, NULL, 10) : 0;
 }
 
 long sysconf(int name) {

@@ -130,7 +130,7 @@ CUresult answer(std::string_view name, void* first, uint64_t second, void** thir
   } else if (name == "cuStreamBeginCapture") {
     ++graphs_made;
   } else if (name == "cuStreamGetCaptureInfo") {
-    *std::bit_cast<uint64_t*>(third) = graphs_made;
+    *reinterpret_cast<uint64_t*>(third) = graphs_made;
   } else if (name == "cuMemHostAlloc") {
     *static_cast<void**>(first) = pin(second);
   } else if (name == "cuMemFreeHost") {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdlib>
 #include <latch>
 #include <limits>
@@ -22,9 +23,12 @@ constexpr int k_openmp = 2;
 // no locks either, and two callers may then be given one buffer.
 int most_callers_of(std::string_view configuration) {
   constexpr std::string_view k_key = "MAX_THREADS=";
-  const size_t at = configuration.find(k_key);
-  return at != std::string_view::npos ? std::max(std::atoi(&configuration[at + k_key.size()]), 1)
-                                      : 1;
+  int most = 1;
+  if (const size_t at = configuration.find(k_key); at != std::string_view::npos) {
+    const std::string_view number = configuration.substr(at + k_key.size());
+    std::from_chars(number.data(), number.data() + number.size(), most);
+  }
+  return most;
 }
 
 bool user_chose_thread_count() {

@@ -22,14 +22,15 @@ double to_double(Number value) noexcept {
     return value;
   } else if constexpr (k_is_integer<Number> && sizeof(Number) == sizeof(std::uint64_t)) {
     const bool is_negative = std::is_signed_v<Number> && static_cast<std::int64_t>(value) < 0;
-    const std::uint64_t size = is_negative ? 0 - static_cast<std::uint64_t>(value) : value;
-    std::int64_t step = 1;  // between neighbouring doubles
+    const auto bits = static_cast<std::uint64_t>(value);
+    const std::uint64_t size = is_negative ? 0 - bits : bits;
+    std::uint64_t step = 1;  // between neighbouring doubles
     while (size / step >> 53U != 0) {
       step *= 2;
     }
-    auto steps = static_cast<std::int64_t>(size / step);
-    steps += (2 * static_cast<std::int64_t>(size % step)) + (steps % 2) > step ? 1 : 0;
-    return static_cast<double>(is_negative ? -steps : steps) * static_cast<double>(step);
+    const bool rounds_up = (2 * (size % step)) + (size / step % 2) > step;
+    const std::int64_t steps = static_cast<std::int64_t>(size / step) + (rounds_up ? 1 : 0);
+    return static_cast<double>(is_negative ? -steps : steps) * static_cast<std::int32_t>(step);
   } else {
     return value;
   }
