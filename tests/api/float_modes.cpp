@@ -1,6 +1,7 @@
 // Callers that trap, flush subnormals or round in a direction.
 
 #include <cfenv>
+#include <cmath>
 #include <cstdio>
 
 #ifdef __x86_64__
@@ -65,8 +66,11 @@ std::vector<std::string> wrapped_numbers() {
   const FormatOptions exact = FormatOptions().precision(20);
   return {to_string(full<double>(device(), 1, +tiny), exact),
           to_string(arange<double>(device(), +tiny, 2e-40, +tiny), exact),
-          to_string(arange<double>(device(), +odd, 2e18, 1e18), exact), Term(+tiny).text(),
-          Term(+wide_tiny).text()};
+          to_string(arange<double>(device(), +odd, 2e18, 1e18), exact),
+          Term(+tiny).text(),
+          Term(+wide_tiny).text(),
+          std::to_string(full<float>(device(), 1, -2.75).item<int>()),
+          std::to_string(full<double>(device(), 1, +wide_tiny).item<unsigned>())};
 }
 
 // Prints a digest of each result: in the mode, which every first use sees, and then without it.
@@ -109,7 +113,7 @@ TEST_CASE("the mode at the first product does not stay in the threads", "[proces
   check_every_mode("products");
 }
 
-TEST_CASE("the wrapper's own conversions give the nearest double") {
+TEST_CASE("the wrapper's own conversions agree with the standard mode's") {
   for (const std::int64_t value : noise<std::int64_t>(200)) {
     for (const std::int64_t each : {value, value >> 9, value & ~0x1ff, INT64_MIN, INT64_MAX}) {
       REQUIRE(detail::to_double(each) == static_cast<double>(each));
@@ -118,6 +122,9 @@ TEST_CASE("the wrapper's own conversions give the nearest double") {
     }
   }
   CHECK(detail::to_double(-1e-40F) == -1e-40F);
+  for (const double value : {0.99, 1.0, -1.5, 123456.789, 0x1p52 - 0.5, 1e300}) {
+    CHECK(detail::whole_part(value) == std::trunc(value));
+  }
   const Expr scale = fuse([](const auto& x) { return x * -1e-310; });
   CHECK(holds<double>(scale(ones<double>(device(), 1)), {-1e-310}));
 }

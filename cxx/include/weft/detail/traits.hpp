@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
+#include <cstring>
 #include <iterator>
 #include <limits>
 #include <string>
@@ -51,6 +52,18 @@ template <class Number>
   }
 }
 
+/** `std::trunc` by the bits, which cannot trap. Nor can converting its result to an integer. */
+inline double whole_part(double value) noexcept {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof(bits));
+  const int exponent = static_cast<int>((bits >> 52U) & 0x7ffU) - 1023;
+  if (exponent < 52) {
+    bits = exponent < 0 ? 0 : bits >> (52 - exponent) << (52 - exponent);
+  }
+  std::memcpy(&value, &bits, sizeof(bits));
+  return value;
+}
+
 /** Converts to an integer type. It truncates a fraction, and refuses a value out of range. */
 template <class To, class From>
 To narrow(From value) {
@@ -59,7 +72,8 @@ To narrow(From value) {
   bool fits = false;
   if constexpr (std::is_floating_point_v<From>) {
     constexpr double k_end = 2 * static_cast<double>((Limits::max() >> 1U) + 1);
-    fits = std::isless(wide, k_end) && std::trunc(wide) >= static_cast<double>(Limits::min());
+    value = static_cast<From>(whole_part(wide));
+    fits = std::isless(value, k_end) && value >= static_cast<double>(Limits::min());
   } else if constexpr (std::is_signed_v<From>) {
     fits = wide < 0 ? wide >= static_cast<std::int64_t>(Limits::min())
                     : static_cast<std::uint64_t>(wide) <= std::uint64_t{Limits::max()};
