@@ -3,7 +3,7 @@
 // they vectorise, and they give the same bits on every device.
 #pragma once
 
-#include "kernels/scalar/traits.hpp"
+#include "kernels/scalar/scaled.hpp"
 
 namespace weft::impl::scalar {
 
@@ -12,9 +12,6 @@ struct Point {
   T x;
   T y;
 };
-
-template <Float T>
-inline constexpr int k_fraction_bits = sizeof(T) == 4 ? 23 : 52;
 
 template <int N>
 inline constexpr double k_factorial = N * k_factorial<N - 1>;
