@@ -148,10 +148,16 @@ Array scan(Reduction reduction, const Array& x, const Array* offsets, const Scan
            "; only sum and prod take one");
   }
   const int axis = checked_axis(request.axis, x.rank());
-  const ReduceRequest folded{
+  ReduceRequest folded{
       .reduction = reduction, .axes = {}, .skip_nan = request.skip_nan, .dtype = request.dtype};
   Computation computation;
-  const Folding folding = plan_folding(computation, computation.input(x, "x"), folded);
+  Folding folding = plan_folding(computation, computation.input(x, "x"), folded);
+  if (folded.skip_nan && reduction <= Reduction::prod && is_float(folding.value.dtype)) {
+    const Value identity = Computation::literal(ScalarValue::of(reduction == Reduction::prod));
+    folding.value =
+        computation.where(computation.apply(Op::isnan, folding.value), identity, folding.value);
+    folded.skip_nan = false;
+  }
   ScanTask task = task_for(computation, folding, folded,
                            request.exclusive ? ScanKind::exclusive : ScanKind::inclusive);
   if (offsets != nullptr) {

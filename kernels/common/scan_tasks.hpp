@@ -36,7 +36,7 @@ struct ScanTask {
   int lead = 0;
   ScanKind kind = ScanKind::inclusive;
   Fold fold = Fold::sum;  // sum, prod, min or max, except for totals
-  bool skip_nan = false;  // only for floats
+  bool skip_nan = false;  // only for floats, and in a scan only for min and max
   double correction = 0;
   uint64_t of_nothing = 0;  // the bits of the result for no values, in folded_dtype()
   std::optional<SegmentOffsets> offsets{};
@@ -47,6 +47,11 @@ struct ScanTask {
   [[nodiscard]] int input_count() const { return operands.size() - 1; }
   [[nodiscard]] DType folded_dtype() const {
     return fold == Fold::argmin || fold == Fold::argmax ? DType::int64 : program.result_dtype();
+  }
+
+  // Whether the result of merging depends on the grouping.
+  [[nodiscard]] bool rounds() const {
+    return is_float(program.result_dtype()) && fold != Fold::min && fold != Fold::max;
   }
 
   // The first axis of `lines` whose neighbours lie closer in memory than a line's do; or its rank.

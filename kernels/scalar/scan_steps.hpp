@@ -7,40 +7,23 @@
 
 namespace weft::impl::scalar {
 
-// Steps y -> factor * y + term, merged by doing one after the other.
-template <class T>
+// Steps y -> factor * y + term, merged by doing one after the other. Floats have Recurrence.
+template <Integer T>
 struct Linear {
   struct State {
     T factor;
     T term;
   };
-  using Result = T;
 
   static WEFT_HOST_DEVICE State identity() { return {1, 0}; }
-  static WEFT_HOST_DEVICE State step(T factor, T term) {
-    return {factor, isnan(factor) ? factor : term};
-  }
-  static WEFT_HOST_DEVICE T apply(State later, T y) {
-    // A product of factors may have overflowed where single steps would have kept a zero.
-    return y == 0 ? later.term : add(multiply(later.factor, y), later.term);
-  }
+  static WEFT_HOST_DEVICE State step(T factor, T term) { return {factor, term}; }
+  // The step that gives `y`, whatever came before.
+  static WEFT_HOST_DEVICE State constant(T y) { return {0, y}; }
   static WEFT_HOST_DEVICE State merge(State a, State b) {
-    return {multiply(a.factor, b.factor), apply(b, a.term)};
+    return {multiply(a.factor, b.factor), add(multiply(b.factor, a.term), b.term)};
   }
   static WEFT_HOST_DEVICE T finish(State state, FoldTotals /*totals*/) { return state.term; }
 };
-
-// The state that changes nothing when merged. The identity of a sum would turn -0.0 into 0.0.
-template <class Fold>
-WEFT_HOST_DEVICE typename Fold::State neutral() {
-  using State = typename Fold::State;
-  if constexpr (Float<State> &&
-                (is_same<Fold, Sum<State, false>> || is_same<Fold, Sum<State, true>>)) {
-    return State(-0.0);
-  } else {
-    return Fold::identity();
-  }
-}
 
 // The first of the cuts from `low` up to `high` that lies beyond `place`; or else `high`.
 template <class Cuts>

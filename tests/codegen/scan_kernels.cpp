@@ -62,6 +62,16 @@ TEST_CASE("scans compile for each form of tile", "[nvrtc]") {
   CHECK(compiles_chained(linear));
 }
 
+TEST_CASE("the wide states of float scans fit a block's shared memory", "[nvrtc]") {
+  const DType dtype = GENERATE(DType::float32, DType::float64);
+  const bool is_linear = GENERATE(false, true);
+  ScanTask task = task_of(is_linear ? ScanKind::linear : ScanKind::exclusive, dtype, 1, 9999, 4096);
+  task.fold = is_linear ? Fold::sum : Fold::prod;
+  task.program.nodes.push_back({NodeKind::uniform, dtype});
+  task.factor_node = 1;
+  CHECK(compiles_chained(task));
+}
+
 TEST_CASE("segmented reductions compile for each kind of state, and wait for no other block",
           "[nvrtc]") {
   const Fold fold = GENERATE(Fold::min, Fold::mean, Fold::std, Fold::argmax);

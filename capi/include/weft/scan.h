@@ -33,7 +33,9 @@ typedef struct WeftScanOptions {
 
 /** The running sum, prod, min or max along an axis; the result has the shape of `x`. Sums and
  *  products of integers widen to 64 bits, as in NumPy. Floats accumulate as a tree, the 16-bit ones
- *  in float32, and each run on one device gives the same bits.
+ *  in float32, and each run on one device gives the same bits. A positive value never lowers a sum,
+ *  and adding 0 or multiplying by 1 changes nothing. A result is right even if earlier ones were
+ *  out of the dtype's range.
  *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_Scan(WeftReduction reduction, const WeftArray* x,
                                                  int32_t axis, const WeftScanOptions* options,
@@ -53,8 +55,8 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_ScanInto(WeftReduction reduction, co
  *  axis. If it is NULL, `y[0]` is `b[0]`. The dtype is that of the formula, which must not be bool;
  *  integers wrap. Of the flags, only `WEFT_SCAN_REVERSED` applies.
  *
- *  Steps are combined as a tree, the same on each run, so products of neighbouring `a` should stay
- *  within the dtype's range.
+ *  Steps are combined as a tree, the same on each run. Up to rounding, floats give what a loop
+ *  would if exponents were unbounded, infinities and NaN included.
  *  @ownership Release `out`. @errors The usual. @waits No. */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_LinearScan(const WeftArray* a, const WeftArray* b,
                                                        const WeftArray* initial, int32_t axis,

@@ -9,16 +9,31 @@
 
 namespace weft::impl::cpu {
 
+// Rows with a state for each line, which together precede a block. The earliest is first.
+struct Carries {
+  const uint64_t* words = nullptr;
+  int64_t pitch = 0;  // in words
+  int64_t count = 0;
+
+  [[nodiscard]] const void* operator[](int64_t row) const { return words + (row * pitch); }
+};
+
 // The merged states of all the blocks so far, for several lines at once. Blocks are merged in
-// pairs, pairs in fours and so on, like the digits of a binary counter.
+// groups, those in larger groups and so on, like the digits of a counter.
 class Carry {
  public:
   using Merge = void (*)(void* states, const void* later, int64_t count);
 
-  Carry(Merge merge, int state_size, int64_t most_lines, int64_t most_blocks)
+  // Where the digits are kept apart, each costs a step for every result, so there are fewer.
+  static constexpr int k_nested_radix_bits = 4;
+
+  // If it `nests`, its carries are those of kernels/scalar/running_folds.hpp, and merging must
+  // commute. Otherwise there is one.
+  Carry(Merge merge, int state_size, bool nests, int64_t most_lines, int64_t most_blocks)
       : merge_(merge),
         state_size_(state_size),
-        storage_(2 * (std::bit_width(static_cast<uint64_t>(most_blocks)) + 1) *
+        nests_(nests),
+        storage_(2 * (std::bit_width(static_cast<uint64_t>(most_blocks)) + 2) *
                  ceil_divide(most_lines * state_size, sizeof(uint64_t))) {}
 
   // Starts again with no blocks, for `width` lines.
@@ -33,23 +48,61 @@ class Carry {
     count_ = 0;
   }
 
-  void push(const void* states) {
-    copy(subtree(depth_), states);
-    for (uint64_t bits = count_++; (bits & 1U) != 0; bits >>= 1U) {
-      --depth_;
-      merge_(subtree(depth_), subtree(depth_ + 1), width_);
+  // Goes on after what another has carried. There must be no blocks.
+  void resume(const Carries& earlier) {
+    for (int64_t row = 0; row < earlier.count; ++row) {
+      copy(subtree(depth_++), earlier[row]);
     }
-    if (depth_ > 0) {
+  }
+
+  void push(const void* states) {
+    const int bits = nests_ ? k_nested_radix_bits : 1;
+    const uint64_t last_digit = (1U << bits) - 1;
+    for (uint64_t digits = count_++;; digits >>= bits) {
+      if ((digits & last_digit) != 0) {
+        merge_(subtree(--depth_), states, width_);
+        states = subtree(depth_);
+      }
+      if ((digits & last_digit) != last_digit) {
+        break;
+      }
+    }
+    if (states != subtree(depth_)) {
+      copy(subtree(depth_), states);
+    }
+    if (depth_ > 0 && !nests_) {
       copy(prefix(depth_), prefix(depth_ - 1));
       merge_(prefix(depth_), subtree(depth_), width_);
     }
     ++depth_;
   }
 
-  // Null if there are no blocks.
-  [[nodiscard]] const void* total() { return depth_ > 0 ? prefix(depth_ - 1) : nullptr; }
+  [[nodiscard]] bool is_empty() const { return depth_ == 0; }
+
+  [[nodiscard]] Carries carries() {
+    if (nests_ || is_empty()) {
+      return {subtree(0), 2 * words_, depth_};
+    }
+    return {prefix(depth_ - 1), 0, 1};
+  }
+
   // There must be blocks.
-  void copy_total(void* states) { copy(states, prefix(depth_ - 1)); }
+  void copy_total(void* states) {
+    const Carries all = carries();
+    copy(states, all[all.count - 1]);
+    for (int64_t row = all.count - 2; row >= 0; --row) {
+      merge_(states, all[row], width_);
+    }
+  }
+
+  // Copies the carries to rows that are `pitch` words apart.
+  Carries save(uint64_t* words, int64_t pitch) {
+    const Carries all = carries();
+    for (int64_t row = 0; row < all.count; ++row) {
+      copy(words + (row * pitch), all[row]);
+    }
+    return {words, pitch, all.count};
+  }
 
  private:
   uint64_t* subtree(int64_t level) { return storage_.data() + (2 * level * words_); }
@@ -59,6 +112,7 @@ class Carry {
 
   Merge merge_;
   int state_size_;
+  bool nests_;
   int64_t width_ = 0;
   int64_t words_ = 0;
   int64_t depth_ = 0;

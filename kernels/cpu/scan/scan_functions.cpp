@@ -11,8 +11,8 @@
 namespace weft::impl::cpu {
 namespace {
 
-// The most elements that are merged one after another. Short chains round less, and the processor
-// can work on the next before one ends.
+// The most elements that are merged one after another, so that the processor can work on the next
+// chain before one ends.
 constexpr int64_t k_chain = 32;
 
 // Narrower tiles are not worth vectors, and are scanned a column at a time.
@@ -28,40 +28,29 @@ bool is_outdone(scalar::Extreme<T, SkipNan, Largest> /*fold*/, T x, T extreme) {
 template <class Fold, class T>
 concept IsExtreme = requires(T x) { is_outdone(Fold(), x, x); };
 
+// For scans that do not round.
 template <class Fold, class T>
 struct Loops {
   using State = typename Fold::State;
-  static constexpr bool k_is_linear = std::is_same_v<Fold, scalar::Linear<T>>;
+  static constexpr bool k_is_linear = !std::is_same_v<State, T>;
 
-  // The block's memory under its types.
-  struct Typed {
-    explicit Typed(const ScanBlock& block)
-        : values(reinterpret_cast<const T*>(block.values)),
-          factors(reinterpret_cast<const T*>(block.factors)),
-          carried(static_cast<const State*>(block.carried)),
-          results(reinterpret_cast<T*>(block.results)),
-          totals(static_cast<State*>(block.totals)) {}
+  struct Typed : TypedBlock<T, State> {
+    using TypedBlock<T, State>::TypedBlock;
 
     [[nodiscard]] State lift(int64_t i) const {
       if constexpr (k_is_linear) {
-        return Fold::step(factors[i], values[i]);
+        return Fold::step(this->factors[i], this->values[i]);
       } else {
-        return Fold::lift(values[i], 0);
+        return Fold::lift(this->values[i], 0);
       }
     }
 
     [[nodiscard]] State before(int64_t column) const {
-      return carried != nullptr ? carried[column] : scalar::neutral<Fold>();
+      return this->carries.count > 0 ? this->carried(0)[column] : Fold::identity();
     }
-
-    const T* values;
-    const T* factors;
-    const State* carried;
-    T* results;
-    State* totals;
   };
 
-  // Extremes do not round, and a total may repeat what was carried.
+  // A total may repeat what was carried.
   static void scan_column(const Typed block, Tile tile, int64_t column)
     requires IsExtreme<Fold, T>
   {
@@ -75,7 +64,7 @@ struct Loops {
     block.totals[column] = extreme;
   }
 
-  // Integers do not round, and one chain of them is quick.
+  // One chain of additions is quick.
   static void scan_column(const Typed block, Tile tile, int64_t column)
     requires std::is_same_v<Fold, scalar::Sum<int64_t, false>>
   {
@@ -96,7 +85,7 @@ struct Loops {
     for (; first + (k_together * k_chain) <= rows; first += k_together * k_chain) {
       T* results = block.results + first;
       std::array<State, k_together> chains;  // NOLINT(*-member-init)
-      chains.fill(scalar::neutral<Fold>());
+      chains.fill(Fold::identity());
       for (int64_t i = 0; i < k_chain; ++i) {
         for (int64_t chain = 0; chain < k_together; ++chain) {
           chains[chain] = Fold::merge(chains[chain], block.lift(first + (chain * k_chain) + i));
@@ -116,7 +105,7 @@ struct Loops {
 
   static void scan_column(const Typed block, Tile tile, int64_t column) {
     const State carried = block.before(column);
-    State total = scalar::neutral<Fold>();
+    State total = Fold::identity();
     int64_t first = 0;
     if constexpr (!k_is_linear) {
       first = tile.columns == 1 ? scan_chains_together(block, tile.rows, total) : 0;
@@ -124,7 +113,7 @@ struct Loops {
     for (; first < tile.rows; first += k_chain) {
       const State before = Fold::merge(carried, total);
       const int64_t end = std::min(first + k_chain, tile.rows) * tile.columns;
-      State chain = scalar::neutral<Fold>();
+      State chain = Fold::identity();
       for (int64_t i = (first * tile.columns) + column; i < end; i += tile.columns) {
         chain = Fold::merge(chain, block.lift(i));
         block.results[i] = Fold::finish(Fold::merge(before, chain), {});
@@ -137,11 +126,11 @@ struct Loops {
   static void scan_rows(const Typed block, Tile tile) {
     std::array<State, k_widest_scan> before;  // NOLINT(*-member-init)
     std::array<State, k_widest_scan> chains;  // NOLINT(*-member-init)
-    std::fill_n(block.totals, tile.columns, scalar::neutral<Fold>());
+    std::fill_n(block.totals, tile.columns, Fold::identity());
     for (int64_t first = 0; first < tile.rows; first += k_chain) {
       for (int64_t column = 0; column < tile.columns; ++column) {
         before[column] = Fold::merge(block.before(column), block.totals[column]);
-        chains[column] = scalar::neutral<Fold>();
+        chains[column] = Fold::identity();
       }
       for (int64_t row = first; row < std::min(first + k_chain, tile.rows); ++row) {
         WEFT_INDEPENDENT_ITERATIONS
@@ -151,7 +140,7 @@ struct Loops {
           block.results[i] = Fold::finish(Fold::merge(before[column], chains[column]), {});
         }
       }
-      merge(block.totals, chains.data(), tile.columns);
+      merge_states<Fold>(block.totals, chains.data(), tile.columns);
     }
   }
 
@@ -165,37 +154,22 @@ struct Loops {
     }
   }
 
-  [[gnu::noinline]] static void merge(void* __restrict states, const void* later, int64_t count) {
-    for (int64_t i = 0; i < count; ++i) {
-      State& state = static_cast<State*>(states)[i];
-      state = Fold::merge(state, static_cast<const State*>(later)[i]);
-    }
+  static ScanFunctions functions() {
+    return {.state_size = sizeof(State), .scan = scan, .merge = merge_states<Fold>};
   }
-
-  static ScanFunctions functions() { return {sizeof(State), scan, merge}; }
 };
-
-template <class T>
-void start_linear(void* terms, const void* factors, const void* initial, int64_t count) {
-  using Fold = scalar::Linear<T>;
-  for (int64_t i = 0; i < count; ++i) {
-    T& term = static_cast<T*>(terms)[i];
-    term = Fold::apply(Fold::step(static_cast<const T*>(factors)[i], term),
-                       static_cast<const T*>(initial)[i]);
-  }
-}
 
 template <class T, bool SkipNan>
 ScanFunctions functions_for(const ScanTask& task) {
-  if constexpr (scalar::Float<T> || std::is_same_v<T, int64_t>) {
+  if constexpr (std::is_same_v<T, int64_t>) {
     if (task.kind == ScanKind::linear) {
       ScanFunctions functions = Loops<scalar::Linear<T>, T>::functions();
-      functions.start = start_linear<T>;
+      functions.start = start_lines<scalar::Linear<T>, T>;
       return functions;
     }
     if (task.fold == Fold::sum || task.fold == Fold::prod) {
-      return task.fold == Fold::sum ? Loops<scalar::Sum<T, SkipNan>, T>::functions()
-                                    : Loops<scalar::Prod<T, SkipNan>, T>::functions();
+      return task.fold == Fold::sum ? Loops<scalar::Sum<T, false>, T>::functions()
+                                    : Loops<scalar::Prod<T, false>, T>::functions();
     }
   }
   return task.fold == Fold::min ? Loops<scalar::Min<T, SkipNan>, T>::functions()
@@ -205,8 +179,11 @@ ScanFunctions functions_for(const ScanTask& task) {
 }  // namespace
 
 ScanFunctions find_scan_functions(const ScanTask& task) {
-  if (task.fold > Fold::max) {
+  if (task.kind == ScanKind::totals) {
     return {};
+  }
+  if (task.rounds()) {
+    return find_float_scan_functions(task);
   }
   return visit_dtype(task.program.result_dtype(), [&]<class Element>(Element) -> ScanFunctions {
     using T = typename Element::Type;

@@ -12,6 +12,20 @@ class Scanner : public Sweeper {
         value_size_(item_size(plan.task.folded_dtype())),
         is_exclusive_(plan.task.kind == ScanKind::exclusive) {}
 
+  // A total that rounds must be the very last result of write(), so it takes the same tiles.
+  void fold(int64_t begin, int64_t end) override {
+    if (!plan().scanning.nests) {
+      Sweeper::fold(begin, end);
+      return;
+    }
+    int64_t skipped = begin % plan().part_length % plan().rows;
+    for (int64_t place = begin, rows = 0; place < end; place += rows, skipped = 0) {
+      rows = std::min(plan().rows - skipped, end - place);
+      plan().scanning.scan({{rows, width()}, load(place, rows), nullptr, {}, nullptr, states()});
+      carry().push(states());
+    }
+  }
+
   void write(int64_t begin, int64_t end) override {
     next_cut_ = plan().cuts.first_after(begin);
     for (int64_t place = begin; place < end; place += plan().rows) {
@@ -38,7 +52,7 @@ class Scanner : public Sweeper {
       if (place + stop == cut) {
         carry().clear();
         ++next_cut_;
-      } else {
+      } else if (place + stop < plan().task.length) {
         carry().push(states());
       }
       row = stop;
@@ -57,17 +71,25 @@ class Scanner : public Sweeper {
 
   // Scans rows of one segment. An exclusive scan is the inclusive one, a row further on.
   void scan_piece(const std::byte* values, int64_t rows, std::byte* target) {
-    const void* carried = carry().total();
+    if (is_exclusive_) {
+      write_carried(target);
+    }
     plan().scanning.scan({.tile = {rows, width()},
                           .values = values,
                           .factors = nullptr,
-                          .carried = carried,
+                          .carries = carry().carries(),
                           .results = target + (is_exclusive_ ? row_bytes() : 0),
                           .totals = states()});
-    if (is_exclusive_ && carried != nullptr) {
-      carry().copy_total(target);
-    } else if (is_exclusive_) {
+  }
+
+  void write_carried(std::byte* target) {
+    if (carry().is_empty()) {
       fill_with_nothing(target);
+    } else if (plan().scanning.finish == nullptr) {
+      carry().copy_total(target);
+    } else {
+      carry().copy_total(states());
+      plan().scanning.finish(target, states(), width());
     }
   }
 
@@ -80,7 +102,7 @@ class Scanner : public Sweeper {
 class NodeRunner {
  public:
   NodeRunner(const SweepPlan& plan, int node)
-      : steps_({plan.task.program.nodes, node}, plan.task.operands),
+      : steps_({plan.task.program.nodes, node}, plan.task.operands, plan.buffer_bytes),
         runner_(steps_, {plan.rows, plan.width}) {}
 
   const std::byte* run(Tile tile, const Placements& placements) {
@@ -95,7 +117,7 @@ class NodeRunner {
 class LinearScanner final : public Scanner {
  public:
   explicit LinearScanner(const SweepPlan& plan)
-      : Scanner(plan), factors_(plan, plan.task.factor_node), first_row_(2 * plan.width) {
+      : Scanner(plan), factors_(plan, plan.task.factor_node) {
     if (plan.task.initial_node) {
       initial_.emplace(plan, *plan.task.initial_node);
     }
@@ -103,7 +125,8 @@ class LinearScanner final : public Scanner {
 
   void fold(int64_t begin, int64_t end) override {
     for (int64_t place = begin; place < end; place += plan().rows) {
-      scan_tile(place, std::min(plan().rows, end - place), results());
+      scan_tile(place, std::min(plan().rows, end - place),
+                plan().task.rounds() ? nullptr : results());
     }
   }
 
@@ -111,37 +134,29 @@ class LinearScanner final : public Scanner {
   void scan_tile(int64_t place, int64_t rows, std::byte* target) override {
     const std::byte* terms = load(place, rows);
     const std::byte* factors = factors_.run({rows, width()}, locate(place));
-    int64_t skipped = 0;
     if (place == 0) {
-      scan_first_row(terms, factors, target);
-      skipped = row_bytes();
+      plan().scanning.start(states(), initial_ ? initial_->run({1, width()}, locate(0)) : terms,
+                            width());
+      carry().push(states());
+    }
+    if (place == 0 && !initial_) {
+      // The first terms are their own results.
+      if (target != nullptr) {
+        std::memmove(target, terms, row_bytes());
+        target += row_bytes();
+      }
+      terms += row_bytes();
+      factors += row_bytes();
       --rows;
     }
     if (rows > 0) {
-      scan_rows(terms + skipped, factors + skipped, rows, target + skipped);
+      plan().scanning.scan({{rows, width()}, terms, factors, carry().carries(), target, states()});
+      carry().push(states());
     }
-  }
-
-  // The first step of a line depends on nothing before it: its factor is 0.
-  void scan_first_row(const std::byte* terms, const std::byte* factors, std::byte* target) {
-    auto* first_terms = reinterpret_cast<std::byte*>(first_row_.data());
-    const auto* zeros = reinterpret_cast<const std::byte*>(first_row_.data() + plan().width);
-    std::memcpy(first_terms, terms, row_bytes());
-    if (initial_) {
-      plan().scanning.start(first_terms, factors, initial_->run({1, width()}, locate(0)), width());
-    }
-    scan_rows(first_terms, zeros, 1, target);
-  }
-
-  void scan_rows(const std::byte* terms, const std::byte* factors, int64_t rows,
-                 std::byte* target) {
-    plan().scanning.scan({{rows, width()}, terms, factors, carry().total(), target, states()});
-    carry().push(states());
   }
 
   NodeRunner factors_;
   std::optional<NodeRunner> initial_;
-  std::vector<uint64_t> first_row_;
 };
 
 }  // namespace

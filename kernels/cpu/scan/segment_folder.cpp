@@ -74,12 +74,12 @@ class SegmentFolder final : public Sweeper {
       const int64_t rows = std::min(stop, tile_end_) - place;
       fold_rows(values_ + ((place - tile_begin_) * width() * value_size_), place, rows);
       place += rows;
-      if (place == stop && carry().total() == nullptr) {
+      if (place == stop && carry().is_empty()) {
         return states();
       }
       carry().push(states());
     }
-    return carry().total();
+    return carry().carries()[0];
   }
 
   int value_size_;

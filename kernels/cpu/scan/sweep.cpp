@@ -12,10 +12,24 @@ constexpr int64_t k_short_line = 64;
 constexpr int64_t k_least_rows = 8;
 // With fewer groups than this, lines are cut into parts, at the cost of reading them twice.
 constexpr int64_t k_least_groups = 16;
-constexpr int64_t k_most_parts = 256;
-// A part has this many elements for each byte of its state. That keeps the states under 1% of the
+// What precedes a part is at most this many carries, if they nest.
+constexpr int k_part_carries = 2;
+constexpr int64_t k_most_parts = 1 << (k_part_carries * Carry::k_nested_radix_bits);
+// A part has this many bytes of input for each byte of its states. That keeps them under 1% of the
 // input even if the last part and the last group are all but empty.
-constexpr int64_t k_part_length_per_state_byte = 512;
+constexpr int64_t k_input_per_state_byte = 512;
+constexpr int64_t k_least_part_length = 4096;
+
+int carries_of_part(const ScanFunctions& scanning) {
+  return scanning.nests ? k_part_carries : 1;
+}
+
+// The states of float scans are dear, so wide tiles take more rows for each.
+int64_t choose_buffer_bytes(const ScanTask& task) {
+  const bool is_wide = task.first_inner_axis() < task.lines.rank() && task.lines.shape.back() > 64;
+  const bool has_dear_states = task.kind != ScanKind::totals && task.rounds();
+  return BlockProgram::k_usual_buffer_bytes * (is_wide && has_dear_states ? 4 : 1);
+}
 
 int64_t tile_capacity(const ScanTask& task, const BlockProgram& program) {
   if (task.kind != ScanKind::linear) {
@@ -38,13 +52,15 @@ int64_t group_width(const ScanTask& task, int64_t capacity) {
                                     : 1;
 }
 
-int64_t choose_part_length(const ScanTask& task, int64_t width, int64_t groups, int state_size) {
+int64_t choose_part_length(const ScanTask& task, int64_t width, int64_t groups, int state_bytes) {
   // Integers come out the same however they are cut, so they need no more parts than threads.
   const bool is_exact = !is_float(task.program.result_dtype());
   if (groups >= (is_exact ? std::min<int64_t>(thread_count(), k_least_groups) : k_least_groups)) {
     return std::max<int64_t>(task.length, 1);
   }
-  return std::max({k_parallel_grain / width, k_part_length_per_state_byte * std::max(state_size, 8),
+  const int input_size = task.input_count() > 0 ? item_size(task.operands[0].dtype) : 1;
+  return std::max({k_parallel_grain / width, k_least_part_length,
+                   k_input_per_state_byte * state_bytes / input_size,
                    ceil_divide(task.length, k_most_parts)});
 }
 
@@ -67,14 +83,16 @@ class PartedSweep {
   explicit PartedSweep(const SweepPlan& plan)
       : plan_(plan),
         jobs_(plan.groups.count() * plan.parts),
-        states_(jobs_ * plan.state_words()),
+        job_words_(carries_of_part(plan.scanning) * plan.state_words()),
+        states_(jobs_ * job_words_),
+        carried_(jobs_ + 1),
         team_(jobs_, 1, [&] { return make_sweeper(plan); }) {}
 
   // Jobs go in waves, so that a part is written while it is still in the cache from being folded.
   void run() {
     constexpr int64_t k_jobs_each = 8;
     const int64_t full_wave = team_.size() == 1 ? 1 : team_.size() * k_jobs_each;
-    Carry carry(plan_.merge, plan_.state_size, plan_.width, plan_.parts);
+    Carry carry(plan_.merge, plan_.state_size, plan_.scanning.nests, plan_.width, plan_.parts);
     for (int64_t first = 0; first < jobs_; first += full_wave) {
       const int64_t wave = std::min(full_wave, jobs_ - first);
       for_each_job(first, wave, [&](Sweeper& sweeper, int64_t job) {
@@ -87,9 +105,7 @@ class PartedSweep {
         accumulate(job, carry);
       }
       for_each_job(first, wave, [&](Sweeper& sweeper, int64_t job) {
-        if (job > 0 && leaves_segment_open(job - 1)) {
-          sweeper.carry().push(states_of(job - 1));
-        }
+        sweeper.carry().resume(carried_[job]);
         sweeper.write(begin(job), end(job));
       });
     }
@@ -103,7 +119,7 @@ class PartedSweep {
   [[nodiscard]] bool leaves_segment_open(int64_t job) const {
     return end(job) < plan_.task.length && plan_.cuts.start_of(end(job)) < end(job);
   }
-  uint64_t* states_of(int64_t job) { return states_.data() + (job * plan_.state_words()); }
+  uint64_t* states_of(int64_t job) { return states_.data() + (job * job_words_); }
 
   // Extends a part's states back to the start of its open segment. The jobs come in order.
   void accumulate(int64_t job, Carry& carry) {
@@ -113,7 +129,7 @@ class PartedSweep {
     }
     if (leaves_segment_open(job)) {
       carry.push(states_of(job));
-      carry.copy_total(states_of(job));
+      carried_[job + 1] = carry.save(states_of(job), plan_.state_words());
     }
   }
 
@@ -127,7 +143,9 @@ class PartedSweep {
 
   const SweepPlan& plan_;
   int64_t jobs_;
+  int64_t job_words_;
   std::vector<uint64_t> states_;
+  std::vector<Carries> carried_;  // into each job
   Team<Sweeper> team_;
 };
 
@@ -136,7 +154,8 @@ class PartedSweep {
 SweepPlan::SweepPlan(const ScanTask& scan)
     : task(scan),
       cuts(task),
-      program(task.program, task.operands),
+      buffer_bytes(choose_buffer_bytes(task)),
+      program(task.program, task.operands, buffer_bytes),
       scanning(find_scan_functions(task)),
       folding(find_fold_functions(task.fold, task.program.result_dtype(), task.skip_nan)),
       state_size(task.kind == ScanKind::totals ? folding.state_size : scanning.state_size),
@@ -145,14 +164,16 @@ SweepPlan::SweepPlan(const ScanTask& scan)
       width(group_width(task, capacity)),
       rows(std::clamp<int64_t>(task.length, 1, capacity / width)),
       groups(task.lines, width, width),
-      part_length(choose_part_length(task, width, groups.count(), state_size)),
+      part_length(
+          choose_part_length(task, width, groups.count(), state_size * carries_of_part(scanning))),
       parts(ceil_divide(task.length, part_length)) {}
 
 Sweeper::Sweeper(const SweepPlan& plan)
     : plan_(plan),
       runner_(plan.program, {plan.rows, plan.width}),
       // Besides whole tiles: what comes before a part, and a piece of a tile at each end.
-      carry_(plan.merge, plan.state_size, plan.width, ceil_divide(plan.task.length, plan.rows) + 3),
+      carry_(plan.merge, plan.state_size, plan.scanning.nests, plan.width,
+             ceil_divide(plan.task.length, plan.rows) + 3),
       states_(plan.state_words()),
       results_((plan.rows + 1) * plan.width),
       cast_(plan.task.folded_dtype() != plan.task.operands.back().dtype ? results_.size() : 0) {}

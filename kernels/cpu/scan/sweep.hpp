@@ -23,6 +23,7 @@ struct SweepPlan {
 
   const ScanTask& task;
   Cuts cuts;
+  int64_t buffer_bytes;
   BlockProgram program;
   ScanFunctions scanning;
   FoldFunctions folding;

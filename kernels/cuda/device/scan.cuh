@@ -4,52 +4,66 @@
 // of a few tiles, each block instead walks through whole lines, and waits for no other.
 #pragma once
 
-#include "kernels/cuda/device/scan_elements.cuh"
-#include "kernels/cuda/device/scan_lanes.cuh"
+#include "kernels/cuda/device/scan_exact.cuh"
+#include "kernels/cuda/device/scan_folds.cuh"
 #include "kernels/cuda/device/scan_look_back.cuh"
-#include "kernels/cuda/device/scan_tiles.cuh"
+#include "kernels/cuda/device/scan_recurrence.cuh"
+#include "kernels/cuda/device/scan_running.cuh"
 
 namespace weft::impl::device {
 
-enum class ScanKind { inclusive, exclusive, linear };
-
-template <class Config, auto Kind = static_cast<ScanKind>(Config::k_kind)>
-struct ElementsOf {
-  using Type = FoldedElements<Config>;
+template <class Config, class Fold = typename Config::Fold,
+          bool IsLinear = k_scan_kind<Config> == ScanKind::linear>
+struct WorkOf {
+  using Type = ExactWork<Config, FoldedElements<Config>, QuickFold<Fold>>;
 };
-template <class Config>
-struct ElementsOf<Config, ScanKind::linear> {
-  using Type = LinearElements<Config>;
+template <class Config, scalar::Float T>
+struct WorkOf<Config, scalar::Sum<T, false>, false> {
+  using Type = RunningWork<Config, scalar::RunningSum<T>>;
+};
+template <class Config, scalar::Float T>
+struct WorkOf<Config, scalar::Prod<T, false>, false> {
+  using Type = RunningWork<Config, scalar::RunningProduct<T>>;
+};
+template <class Config, class Fold>
+  requires scalar::Integer<typename Config::Value>
+struct WorkOf<Config, Fold, true> {
+  using Type = ExactWork<Config, LinearElements<Config>, scalar::Linear<typename Config::Value>>;
+};
+template <class Config, class Fold>
+  requires scalar::Float<typename Config::Value>
+struct WorkOf<Config, Fold, true> {
+  using Type = RecurrenceWork<Config>;
 };
 
 template <class Config>
 struct Scan {
   using Index = typename Config::Index;
-  using Elements = typename ElementsOf<Config>::Type;
-  using Fold = typename Elements::Fold;
+  using Work = typename WorkOf<Config>::Type;
+  using Elements = typename Work::Elements;
+  using Fold = typename Work::Fold;
   using Cell = typename Elements::Cell;
   using State = typename Fold::State;
   using Shape = TileShape<Config>;
   using Tiles = ScanTiles<Config>;
   using Tile = typename Tiles::Tile;
   using Place = typename Tiles::Place;
-  static constexpr auto k_kind = static_cast<ScanKind>(Config::k_kind);
+  using Tree = LookBack<Config, Fold>;
   static constexpr int k_output = Config::k_inputs;
   static constexpr int k_items = Config::k_items;
-  static constexpr int k_most_batch = sizeof(Cell) > 1 ? 32 / sizeof(Cell) : 16;
-  static constexpr int k_batch = k_items < k_most_batch ? k_items : k_most_batch;
   static constexpr int k_warps = k_block_size / k_warp_threads;
-  // Otherwise the first row is the only head.
-  static constexpr bool k_has_heads = Config::k_has_cuts != 0 || Config::k_has_lines != 0;
-  static_assert(!k_has_heads || k_items <= 32);
+  static constexpr bool k_has_next = Config::k_is_chained != 0 || Config::k_walks != 0;
 
-  LookBack<Config, Fold> look_back;
+  Tree look_back;
   int64_t blocks_ahead;  // see prefetch_later_tile()
   Tiles tiles;
 
   struct Shared {
     TileCells<Config, Cell> cells;
-    LaneScan<Config, Fold> lanes;
+    typename Work::Lanes lanes;
+    // What precedes the tile's end, if another follows.
+    State totals[k_has_next ? Shape::k_columns : 1];
+    bool has_head;
     uint32_t heads[Config::k_has_cuts != 0 ? Shape::k_lanes : 1];
   };
 
@@ -63,7 +77,7 @@ struct Scan {
   WEFT_DEVICE_FUNCTION void run() const {
     __shared__ Shared shared;
     Tile tile = tiles.locate_tile();
-    State carried = scalar::neutral<Fold>();
+    State carried = Fold::identity();
     if constexpr (Config::k_walks != 0) {
 #pragma unroll 1
       for (; tile.first_row < tile.end_row; tile.first_row += Shape::k_rows) {
@@ -76,7 +90,7 @@ struct Scan {
   }
 
   WEFT_DEVICE_FUNCTION void scan_tile(const Tile& tile, State& carried, Shared& shared) const {
-    const Elements elements(tiles.operands, tile.column);
+    const Elements elements(tiles, tile);
     int64_t start = 0;  // of the segment or line that holds the first row
     tiles.load(
         tile, shared.cells, [&](Place place) { return elements.read(place); },
@@ -91,18 +105,36 @@ struct Scan {
             start = tile.first_row - tiles.line_length.divide(tile.first_row).rest;
           }
         });
-    const uint32_t heads = find_heads(tile, elements, shared);
+    Work work{elements, {shared.cells}};
+    find_heads(tile, work, shared);
+    const bool has_rows = work.items.first_row() < tile.rows();
+    if (has_rows) {
+      work.find_total();
+    }
+    work.scan(shared.lanes);
+    if (k_has_next && Shape::own_lane() == Shape::k_lanes - 1) {
+      const Prefix<Fold> end = work.after_items();
+      shared.totals[Shape::own_column()] = end.state;
+      if (Shape::own_column() == 0) {
+        shared.has_head = end.reaches_head;
+      }
+    }
 
-    const auto in_tile = shared.lanes.scan(total_of_items(elements, heads, shared), heads != 0);
+    const auto finish = [&](const auto& carries) {
+      if (has_rows) {
+        work.finish(carries, scalar::from_word<typename Config::Value>(tiles.of_nothing));
+      }
+      __syncthreads();
+    };
     if constexpr (Config::k_is_chained != 0) {
-      carried = exchange_totals(tile, static_cast<int>(start / Shape::k_rows), shared);
+      finish(exchange_totals(tile, static_cast<int>(start / Shape::k_rows), shared));
+    } else if constexpr (Config::k_walks != 0) {
+      finish(OneCarry<State>{carried});
+      carried =
+          Prefix<Fold>{shared.totals[Shape::own_column()], shared.has_head}.continuing(carried);
+    } else {
+      finish(NoCarries());
     }
-    const State before = in_tile.continuing(carried);
-    if constexpr (Config::k_walks != 0) {
-      carried = shared.lanes.whole().continuing(carried);
-    }
-    finish_items(elements, before, heads, shared);
-    __syncthreads();
     if (tile.has_column) {
       store(tile, shared);
     }
@@ -121,18 +153,18 @@ struct Scan {
   }
 
   // The last warp publishes the tile's total, while the others each look back at one level of the
-  // tree. Gives the state of the first row's segment, which starts in `first_tile`, before the
-  // tile.
-  WEFT_DEVICE_FUNCTION State exchange_totals(const Tile& tile, int first_tile,
-                                             Shared& shared) const {
-    __shared__ State of_levels[LookBack<Config, Fold>::k_most_levels][Shape::k_columns];
+  // tree. The first row's segment starts in `first_tile`.
+  WEFT_DEVICE_FUNCTION Carries<State, Shape::k_columns> exchange_totals(const Tile& tile,
+                                                                        int first_tile,
+                                                                        Shared& shared) const {
+    __shared__ State of_levels[Tree::k_usable_levels][Shape::k_columns];
     const auto levels = static_cast<int>(look_back.levels);
     const int warp = threadIdx.x / k_warp_threads;
     const bool is_needed = first_tile < tile.number;
     if (warp == k_warps - 1) {
-      const auto whole = shared.lanes.whole();
-      look_back.publish({tile.group, tile.number, whole.reaches_head ? tile.number : first_tile},
-                        whole.state);
+      __syncwarp();  // It has the last lane.
+      look_back.publish({tile.group, tile.number, shared.has_head ? tile.number : first_tile},
+                        shared.totals[Shape::own_column()]);
     } else if (is_needed) {
 #pragma unroll 1
       for (int level = warp; level < levels; level += k_warps - 1) {
@@ -143,15 +175,10 @@ struct Scan {
         }
       }
     }
-    State carried = scalar::neutral<Fold>();
     if (is_needed) {
       __syncthreads();
-#pragma unroll 1
-      for (int level = 0; level < levels; ++level) {
-        carried = Fold::merge(of_levels[level][Shape::own_column()], carried);
-      }
     }
-    return carried;
+    return {&of_levels[0][Shape::own_column()], is_needed ? levels : 0};
   }
 
   WEFT_DEVICE_FUNCTION void mark_cuts(const Tile& tile, bool starts_with_head,
@@ -169,14 +196,10 @@ struct Scan {
                           });
   }
 
-  // Bit i is set if the thread's item i is a head.
-  WEFT_DEVICE_FUNCTION uint32_t find_heads(const Tile& tile, const Elements& elements,
-                                           Shared& shared) const {
-    const int own_row = Shape::own_lane() * k_items;
-    const Index first = tile.first_row + own_row;
-    const auto start_line = [&](Index item) {
-      elements.start_line(shared.cells.at(own_row + item),
-                          tiles.rows.at(first + item, tile.column));
+  WEFT_DEVICE_FUNCTION void find_heads(const Tile& tile, Work& work, Shared& shared) const {
+    const Index first = tile.first_row + work.items.first_row();
+    const auto start_line = [&](int item) {
+      work.start_line(item);
       return 1U << item;
     };
     uint32_t heads = 0;
@@ -194,60 +217,7 @@ struct Scan {
       heads = start_line(0);
     }
     __syncwarp();  // The changed cells are next read as another type.
-    return heads;
-  }
-
-  // Calls visit(cell, is_head) for each of the thread's items, and keeps the cells if they change.
-  // They stay in shared memory, which leaves registers for more blocks.
-  template <bool Changes, class Visit>
-  static WEFT_DEVICE_FUNCTION void each_item(uint32_t heads, Shared& shared, const Visit& visit) {
-    // Unrolling takes long to compile, and gains nothing where cells move in chunks.
-    constexpr int k_unrolled = Shape::k_columns > 1 ? k_items / k_batch : 1;
-#pragma unroll k_unrolled
-    for (int first = 0; first < k_items; first += k_batch, heads >>= k_batch) {
-      const int row = (Shape::own_lane() * k_items) + first;
-      Cell batch[k_batch];
-      shared.cells.read(row, batch);
-#pragma unroll
-      for (int i = 0; i < k_batch; ++i) {
-        visit(batch[i], (k_has_heads || i == 0) && ((heads >> i) & 1U) != 0);
-      }
-      if constexpr (Changes) {
-        shared.cells.write(row, batch);
-      }
-    }
-  }
-
-  // Since the thread's last head.
-  static WEFT_DEVICE_FUNCTION State total_of_items(const Elements& elements, uint32_t heads,
-                                                   Shared& shared) {
-    State total = scalar::neutral<Fold>();
-    each_item<false>(heads, shared, [&](Cell cell, bool is_head) {
-      const State item = elements.state_of(cell, is_head);
-      total = is_head ? item : Fold::merge(total, item);
-    });
-    return total;
-  }
-
-  WEFT_DEVICE_FUNCTION void finish_items(const Elements& elements, State before, uint32_t heads,
-                                         Shared& shared) const {
-    // Where merging rounds, the thread's items are kept apart from all that precedes them.
-    constexpr bool k_rounds = Config::k_rounds != 0;
-    State own = k_rounds ? scalar::neutral<Fold>() : before;
-    State previous = before;
-    each_item<true>(heads, shared, [&](Cell& cell, bool is_head) {
-      const State item = elements.state_of(cell, is_head);
-      own = is_head ? item : Fold::merge(own, item);
-      before = is_head ? scalar::neutral<Fold>() : before;
-      const State inclusive = k_rounds ? Fold::merge(before, own) : own;
-      if constexpr (k_kind == ScanKind::exclusive) {
-        cell = Elements::cell_of(
-            is_head ? scalar::from_word<typename Config::Value>(tiles.of_nothing) : previous);
-        previous = inclusive;
-      } else {
-        cell = Elements::cell_of(inclusive);
-      }
-    });
+    work.items.heads = {heads};
   }
 
   WEFT_DEVICE_FUNCTION void store(const Tile& tile, Shared& shared) const {

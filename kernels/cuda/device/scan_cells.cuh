@@ -110,6 +110,10 @@ struct TileCells<Config, Cell, true> {
     each_chunk(
         rows, [&](int64_t row, uint4& chunk) { start_copy(source + row, chunk); },
         [&](int row) { at(row) = source[row]; });
+    // Stray bits might send the last rows' thread down a slow path.
+    if (const int row = rows + threadIdx.x; threadIdx.x < Config::k_items && row < k_rows) {
+      at(row) = {};
+    }
   }
 
   static WEFT_DEVICE_FUNCTION void await_copies() {

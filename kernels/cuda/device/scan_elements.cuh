@@ -1,32 +1,34 @@
 // What a scan keeps of an element in shared memory, on the way in and on the way out. Each kind of
 // scan has:
 //
-//   Fold, Cell
-//   read(place)               an element's cell
-//   start_line(cell, place)   changes it if it is the first of a line
-//   state_of(cell, is_head)
-//   cell_of(state)            a result's cell
+//   Cell
+//   read(place)       an element's cell
+//   cell_of(result)
 //   output_of(cell)
 #pragma once
 
-#include "kernels/cuda/device/scan_folds.cuh"
+#include "kernels/cuda/device/scan_tiles.cuh"
 
 namespace weft::impl::device {
+
+enum class ScanKind { inclusive, exclusive, linear };
+
+template <class Config>
+inline constexpr auto k_scan_kind = static_cast<ScanKind>(Config::k_kind);
 
 // A cell is the bits of the one input and then of the result as Config::Kept, so that a wide
 // state need not make tiles short.
 template <class Config>
 struct FoldedElements {
-  using Fold = QuickFold<typename Config::Fold>;
-  using State = typename Fold::State;
   using Cell = typename scalar::UnsignedOfSize<Config::k_cell_size>::Type;
   using Kept = typename Config::Kept;
   using Place = Offsets<typename Config::Index, Config::k_inputs + 1>;
 
   const Operands<Config>& operands;
 
-  WEFT_DEVICE_FUNCTION FoldedElements(const Operands<Config>& all, Place /*column*/)
-      : operands(all) {}
+  WEFT_DEVICE_FUNCTION FoldedElements(const ScanTiles<Config>& tiles,
+                                      const typename ScanTiles<Config>::Tile& /*tile*/)
+      : operands(tiles.operands) {}
 
   WEFT_DEVICE_FUNCTION Cell read(Place place) const {
     Cell cell;
@@ -35,14 +37,12 @@ struct FoldedElements {
     return cell;
   }
 
-  WEFT_DEVICE_FUNCTION void start_line(Cell& /*cell*/, Place /*place*/) const {}
-
-  WEFT_DEVICE_FUNCTION State state_of(uint64_t cell, bool /*is_head*/) const {
-    return Fold::lift(Config::apply(&cell, operands.uniforms), 0);
+  WEFT_DEVICE_FUNCTION typename Config::Value value(uint64_t cell) const {
+    return Config::apply(&cell, operands.uniforms);
   }
 
-  static WEFT_DEVICE_FUNCTION Cell cell_of(State state) {
-    return to_word(scalar::cast<Kept>(state));
+  static WEFT_DEVICE_FUNCTION Cell cell_of(auto result) {
+    return to_word(scalar::cast<Kept>(result));
   }
 
   static WEFT_DEVICE_FUNCTION auto output_of(Cell cell) {
@@ -54,8 +54,7 @@ struct FoldedElements {
 template <class Config>
 struct LinearElements {
   using Value = typename Config::Value;
-  using Fold = scalar::Linear<Value>;
-  using State = typename Fold::State;
+  using Tile = typename ScanTiles<Config>::Tile;
   using Place = Offsets<typename Config::Index, Config::k_inputs + 1>;
   static constexpr bool k_has_one_factor = Config::k_has_one_factor != 0;
   static constexpr int k_term = k_has_one_factor ? 0 : 1;
@@ -64,11 +63,14 @@ struct LinearElements {
     Value parts[k_term + 1];
   };
 
-  const Operands<Config>& operands;
+  const ScanTiles<Config>& tiles;
+  const Tile& tile;
   Value one_factor;
 
-  WEFT_DEVICE_FUNCTION LinearElements(const Operands<Config>& all, Place column)
-      : operands(all), one_factor(k_has_one_factor ? evaluate(column, Wanted::factor) : Value()) {}
+  WEFT_DEVICE_FUNCTION LinearElements(const ScanTiles<Config>& all, const Tile& own)
+      : tiles(all),
+        tile(own),
+        one_factor(k_has_one_factor ? evaluate(own.column, Wanted::factor) : Value()) {}
 
   WEFT_DEVICE_FUNCTION Cell read(Place place) const {
     if constexpr (k_has_one_factor) {
@@ -78,20 +80,17 @@ struct LinearElements {
     }
   }
 
-  // Its term becomes its result.
-  WEFT_DEVICE_FUNCTION void start_line(Cell& cell, Place place) const {
-    if constexpr (Config::k_has_initial != 0) {
-      cell.parts[k_term] = Fold::apply(state_of(cell, false), evaluate(place, Wanted::initial));
-    }
+  WEFT_DEVICE_FUNCTION Value factor(Cell cell) const {
+    return k_has_one_factor ? one_factor : cell.parts[0];
+  }
+  static WEFT_DEVICE_FUNCTION Value& term(Cell& cell) { return cell.parts[k_term]; }
+
+  // Of the line that starts at a row of the tile.
+  WEFT_DEVICE_FUNCTION Value initial(int row) const {
+    return evaluate(tiles.rows.at(tile.first_row + row, tile.column), Wanted::initial);
   }
 
-  WEFT_DEVICE_FUNCTION State state_of(Cell cell, bool is_head) const {
-    const State step =
-        Fold::step(k_has_one_factor ? one_factor : cell.parts[0], cell.parts[k_term]);
-    return is_head ? State{0, cell.parts[k_term]} : step;
-  }
-
-  static WEFT_DEVICE_FUNCTION Cell cell_of(State state) { return {state.term}; }
+  static WEFT_DEVICE_FUNCTION Cell cell_of(Value result) { return {result}; }
 
   static WEFT_DEVICE_FUNCTION auto output_of(Cell cell) {
     return scalar::cast<typename Config::Output>(cell.parts[0]);
@@ -105,11 +104,11 @@ struct LinearElements {
     uint64_t inputs[Config::k_inputs + 2];
     Config::Inputs::each([&]<class In>(In) {
       inputs[In::k_number] =
-          load_element<In::k_size>(operands.data[In::k_number], place.of[In::k_number]);
+          load_element<In::k_size>(tiles.operands.data[In::k_number], place.of[In::k_number]);
     });
     inputs[Config::k_inputs] = wanted == Wanted::factor;
     inputs[Config::k_inputs + 1] = wanted == Wanted::initial;
-    return Config::apply(inputs, operands.uniforms);
+    return Config::apply(inputs, tiles.operands.uniforms);
   }
 };
 

@@ -1,5 +1,5 @@
 // From the totals of a tile's lanes, to what precedes each in the tile. A row where a scan
-// restarts, at the start of a line or a segment, is a head.
+// restarts is a head.
 #pragma once
 
 #include "kernels/cuda/device/scan_cells.cuh"
@@ -7,11 +7,28 @@
 
 namespace weft::impl::device {
 
+// The state of the rows before some point, back to a head or else to the start of the tile.
+template <class Fold>
+struct Prefix {
+  typename Fold::State state = Fold::identity();
+  bool reaches_head = false;
+
+  WEFT_DEVICE_FUNCTION typename Fold::State continuing(typename Fold::State earlier) const {
+    return reaches_head ? state : Fold::merge(earlier, state);
+  }
+
+  // With more rows, whose state since their last head is `later`.
+  WEFT_DEVICE_FUNCTION Prefix then(typename Fold::State later, bool has_head) const {
+    return has_head ? Prefix{later, true} : Prefix{Fold::merge(state, later), reaches_head};
+  }
+};
+
 // It lives in shared memory.
 template <class Config, class Fold>
 struct LaneScan {
   using Shape = TileShape<Config>;
   using State = typename Fold::State;
+  using Prefix = device::Prefix<Fold>;
   static constexpr int k_columns = Shape::k_columns;
   // A band is the lanes of one warp, or one lane of several warps.
   static constexpr int k_band_lanes = k_columns < k_warp_threads ? k_warp_threads / k_columns : 1;
@@ -20,21 +37,14 @@ struct LaneScan {
   State band_totals[k_bands][k_columns];
   bool band_has_head[k_bands];
 
-  // The state of the rows before some point, back to a head or else to the start of the tile.
-  struct Prefix {
-    State state;
-    bool reaches_head;
-
-    WEFT_DEVICE_FUNCTION State continuing(State earlier) const {
-      return reaches_head ? state : Fold::merge(earlier, state);
-    }
-  };
-
   // Every thread calls it, with its total since its last head.
   WEFT_DEVICE_FUNCTION Prefix scan(State total, bool has_head) {
+    if constexpr (Shape::k_lanes == 1) {
+      return {};
+    }
     const int band = Shape::own_lane() / k_band_lanes;
     const int lane = Shape::own_lane() % k_band_lanes;
-    Prefix in_band{scalar::neutral<Fold>(), false};
+    Prefix in_band;
     if constexpr (k_band_lanes > 1) {
       const uint32_t with_heads = __ballot_sync(~0U, has_head);
       const uint32_t so_far = with_heads & (~0U >> (31 - (threadIdx.x % k_warp_threads)));
@@ -59,20 +69,14 @@ struct LaneScan {
                : Prefix{Fold::merge(bands.state, in_band.state), bands.reaches_head};
   }
 
-  // After scan(): what precedes the tile's end.
-  WEFT_DEVICE_FUNCTION Prefix whole() const { return merge_bands(k_bands); }
-
  private:
   WEFT_DEVICE_FUNCTION Prefix merge_bands(int count) const {
     constexpr int k_unrolled = sizeof(State) > 8 ? 1 : k_bands;
-    Prefix prefix{scalar::neutral<Fold>(), false};
+    Prefix prefix;
 #pragma unroll k_unrolled
-    for (int band = 0; band < k_bands; ++band) {
+    for (int band = 0; band < (k_unrolled > 1 ? k_bands - 1 : count); ++band) {
       if (band < count) {
-        const State total = band_totals[band][Shape::own_column()];
-        prefix = band_has_head[band]
-                     ? Prefix{total, true}
-                     : Prefix{Fold::merge(prefix.state, total), prefix.reaches_head};
+        prefix = prefix.then(band_totals[band][Shape::own_column()], band_has_head[band]);
       }
     }
     return prefix;

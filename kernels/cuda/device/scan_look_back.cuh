@@ -7,10 +7,45 @@
 // which start before it, and no chain of waits is longer than the tree is deep.
 #pragma once
 
+#include "kernels/cuda/device/ordered_merge.cuh"
 #include "kernels/cuda/device/prefetch.cuh"
 #include "kernels/cuda/device/warp_scan.cuh"
 
 namespace weft::impl::device {
+
+// A state in words that each have room for a mark, so that they need no fence.
+template <class State, int Words>
+struct PackedState {
+  static constexpr int k_bits = (k_state_bytes<State> + Words - 1) / Words * 8;
+  static constexpr uint64_t k_mark = uint64_t{1} << 63U;
+  static constexpr uint64_t k_mask = (uint64_t{1} << k_bits) - 1;
+  static_assert(k_bits < 64);
+
+  static WEFT_DEVICE_FUNCTION uint64_t word_of(State state, int word) {
+    uint64_t parts[k_parts] = {};
+    memcpy(parts, &state, sizeof(State));
+    const int part = word * k_bits / 64;
+    const int shift = word * k_bits % 64;
+    return k_mark | (((parts[part] >> shift) | (parts[part + 1] << 1U << (63 - shift))) & k_mask);
+  }
+
+  static WEFT_DEVICE_FUNCTION State state_of(const uint64_t (&words)[Words]) {
+    uint64_t parts[k_parts] = {};
+#pragma unroll
+    for (int word = 0; word < Words; ++word) {
+      const int part = word * k_bits / 64;
+      const int shift = word * k_bits % 64;
+      parts[part] |= (words[word] & k_mask) << shift;
+      parts[part + 1] |= (words[word] & k_mask) >> 1U >> (63 - shift);
+    }
+    State state;
+    memcpy(&state, parts, sizeof(State));
+    return state;
+  }
+
+ private:
+  static constexpr int k_parts = (sizeof(State) / 8) + 2;
+};
 
 template <class Config, class Fold>
 struct LookBack {
@@ -19,10 +54,14 @@ struct LookBack {
   static constexpr int k_bits = Config::k_radix_bits;
   static constexpr int k_last_child = (1 << k_bits) - 1;
   static constexpr int k_most_levels = 11;  // for 2^31 tiles and the smallest radix
+  // With 32-bit indices there are fewer than 2^24 tiles.
+  static constexpr int k_usable_levels = sizeof(typename Config::Index) > 4 ? k_most_levels : 8;
   static constexpr unsigned k_pause_ns = 200;
-  static constexpr int k_words = k_state_words<State>;
-  // A word holds 32 bits of a state and this mark, so that it needs no fence.
-  static constexpr uint64_t k_published = uint64_t{1} << 32U;
+  using Packing = PackedState<State, Config::k_state_words>;
+  static constexpr int k_words = Config::k_state_words;
+  static constexpr uint64_t k_published = Packing::k_mark;
+  // The children of a node that one thread reads.
+  static constexpr int k_each = (k_columns << k_bits) / k_warp_threads;
 
   GlobalPtr<uint64_t> words;  // by group of columns, level, node, word and column
   int64_t word_count;
@@ -48,12 +87,10 @@ struct LookBack {
     for (int level = 0; level < levels; ++level) {
       const int node = span.tile >> (level * k_bits);
       if (threadIdx.x % k_warp_threads < k_columns) {
-        uint32_t pieces[k_words] = {};
-        memcpy(pieces, &total, sizeof(State));
         volatile uint64_t* slot = slot_of(span.group, level, node);
 #pragma unroll
         for (int word = 0; word < k_words; ++word) {
-          slot[word * k_columns] = k_published | pieces[word];
+          slot[word * k_columns] = Packing::word_of(total, word);
         }
       }
       if ((node & k_last_child) != k_last_child) {
@@ -66,46 +103,16 @@ struct LookBack {
   // Waits for the earlier siblings of the tile's ancestor at a level, and merges them. A whole warp
   // calls it, and each thread gets its column's state.
   WEFT_DEVICE_FUNCTION State earlier_siblings(Span span, int level) const {
-    constexpr int k_each = (k_columns << k_bits) / k_warp_threads;
-    const int thread = threadIdx.x % k_warp_threads;
     const int own = span.tile >> (level * k_bits);
-    const int earliest = span.first_tile >> (level * k_bits);
-    const int first = (own & ~k_last_child) + (thread / k_columns * k_each);
-    const auto is_needed = [&](int i) { return first + i >= earliest && first + i < own; };
-    const volatile uint64_t* slots = slot_of(span.group, level, first);
-
-    uint64_t seen[k_each][k_words];
-    for (;;) {
-      uint64_t marks = k_published;
-#pragma unroll
-      for (int i = 0; i < k_each; ++i) {
-#pragma unroll
-        for (int word = 0; word < k_words; ++word) {
-          seen[i][word] = is_needed(i) ? slots[((i * k_words) + word) * k_columns] : k_published;
-          marks &= seen[i][word];
-        }
-      }
-      if (__all_sync(~0U, marks != 0)) {
-        break;
-      }
-      __nanosleep(k_pause_ns);
+    const int eldest = own & ~k_last_child;
+    const int earliest = max((span.first_tile >> (level * k_bits)) - eldest, 0);
+    const Children children{slot_of(span.group, level, eldest),
+                            places_between(earliest, own - eldest)};
+    if constexpr (requires { typename Fold::Rescaling; }) {
+      return merge_running(children);
+    } else {
+      return merge_as_tree(children);
     }
-
-    State state = scalar::neutral<Fold>();
-#pragma unroll
-    for (int i = 0; i < k_each; ++i) {
-      uint32_t pieces[k_words];
-#pragma unroll
-      for (int word = 0; word < k_words; ++word) {
-        pieces[word] = static_cast<uint32_t>(seen[i][word]);
-      }
-      State sibling;
-      memcpy(&sibling, pieces, sizeof(State));
-      state = is_needed(i) ? Fold::merge(state, sibling) : state;
-    }
-    const int last_of_column = k_warp_threads - k_columns + (thread % k_columns);
-    return shuffle_state(scan_warp<Fold, k_columns>(state, 0),
-                         [&](uint32_t word) { return __shfl_sync(~0U, word, last_of_column); });
   }
 
   // The words were cleared long ago, and have left the cache. A block asks for those of a tile
@@ -126,6 +133,83 @@ struct LookBack {
   WEFT_DEVICE_FUNCTION uint64_t* slot_of(int group, int level, int node) const {
     const int64_t number = (group * nodes) + first_nodes[level] + node;
     return words.get() + (number * k_words * k_columns) + (threadIdx.x % k_columns);
+  }
+
+ private:
+  struct Children {
+    const volatile uint64_t* slots;
+    uint32_t needed;  // a bit for each
+
+    WEFT_DEVICE_FUNCTION bool needs(int child) const { return ((needed >> child) & 1U) != 0; }
+  };
+
+  static WEFT_DEVICE_FUNCTION int first_own_child() {
+    return threadIdx.x % k_warp_threads / k_columns * k_each;
+  }
+
+  static WEFT_DEVICE_FUNCTION int holder_of(int child) {
+    return (child / k_each * k_columns) + (threadIdx.x % k_columns);
+  }
+
+  static WEFT_DEVICE_FUNCTION State merge_as_tree(Children children) {
+    constexpr int k_batch = k_words > 2 && k_each > 2 ? 2 : k_each;  // to spare registers
+    State merged = Fold::identity();
+#pragma unroll 1
+    for (int done = 0; done < k_each; done += k_batch) {
+      const int first = first_own_child() + done;
+      State states[k_batch];
+      await(children, first, states);
+#pragma unroll
+      for (int i = 0; i < k_batch; ++i) {
+        if (children.needs(first + i)) {
+          merged = k_each > 1 ? Fold::merge(merged, states[i]) : states[i];
+        }
+      }
+    }
+    return from_thread(scan_warp<Fold, k_columns>(merged, 0), holder_of(k_last_child));
+  }
+
+  static WEFT_DEVICE_FUNCTION State merge_running(Children children) {
+    State states[k_each];
+    await(children, first_own_child(), states);
+    const auto quick_at = [&](int child) {
+      const bool is_needed = children.needs(first_own_child() + (child % k_each));
+      const auto held =
+          quick_form<Fold, int64_t>(is_needed ? states[child % k_each] : Fold::identity());
+      return k_columns < k_warp_threads ? from_thread(held, holder_of(child)) : held;
+    };
+    return merge_in_order<Fold, k_last_child>(~0U, quick_at, [&](int child) {
+      State state[1];
+      await(children, child, state);
+      return children.needs(child) ? state[0] : Fold::identity();
+    });
+  }
+
+  // Waits for the needed ones of the children from `first` on. A whole warp calls it.
+  template <int Count>
+  static WEFT_DEVICE_FUNCTION void await(Children children, int first, State (&states)[Count]) {
+    const volatile uint64_t* slots = children.slots + (first * k_words * k_columns);
+    uint64_t seen[Count][k_words];
+    for (;;) {
+      uint64_t marks = k_published;
+#pragma unroll
+      for (int i = 0; i < Count; ++i) {
+#pragma unroll
+        for (int word = 0; word < k_words; ++word) {
+          const bool is_needed = children.needs(first + i);
+          seen[i][word] = is_needed ? slots[((i * k_words) + word) * k_columns] : k_published;
+          marks &= seen[i][word];
+        }
+      }
+      if (__all_sync(~0U, marks != 0)) {
+        break;
+      }
+      __nanosleep(k_pause_ns);
+    }
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      states[i] = Packing::state_of(seen[i]);
+    }
   }
 };
 

@@ -8,24 +8,34 @@ namespace weft::impl::device {
 
 inline constexpr int k_warp_threads = 32;
 
+// The rest of a state is zeros or padding.
 template <class State>
-inline constexpr int k_state_words = (sizeof(State) + 3) / 4;
+inline constexpr int k_state_bytes = sizeof(State);
+template <class State>
+  requires(State::k_bytes > 0)
+inline constexpr int k_state_bytes<State> = State::k_bytes;
 
 template <class State, class Shuffle>
 WEFT_DEVICE_FUNCTION State shuffle_state(State state, const Shuffle& shuffle) {
-  uint32_t words[k_state_words<State>] = {};
-  memcpy(words, &state, sizeof(State));
+  uint32_t words[(k_state_bytes<State> + 3) / 4] = {};
+  constexpr int k_bytes = sizeof(words) < sizeof(State) ? sizeof(words) : sizeof(State);
+  memcpy(words, &state, k_bytes);
 #pragma unroll
   for (uint32_t& word : words) {
     word = shuffle(word);
   }
-  memcpy(&state, words, sizeof(State));
+  memcpy(&state, words, k_bytes);
   return state;
 }
 
 template <class State>
 WEFT_DEVICE_FUNCTION State from_thread_below(State state, int distance) {
   return shuffle_state(state, [&](uint32_t word) { return __shfl_up_sync(~0U, word, distance); });
+}
+
+template <class State>
+WEFT_DEVICE_FUNCTION State from_thread(State state, int thread) {
+  return shuffle_state(state, [&](uint32_t word) { return __shfl_sync(~0U, word, thread); });
 }
 
 // The inclusive scan of a warp whose threads are rows of `Columns`. It reaches back no further than

@@ -3,14 +3,27 @@
 #include <algorithm>
 
 #include "kernels/cuda/plan_sizes.hpp"
+#include "kernels/scalar/recurrence.hpp"
+#include "kernels/scalar/running_folds.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
 int state_size_of(const ScanTask& task) {
   const DType dtype = task.program.result_dtype();
-  return task.kind == ScanKind::linear ? 2 * item_size(dtype)
-                                       : fold_state_size(task.fold, dtype, task.skip_nan);
+  if (task.kind == ScanKind::totals) {
+    return fold_state_size(task.fold, dtype, task.skip_nan);
+  }
+  return (task.kind == ScanKind::linear ? 2 : 1) * item_size(dtype);
+}
+
+template <class T>
+int rounding_state_bytes(const ScanTask& task) {
+  if (task.kind == ScanKind::linear) {
+    return scalar::Recurrence<T>::State::k_bytes;
+  }
+  return task.fold == Fold::sum ? scalar::RunningSum<T>::State::k_bytes
+                                : scalar::RunningProduct<T>::State::k_bytes;
 }
 
 // A kernel has one program. That of a linear scan gives the factor or the initial value instead of
@@ -73,8 +86,14 @@ bool ScanMatrix::varies(int operand) const {
   return std::ranges::any_of(rows.strides[operand], [](int64_t stride) { return stride != 0; });
 }
 
-bool ScanMatrix::rounds() const {
-  return is_float(program.result_dtype()) && task.fold != Fold::min && task.fold != Fold::max;
+int ScanMatrix::state_words() const {
+  constexpr int k_word_bytes = 7;  // as in LookBack
+  int bytes = state_size;
+  if (task.rounds()) {
+    bytes = program.result_dtype() == DType::float32 ? rounding_state_bytes<float>(task)
+                                                     : rounding_state_bytes<double>(task);
+  }
+  return static_cast<int>(ceil_divide(bytes, k_word_bytes));
 }
 
 // Narrower cells make longer tiles. Those round differently, which a destination must not cause.
@@ -82,7 +101,7 @@ DType ScanMatrix::kept_dtype() const {
   const DType value = program.result_dtype();
   const DType output = task.operands.back().dtype;
   const bool keeps_output = !is_linear() && item_size(output) <= item_size(value) &&
-                            (!rounds() || output == task.operands[0].dtype);
+                            (!task.rounds() || output == task.operands[0].dtype);
   return keeps_output ? output : value;
 }
 

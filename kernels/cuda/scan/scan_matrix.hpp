@@ -15,8 +15,8 @@ struct ScanMatrix {
   [[nodiscard]] bool has_lines() const { return rows.size() > task.length; }
   // Whether an operand changes down a column.
   [[nodiscard]] bool varies(int operand) const;
-  // Whether the result of merging depends on the grouping.
-  [[nodiscard]] bool rounds() const;
+  // The words in which a scan's tile publishes the state of a column.
+  [[nodiscard]] int state_words() const;
   // The dtype of a scan's results in their cells.
   [[nodiscard]] DType kept_dtype() const;
   // The input whose bits are the cells, unless they are computed.
@@ -27,7 +27,7 @@ struct ScanMatrix {
   IterationSpace rows;
   IterationSpace columns;
   bool has_one_factor;  // of a linear scan, all down each column
-  int state_size;
+  int state_size;       // for a scan, without the exponents that are carried apart
   int cell_size;
 
  private:

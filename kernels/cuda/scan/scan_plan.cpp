@@ -75,7 +75,8 @@ int64_t ScanPlan::choose_blocks_ahead(int multiprocessors, int64_t cache_bytes) 
 // As many as leave each thread the registers that it needs.
 int ScanPlan::resident_blocks(bool wide_index) const {
   const bool is_one_column = tiling_.tile_columns() == 1;
-  if (wide_index || matrix_.state_size > 8 || (matrix_.has_one_factor && !is_one_column)) {
+  const bool has_wide_carries = matrix_.is_linear() || (task_.fold == Fold::prod && task_.rounds());
+  if (wide_index || matrix_.state_size > 8 || (has_wide_carries && !is_one_column)) {
     return k_resident_blocks - 1;
   }
   const bool is_plain = is_one_column && tiling_.walk_rows() == 0 && !task_.offsets;
@@ -118,11 +119,11 @@ void ScanPlan::add_scan_settings(KernelSpec& spec) const {
   };
   spec.settings.push_back({"kind", static_cast<int>(task_.kind)});
   spec.settings.push_back({"radix_bits", tiling_.radix_bits()});
+  spec.settings.push_back({"state_words", matrix_.state_words()});
   add_flag("is_chained", tiling_.can_chain());
   add_flag("has_lines", matrix_.has_lines());
   add_flag("has_one_factor", matrix_.has_one_factor);
   add_flag("has_initial", task_.initial_node.has_value());
-  add_flag("rounds", matrix_.rounds());
   add_flag("copies_output", matrix_.kept_dtype() == task_.operands.back().dtype &&
                                 lies_like_cells(task_.input_count()));
   spec.types.push_back({"Kept", matrix_.kept_dtype()});

@@ -93,8 +93,9 @@ int64_t ScanTiling::affordable_groups() const {
 }
 
 int ScanTiling::widest_chained_tile() const {
-  const int size =
-      matrix_.has_one_factor ? matrix_.cell_size : std::max(matrix_.cell_size, matrix_.state_size);
+  // The states of a linear scan of floats would not fit in shared memory for a full row of cells.
+  const bool fills_row = matrix_.has_one_factor && !matrix_.task.rounds();
+  const int size = fills_row ? matrix_.cell_size : std::max(matrix_.cell_size, matrix_.state_size);
   return std::min(k_row_bytes / size, k_warp_size);
 }
 
@@ -130,7 +131,7 @@ int64_t ScanTiling::words_per_group() const {
   if (matrix_.is_totals() && is_chained()) {
     return ceil_divide((tiles() + nodes()) * tile_columns_ * matrix_.state_size, sizeof(uint64_t));
   }
-  return nodes() * tile_columns_ * ceil_divide(matrix_.state_size, sizeof(uint32_t));
+  return nodes() * tile_columns_ * matrix_.state_words();
 }
 
 }  // namespace weft::impl::cuda
