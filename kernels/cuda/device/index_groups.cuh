@@ -59,14 +59,14 @@ struct IndexGroups {
   template <class Visit>
   static WEFT_DEVICE_FUNCTION void for_each_batch(const Locator<Config>& locator,
                                                   const Visit& visit) {
-    BadElement<Index> bad;
+    bool met_bad_index = false;
 #pragma unroll
     for (int first = 0; first < k_items; first += k_unroll) {
       Location<Index> at[k_unroll];
-      bad |= locator.locate_each([&](int i) { return number_of(first + i); }, at);
+      met_bad_index |= locator.locate_each([&](int i) { return number_of(first + i); }, at);
       visit(first, at);
     }
-    locator.report(bad);
+    locator.report(met_bad_index, static_cast<Index>(blockIdx.x) * (k_items / k_unroll));
   }
 
   // Gives the range of each location, and its offset from the start of that.

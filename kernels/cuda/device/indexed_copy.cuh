@@ -19,9 +19,9 @@ struct IndexedCopy {
 
   WEFT_DEVICE_FUNCTION void run() const {
     Location<Index> at[k_unroll];
-    const BadElement<Index> bad = locator.locate(blockIdx.x, at);
+    const bool met_bad_index = locator.locate(blockIdx.x, at);
     copy(at);
-    locator.report(bad);
+    locator.report(met_bad_index, blockIdx.x);
   }
 
   WEFT_DEVICE_FUNCTION void copy(const Location<Index>* at) const {

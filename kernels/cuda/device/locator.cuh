@@ -17,16 +17,6 @@ struct Location {
   WEFT_DEVICE_FUNCTION bool is_good() const { return exists && !is_bad; }
 };
 
-// The number of one element whose index was bad, if a thread met any.
-template <class Index>
-struct BadElement {
-  Index number = -1;
-
-  WEFT_DEVICE_FUNCTION void operator|=(BadElement other) {
-    number = other.number > number ? other.number : number;
-  }
-};
-
 template <class Config>
 struct Locator {
   using Index = typename Config::Index;
@@ -51,16 +41,15 @@ struct Locator {
     return (batch * k_batch_size) + (i * Config::k_block_size) + static_cast<int>(threadIdx.x);
   }
 
-  // Locates a thread's elements, and returns any that is bad. One that does not exist has the last
-  // one's offsets, so that loads need no branch and are in flight together.
-  WEFT_DEVICE_FUNCTION BadElement<Index> locate(Index batch, Location<Index>* locations) const {
+  // Locates a thread's elements, and returns whether an index was bad. One that does not exist has
+  // the last one's offsets, so that loads need no branch and are in flight together.
+  WEFT_DEVICE_FUNCTION bool locate(Index batch, Location<Index>* locations) const {
     return locate_each([batch](int i) { return number_of(batch, i); }, locations);
   }
 
   // Likewise, for the elements whose numbers numbers(i) gives.
   template <class Numbers>
-  WEFT_DEVICE_FUNCTION BadElement<Index> locate_each(const Numbers& numbers,
-                                                     Location<Index>* locations) const {
+  WEFT_DEVICE_FUNCTION bool locate_each(const Numbers& numbers, Location<Index>* locations) const {
     int64_t indices[k_unroll][Config::k_axes];
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
@@ -72,7 +61,7 @@ struct Locator {
         indices[i][axis] = load_index(axes[axis], offsets.of[axis + 2]);
       }
     }
-    BadElement<Index> bad;
+    bool met_bad_index = false;
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
 #pragma unroll
@@ -82,31 +71,41 @@ struct Locator {
         locations[i].in_table +=
             static_cast<Index>(position) * static_cast<Index>(axes[axis].stride);
       }
-      bad.number = locations[i].is_bad ? numbers(i) : bad.number;
+      met_bad_index |= locations[i].is_bad;
     }
-    return bad;
+    return met_bad_index;
   }
 
-  // Apart from locate(), where a branch would keep the caller's loads from starting early.
-  WEFT_DEVICE_FUNCTION void report(BadElement<Index> bad) const {
+  // For a thread that has located its elements of `batch`, and of any later ones `step` apart. It
+  // looks for the bad index again, since remembering it would cost the usual case registers.
+  WEFT_DEVICE_FUNCTION void report(bool met_bad_index, Index batch, Index step = 1) const {
     if constexpr (k_mode == IndexMode::check) {
-      if (bad.number >= 0) {
-        raise_for(least<Index>(bad.number, count - 1));
+      if (!met_bad_index) {
+        return;
+      }
+#pragma unroll 1
+      for (int i = 0;; ++i) {
+        const Index number = number_of(batch + (i / k_unroll * step), i % k_unroll);
+        if (raise_if_bad(least<Index>(number, count - 1)) || number >= count) {
+          return;
+        }
       }
     }
   }
 
  private:
-  WEFT_DEVICE_FUNCTION void raise_for(Index number) const {
+  WEFT_DEVICE_FUNCTION bool raise_if_bad(Index number) const {
     const auto offsets = walk.at(number);
 #pragma unroll
     for (int axis = 0; axis < Config::k_axes; ++axis) {
       const int64_t index = load_index(axes[axis], offsets.of[axis + 2]);
       if (resolve(axes[axis], index) < 0) {
-        range_report.raise_bits(index, signed_size_of(axes[axis]) < 0 && index < 0,
-                                axes[axis].extent);
+        const bool is_negative = signed_size_of(axes[axis]) < 0 && index < 0;
+        range_report.raise_bits(index, is_negative, axes[axis].extent);
+        return true;
       }
     }
+    return false;
   }
 
   // Only indices of several dtypes are told apart at run time.

@@ -48,7 +48,7 @@ struct RangedScatter {
     int slots[k_items];
     int places[k_items];
     Element own[k_items];
-    const BadElement<Index> bad =
+    const bool met_bad_index =
         read_tile(first_tile + blockIdx.x, [&](int item, int slot, Element value) {
           slots[item] = slot;
           places[item] = slot >> Config::k_range_bits;  // k_no_range for no value
@@ -59,7 +59,7 @@ struct RangedScatter {
     __syncthreads();
     shares.groups.write(places, [&](int i) { return own[i]; }, values);
     shares.note_tile();
-    operands.locator.report(bad);
+    operands.locator.report(met_bad_index, static_cast<Index>(first_tile + blockIdx.x) * k_batches);
   }
 
   WEFT_DEVICE_FUNCTION void combine() const {
@@ -72,22 +72,22 @@ struct RangedScatter {
   }
 
  private:
-  // Calls visit(item, slot, value) for a thread's items, and returns any that is bad. The slot is
-  // -1 for no value.
+  // Calls visit(item, slot, value) for a thread's items, and returns whether an index was bad. The
+  // slot is -1 for no value.
   template <class Visit>
-  WEFT_DEVICE_FUNCTION BadElement<Index> read_tile(int64_t tile, const Visit& visit) const {
-    BadElement<Index> bad;
+  WEFT_DEVICE_FUNCTION bool read_tile(int64_t tile, const Visit& visit) const {
+    bool met_bad_index = false;
 #pragma unroll
     for (int batch = 0; batch < k_batches; ++batch) {
       Location<Index> at[k_unroll];
-      bad |= operands.locator.locate((static_cast<Index>(tile) * k_batches) + batch, at);
+      met_bad_index |= operands.locator.locate((static_cast<Index>(tile) * k_batches) + batch, at);
 #pragma unroll
       for (int i = 0; i < k_unroll; ++i) {
         visit((batch * k_unroll) + i, static_cast<int>(operands.slot_at(at[i])),
               operands.value_at(at[i].in_list));
       }
     }
-    return bad;
+    return met_bad_index;
   }
 
   WEFT_DEVICE_FUNCTION void combine_share(typename RangeShares<Config>::Share share) const {

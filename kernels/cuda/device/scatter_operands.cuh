@@ -48,10 +48,10 @@ struct ScatterOperands {
   template <class Send>
   WEFT_DEVICE_FUNCTION void for_each_value(const Send& send) const {
     const Index last_batch = (locator.count - 1) / Locator<Config>::k_batch_size;
-    BadElement<Index> bad;
+    bool met_bad_index = false;
     for (Index batch = blockIdx.x; batch <= last_batch; batch += gridDim.x) {
       Location<Index> at[Config::k_unroll];
-      bad |= locator.locate(batch, at);
+      met_bad_index |= locator.locate(batch, at);
       Value values[Config::k_unroll];
 #pragma unroll
       for (int i = 0; i < Config::k_unroll; ++i) {
@@ -62,7 +62,7 @@ struct ScatterOperands {
         send(slot_at(at[i]), values[i]);
       }
     }
-    locator.report(bad);
+    locator.report(met_bad_index, blockIdx.x, gridDim.x);
   }
 
   // For the one thread that has all of a slot's values. A slot that got none may be in a gap of the

@@ -21,7 +21,7 @@ struct SortedScatter {
 
   WEFT_DEVICE_FUNCTION void list() const {
     Location<Index> at[Config::k_unroll];
-    const BadElement<Index> bad = operands.locator.locate(blockIdx.x, at);
+    const bool met_bad_index = operands.locator.locate(blockIdx.x, at);
 #pragma unroll
     for (int i = 0; i < Config::k_unroll; ++i) {
       if (at[i].exists) {
@@ -29,7 +29,7 @@ struct SortedScatter {
             static_cast<Key>(at[i].is_bad ? operands.span : operands.slot_at(at[i]));
       }
     }
-    operands.locator.report(bad);
+    operands.locator.report(met_bad_index, blockIdx.x);
   }
 
   WEFT_DEVICE_FUNCTION void fetch() const {
