@@ -6,7 +6,6 @@
 #include <span>
 
 #include "capi/entry/boundary.hpp"
-#include "capi/ops/overlap.hpp"
 #include "capi/ops/reduce.hpp"
 
 namespace weft::impl {
@@ -16,7 +15,7 @@ using ArrayList = SmallVector<const Array*, 64>;
 // Names the array to the Call as one of its operands.
 inline const Array& claimed(const Array& array, Access access = Access::read) {
   if (!array.is_scalar()) {
-    Call::current().claim(*array.storage, footprint(array), access);
+    Call::current().claim(array, access);
   }
   return array;
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "capi/ops/overlap.hpp"
 #include "capi/runtime/submission.hpp"
 
 namespace weft::impl {
@@ -73,7 +72,7 @@ void launch(const Kernel& kernel, Stream* chosen_stream, const LaunchShape& shap
   task.arguments = arguments.addresses();
 
   for (const KernelArguments::ArrayUse& use : arguments.arrays()) {
-    Call::current().claim(*use.array->storage, footprint(*use.array), use.access);
+    Call::current().claim(*use.array, use.access);
   }
   Submission submission(stream, Submission::Start::at_once);
   for (const KernelArguments::ArrayUse& use : arguments.arrays()) {

@@ -38,20 +38,6 @@ bool is_same_elements(const Array& input, const Dims& strides, const Array& outp
 
 }  // namespace
 
-Block footprint(const Array& array) {
-  if (array.is_scalar() || array.size() == 0) {
-    return {array.data, 0};
-  }
-  int64_t below = 0;
-  int64_t above = 0;
-  for (int axis = 0; axis < array.rank(); ++axis) {
-    const int64_t reach = array.strides[axis] * (array.shape[axis] - 1);
-    (reach < 0 ? below : above) += std::abs(reach);
-  }
-  const int size = item_size(array.dtype);
-  return {array.data - (below * size), static_cast<uint64_t>((below + above + 1) * size)};
-}
-
 bool may_overlap(const Array& a, const Array& b) {
   const Block first = footprint(a);
   const Block second = footprint(b);

@@ -5,9 +5,6 @@
 
 namespace weft::impl {
 
-// The bytes from an array's lowest element to the end of its highest.
-Block footprint(const Array& array);
-
 // False only if no byte is shared.
 bool may_overlap(const Array& a, const Array& b);
 

@@ -52,7 +52,7 @@ Generator::Generator(Stream& stream, uint64_t seed)
 
 Stream& Generator::stream_with(const Array* into) const {
   const Array& counter = counter_->array;
-  Call::current().claim(*counter.storage, counter.storage->block(), Access::write);
+  Call::current().claim(counter, Access::write);
   return stream_for(into, {{&counter, "random"}});
 }
 

@@ -1,5 +1,7 @@
 #include "capi/runtime/array.hpp"
 
+#include <cstdlib>
+
 namespace weft::impl {
 namespace {
 
@@ -31,6 +33,20 @@ uint64_t checked_nbytes(const Dims& shape, DType dtype) {
     }
   }
   return has_elements ? nbytes : 0;
+}
+
+Block footprint(const Array& array) {
+  if (array.is_scalar() || array.size() == 0) {
+    return {array.data, 0};
+  }
+  int64_t below = 0;
+  int64_t above = 0;
+  for (int axis = 0; axis < array.rank(); ++axis) {
+    const int64_t reach = array.strides[axis] * (array.shape[axis] - 1);
+    (reach < 0 ? below : above) += std::abs(reach);
+  }
+  const int size = item_size(array.dtype);
+  return {array.data - (below * size), static_cast<uint64_t>((below + above + 1) * size)};
 }
 
 Array Array::empty(Stream& stream, DType dtype, const Dims& shape) {

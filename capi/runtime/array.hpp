@@ -40,6 +40,9 @@ struct Array {
 // The bytes of an array of this shape. Refuses a negative extent, too many axes and overflow.
 uint64_t checked_nbytes(const Dims& shape, DType dtype);
 
+// The bytes from an array's lowest element to the end of its highest.
+Block footprint(const Array& array);
+
 // What a WeftArray handle points to.
 struct ArrayHandle : Counted, Recycled<ArrayHandle> {
   static constexpr HandleTag k_tag = HandleTag::array;

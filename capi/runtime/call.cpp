@@ -1,5 +1,7 @@
 #include "capi/runtime/call.hpp"
 
+#include <algorithm>
+
 #include "capi/runtime/graph.hpp"
 
 namespace weft::impl {
@@ -53,6 +55,15 @@ RangeReport Call::check_on(Stream& stream, const char* complaint) {
   RangeReport report = check_.value_or(RangeReport());
   report.complaint = complaint;
   return report;
+}
+
+// Operands outlive the call anyway, and a few are quicker to look through than to count.
+void Call::keep_for_batch(Storage& storage) {
+  constexpr int k_few = 8;
+  const std::span first_few(claims_.begin(), std::min(claims_.size(), k_few));
+  if (std::ranges::find(first_few, &storage, &Claim::storage) == first_few.end()) {
+    kept_for_batch_.push_back(RefPtr(storage));
+  }
 }
 
 void Call::release_batch() {

@@ -28,9 +28,10 @@ class Call {
 
   static Call& current() { return *current_; }
 
-  // Names an operand, before the first task.
-  void claim(Storage& storage, Block bytes, Access access) {
-    claims_.push_back({&storage, bytes, access});
+  // Names an operand, before the first task. It must outlive the call.
+  void claim(const Array& array, Access access) { claim(*array.storage, access, &array); }
+  void claim(Storage& storage, Access access, const Array* view = nullptr) {
+    claims_.push_back({&storage, view, access});
     if (access == Access::write) {
       destinations_.push_back(&storage);
     }
@@ -64,6 +65,7 @@ class Call {
 
   void enter(Stream& stream);
   void refuse_to_escape_capture() const;
+  void keep_for_batch(Storage& storage);
   void release_batch();
   void end_accesses() noexcept;
   void finish() noexcept;

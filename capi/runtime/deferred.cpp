@@ -47,7 +47,6 @@ struct Backlog {
   uint64_t batches = 0;
 };
 
-std::atomic<bool> any_pending{false};
 thread_local int callback_depth = 0;
 thread_local uint64_t deferred_count = 0;  // by this thread
 
@@ -65,7 +64,7 @@ uint64_t run_batch(const Take& take) {
   Entries batch;
   take(all.waiting, batch);
   batch.splice(batch.end(), all.ready);
-  any_pending = !all.waiting.empty();
+  is_any_deferred = !all.waiting.empty();
   const uint64_t number = ++all.batches;
   for (Entry& entry : batch) {
     entry.batch = number;
@@ -112,7 +111,7 @@ void add_entry(const Device& owner, const Markers& markers,
     const std::scoped_lock lock(all.mutex);
     Entries& list = is_ready ? all.ready : all.waiting;
     list.splice(list.end(), added);
-    any_pending = true;
+    is_any_deferred = true;
   } catch (const std::exception&) {
     wait_for(markers);
     callback();
@@ -131,8 +130,8 @@ void put_off(const Device& owner, const std::function<void()>& callback) noexcep
   add_entry(owner, {}, callback);
 }
 
-void run_ready_deferred() noexcept {
-  if (!any_pending.load(std::memory_order_acquire) || process_is_exiting()) {
+void run_deferred_that_are_ready() noexcept {
+  if (process_is_exiting()) {
     return;
   }
   run_batch([](Entries& waiting, Entries& batch) {

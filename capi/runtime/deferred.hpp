@@ -1,6 +1,7 @@
 // Callbacks that free something once the work that uses it is done.
 #pragma once
 
+#include <atomic>
 #include <functional>
 
 #include "capi/runtime/timeline.hpp"
@@ -15,8 +16,15 @@ void defer(const Device& owner, const Markers& markers,
 // For work that cannot be done yet, and may put itself off again: a later call runs it, once.
 void put_off(const Device& owner, const std::function<void()>& callback) noexcept;
 
+inline std::atomic<bool> is_any_deferred{false};
+void run_deferred_that_are_ready() noexcept;
+
 // Runs callbacks whose work is done. It is cheap enough for the end of every call.
-void run_ready_deferred() noexcept;
+inline void run_ready_deferred() noexcept {
+  if (is_any_deferred.load(std::memory_order_acquire)) {
+    run_deferred_that_are_ready();
+  }
+}
 
 // Waits for the callbacks of one device and runs them, with those that they defer, or waits for the
 // thread that has taken them.

@@ -35,7 +35,7 @@ void Graph::launch(Stream& stream) const {
   }
   Call& call = Call::current();
   for (const auto& [storage, access] : resources_.uses) {
-    call.claim(*storage, storage->block(), access);
+    call.claim(*storage, access);
   }
   Submission submission(stream, "a graph's launch");
   for (const auto& [storage, access] : resources_.uses) {
@@ -47,7 +47,28 @@ void Graph::launch(Stream& stream) const {
   if (!resources_.objects.empty()) {
     submission.awaits_other_ranks();  // on the CPU, such objects are communicators
   }
-  recording_->replay(stream.queue(), report.slot.finding);
+  const Snapshot before = snapshot_if_limited();
+  try {
+    recording_->replay(stream.queue(), report.slot.finding);
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::out_of_memory) {
+      before.restore();
+    }
+    throw;
+  }
+}
+
+// The CPU takes scratch memory as it replays, so the pool's limit may stop it half way.
+Snapshot Graph::snapshot_if_limited() const {
+  Snapshot snapshot;
+  if (recording_->allocates() && stream_->device().backend().account().is_limited()) {
+    for (const auto& [storage, access] : resources_.uses) {
+      if (access == Access::write) {
+        snapshot.add(storage->block());
+      }
+    }
+  }
+  return snapshot;
 }
 
 Capture::Capture(Stream& stream) : stream_(stream), recorder_(stream.queue().make_recorder()) {

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "capi/runtime/snapshot.hpp"
 #include "capi/runtime/storage.hpp"
 
 namespace weft::impl {
@@ -31,6 +32,8 @@ class Graph : public Counted {
   void launch(Stream& stream) const;
 
  private:
+  [[nodiscard]] Snapshot snapshot_if_limited() const;
+
   RefPtr<Stream> stream_;
   GraphResources resources_;
   std::unique_ptr<Recording> recording_;

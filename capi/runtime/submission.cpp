@@ -28,7 +28,7 @@ void Submission::touches(Storage& storage, Access access) {
   storage.check_available(stream_);
   touched_.push_back({&storage, access});
   if (call_.batch_) {
-    call_.kept_for_batch_.push_back(RefPtr(storage));
+    call_.keep_for_batch(storage);
   }
   if (is_captured()) {
     call_.capture_->use(storage, access);
@@ -78,7 +78,7 @@ void Submission::open_batch() {
   call_.batch_ = is_captured() ? call_.capture_->make_batch() : stream_.queue().make_batch();
   if (call_.batch_) {
     for (const Call::OpenAccess& use : touched_) {
-      call_.kept_for_batch_.push_back(RefPtr(*use.storage));
+      call_.keep_for_batch(*use.storage);
     }
   }
 }

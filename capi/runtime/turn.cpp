@@ -21,15 +21,19 @@ Line& the_line() {
   return *instance;
 }
 
-bool overlap(Block a, Block b) {
+bool overlap(const Claim& first, const Claim& second) {
+  const auto bytes_of = [](const Claim& claim) {
+    return claim.view != nullptr ? footprint(*claim.view) : claim.storage->block();
+  };
+  const Block a = bytes_of(first);
+  const Block b = bytes_of(second);
   return a.data < b.data + b.nbytes && b.data < a.data + a.nbytes;
 }
 
 bool writes_to_any(std::span<const Claim> writer, std::span<const Claim> other) {
   return std::ranges::any_of(writer, [&](const Claim& own) {
-    return own.access == Access::write && std::ranges::any_of(other, [&](const Claim& claim) {
-             return overlap(own.bytes, claim.bytes);
-           });
+    return own.access == Access::write &&
+           std::ranges::any_of(other, [&](const Claim& claim) { return overlap(own, claim); });
   });
 }
 

@@ -2,14 +2,14 @@
 
 #include <span>
 
-#include "capi/runtime/storage.hpp"
+#include "capi/runtime/array.hpp"
 
 namespace weft::impl {
 
-// The bytes that a call is given to read or to write.
+// The memory that a call is given to read or to write.
 struct Claim {
   Storage* storage;
-  Block bytes;
+  const Array* view;  // null for all of the storage
   Access access;
 };
 

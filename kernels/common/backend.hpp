@@ -112,6 +112,8 @@ struct Block {
 // Work that a Recorder took down.
 class Recording : public Interface {
  public:
+  // Whether replay() may draw on the pool. The memory of such a recording is the host's.
+  [[nodiscard]] virtual bool allocates() const { return false; }
   // Whether replay() needs a place for what the recorded checks find.
   [[nodiscard]] virtual bool leaves_finding() const = 0;
   virtual void replay(Queue& queue, Finding* finding) const = 0;

@@ -32,6 +32,7 @@ class PoolAccount {
   [[nodiscard]] uint64_t in_use() const { return in_use_; }
   [[nodiscard]] uint64_t peak() const { return peak_; }
   [[nodiscard]] uint64_t limit() const { return limit_; }
+  [[nodiscard]] bool is_limited() const { return limit_ != std::numeric_limits<uint64_t>::max(); }
   void reset_peak() { peak_ = in_use_.load(); }
   void set_limit(uint64_t nbytes) { limit_ = nbytes; }
 

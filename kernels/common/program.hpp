@@ -54,7 +54,7 @@ struct Program {
   // Covers all but the values of uniforms.
   [[nodiscard]] Digest digest() const {
     Digest digest;
-    digest.add(result).add(nodes.size());
+    digest.add((static_cast<uint64_t>(result) << 32U) | static_cast<uint64_t>(nodes.size()));
     for (const Node& node : nodes) {
       auto word = static_cast<uint64_t>(node.kind);
       word = (word << 5U) | static_cast<uint64_t>(node.dtype);
@@ -62,8 +62,9 @@ struct Program {
       for (const uint16_t argument : node.arguments) {
         word = (word << 16U) | argument;
       }
-      digest.add(word);
-      if (node.kind == NodeKind::input || node.kind == NodeKind::constant) {
+      // An input has no arguments, so its number fits in their place.
+      digest.add(node.kind == NodeKind::input ? word | node.bits : word);
+      if (node.kind == NodeKind::constant) {
         digest.add(node.bits);
       }
     }

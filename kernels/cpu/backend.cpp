@@ -38,7 +38,10 @@ void execute(const ByteCopy& copy) {
   });
 }
 
-using Steps = std::vector<std::function<void()>>;
+struct Steps {
+  std::vector<std::function<void()>> list;
+  bool may_allocate = false;
+};
 
 // Runs each task at once or, if given steps to add to, later.
 class CpuExecutor final : public Executor {
@@ -87,7 +90,8 @@ class CpuExecutor final : public Executor {
     if (steps_ == nullptr) {
       execute(task);
     } else {
-      steps_->emplace_back([task] { execute(task); });
+      steps_->list.emplace_back([task] { execute(task); });
+      steps_->may_allocate |= !std::is_same_v<Task, ElementwiseTask>;
     }
   }
 
@@ -98,12 +102,13 @@ class CpuRecording final : public Recording {
  public:
   explicit CpuRecording(Steps steps) : steps_(std::move(steps)) {}
 
+  [[nodiscard]] bool allocates() const override { return steps_.may_allocate; }
   [[nodiscard]] bool leaves_finding() const override { return false; }
 
   void replay(Queue& /*queue*/, Finding* /*finding*/) const override {
     // As on a GPU, a bad index does not stop the steps after it.
     std::exception_ptr first_bad_index;
-    for (const auto& step : steps_) {
+    for (const auto& step : steps_.list) {
       try {
         step();
       } catch (const Error& error) {
@@ -130,7 +135,8 @@ class RecordedBatch final : public Batch {
   Executor& executor() override { return executor_; }
   void skip_rest_if_raised(const RangeReport& /*report*/) override {}
   void commit() override {
-    recorded_.emplace_back([steps = std::move(steps_)] {
+    recorded_.may_allocate |= steps_.may_allocate;
+    recorded_.list.emplace_back([steps = std::move(steps_.list)] {
       for (const auto& step : steps) {
         step();
       }

@@ -109,10 +109,10 @@ Digest KernelSpec::digest() const {
     return word;
   };
   Digest digest = program != nullptr ? program->digest() : Digest();
-  digest.add(reinterpret_cast<uintptr_t>(kernel)).add(block_size);
+  digest.add(reinterpret_cast<uintptr_t>(kernel));
   digest.add(bytes(wide_index, fold.has_value(), fold.value_or(Fold::sum), skip_nan, least_blocks,
                    readings.size(), settings.size(), types.size()));
-  digest.add(bytes(fold_casts, is_guarded));
+  digest.add(bytes(fold_casts, is_guarded, block_size >> 8, block_size));
   for (int input = 0; input < readings.size(); ++input) {
     digest.add(bytes(readings[input], operands[input].dtype));
   }

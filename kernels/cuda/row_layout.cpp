@@ -1,6 +1,7 @@
 #include "kernels/cuda/row_layout.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 namespace weft::impl::cuda {
@@ -43,8 +44,10 @@ std::optional<int64_t> phase(const RowRequest& request, int outer_rank, int oper
     return std::nullopt;
   }
   return relative([&](int i) {
-    return reinterpret_cast<intptr_t>(request.operands[i].data) /
-           item_size(request.operands[i].dtype);
+    // A shift, since five divisions would be a large part of a small call.
+    const Operand& each = request.operands[i];
+    return static_cast<int64_t>(reinterpret_cast<uintptr_t>(each.data) >>
+                                std::countr_zero<unsigned>(item_size(each.dtype)));
   });
 }
 

@@ -94,6 +94,17 @@ TEST_CASE("a permutation that runs out of memory leaves the counter") {
   check_until_memory_suffices({into, random.counter()}, [&] { random.permutation_into(into); });
 }
 
+TEST_CASE("a graph that runs out of memory in a later call leaves all its arrays", "[cpu]") {
+  const Stream stream = Stream::create(device());
+  const Array x = Random(stream, 1).uniform<double>(50'000);
+  const Array order = zeros<std::int64_t>(stream, x.size());
+  const Graph graph = capture(stream, [&] {
+    x += 1;
+    argsort_into(x, order);
+  });
+  check_until_memory_suffices({x, order}, [&] { graph.launch(); });
+}
+
 TEST_CASE("a sort by halves that runs out of memory leaves its destination", "[large]") {
   // The CPU needs no scratch memory for the first row, whose keys span little.
   const Array x = Random(device(), 1).integers<std::int64_t>({1 << 20, 2}, 0, INT64_MAX);
