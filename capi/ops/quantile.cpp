@@ -92,7 +92,9 @@ Array quantile(const Array& x, const QuantileRequest& request, const Array* into
   const uint64_t mask = axis_mask(request.axes, x.rank());
   const Dims shape = result_shape(x, mask, request);
   Stream& stream = stream_for(into, {{&x, "x"}});
-  const bool needs_temporary = into != nullptr && !into->is_row_major();
+  // Many quantiles take several tasks, of which a later one may fail.
+  const bool needs_temporary =
+      into != nullptr && (!into->is_row_major() || request.q.size() > k_most_quantiles);
   return produce(into, needs_temporary || overlaps_any(into, {{&x, "x"}}), stream,
                  result_dtype(x.dtype, request.method), shape, [&](const Array& output) {
                    const int64_t rows = output.size() / shape[0];
