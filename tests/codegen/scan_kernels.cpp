@@ -8,7 +8,7 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr int k_range_report_words = 2;
+constexpr int k_range_report_words = 4;
 
 // Along axis 1 of a row-major array of shape (outer, length, inner). Planning reads no memory.
 ScanTask task_of(ScanKind kind, DType dtype, int64_t outer, int64_t length, int64_t inner) {
