@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/common/error.hpp"
@@ -19,9 +20,17 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::impl::cpu::HWY_NAMESPACE {
 namespace {
 
+template <class Fold>
+concept HasPlainForm = requires { &Fold::stayed_in_range; };
+
 template <class Fold, class T>
 struct Loops {
   using State = typename Fold::State;
+  static constexpr bool k_is_float_product =
+      std::is_same_v<State, scalar::Scaled<double>> || std::is_same_v<State, scalar::Scaled<float>>;
+  // Long products seldom stay in range.
+  static constexpr int64_t k_longest_plain =
+      k_is_float_product ? 32 : std::numeric_limits<int64_t>::max();
 
   static void clear(void* states, int64_t count) {
     std::fill_n(static_cast<State*>(states), count, Fold::identity());
@@ -32,12 +41,33 @@ struct Loops {
     add_run(Fold(), state, Run<T>{values, count, first_position, position_step});
   }
 
+  // Adds the run by the fold's plain form, if that is worth trying. Tells whether the state is
+  // right.
+  static bool add_plainly(auto& plain, const T* values, int64_t count) {
+    if (count > k_longest_plain) {
+      return false;
+    }
+    Loops<typename Fold::Plain, T>::add_one_run(plain, values, count, 0, 0);
+    return Fold::stayed_in_range(plain);
+  }
+
+  static void add_quickest_way(State& state, const T* values, int64_t count, int64_t first_position,
+                               int64_t position_step) {
+    if constexpr (HasPlainForm<Fold>) {
+      if (auto plain = Fold::Plain::identity(); add_plainly(plain, values, count)) {
+        state = Fold::merge(state, Fold::widen(plain));
+        return;
+      }
+    }
+    add_one_run(state, values, count, first_position, position_step);
+  }
+
   // Row r goes to state r * state_step.
   static void add_runs(State* states, int state_step, const T* values, const Tile& tile,
                        const Placement& positions) {
     for (int64_t row = 0; row < tile.rows; ++row) {
-      add_one_run(states[row * state_step], values + (row * tile.columns), tile.columns,
-                  positions.offset_of(row, 0), positions.column_stride);
+      add_quickest_way(states[row * state_step], values + (row * tile.columns), tile.columns,
+                       positions.offset_of(row, 0), positions.column_stride);
     }
   }
 
@@ -64,7 +94,7 @@ struct Loops {
     if (joined < 2 || tile.rows < 2 * joined) {
       return 0;
     }
-    std::array<State, k_lanes<State> * 2> lanes;  // NOLINT(*-member-init)
+    alignas(64) std::array<State, k_lanes<State> * 2> lanes;  // NOLINT(*-member-init)
     lanes.fill(Fold::identity());
     int64_t row = 0;
     for (; row + joined <= tile.rows; row += joined) {
@@ -76,7 +106,7 @@ struct Loops {
     return row;
   }
 
-  // For simple folds: four rows are read side by side, which memory serves faster than one
+  // For simple folds and sums: four rows are read side by side, which memory serves faster than one
   // at a time. Returns the rows that it took.
   static int64_t add_row_fours(State* __restrict states, const T* values, int64_t pitch,
                                Tile tile) {
@@ -94,14 +124,41 @@ struct Loops {
     return first;
   }
 
+  // For products of floats: vector lanes multiply their mantissas, and only then meet the states.
+  // Short rows are joined, to fill the lanes. Returns the rows that it took.
+  static int64_t add_multiplied_rows(State* states, const T* values, int64_t pitch, Tile tile) {
+    constexpr int64_t k_most_lanes = 256;
+    const int64_t joined = joined_rows(pitch, tile);
+    const int64_t width = joined * tile.columns;
+    const int64_t rounds = std::min<int64_t>(tile.rows / joined, Fold::k_most_mantissas);
+    alignas(64) std::array<T, k_most_lanes> mantissas;    // NOLINT(*-member-init)
+    alignas(64) std::array<int, k_most_lanes> exponents;  // NOLINT(*-member-init)
+    for (int64_t first = 0, column = 0; first < width; first += k_most_lanes) {
+      const int64_t lanes = std::min(k_most_lanes, width - first);
+      multiply_lanes<Fold>(mantissas.data(), exponents.data(), values + first, joined * pitch,
+                           {rounds, lanes});
+      for (int64_t lane = 0; lane < lanes; ++lane) {
+        State& state = states[column];
+        state = scalar::scaled(state.mantissa * mantissas[lane],
+                               scalar::add_exponents(state.exponent, exponents[lane]));
+        column = column + 1 < tile.columns ? column + 1 : 0;
+      }
+    }
+    return rounds * joined;
+  }
+
+  // How many rows go side by side to fill the lanes.
+  static int64_t joined_rows(int64_t pitch, Tile tile) {
+    return pitch == tile.columns ? std::clamp<int64_t>(k_lanes<T> / tile.columns, 1, tile.rows) : 1;
+  }
+
   // For arg folds: vector lanes keep their best value and its row, and only then meet the states.
   // Short rows are joined, to fill the lanes. Returns the rows that it took.
   static int64_t add_contested_rows(State* states, const T* values, int64_t pitch, Tile tile,
                                     Placement positions) {
     constexpr int64_t k_most_lanes = 256;
     constexpr int64_t k_most_rounds = 256;  // a byte counts them
-    const int64_t joined =
-        pitch == tile.columns ? std::clamp<int64_t>(k_lanes<T> / tile.columns, 1, tile.rows) : 1;
+    const int64_t joined = joined_rows(pitch, tile);
     const int64_t width = joined * tile.columns;
     const int64_t rounds = std::min(tile.rows / joined, k_most_rounds);
     std::array<T, k_most_lanes> best;                      // NOLINT(*-member-init)
@@ -149,14 +206,44 @@ struct Loops {
     return row;
   }
 
-  static void add_columns(void* untyped_states, const void* untyped_values, int64_t pitch,
-                          Tile tile, Placement positions) {
+  // Few columns fill no vectors, so the plain form is far quicker. Tells whether it took them.
+  static bool add_few_columns_plainly(State* states, const T* values, int64_t pitch, Tile tile) {
+    using Plain = Loops<typename Fold::Plain, T>;
+    if (tile.columns > k_lanes<T> || tile.rows > k_longest_plain) {
+      return false;
+    }
+    std::array<typename Plain::State, k_lanes<T>> plain;  // NOLINT(*-member-init)
+    Plain::clear(plain.data(), tile.columns);
+    Plain::add_columns(plain.data(), values, pitch, tile, {});
+    if (!stayed_in_range(plain.data(), tile.columns)) {
+      return false;
+    }
+    for (int64_t column = 0; column < tile.columns; ++column) {
+      states[column] = Fold::merge(states[column], Fold::widen(plain[column]));
+    }
+    return true;
+  }
+
+  [[gnu::noinline]] static void add_columns(void* untyped_states, const void* untyped_values,
+                                            int64_t pitch, Tile tile, Placement positions) {
     auto* states = static_cast<State*>(untyped_states);
     const auto* values = static_cast<const T*>(untyped_values);
+    if constexpr (HasPlainForm<Fold>) {
+      if (add_few_columns_plainly(states, values, pitch, tile)) {
+        return;
+      }
+    }
     int64_t row = 0;
     if constexpr (std::is_arithmetic_v<State>) {
       row = pitch == tile.columns ? add_joined_rows(states, values, tile) : 0;
       row += add_row_fours(states, values + (row * pitch), pitch, {tile.rows - row, tile.columns});
+    } else if constexpr (k_is_float_product) {
+      while (row < tile.rows) {
+        row += add_multiplied_rows(states, values + (row * pitch), pitch,
+                                   {tile.rows - row, tile.columns});
+      }
+    } else if constexpr (requires { states->large; }) {
+      row = add_row_fours(states, values, pitch, tile);
     } else if constexpr (requires { &Fold::beats; }) {
       row = add_contested_rows(states, values, pitch, tile, positions);
     } else {
@@ -187,15 +274,52 @@ struct Loops {
                         double correction) {
     for (size_t run = 0; run + 1 < bounds.size(); ++run) {
       const int64_t count = bounds[run + 1] - bounds[run];
-      State state = Fold::identity();
-      add_one_run(state, static_cast<const T*>(values) + (bounds[run] - bounds[0]), count,
-                  bounds[run], 1);
-      static_cast<typename Fold::Result*>(results)[run] = Fold::finish(state, {count, correction});
+      static_cast<typename Fold::Result*>(results)[run] =
+          fold_run(static_cast<const T*>(values) + (bounds[run] - bounds[0]), bounds[run],
+                   {count, correction});
     }
   }
 
+  static typename Fold::Result fold_run(const T* values, int64_t first_position,
+                                        scalar::FoldTotals totals) {
+    if constexpr (HasPlainForm<Fold>) {
+      if (auto plain = Fold::Plain::identity(); add_plainly(plain, values, totals.count)) {
+        return Fold::Plain::finish(plain, totals);
+      }
+    }
+    State state = Fold::identity();
+    add_one_run(state, values, totals.count, first_position, 1);
+    return Fold::finish(state, totals);
+  }
+
+  static bool stayed_in_range(const void* plain_states, int64_t count) {
+    scalar::Bits<T> strays = 0;
+    for (int64_t i = 0; i < count; ++i) {
+      strays +=
+          !Fold::stayed_in_range(static_cast<const typename Fold::Plain::State*>(plain_states)[i]);
+    }
+    return strays == 0;
+  }
+
+  static void widen(void* __restrict states, const void* plain_states, int64_t count) {
+    for (int64_t i = 0; i < count; ++i) {
+      static_cast<State*>(states)[i] =
+          Fold::widen(static_cast<const typename Fold::Plain::State*>(plain_states)[i]);
+    }
+  }
+
+  static constexpr FoldLoops loops() {
+    return {sizeof(State), clear, add_rows, add_all, add_columns, merge, finish};
+  }
+
   static FoldFunctions functions() {
-    return {sizeof(State), clear, add_rows, add_all, add_columns, merge, finish, fold_runs};
+    if constexpr (HasPlainForm<Fold>) {
+      static constexpr PlainFoldLoops k_plain{Loops<typename Fold::Plain, T>::loops(),
+                                              k_longest_plain, stayed_in_range, widen};
+      return {loops(), fold_runs, &k_plain};
+    } else {
+      return {loops(), fold_runs, nullptr};
+    }
   }
 };
 

@@ -10,7 +10,7 @@
 
 namespace weft::impl::cpu {
 
-struct FoldFunctions {
+struct FoldLoops {
   // `values` is a dense tile, and `positions` gives their positions for arg folds.
   using AddTile = void (*)(void* states, const void* values, Tile tile, Placement positions);
 
@@ -23,10 +23,21 @@ struct FoldFunctions {
                       Placement positions);
   void (*merge)(void* states, const void* others, int64_t count);
   void (*finish)(void* results, const void* states, int64_t count, scalar::FoldTotals totals);
+};
+
+// Those of a fold's Plain form, which are quicker, but whose states must be checked.
+struct PlainFoldLoops : FoldLoops {
+  int64_t longest;  // the most values behind a result for which they are worth trying
+  bool (*stayed_in_range)(const void* plain_states, int64_t count);
+  void (*widen)(void* states, const void* plain_states, int64_t count);
+};
+
+struct FoldFunctions : FoldLoops {
   // Clears, adds and finishes in one call, for each run from one of the rising `bounds` to the
   // next. The first value has the first bound as its position.
   void (*fold_runs)(void* results, const void* values, std::span<const int64_t> bounds,
                     double correction);
+  const PlainFoldLoops* plain;  // null if the fold has no such form
 };
 
 // Products take int64 or a float; means and variances a float; none takes a 16-bit float. Sums take

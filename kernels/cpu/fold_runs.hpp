@@ -12,9 +12,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numeric>
 #include <optional>
 
 #include "kernels/cpu/cache_lines.hpp"
+#include "kernels/cpu/tiles.hpp"
 #include "kernels/scalar/folds.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -90,7 +93,7 @@ T fold_lanes(const T* values, int64_t count, const Transform& transform) {
 
 template <class T, class Transform>
 T sum_of(const T* values, int64_t count, const Transform& transform) {
-  return fold_lanes<scalar::Sum<T, false>>(values, count, transform);
+  return fold_lanes<scalar::PlainSum<T, false>>(values, count, transform);
 }
 
 template <class T>
@@ -225,10 +228,92 @@ void add_run(scalar::Extreme<T, SkipNan, Largest> fold, T& state, Run<T> run) {
       plain ? *plain : fold_lanes<decltype(fold)>(run.values, run.count, [](T x) { return x; }));
 }
 
-template <class T, class State>
-void add_run(scalar::Mean<T, true> fold, State& state, Run<T> run) {
-  T sum = 0;
-  add_run(scalar::Sum<T, true>(), sum, run);
+template <scalar::Float T, bool SkipNan>
+void add_run(scalar::Sum<T, SkipNan> fold, scalar::SplitSum<T>& state, Run<T> run) {
+  using Fold = decltype(fold);
+  state.small += sum_of(run.values, run.count, [](T x) { return Fold::lift(x, 0).small; });
+  state.large += sum_of(run.values, run.count, [](T x) { return Fold::lift(x, 0).large; });
+}
+
+// For a short run. One check at the end is quicker than one in each link of the chain, though it
+// takes a zero for an underflow.
+template <class T, bool SkipNan>
+void add_run(scalar::CheckedProd<T, SkipNan> fold, T& state, Run<T> run) {
+  T least = 1;
+  for (int64_t i = 0; i < run.count; ++i) {
+    state *= fold.lift(run.values[i], 0);
+    least = std::min(least, std::abs(state));
+  }
+  state = least < scalar::least_normal<T>() ? scalar::quiet_nan<T>() : state;
+}
+
+// Multiplies each lane by its column of Rows rows.
+template <class Fold, int Rows, class T>
+HWY_INLINE void multiply_by_rows(T* __restrict mantissas, int* __restrict exponents,
+                                 const T* values, int64_t pitch, int64_t lanes) {
+  for (int64_t lane = 0; lane < lanes; ++lane) {
+    for (int row = 0; row < Rows; ++row) {
+      const scalar::Scaled<T> factor = Fold::lift(values[(row * pitch) + lane], 0);
+      mantissas[lane] *= factor.mantissa;
+      exponents[lane] += static_cast<int>(factor.exponent);
+    }
+  }
+}
+
+// Sets each lane to the product of its column, of at most Fold::k_most_mantissas rows.
+template <class Fold, class T>
+HWY_INLINE void multiply_lanes(T* mantissas, int* exponents, const T* values, int64_t pitch,
+                               Tile tile) {
+  constexpr int k_together = 8;
+  std::fill_n(mantissas, tile.columns, T(1));
+  std::fill_n(exponents, tile.columns, 0);
+  int64_t row = 0;
+  for (; row + k_together <= tile.rows; row += k_together) {
+    multiply_by_rows<Fold, k_together>(mantissas, exponents, values + (row * pitch), pitch,
+                                       tile.columns);
+  }
+  for (; row < tile.rows; ++row) {
+    multiply_by_rows<Fold, 1>(mantissas, exponents, values + (row * pitch), pitch, tile.columns);
+  }
+}
+
+// The product of at most Fold::k_most_mantissas values.
+template <class Fold, class T>
+scalar::Scaled<T> product_of_few(const T* values, int64_t count) {
+  int exponents = 0;
+  for (int64_t i = 0; i < count; ++i) {
+    exponents += static_cast<int>(Fold::lift(values[i], 0).exponent);
+  }
+  const T mantissas = fold_lanes<scalar::PlainProd<T, false>>(
+      values, count, [](T x) { return Fold::lift(x, 0).mantissa; });
+  return scalar::scaled(mantissas, exponents);
+}
+
+template <scalar::Float T, bool SkipNan>
+void add_run(scalar::Prod<T, SkipNan> fold, scalar::Scaled<T>& state, Run<T> run) {
+  using Fold = decltype(fold);
+  int64_t i = 0;
+  while (run.count - i > Fold::k_most_mantissas) {
+    const int64_t rounds = std::min<int64_t>((run.count - i) / k_lanes<T>, Fold::k_most_mantissas);
+    std::array<T, k_lanes<T>> mantissas;    // NOLINT(*-member-init)
+    std::array<int, k_lanes<T>> exponents;  // NOLINT(*-member-init)
+    multiply_lanes<Fold>(mantissas.data(), exponents.data(), run.values + i, k_lanes<T>,
+                         {rounds, k_lanes<T>});
+    i += rounds * k_lanes<T>;
+    scalar::Scaled<T> product =
+        product_of_few<scalar::Prod<T, false>>(mantissas.data(), k_lanes<T>);
+    product.exponent += std::accumulate(exponents.begin(), exponents.end(), 0);
+    state = Fold::merge(state, product);
+  }
+  state = Fold::merge(state, product_of_few<Fold>(run.values + i, run.count - i));
+}
+
+template <class Average, class State, class T>
+void add_run(scalar::MeanOfNumbers<Average> fold, State& state, Run<T> run) {
+  using Total =
+      std::conditional_t<Simple<Average, T>, scalar::PlainSum<T, true>, scalar::Sum<T, true>>;
+  auto sum = Total::identity();
+  add_run(Total(), sum, run);
   state = fold.merge(state, {sum, static_cast<int64_t>(count_numbers(run.values, run.count))});
 }
 
@@ -247,21 +332,47 @@ void add_run(scalar::ArgExtreme<T, SkipNan, Largest> fold, State& state, Run<T> 
   state = fold.merge(state, fold.lift(best, run.first_position + (at * run.position_step)));
 }
 
+// One of the values, NaNs aside, that none exceeds in magnitude.
+template <class T>
+T largest_magnitude(const T* values, int64_t count) {
+  struct Largest : scalar::ValueFold<T> {
+    static T identity() { return 0; }
+    static T lift(T x, int64_t /*position*/) { return x; }
+    static T merge(T a, T b) { return scalar::abs(b) > scalar::abs(a) ? b : a; }
+  };
+  return fold_lanes<Largest>(values, count, [](T x) { return x; });
+}
+
+// The moments of a run about a pivot, with the deviations multiplied by `scale`.
+template <class Fold, class T>
+HWY_INLINE scalar::Moments<T> moments_about(T pivot, auto scale, Run<T> run, bool skip_nan) {
+  const T count = skip_nan ? count_numbers(run.values, run.count) : static_cast<T>(run.count);
+  const T origin = pivot * scale;
+  const T offset = sum_of(run.values, run.count,
+                          [=](T x) { return Fold::counts(x) ? (x * scale) - origin : T(0); }) /
+                   std::max(count, T(1));
+  const T squares = sum_of(run.values, run.count, [=](T x) {
+    return Fold::counts(x) ? scalar::square((x * scale) - origin - offset) : T(0);
+  });
+  return {count, pivot, offset, squares};
+}
+
+template <class T, bool SkipNan, bool Root, class State>
+void add_run(scalar::PlainSpread<T, SkipNan, Root> fold, State& state, Run<T> run) {
+  using Fold = decltype(fold);
+  const T* pivot = std::find_if(run.values, run.values + run.count, Fold::counts);
+  if (pivot != run.values + run.count) {
+    constexpr std::integral_constant<int, 1> k_unscaled;
+    state = Fold::merge(state, moments_about<Fold>(*pivot, k_unscaled, run, SkipNan));
+  }
+}
+
 template <class T, bool SkipNan, bool Root, class State>
 void add_run(scalar::Spread<T, SkipNan, Root> fold, State& state, Run<T> run) {
   using Fold = decltype(fold);
-  const T count = SkipNan ? count_numbers(run.values, run.count) : static_cast<T>(run.count);
-  if (count == 0) {
-    return;
-  }
-  const T pivot = *std::find_if(run.values, run.values + run.count, Fold::counts);
-  const T offset =
-      sum_of(run.values, run.count, [=](T x) { return Fold::counts(x) ? x - pivot : T(0); }) /
-      count;
-  const T squares = sum_of(run.values, run.count, [=](T x) {
-    return Fold::counts(x) ? scalar::square(x - pivot - offset) : T(0);
-  });
-  state = Fold::merge(state, {count, pivot, offset, squares});
+  const T pivot = largest_magnitude(run.values, run.count);
+  state = Fold::merge(
+      state, moments_about<typename Fold::Plain>(pivot, Fold::per_unit(pivot), run, SkipNan));
 }
 
 }  // namespace weft::impl::cpu::HWY_NAMESPACE

@@ -8,6 +8,9 @@
 namespace weft::impl::cpu {
 namespace {
 
+// Plain states are checked after each eighth of the work, so that little of it is wasted.
+constexpr size_t k_deepest_check = 3;
+
 // One thread's work on groups.
 class Folder {
  public:
@@ -17,26 +20,25 @@ class Folder {
         states_(plan.make_states(1 + plan.tree_depth())),
         results_(2 * plan.width) {}
 
-  // Room for the selected group's.
-  uint64_t* states() { return states_.data(); }
-
   void select_group(int64_t group) { count_ = plan_.groups.locate(group, group_).columns; }
 
-  // Sets `states` to the fold of the selected group's steps from `first` up to `last`.
-  void fold_steps(int64_t first, int64_t last, uint64_t* states, size_t depth = 0) {
-    if (last - first <= plan_.chain_steps()) {
-      plan_.fold.clear(states, count_);
-      for (int64_t step = first; step < last && !is_decided(states); ++step) {
-        add_step(step, states);
-      }
-      return;
+  void write_whole_group() {
+    const int64_t steps = plan_.steps.count();
+    if (fold_plainly(0, steps)) {
+      write_results(*plan_.plain, states_.data());
+    } else {
+      fold_steps(plan_.fold, 0, steps, states_.data());
+      write_results(plan_.fold, states_.data());
     }
-    uint64_t* second_half = &states_[(depth + 1) * plan_.state_words()];
-    const int64_t middle = first + ((last - first) / 2);
-    fold_steps(first, middle, states, depth + 1);
-    if (!is_decided(states)) {
-      fold_steps(middle, last, second_half, depth + 1);
-      plan_.fold.merge(states, second_half, count_);
+  }
+
+  // Parts of narrow groups would share a cache line, so each is folded apart and then stored.
+  void store_part(int64_t first, int64_t last, uint64_t* states) {
+    if (fold_plainly(first, last)) {
+      plan_.plain->widen(states, states_.data(), count_);
+    } else {
+      fold_steps(plan_.fold, first, last, states_.data());
+      std::copy_n(states_.data(), plan_.state_words(), states);
     }
   }
 
@@ -50,12 +52,12 @@ class Folder {
     }
   }
 
-  void write_results(const uint64_t* states) {
+  void write_results(const FoldLoops& fold, const uint64_t* states) {
     const ReduceTask& task = plan_.task;
     const Operand& output = task.operands.back();
     const DType folded = plan_.folded_dtype();
     uint64_t* results = results_.data();
-    plan_.fold.finish(results, states, count_, {task.reduced.size(), task.correction});
+    fold.finish(results, states, count_, {task.reduced.size(), task.correction});
     if (folded != output.dtype) {
       find_cast_function(folded, output.dtype)(results + plan_.width, results, nullptr, count_);
       results += plan_.width;
@@ -66,13 +68,44 @@ class Folder {
   }
 
  private:
+  // Tries the fold's plain form, if it has one, and tells whether its states are right.
+  bool fold_plainly(int64_t first, int64_t last) {
+    return plan_.plain != nullptr && fold_steps(*plan_.plain, first, last, states_.data());
+  }
+
+  // Sets `states` to the fold of the selected group's steps from `first` up to `last`. The plain
+  // form gives up, with false, once it is seen to have left the range.
+  bool fold_steps(const FoldLoops& fold, int64_t first, int64_t last, uint64_t* states,
+                  size_t depth = 0) {
+    if (last - first <= plan_.chain_steps()) {
+      fold.clear(states, count_);
+      for (int64_t step = first; step < last && !is_decided(states); ++step) {
+        add_step(fold, step, states);
+      }
+    } else {
+      uint64_t* second_half = &states_[(depth + 1) * plan_.state_words()];
+      const int64_t middle = first + ((last - first) / 2);
+      if (!fold_steps(fold, first, middle, states, depth + 1)) {
+        return false;
+      }
+      if (!is_decided(states)) {
+        if (!fold_steps(fold, middle, last, second_half, depth + 1)) {
+          return false;
+        }
+        fold.merge(states, second_half, count_);
+      }
+    }
+    return &fold != plan_.plain || depth > k_deepest_check ||
+           plan_.plain->stayed_in_range(states, count_);
+  }
+
   // Whether no later step can change the state, which starts with its value.
   [[nodiscard]] bool is_decided(const uint64_t* states) const {
     return plan_.decisive && count_ == 1 &&
            (*reinterpret_cast<const uint8_t*>(states) != 0) == *plan_.decisive;
   }
 
-  void add_step(int64_t step, uint64_t* states) {
+  void add_step(const FoldLoops& fold, int64_t step, uint64_t* states) {
     Tile tile = plan_.steps.locate(step, placements_);
     const Placement along = placements_.back();
     for (int input = 0; input < plan_.task.input_count(); ++input) {
@@ -86,25 +119,25 @@ class Folder {
       }
     }
     if (plan_.sharing == Sharing::one_result) {
-      plan_.fold.add_all(states, runner_.run(tile, placements_), tile, along);
+      fold.add_all(states, runner_.run(tile, placements_), tile, along);
     } else if (plan_.sharing == Sharing::by_rows) {
       tile = {count_, tile.columns};
-      plan_.fold.add_rows(states, runner_.run(tile, placements_), tile,
-                          {along.offset, 0, along.column_stride});
+      fold.add_rows(states, runner_.run(tile, placements_), tile,
+                    {along.offset, 0, along.column_stride});
     } else {
-      add_columns(states, {tile.columns, count_}, {along.offset, along.column_stride, 0});
+      add_columns(fold, states, {tile.columns, count_}, {along.offset, along.column_stride, 0});
     }
   }
 
-  void add_columns(uint64_t* states, Tile tile, Placement positions) {
+  void add_columns(const FoldLoops& fold, uint64_t* states, Tile tile, Placement positions) {
     if (plan_.unbuffered_input < 0) {
-      plan_.fold.add_columns(states, runner_.run(tile, placements_), tile.columns, tile, positions);
+      fold.add_columns(states, runner_.run(tile, placements_), tile.columns, tile, positions);
       return;
     }
     Operand input = plan_.task.operands[plan_.unbuffered_input];
     const Placement& placement = placements_[plan_.unbuffered_input];
     input.advance(placement.offset);
-    plan_.fold.add_columns(states, input.data, placement.row_stride, tile, positions);
+    fold.add_columns(states, input.data, placement.row_stride, tile, positions);
   }
 
   const ReducePlan& plan_;
@@ -122,8 +155,7 @@ void fold_whole_groups(const ReducePlan& plan) {
                           [&] { return std::make_unique<Folder>(plan); });
   team.for_each(0, plan.groups.count(), [&](Folder& folder, int64_t group) {
     folder.select_group(group);
-    folder.fold_steps(0, plan.steps.count(), folder.states());
-    folder.write_results(folder.states());
+    folder.write_whole_group();
   });
 }
 
@@ -134,12 +166,10 @@ void fold_split_groups(const ReducePlan& plan) {
   const auto first_step = [&](int64_t part) { return plan.steps.count() * part / plan.parts; };
   parallel_for(jobs, 1, [&](int64_t first, int64_t last) {
     Folder folder(plan);
-    // Parts of narrow groups would share a cache line, so each is folded apart and then stored.
     for (int64_t job = first; job < last; ++job) {
       folder.select_group(job / plan.parts);
-      folder.fold_steps(first_step(job % plan.parts), first_step((job % plan.parts) + 1),
-                        folder.states());
-      std::copy_n(folder.states(), plan.state_words(), states_of(job));
+      folder.store_part(first_step(job % plan.parts), first_step((job % plan.parts) + 1),
+                        states_of(job));
     }
   });
 
@@ -147,7 +177,7 @@ void fold_split_groups(const ReducePlan& plan) {
   for (int64_t group = 0; group < plan.groups.count(); ++group) {
     folder.select_group(group);
     folder.merge_parts(states_of(group * plan.parts), plan.parts);
-    folder.write_results(states_of(group * plan.parts));
+    folder.write_results(plan.fold, states_of(group * plan.parts));
   }
 }
 

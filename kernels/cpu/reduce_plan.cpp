@@ -98,8 +98,11 @@ ReducePlan::ReducePlan(const ReduceTask& reduction)
       values(without_needless_cast(task)),
       program(values, task.operands),
       fold(find_fold_functions(task.fold, values.result_dtype(), task.skip_nan)),
+      plain(fold.plain != nullptr && task.reduced.size() <= fold.plain->longest ? fold.plain
+                                                                                : nullptr),
       sharing(choose_sharing(task, program.capacity())),
-      width(group_width(task, sharing, program.capacity(), fold.state_size)),
+      width(group_width(task, sharing, program.capacity(),
+                        plain != nullptr ? plain->state_size : fold.state_size)),
       unbuffered_input(find_unbuffered_input(task, values, width)),
       groups(line_grid(task.kept, width)),
       steps(sharing == Sharing::one_result

@@ -48,6 +48,7 @@ struct ReducePlan {
   Program values;  // what is folded
   BlockProgram program;
   FoldFunctions fold;
+  const PlainFoldLoops* plain;  // to try first, or null
   Sharing sharing;
   int64_t width;         // of a group
   int unbuffered_input;  // whose columns are folded where they lie, or -1

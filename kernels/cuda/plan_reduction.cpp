@@ -24,9 +24,37 @@ constexpr int64_t k_most_rounds = 128;
 constexpr int64_t k_input_per_state_byte = 128;
 constexpr int64_t k_column_teams = 32;
 constexpr int64_t k_packets_per_lane = 16;
+constexpr int64_t k_longest_plain_sum = 512;
+constexpr int64_t k_longest_plain_product = 32;
+
+// Whether the values are floats cast from a dtype of so much less range that no sum of them, or of
+// their squares, can overflow or underflow.
+bool stays_in_range(const ReduceTask& task) {
+  const Node& value = task.program.nodes[task.program.result];
+  if (!adds_up(task.fold) || value.kind != NodeKind::cast || !is_float(value.dtype)) {
+    return false;
+  }
+  const DType source = task.program.nodes[value.arguments[0]].dtype;
+  return value.dtype == DType::float64 || (item_size(source) <= 2 && source != DType::bfloat16);
+}
+
+// Whether blocks should try the fold's plain form first. Its guards cost a sum nothing unless there
+// are few values to a result, and a NaN would have it read everything twice. Long products seldom
+// stay in range.
+bool tries_plain(const ReduceTask& task) {
+  if (!is_float(task.program.result_dtype()) || stays_in_range(task)) {
+    return false;
+  }
+  if (task.fold == Fold::sum || task.fold == Fold::mean) {
+    return task.reduced.size() <= k_longest_plain_sum;
+  }
+  return is_spread(task.fold) ||
+         (task.fold == Fold::prod && task.reduced.size() <= k_longest_plain_product);
+}
 
 int state_size(const ReduceTask& task) {
-  return fold_state_size(task.fold, task.program.result_dtype(), task.skip_nan);
+  const auto size_of = stays_in_range(task) ? plain_state_size : fold_state_size;
+  return size_of(task.fold, task.program.result_dtype(), task.skip_nan);
 }
 
 int packets_in_flight(const ReduceTask& task, const RowLayout& layout) {
@@ -36,8 +64,21 @@ int packets_in_flight(const ReduceTask& task, const RowLayout& layout) {
 
 // Each block of a variance ends with merges that divide, so it does better with half as many.
 int64_t blocks_wanted(const ReduceTask& task, int multiprocessors) {
-  const bool is_spread = task.fold == Fold::var || task.fold == Fold::std;
-  return multiprocessors * k_blocks_per_multiprocessor / (is_spread ? 2 : 1);
+  return multiprocessors * k_blocks_per_multiprocessor / (is_spread(task.fold) ? 2 : 1);
+}
+
+// A second try would cost the first its registers. Limited as here, the common kernels spill
+// little.
+int least_blocks(const ReduceTask& task, const RowLayout& layout) {
+  const bool is_common = task.program.nodes.size() == 1 && !task.skip_nan &&
+                         task.kept.rank() == 1 && task.reduced.rank() == 1;
+  if (!is_common || !tries_plain(task)) {
+    return 0;
+  }
+  if (layout.width == 1 && task.program.result_dtype() == DType::float32) {
+    return is_spread(task.fold) ? 6 : 8;
+  }
+  return is_spread(task.fold) ? 4 : 0;
 }
 
 KernelPlan start_plan(const KernelTemplate& kernel, const ReduceTask& task,
@@ -49,6 +90,9 @@ KernelPlan start_plan(const KernelTemplate& kernel, const ReduceTask& task,
   plan.spec.fold = task.fold;
   plan.spec.skip_nan = task.skip_nan;
   plan.spec.settings.push_back({"kept_rank", task.kept.rank()});
+  plan.spec.settings.push_back({"stays_in_range", stays_in_range(task)});
+  plan.spec.settings.push_back({"tries_plain", tries_plain(task)});
+  plan.spec.least_blocks = wide_index ? 0 : least_blocks(task, layout);
   plan.spec.fold_casts = folds_narrow(task.program, task.fold, task.skip_nan);
   layout.add_to(plan.spec);
   plan.parameters.add_operands(task.program, task.operands);
@@ -127,7 +171,8 @@ KernelPlan plan_rows(const ReduceTask& task, int multiprocessors) {
   plan.parameters.add(std::countr_zero(static_cast<unsigned>(lanes)));
   const int64_t blocks = ceil_divide(task.kept.size(), int64_t{k_block_size} / lanes * results);
   // Twice the blocks end more evenly, which pays where merging their states is cheap.
-  const bool merges_cheaply = state_size(task) <= 8;
+  const bool merges_cheaply = state_size(task) <= 8 || task.fold == Fold::sum ||
+                              (task.fold == Fold::mean && !task.skip_nan);
   const int64_t wanted = blocks_wanted(task, multiprocessors) * (merges_cheaply ? 2 : 1);
   finish_plan(plan, task, {blocks, layout.packet_count(), int64_t{lanes} * unroll, wanted});
   return plan;

@@ -29,6 +29,13 @@ WEFT_HOST_DEVICE int exponent_of(T x) {
   return static_cast<int>(bit_cast<Bits<T>>(abs(x)) >> k_fraction_bits<T>) - k_max_exponent<T>;
 }
 
+// Of a normal number: with its sign, and a magnitude in [1, 2).
+template <Float T>
+WEFT_HOST_DEVICE T mantissa_of(T x) {
+  return bit_cast<T>((bit_cast<Bits<T>>(x) & ~bit_cast<Bits<T>>(highest<T>())) |
+                     bit_cast<Bits<T>>(T(1)));
+}
+
 // x * 2^exponent, rounded once if the magnitude of x is at least 1.
 template <Float T>
 WEFT_HOST_DEVICE T times_power_of_two(T x, int64_t exponent) {
@@ -57,10 +64,7 @@ template <Float T>
 WEFT_HOST_DEVICE Scaled<T> scaled(T x, int64_t exponent = 0) {
   const int lift = exponent_of(x) == -k_max_exponent<T> ? k_fraction_bits<T> : 0;
   const T normal = x * power_of_two<T>(lift);
-  const int own = exponent_of(normal);
-  const T mantissa =
-      bit_cast<T>(bit_cast<Bits<T>>(normal) - (static_cast<Bits<T>>(own) << k_fraction_bits<T>));
-  return {x != 0 && isfinite(x) ? mantissa : x, exponent + (own - lift)};
+  return {x != 0 && isfinite(x) ? mantissa_of(normal) : x, exponent + (exponent_of(normal) - lift)};
 }
 
 // The nearest plain float.

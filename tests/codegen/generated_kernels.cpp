@@ -196,6 +196,16 @@ TEST_CASE("every fold compiles along rows and along columns, with no atomics", "
   }
 }
 
+TEST_CASE("short rows and columns, which try a fold's plain form first, compile", "[nvrtc]") {
+  const Fold fold = GENERATE(Fold::sum, Fold::prod, Fold::mean, Fold::std);
+  const bool skip_nan = fold == Fold::mean;
+  const Array x = array_of(skip_nan ? DType::float64 : DType::float32, {4096, 3});
+  const Array turned = transpose(array_of(x.dtype, {3, 4096}));
+  for (const Array& view : {x, turned}) {
+    CHECK_FALSE(has(ptx_of_fold(fold, skip_nan, view), ".local"));
+  }
+}
+
 TEST_CASE("folds of narrow, ragged and huge shapes compile", "[nvrtc]") {
   const Dims shape =
       GENERATE(Dims{100000, 3}, Dims{100000, 4}, Dims{1001, 1001}, Dims{3, int64_t{1} << 33U});

@@ -18,6 +18,10 @@ random = weft.Random(device, 1)
 x = random.normal((1_000_003,), "float32")
 results = [weft.reduce("sum", x[:-3].reshape((250, 4000)), 0)]
 results += [weft.scan("sum", x), weft.scan("sum", x.astype("int32"))]
+# Some parts of these leave the range and are folded again, and others do not.
+wild = weft.Expr("exp(x * 18)", ["x"])(x)
+for name in ("prod", "mean", "std"):
+    results += [weft.reduce(name, wild), weft.reduce(name, wild[:-3].reshape((250, 4000)), 0)]
 for slots in (100, 500_000):
     results.append(device.zeros((slots,), "float32"))
     weft.scatter("add", x, [random.integers(x.shape, "int32", 0, slots)], results[-1])
@@ -32,5 +36,5 @@ def checksums(threads):
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="there is only one core")
-def test_column_sums_scans_and_scatters():
+def test_reductions_scans_and_scatters():
     assert checksums(1) == checksums(2) == checksums(5)

@@ -6,6 +6,34 @@
 
 namespace weft::impl::device {
 
+template <class Fold, bool IsPlain>
+struct FormOf {
+  using Type = Fold;
+};
+
+template <class Fold>
+struct FormOf<Fold, true> {
+  using Type = typename Fold::Plain;
+};
+
+// The fold of a reduction: its plain form, where the values are known to suit that.
+template <class Config>
+using FoldOf = typename FormOf<typename Config::Fold, Config::k_stays_in_range != 0>::Type;
+
+// The form that a block tries first. If that leaves the range, the block starts again with FoldOf.
+template <class Config>
+using FirstFoldOf = typename FormOf<FoldOf<Config>, Config::k_tries_plain != 0>::Type;
+
+template <class Fold, int Count, class PlainState>
+WEFT_DEVICE_FUNCTION bool all_stayed_in_range(const PlainState* states) {
+  bool all = true;
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    all &= Fold::stayed_in_range(states[i]);
+  }
+  return all;
+}
+
 template <class Fold>
 struct Batch {
   // Where a batch overhangs the data, it has copies of values that are present.
@@ -54,12 +82,10 @@ struct Batch<scalar::ArgExtreme<T, SkipNan, Largest>> {
 // The state of Count values, in runs of Run that are each in the order of their positions. Both are
 // powers of two. position_of(first, i) is that of value i of the run from `first`, or for a copy no
 // less than its original's.
-template <class Config, int Count, int Run, class Locate, class Presence>
-WEFT_DEVICE_FUNCTION typename Config::Fold::State lift_loaded(const typename Config::Value* values,
-                                                              const Locate& position_of,
-                                                              bool all_present,
-                                                              const Presence& is_present) {
-  using Fold = typename Config::Fold;
+template <class Config, class Fold, int Count, int Run, class Locate, class Presence>
+WEFT_DEVICE_FUNCTION typename Fold::State lift_loaded(const typename Config::Value* values,
+                                                      const Locate& position_of, bool all_present,
+                                                      const Presence& is_present) {
   if constexpr (Config::k_fold_casts) {
     return all_present ? lift_narrow<Fold, Count>(values, [](int /*i*/) { return true; })
                        : lift_narrow<Fold, Count>(values, is_present);

@@ -11,8 +11,7 @@ namespace weft::impl::device {
 template <class Config>
 struct FoldColumns {
   using Index = typename Config::Index;
-  using Fold = typename Config::Fold;
-  using State = typename Fold::State;
+  using Fold = FoldOf<Config>;
   using Value = typename Config::Value;
   using Packet = typename Rows<Config>::Packet;
   static constexpr int k_width = Config::k_width;
@@ -30,6 +29,18 @@ struct FoldColumns {
   WEFT_DEVICE_FUNCTION void merge_parts() const { results.merge_parts(operands.data[k_last]); }
 
   WEFT_DEVICE_FUNCTION void run() const {
+    const bool is_done = fold_block<FirstFoldOf<Config>>();
+    if constexpr (Config::k_tries_plain) {
+      if (!is_done) {
+        fold_block<Fold>();
+      }
+    }
+  }
+
+  // Returns false, having written nothing, if Form is the plain one and left the range.
+  template <class Form>
+  WEFT_DEVICE_FUNCTION bool fold_block() const {
+    using State = typename Form::State;
     const auto [lane, team] = block.teams.divide(threadIdx.x);
     const int lanes = block.lanes();
     const auto [part, across] = results.blocks_per_part.divide(blockIdx.x);
@@ -41,38 +52,48 @@ struct FoldColumns {
     State states[k_width];
 #pragma unroll
     for (State& state : states) {
-      state = Fold::identity();
+      state = Form::identity();
     }
     const int round = lanes * k_unroll;
     const Index end = is_active ? static_cast<Index>(results.totals.count) : 0;
 #pragma unroll 1
     for (Index step = (part * round) + lane; step < end;
          step += static_cast<Index>(results.parts) * round) {
-      fold_step(step, end, lanes, packet, states);
+      fold_step<Form>(step, end, lanes, packet, states);
     }
 
-    block.merge_lanes<Fold, k_width>(states, lane);
-    if (is_active && lane == 0) {
+    block.merge_lanes<Form, k_width>(states, lane);
+    const bool has_results = is_active && lane == 0;
+    if constexpr (!scalar::is_same<Form, Fold>) {
+      const bool strays = has_results && !all_stayed_in_range<Fold, k_width>(states);
+      if (lanes > 1 ? __syncthreads_or(strays) != 0 : strays) {
+        return false;
+      }
+    }
+    if (has_results) {
       const Index row_start =
           kept.packets_per_row.divide(number).whole * static_cast<Index>(kept.length);
       if constexpr (k_width > 1 && Config::k_inner_rank == 1) {
         if (kept.holds(packet.first, k_width) &&
-            results.template write_together<k_width>(operands.data[k_last],
-                                                     row_start + packet.first, states)) {
-          return;
+            results.template write_together<Form, k_width>(operands.data[k_last],
+                                                           row_start + packet.first, states)) {
+          return true;
         }
       }
 #pragma unroll
       for (int i = 0; i < k_width; ++i) {
         if (kept.holds(packet.first + i)) {
-          results.emit(operands.data[k_last], row_start + packet.first + i, part, states[i]);
+          results.template emit<Form>(operands.data[k_last], row_start + packet.first + i, part,
+                                      states[i]);
         }
       }
     }
+    return true;
   }
 
+  template <class Form>
   WEFT_DEVICE_FUNCTION void fold_step(Index step, Index end, int lanes, const Packet& packet,
-                                      State* states) const {
+                                      typename Form::State* states) const {
     PacketReader<Config> readers[k_unroll];
 #pragma unroll
     for (int u = 0; u < k_unroll; ++u) {
@@ -96,7 +117,7 @@ struct FoldColumns {
         column[u] = values[u][i];
       }
       states[i] =
-          Fold::merge(states[i], lift_loaded<Config, k_unroll, k_run>(
+          Form::merge(states[i], lift_loaded<Config, Form, k_unroll, k_run>(
                                      column, position_of, is_present(k_unroll - 1), is_present));
     }
   }

@@ -2,12 +2,12 @@
 // only their totals are converted: converting each one would be slower than the memory.
 #pragma once
 
-#include "kernels/scalar/folds.hpp"
+#include "kernels/scalar/plain_folds.hpp"
 
 namespace weft::impl::device {
 
-// The state of those of Count values that are present, for Sum, Mean, Var or Std. Count is at most
-// 128, so that nothing overflows.
+// The state of those of Count values that are present, for a plain sum, mean or spread. Count is at
+// most 128, so that nothing overflows.
 template <class Fold, int Count, class Narrow, class Presence>
 WEFT_DEVICE_FUNCTION typename Fold::State lift_narrow(const Narrow* values,
                                                       const Presence& is_present) {

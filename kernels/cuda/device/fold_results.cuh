@@ -2,6 +2,7 @@
 // Every merge happens in a fixed order, so each run gives the same bits.
 #pragma once
 
+#include "kernels/cuda/device/fold_batch.cuh"
 #include "kernels/cuda/device/walk.cuh"
 #include "kernels/scalar/folds.hpp"
 
@@ -13,10 +14,17 @@ struct Teams {
 
   WEFT_DEVICE_FUNCTION int lanes() const { return teams.divide(k_block_size).whole; }
 
+  // One array serves all folds that have this state.
+  template <class State, int Count>
+  static WEFT_DEVICE_FUNCTION auto& shared_states() {
+    __shared__ State states[Count][k_block_size];
+    return states;
+  }
+
   // Leaves each team's merged states with its lane 0. Every thread of the block must call it.
   template <class Fold, int Count>
   WEFT_DEVICE_FUNCTION void merge_lanes(typename Fold::State* states, int lane) const {
-    __shared__ typename Fold::State shared[Count][k_block_size];
+    auto& shared = shared_states<typename Fold::State, Count>();
     for (int alive = lanes(); alive > 1;) {
       const int half = (alive + 1) / 2;
       if (lane >= half && lane < alive) {
@@ -44,7 +52,7 @@ struct Teams {
 template <class Config>
 struct FoldResults {
   using Index = typename Config::Index;
-  using Fold = typename Config::Fold;
+  using Fold = FoldOf<Config>;
   using State = typename Fold::State;
 
   Walk<Index, Config::k_kept_rank, Config::k_inputs + 1> kept;
@@ -55,23 +63,30 @@ struct FoldResults {
   Teams merging;
   GlobalPtr<State> partials;
 
-  WEFT_DEVICE_FUNCTION void write(Address output, Index result, State state) const {
+  // Here and below, Form is the fold or its plain form.
+  template <class Form>
+  WEFT_DEVICE_FUNCTION void write(Address output, Index result, typename Form::State state) const {
     store_element(output, kept.at(result).of[Config::k_inputs],
-                  scalar::cast<typename Config::Output>(Fold::finish(state, totals)));
+                  scalar::cast<typename Config::Output>(Form::finish(state, totals)));
   }
 
-  WEFT_DEVICE_FUNCTION void emit(Address output, Index result, Index part, State state) const {
+  template <class Form>
+  WEFT_DEVICE_FUNCTION void emit(Address output, Index result, Index part,
+                                 typename Form::State state) const {
     if (parts == 1) {
-      write(output, result, state);
-    } else {
+      write<Form>(output, result, state);
+    } else if constexpr (scalar::is_same<Form, Fold>) {
       partials[(part * count) + result] = state;
+    } else {
+      partials[(part * count) + result] = Fold::widen(state);
     }
   }
 
   // Writes the final results from `first` on, which lie along one axis, with wide stores. Returns
   // false, having done nothing, if it cannot.
-  template <int Count>
-  WEFT_DEVICE_FUNCTION bool write_together(Address output, Index first, const State* states) const {
+  template <class Form, int Count>
+  WEFT_DEVICE_FUNCTION bool write_together(Address output, Index first,
+                                           const typename Form::State* states) const {
     using Output = typename Config::Output;
     constexpr int k_bytes = Count * sizeof(Output);
     struct alignas(k_bytes < 16 ? k_bytes : 16) Group {
@@ -86,7 +101,7 @@ struct FoldResults {
     Group group;
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
-      group.items[i] = to_word(scalar::cast<Output>(Fold::finish(states[i], totals)));
+      group.items[i] = to_word(scalar::cast<Output>(Form::finish(states[i], totals)));
     }
     *reinterpret_cast<Group*>(address.get()) = group;
     return true;
@@ -115,7 +130,7 @@ struct FoldResults {
     }
     merging.merge_lanes<Fold, 1>(&state, lane);
     if (lane == 0 && result < count) {
-      write(output, result, state);
+      write<Fold>(output, result, state);
     }
   }
 };

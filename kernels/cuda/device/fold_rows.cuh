@@ -12,8 +12,7 @@ namespace weft::impl::device {
 template <class Config>
 struct FoldRows {
   using Index = typename Config::Index;
-  using Fold = typename Config::Fold;
-  using State = typename Fold::State;
+  using Fold = FoldOf<Config>;
   using Packet = typename Rows<Config>::Packet;
   using Start = typename Rows<Config>::Start;
   static constexpr int k_width = Config::k_width;
@@ -33,43 +32,68 @@ struct FoldRows {
   WEFT_DEVICE_FUNCTION void merge_parts() const { results.merge_parts(operands.data[k_last]); }
 
   WEFT_DEVICE_FUNCTION void run() const {
+    const bool is_done = fold_results<FirstFoldOf<Config>, k_results>(0);
+    if constexpr (Config::k_tries_plain) {
+#pragma unroll 1
+      for (int r = 0; !is_done && r < k_results; ++r) {
+        fold_results<Fold, 1>(r);
+      }
+    }
+  }
+
+  // Folds Count of the thread's results, from number `first`. Returns false, having written
+  // nothing, if Form is the plain one and left the range.
+  template <class Form, int Count>
+  WEFT_DEVICE_FUNCTION bool fold_results(int first) const {
     const int lanes = 1 << lane_bits;
     const int lane = threadIdx.x & (lanes - 1);
     const int teams = k_block_size >> lane_bits;
     const auto [part, block] = results.blocks_per_part.divide(blockIdx.x);
-    const Index first_result = (block * teams * k_results) + (threadIdx.x >> lane_bits);
+    const Index first_result = (((block * k_results) + first) * teams) + (threadIdx.x >> lane_bits);
 
-    Start starts[k_results];
-    State states[k_results];
+    Start starts[Count];
+    typename Form::State states[Count];
 #pragma unroll
-    for (int r = 0; r < k_results; ++r) {
+    for (int r = 0; r < Count; ++r) {
       starts[r] = results.kept.at(least<Index>(first_result + (r * teams), results.count - 1));
       starts[r].of[k_last] = 0;
-      states[r] = Fold::identity();
+      states[r] = Form::identity();
     }
     const int round = lanes * k_unroll;
     const auto end = static_cast<Index>(reduced.packet_count);
 #pragma unroll 1
     for (Index step = (part * round) + lane; step < end;
          step += static_cast<Index>(results.parts) * round) {
-      fold_step(step, end, lanes, starts, states);
+      fold_step<Form, Count>(step, end, lanes, starts, states);
     }
 
 #pragma unroll
-    for (int r = 0; r < k_results; ++r) {
-      const State state = merge_lanes(states[r], lanes);
-      if (lane == 0 && first_result + (r * teams) < results.count) {
-        results.emit(operands.data[k_last], first_result + (r * teams), part, state);
+    for (auto& state : states) {
+      state = merge_lanes<Form>(state, lanes);
+    }
+    if constexpr (!scalar::is_same<Form, Fold>) {
+      const bool strays = lane == 0 && !all_stayed_in_range<Fold, Count>(states);
+      if ((lanes > k_warp_size ? __syncthreads_or(strays) : __any_sync(~0U, strays)) != 0) {
+        return false;
       }
     }
+#pragma unroll
+    for (int r = 0; r < Count; ++r) {
+      if (lane == 0 && first_result + (r * teams) < results.count) {
+        results.template emit<Form>(operands.data[k_last], first_result + (r * teams), part,
+                                    states[r]);
+      }
+    }
+    return true;
   }
 
+  template <class Form, int Count>
   WEFT_DEVICE_FUNCTION void fold_step(Index step, Index end, int lanes, const Start* starts,
-                                      State* states) const {
-    Packet packets[k_results][k_unroll];
-    PacketReader<Config> readers[k_results][k_unroll];
+                                      typename Form::State* states) const {
+    Packet packets[Count][k_unroll];
+    PacketReader<Config> readers[Count][k_unroll];
 #pragma unroll
-    for (int r = 0; r < k_results; ++r) {
+    for (int r = 0; r < Count; ++r) {
 #pragma unroll
       for (int u = 0; u < k_unroll; ++u) {
         packets[r][u] = reduced.locate(least(step + (u * lanes), end - 1), operands, starts[r]);
@@ -77,7 +101,7 @@ struct FoldRows {
       }
     }
 #pragma unroll
-    for (int r = 0; r < k_results; ++r) {
+    for (int r = 0; r < Count; ++r) {
       typename Config::Value values[k_unroll * k_width];
       bool all_present = step + ((k_unroll - 1) * lanes) < end;
 #pragma unroll
@@ -95,11 +119,12 @@ struct FoldRows {
         return step + (i / k_width * lanes) < end &&
                reduced.holds(packets[r][i / k_width].first + (i % k_width));
       };
-      states[r] = Fold::merge(states[r], lift_loaded<Config, k_unroll * k_width, k_run>(
+      states[r] = Form::merge(states[r], lift_loaded<Config, Form, k_unroll * k_width, k_run>(
                                              values, position_of, all_present, is_present));
     }
   }
 
+  template <class State>
   static WEFT_DEVICE_FUNCTION State from_lane_above(State state, int distance) {
     uint32_t words[(sizeof(State) + 3) / 4] = {};
     memcpy(words, &state, sizeof(State));
@@ -112,10 +137,11 @@ struct FoldRows {
   }
 
   // Right for lane 0. Every thread of the block must call it.
+  template <class Form, class State>
   static WEFT_DEVICE_FUNCTION State merge_lanes(State state, int lanes) {
 #pragma unroll 1
     for (int distance = least(lanes, k_warp_size) / 2; distance > 0; distance /= 2) {
-      state = Fold::merge(state, from_lane_above(state, distance));
+      state = Form::merge(state, from_lane_above(state, distance));
     }
     if (lanes > k_warp_size) {
       __shared__ State of_warps[k_block_size / k_warp_size];
@@ -126,7 +152,7 @@ struct FoldRows {
       __syncthreads();
 #pragma unroll 1
       for (int i = 1; (threadIdx.x & (lanes - 1)) == 0 && i < lanes / k_warp_size; ++i) {
-        state = Fold::merge(state, of_warps[warp + i]);
+        state = Form::merge(state, of_warps[warp + i]);
       }
       __syncthreads();
     }

@@ -18,6 +18,20 @@ struct PieceFold : QuickFold<Fold> {
   }
 };
 
+// The form of a piece's fold that is tried first. A tile is at hand for a second try.
+template <class InTile>
+struct FirstFormOf {
+  using Type = InTile;
+};
+
+// Long products seldom stay in range.
+template <class InTile>
+  requires(
+      requires { &InTile::stayed_in_range; } && !requires { InTile::k_most_mantissas; })
+struct FirstFormOf<InTile> {
+  using Type = typename InTile::Plain;
+};
+
 // The exact sums of integers of one or two bytes, and of their squares.
 template <class Value>
 struct IntegerSums {
@@ -56,8 +70,8 @@ struct IntegerSums {
 
 template <class T, class Value>
 struct PieceFold<scalar::Sum<T, false>, Value, true> : IntegerSums<Value> {
-  static WEFT_DEVICE_FUNCTION T widen(auto state, int /*count*/, int64_t /*first_row*/) {
-    return state.sum;
+  static WEFT_DEVICE_FUNCTION auto widen(auto state, int /*count*/, int64_t /*first_row*/) {
+    return scalar::Sum<T, false>::widen(state.sum);
   }
 };
 
@@ -69,8 +83,8 @@ struct PieceFold<scalar::Spread<T, false, Root>, Value, true> : IntegerSums<Valu
   static WEFT_DEVICE_FUNCTION auto widen(auto state, int count, int64_t /*first_row*/) {
     const int64_t spread =
         (count * static_cast<int64_t>(state.squares)) - (int64_t{state.sum} * state.sum);
-    return typename scalar::Spread<T, false, Root>::State{
-        T(count), T(state.sum / count), T(state.sum % count) / count, T(spread) / count};
+    return scalar::Spread<T, false, Root>::widen(
+        {T(count), T(state.sum / count), T(state.sum % count) / count, T(spread) / count});
   }
 };
 

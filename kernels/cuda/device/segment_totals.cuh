@@ -16,7 +16,7 @@ struct SegmentTotals {
   using State = typename Fold::State;
   using Cell = typename scalar::UnsignedOfSize<Config::k_cell_size>::Type;
   using InTile = PieceFold<Fold, typename Config::Value>;
-  using Partial = typename InTile::State;
+  using FirstForm = typename FirstFormOf<InTile>::Type;
   using Shape = TileShape<Config>;
   using Tiles = ScanTiles<Config>;
   using Tile = typename Tiles::Tile;
@@ -32,7 +32,10 @@ struct SegmentTotals {
   // At most one long piece starts in a lane, at its head, and at most one ends there.
   struct Shared {
     TileCells<Config, Cell> cells;
-    LaneScan<Config, InTile> lanes;
+    union {
+      LaneScan<Config, FirstForm> first_lanes;
+      LaneScan<Config, InTile> lanes;
+    };
     Piece ending[Shape::k_lanes];  // `end` is 0 for none
     int heads[Shape::k_lanes];     // each an item of its lane
   };
@@ -67,7 +70,7 @@ struct SegmentTotals {
     int has_long = 0;
     const auto take_piece = [&](Piece piece) {
       if (piece.end - piece.start <= k_items) {
-        deliver(tile, piece, fold_rows(shared, piece.start, piece.end));
+        fold_short_piece(tile, piece, shared);
       } else if (Shape::own_column() == 0) {
         note_long_piece(piece, shared);
         has_long = 1;
@@ -122,8 +125,39 @@ struct SegmentTotals {
     }
   }
 
-  // One sweep of a lane's whole batches serves the piece that ends in it and the one that starts.
+  template <class Form>
+  static WEFT_DEVICE_FUNCTION bool is_right(typename Form::State partial) {
+    if constexpr (scalar::is_same<Form, InTile>) {
+      return true;
+    } else {
+      return Fold::stayed_in_range(partial);
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void fold_short_piece(const Tile& tile, Piece piece, Shared& shared) const {
+    const auto partial = fold_rows<FirstForm>(shared, piece.start, piece.end);
+    if (is_right<FirstForm>(partial)) {
+      deliver<FirstForm>(tile, piece, partial);
+    } else {
+      deliver<InTile>(tile, piece, fold_rows<InTile>(shared, piece.start, piece.end));
+    }
+  }
+
   WEFT_DEVICE_FUNCTION void fold_long_pieces(const Tile& tile, Shared& shared) const {
+    const bool is_done = sweep_lanes<FirstForm>(tile, shared, shared.first_lanes);
+    if constexpr (!scalar::is_same<FirstForm, InTile>) {
+      if (__syncthreads_or(!is_done) != 0) {
+        sweep_lanes<InTile>(tile, shared, shared.lanes);
+      }
+    }
+  }
+
+  // One sweep of a lane's whole batches serves the piece that ends in it and the one that starts.
+  // Returns false if the piece that ends has left Form's range.
+  template <class Form>
+  WEFT_DEVICE_FUNCTION bool sweep_lanes(const Tile& tile, Shared& shared,
+                                        LaneScan<Config, Form>& lanes) const {
+    using Partial = typename Form::State;
     const int first = Shape::own_lane() * k_items;
     const int head = first + shared.heads[Shape::own_lane()];
     const bool has_head = head != first + k_no_head;
@@ -131,39 +165,44 @@ struct SegmentTotals {
     const int end = shared.ending[Shape::own_lane()].end;
     const int end_batch = (end - 1) & -k_batch;
 
-    Partial total = InTile::identity();
-    Partial ended = InTile::identity();
+    Partial total = Form::identity();
+    Partial ended = Form::identity();
 #pragma unroll 1
     for (int item = 0; item < k_items; item += k_batch) {
       const int row = first + item;
       ended = row == end_batch ? total : ended;
-      total = InTile::merge(total, fold_batch(shared, row, ~0U));
-      total = row == head_batch ? InTile::identity() : total;
+      total = Form::merge(total, fold_batch<Form>(shared, row, ~0U));
+      total = row == head_batch ? Form::identity() : total;
     }
     if (has_head) {
-      total = InTile::merge(fold_batch(shared, head_batch, ~0U << (head % k_batch)), total);
+      total = Form::merge(fold_batch<Form>(shared, head_batch, ~0U << (head % k_batch)), total);
     }
-    const Partial before = shared.lanes.scan(total, has_head).state;
-    if (end > 0) {
-      const Partial last = fold_batch(shared, end_batch, ~(~0U << (end - end_batch)));
-      deliver(tile, shared.ending[Shape::own_lane()],
-              InTile::merge(before, InTile::merge(ended, last)));
+    const Partial before = lanes.scan(total, has_head).state;
+    if (end == 0) {
+      return true;
     }
+    const Partial last = fold_batch<Form>(shared, end_batch, ~(~0U << (end - end_batch)));
+    const Partial whole = Form::merge(before, Form::merge(ended, last));
+    deliver<Form>(tile, shared.ending[Shape::own_lane()], whole);
+    return is_right<Form>(whole);
   }
 
-  WEFT_DEVICE_FUNCTION Partial fold_rows(Shared& shared, int first, int end) const {
-    Partial state = InTile::identity();
+  template <class Form>
+  WEFT_DEVICE_FUNCTION typename Form::State fold_rows(Shared& shared, int first, int end) const {
+    auto state = Form::identity();
     uint32_t from_first = ~0U << (first % k_batch);
 #pragma unroll 1
     for (int row = first & -k_batch; row < end; row += k_batch, from_first = ~0U) {
       const uint32_t present = from_first & ~(~0U << least(end - row, k_batch));
-      state = InTile::merge(state, fold_batch(shared, row, present));
+      state = Form::merge(state, fold_batch<Form>(shared, row, present));
     }
     return state;
   }
 
   // Row `row + i` counts if bit i of `present` is set.
-  WEFT_DEVICE_FUNCTION Partial fold_batch(Shared& shared, int row, uint32_t present) const {
+  template <class Form>
+  WEFT_DEVICE_FUNCTION typename Form::State fold_batch(Shared& shared, int row,
+                                                       uint32_t present) const {
     Cell cells[k_batch];
     shared.cells.read(row, cells);
     typename Config::Value values[k_batch];
@@ -174,24 +213,35 @@ struct SegmentTotals {
       values[i] = Config::apply(&element, tiles.operands.uniforms);
       rows[i] = static_cast<uint16_t>(row + i);
     }
-    return scalar::lift_batch<InTile, k_batch>(values, rows, present);
+    return scalar::lift_batch<Form, k_batch>(values, rows, present);
   }
 
   // Stores a whole segment's result, or leaves the state of a part of one for finish().
-  WEFT_DEVICE_FUNCTION void deliver(const Tile& tile, Piece piece, Partial partial) const {
+  template <class Form>
+  WEFT_DEVICE_FUNCTION void deliver(const Tile& tile, Piece piece,
+                                    typename Form::State partial) const {
     const int count = piece.end - piece.start;
+    const auto widen = [&] {
+      if constexpr (scalar::is_same<Form, InTile>) {
+        return InTile::widen(partial, count, tile.first_row);
+      } else {
+        return Fold::widen(partial);
+      }
+    };
     const bool is_last = piece.cut == tile.end_cut;
     const bool is_continued = piece.start == 0 && tiles.cuts.before(piece.cut) < tile.first_row;
     if (!is_continued && !is_last) {
       if (piece.cut > 0 && count > 0 && tile.has_column) {
-        const State state = InTile::widen(partial, count, tile.first_row);
-        store(tile.column, piece.cut - 1, Fold::finish(state, {count, tiles.correction}));
+        if constexpr (scalar::is_same<Form, InTile>) {
+          store(tile.column, piece.cut - 1, Fold::finish(widen(), {count, tiles.correction}));
+        } else {
+          store(tile.column, piece.cut - 1, Form::finish(partial, {count, tiles.correction}));
+        }
       }
     } else if (tiles.cuts.tiles > 1) {
       const int64_t slot =
           (tile.number * totals.columns) + (tile.group * Shape::k_columns) + Shape::own_column();
-      (is_last ? totals.levels[0] : totals.heads)[slot] =
-          count > 0 ? InTile::widen(partial, count, tile.first_row) : Fold::identity();
+      (is_last ? totals.levels[0] : totals.heads)[slot] = count > 0 ? widen() : Fold::identity();
     }
   }
 
