@@ -28,6 +28,10 @@ std::optional<Fold> backend_fold(const Comm& comm, const ReduceRequest& request,
                                                                {Reduction::prod, Fold::prod},
                                                                {Reduction::min, Fold::min},
                                                                {Reduction::max, Fold::max}}};
+  // A backend's plain partial results could overflow where the whole does not.
+  if (is_float(from) && comm.size() > 2) {
+    return std::nullopt;
+  }
   for (const auto& [reduction, fold] : k_plain) {
     if (reduction == request.reduction && from == result && !request.skip_nan &&
         comm.communicator()->can_reduce(fold, from)) {

@@ -142,6 +142,13 @@ void reduces(const Comm& comm) {
   reduces_like_a_stack(comm, DType::int8, Reduction::sum, 501, ReduceOptions().dtype(DType::int8));
   const Array rank = upload<double>({1.0 * comm.rank()}, {});
   expect(holds_one(comm.all_reduce(Reduction::mean, rank), (comm.size() - 1) / 2.0));
+  // With three ranks, each pair meets in some element, and overflows there.
+  const auto huge =
+      tabulate<float>(3, [&](int64_t i) { return i == comm.rank() ? -0x1p127 : 0x1p127; });
+  const auto sums = tabulate<float>(3, [&](int64_t i) {
+    return 0x1p127F * static_cast<float>(comm.size() - (i < comm.size() ? 2 : 0));
+  });
+  expect(holds(comm.all_reduce(Reduction::sum, upload(huge)), sums));
 }
 
 void sends_to_all(const Comm& comm) {

@@ -373,7 +373,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_TileInto(const WeftArray* array, con
 /** Orders what comes next on `stream` after Weft's work on the array.
  *  @ownership Unchanged.
  *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.
- *  @waits If `stream` is NULL or of the CPU, and for a check of indices (index.h). */
+ *  @waits Only if `stream` is NULL or of the CPU, and for a check of indices (index.h). */
 WEFT_API WEFT_MUST_USE WeftError* WeftArray_BeginAccess(const WeftArray* array,
                                                         const WeftStream* stream, uint64_t flags);
 
