@@ -13,7 +13,7 @@ README = ROOT / "README.md"
 FENCED = re.compile(r"(^```.*?^```$)", re.MULTILINE | re.DOTALL)
 COMMENT = re.compile(r"^<!-- .* -->$", re.MULTILINE)
 HEADING = re.compile(r"^(#+) (.+)", re.MULTILINE)
-PAGE_IN_TABLE = re.compile(r"^\| \[([^]]+)\]\((docs/[\w-]+\.md)\)", re.MULTILINE)
+PAGE_IN_TABLE = re.compile(r"^\| \[([^]]+)\]\(([\w/-]+\.md)\)", re.MULTILINE)
 C_FUNCTION = re.compile(r"(?<!\[)`(Weft\w*_[A-Z]\w+)`")
 CODE_OR_LINK = re.compile(r"`[^`]*`|(?<!!)\[([^]]+)\]\((?!https?:)([\w./#-]+)\)")
 

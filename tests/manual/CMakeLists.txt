@@ -1,7 +1,8 @@
 # The C and C++ code of the README and the manual is one program, which test_code.py runs.
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md
+  ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_custom_command(
   OUTPUT pages.c pages.cpp
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/generate.py .
