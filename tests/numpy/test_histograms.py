@@ -116,14 +116,16 @@ def test_millions_of_samples_in_very_many_bins(device, rng, spread):
     assert_same(got.numpy(), np.histogram(floats, bins, limits)[0])
 
 
-def test_a_bad_value_among_millions_is_left_out(device, rng):
+def test_a_bad_value_among_millions_is_named(device, rng):
     bins = 100_003
     host = rng.integers(0, bins, 2 * 2**22, np.int32)
     host[-2] = bins
     out = device.zeros((bins,), "int32")
-    with pytest.raises(weft.Error, match="BinCount met"):  # noqa: PT012  A GPU reports at the wait.
+    with pytest.raises(weft.Error, match=f"value {bins},"):  # noqa: PT012  A GPU reports later.
         weft.bincount(device.array(host)[::2], out=out)
         out.numpy()
+    assert not out.numpy().any()
+    weft.bincount(device.array(host)[:-2:2], out=out)
     assert_same(out.numpy(), np.bincount(host[:-2:2], minlength=bins).astype(np.int32))
 
 

@@ -94,10 +94,10 @@ class Lookup:
     @contextlib.contextmanager
     def checking_report(self, device, name):
         """The calls inside report a bad index by the next wait, if and only if there is one."""
-        expectation = pytest.raises(weft.Error, match=f"{name} met an index out of range")
+        expectation = pytest.raises(weft.Error, match=f"{name} met the index")
         with expectation if self.is_bad else contextlib.nullcontext():
             yield
-            device.zeros((1,), "int8").numpy()
+            device.synchronize()
 
 
 def check_gather(rng, device, dtype, along_axis):
@@ -117,19 +117,18 @@ def check_gather(rng, device, dtype, along_axis):
     into = layouts.random_destination(rng, device, wanted)
     with lookup.checking_report(device, name):
         function(x.device, indices, lookup.axis, lookup.mode, into.device)
-    into.assert_written(wanted)
+    into.assert_written(into.host if lookup.is_bad else wanted)
 
 
 def scattered(how, table, numbers, values):
-    """`table` after values are sent to its row-major `numbers`; those sent to -1 are dropped."""
-    good = numbers >= 0
-    values = np.broadcast_to(values, numbers.shape)[good]
+    """`table` after values are sent to its row-major `numbers`."""
+    values = np.broadcast_to(values, numbers.shape).ravel()
     if how == "set":
         values = cast(values, table.dtype)
     wide = "float64" if is_float(table.dtype) else promote(table, values)
     if values.dtype == "uint64" and table.dtype.kind == "i":
         wide, values = "int64", values if how in ("set", "add") else np.minimum(values, 2**63 - 1)
-    flat, numbers, values = cast(table, wide).ravel(), numbers[good], cast(values, wide)
+    flat, numbers, values = cast(table, wide).ravel(), numbers.ravel(), cast(values, wide)
     if how == "set":
         last = len(numbers) - 1 - np.unique(numbers[::-1], return_index=True)[1]
         flat[numbers[last]] = values[last]
@@ -167,7 +166,9 @@ def check_scatter(rng, device, dtype, how, along_axis):
             weft.scatter_along_axis(how, values.device, lookup.indices[0], into.device, **settings)
         else:
             weft.scatter(how, values.device, lookup.indices, into.device, **settings)
-    into.assert_written(scattered(how, into.host, lookup.numbers, values.host))
+    into.assert_written(
+        into.host if lookup.is_bad else scattered(how, into.host, lookup.numbers, values.host)
+    )
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
@@ -299,7 +300,7 @@ def test_scatters_that_the_cpus_threads_share(rng, device, slots, count, how):
 
 
 @pytest.mark.parametrize("slots", [10, 200_000])
-def test_rows_scattered_by_threads_skip_a_bad_index(rng, device, slots):
+def test_rows_scattered_by_threads_stop_at_a_bad_index(rng, device, slots):
     values, rows = samples.ordinary(rng, "int32", (60_000, 3)), rng.integers(slots, size=60_000)
     wanted = np.zeros((slots, 3), "int32")
     np.add.at(wanted, rows[:-1], values[:-1])
@@ -310,6 +311,10 @@ def test_rows_scattered_by_threads_skip_a_bad_index(rng, device, slots):
         weft.scatter("add", device.array(values), [device.array(rows)], into)
         into.numpy()
 
-    with pytest.raises(weft.Error, match="Scatter"):
+    with pytest.raises(weft.Error, match=f"Scatter met the index {slots},"):
         scatter_and_wait()
+    assert not into.numpy().any()
+    rows[-1] = 0
+    wanted[0] += values[-1]
+    scatter_and_wait()
     assert_same(into.numpy(), wanted)

@@ -83,14 +83,15 @@ def test_bad_indices_among_scattered_ones(device, rng):
     out = device.full((COUNT,), -1, "int32")
 
     def assert_reports(call):
-        with pytest.raises(weft.Error, match=" met "):  # noqa: PT012  A GPU reports at the wait.
+        named = f"met the index ({host.size}|{-(2**40)}),"
+        with pytest.raises(weft.Error, match=named):  # noqa: PT012  A GPU reports at the wait.
             call()
-            out.numpy()
+            device.synchronize()
 
+    assert_reports(lambda: weft.take(x, there))
     assert_reports(lambda: weft.take(x, there, out=out))
-    assert_same(out.numpy(), np.where(is_bad, np.int32(0), host[indices]))
+    assert_same(out.numpy(), np.full(COUNT, -1, np.int32))
     assert_reports(lambda: weft.scatter("set", -1, [there], x))
-    host[indices[~is_bad]] = -1
     assert_same(x.numpy(), host)
 
 
@@ -112,16 +113,18 @@ def test_many_values_for_each_of_many_slots(device, rng, how, dtype):
         assert_same(out.numpy(), host)
 
 
-def test_many_values_keep_subnormals_and_nan_and_skip_a_bad_index(device, rng):
-    slots, count = 100_003, 2**24
+def test_many_values_keep_subnormals_and_nan_and_stop_at_a_bad_index(device, rng):
+    slots, count = 100_003, 2**24 + 1
     indices = rng.integers(0, slots, count)
     indices[-1] = slots
     values = np.full(count, 2.0**-149, np.float32)
     values[7] = np.nan
     out = device.full((slots,), 2.0**-140, "float32")
-    with pytest.raises(weft.Error, match=" met "):  # noqa: PT012  A GPU reports at the wait.
-        weft.scatter("add", device.array(values), [device.array(indices)], out)
+    sent, there = device.array(values), device.array(indices)
+    with pytest.raises(weft.Error, match=f"index {slots},"):  # noqa: PT012  A GPU reports later.
+        weft.scatter("add", sent, [there], out)
         out.numpy()
+    weft.scatter("add", sent[:-1], [there[:-1]], out)
     wanted = np.bincount(indices[:-1], values[:-1], slots) + 2.0**-140
     assert_same(out.numpy(), wanted.astype(np.float32))
 
