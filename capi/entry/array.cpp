@@ -2,6 +2,7 @@
 
 #include "capi/entry/arguments.hpp"
 #include "capi/ops/transfer.hpp"
+#include "capi/runtime/submission.hpp"
 
 using namespace weft::impl;
 

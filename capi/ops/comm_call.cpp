@@ -3,7 +3,6 @@
 #include "capi/ops/destination.hpp"
 #include "capi/ops/elementwise.hpp"
 #include "capi/ops/overlap.hpp"
-#include "capi/ops/transfer.hpp"
 #include "capi/ops/views.hpp"
 
 namespace weft::impl {
@@ -16,7 +15,8 @@ CommCall::CommCall(const Comm& comm, const Array* x, const Array* into)
   }
   turn_ = comm.begin_call();
   // The other ranks could not know that what they get is wrong. This wait has the timeout.
-  if (x != nullptr && !stream_.is_capturing() && !Checks::are_resolved(x->storage->doubts())) {
+  if (x != nullptr && !stream_.is_capturing() &&
+      !Checks::are_resolved(x->storage->doubts(), footprint(*x))) {
     comm.communicator()->synchronize(stream_.queue());
     await_checks(*x);
   }

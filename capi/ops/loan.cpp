@@ -1,6 +1,5 @@
 #include "capi/ops/loan.hpp"
 
-#include "capi/ops/transfer.hpp"
 #include "capi/runtime/deferred.hpp"
 #include "capi/runtime/submission.hpp"
 #include "kernels/common/foreign_streams.hpp"

@@ -6,6 +6,7 @@
 #include "capi/ops/elementwise.hpp"
 #include "capi/ops/overlap.hpp"
 #include "capi/ops/transfer.hpp"
+#include "capi/ops/views.hpp"
 
 namespace weft::impl {
 namespace {
@@ -39,7 +40,8 @@ Array values_to_scatter(Combine how, const Array& values, const Array& into) {
       promoted_for_scatter(how, array.dtype, into.dtype) == DType::int64) {
     // No integer dtype holds both, and float64 would round.
     const auto greatest = ScalarValue::of(std::numeric_limits<int64_t>::max());
-    return binary(Op::minimum, array, Array::scalar(greatest, true), nullptr);
+    return binary(Op::minimum, on_stream(array, *into.stream), Array::scalar(greatest, true),
+                  nullptr);
   }
   return may_overlap(array, into) ? copy_to(array, *into.stream) : array;
 }

@@ -7,6 +7,7 @@
 #include "capi/ops/sort_rows.hpp"
 #include "capi/ops/sort_staging.hpp"
 #include "capi/ops/submit_sort.hpp"
+#include "capi/ops/views.hpp"
 
 namespace weft::impl {
 namespace {
@@ -25,7 +26,7 @@ class TopResult {
       check_destination(*into_, dtype, shape);
     }
     const bool direct = into_ != nullptr && into_->dtype == dtype && !may_overlap(x, *into_);
-    result_ = direct ? *into_ : Array::empty(stream, dtype, shape);
+    result_ = direct ? on_stream(*into_, stream) : Array::empty(stream, dtype, shape);
     Stage stage(stream);
     target_.emplace(rows_along(*result_, axis), Staging::if_not_side_by_side, stage);
   }
@@ -36,7 +37,7 @@ class TopResult {
     if (result_ && target_) {
       target_->deliver();
       if (into_ != nullptr && into_->data != result_->data) {
-        assign(*result_, *into_);
+        assign(*result_, on_stream(*into_, *result_->stream));
       }
     }
     return result_;

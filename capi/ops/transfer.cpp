@@ -121,20 +121,6 @@ void from_host(const std::byte* data, const Array& into) {
   submission.executor().upload(into.data, data, into.nbytes(), HostMemory::ordinary);
 }
 
-void await_checks(const Array& array) {
-  Doubts& doubts = array.storage->doubts();
-  Stream& stream = *array.stream;
-  Call::current().take_turn();  // another thread may be queuing a checked write
-  if (Checks::are_resolved(doubts)) {
-    return;
-  }
-  note_access(array, stream, Access::read, "a wait for a check of indices");
-  const Checks::Moment before = Checks::now();
-  stream.queue().synchronize();
-  Checks::close(stream.device(), &stream.timeline(), before);
-  Checks::report(doubts);
-}
-
 void to_host(const Array& array, std::byte* data) {
   if (array.is_scalar()) {
     std::memcpy(data, &array.scalar_bits, array.nbytes());

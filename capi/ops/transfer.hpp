@@ -16,10 +16,6 @@ Array copy_to(const Array& array, Stream& stream);
 void from_host(const std::byte* data, const Array& into);
 void to_host(const Array& array, std::byte* data);
 
-// Before the array's values leave Weft: waits for the checks that they depend on, if any is open,
-// and reports one that failed.
-void await_checks(const Array& array);
-
 // Orders the caller's own work on `stream` as Weft's would be. Called before that work and after.
 void order_foreign_access(const Array& array, Stream& stream, Access access);
 

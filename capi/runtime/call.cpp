@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "capi/runtime/blocks.hpp"
 #include "capi/runtime/graph.hpp"
 
 namespace weft::impl {
@@ -50,11 +51,25 @@ RangeReport Call::check_on(Stream& stream, const char* complaint) {
   } else if (!check_ && !stream.device().is_host()) {
     check_ = Checks::open(stream.timeline());
     open_check_ = check_->ticket;
-    add_all({open_check_}, doubts_);
+    add_number(open_check_, doubts_);
   }
   RangeReport report = check_.value_or(RangeReport());
   report.complaint = complaint;
   return report;
+}
+
+Block Call::part_of(const Storage& storage, Access access) const {
+  // Looking through a long list for each of its items would take quadratic time.
+  if (claims_.size() > Turn::k_few_claims) {
+    return storage.block();
+  }
+  std::optional<Block> part;
+  for (const Claim& claim : claims_) {
+    if (claim.storage == &storage && claim.access >= access) {
+      part = hull(part.value_or(Block()), claim.bytes());
+    }
+  }
+  return part.value_or(storage.block());
 }
 
 // Operands outlive the call anyway, and a few are quicker to look through than to count.

@@ -65,6 +65,8 @@ class Call {
 
   void enter(Stream& stream);
   void refuse_to_escape_capture() const;
+  // The bytes of `storage` that the call may read, or write.
+  [[nodiscard]] Block part_of(const Storage& storage, Access access) const;
   void keep_for_batch(Storage& storage);
   void release_batch();
   void end_accesses() noexcept;
@@ -75,8 +77,7 @@ class Call {
   Call* outer_;
   bool is_allowed_beside_capture_ = false;
   bool is_committed_ = false;
-  // A kernel's launch, of up to 64 arguments, stays off the heap.
-  SmallVector<Claim, 64> claims_;
+  SmallVector<Claim, Turn::k_few_claims> claims_;
   SmallVector<const Storage*, 64> destinations_;
   std::optional<Turn> turn_;
 

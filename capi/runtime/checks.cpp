@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <thread>
 #include <vector>
 
+#include "capi/runtime/blocks.hpp"
 #include "kernels/common/process.hpp"
 
 namespace weft::impl {
@@ -19,7 +19,7 @@ constexpr int k_most_failures_in_doubts = 8;
 // What is known of a check from its launch until its report.
 struct Origin {
   RefPtr<Timeline> timeline;
-  std::thread::id caller = std::this_thread::get_id();
+  uint64_t caller = thread_serial();
   Checks::Moment queued_at = UINT64_MAX;
 
   [[nodiscard]] bool is_covered(const Device& device, const Timeline* awaited,
@@ -41,7 +41,7 @@ struct FailedCheck {
   Origin origin;
   Finding finding;
   // A thread other than the caller that was told at a wait. Reads by the rest still fail.
-  std::optional<std::thread::id> told{};
+  std::optional<uint64_t> told{};
 };
 
 struct FreeSlots {
@@ -68,6 +68,15 @@ class Report {
   Finding first_;
   int64_t count_ = 0;
 };
+
+void add_entry(Doubts::Entry entry, Doubts::Entries& entries) {
+  auto* place = std::ranges::lower_bound(entries, entry.number, {}, &Doubts::Entry::number);
+  if (place != entries.end() && place->number == entry.number) {
+    place->part = hull(place->part, entry.part);
+  } else {
+    entries.insert(static_cast<int>(place - entries.begin()), entry);
+  }
+}
 
 std::atomic<Checks::Moment> checks_queued{0};
 
@@ -148,16 +157,30 @@ struct Register {
     }
   }
 
-  void drop_resolved(CheckNumbers& numbers) {
+  // Past a few failures, one copy stands for all the rest, so that a list stays short.
+  void drop_resolved(Doubts::Entries& entries) {
+    int kept = 0;
+    std::optional<Doubts::Entry> rest;
     int failures = 0;
-    const auto is_resolved = [&](uint64_t number) {
-      if (const OpenCheck* check = find_open(number)) {
-        return check->is_reported;
+    for (const Doubts::Entry entry : entries) {
+      const OpenCheck* check = find_open(entry.number);
+      if (check != nullptr ? check->is_reported : !failed.contains(entry.number)) {
+        continue;
       }
-      return !failed.contains(number) || ++failures > k_most_failures_in_doubts;
-    };
-    numbers.truncate(static_cast<int>(std::remove_if(numbers.begin(), numbers.end(), is_resolved) -
-                                      numbers.begin()));
+      if (check != nullptr || ++failures <= k_most_failures_in_doubts) {
+        entries[kept++] = entry;
+      } else {
+        rest = {entry.number, rest ? hull(rest->part, entry.part) : entry.part};
+      }
+    }
+    entries.truncate(kept);
+    if (rest && failures > k_most_failures_in_doubts + 1) {
+      failed.emplace(++checks_opened, failed.at(rest->number));
+      rest->number = checks_opened;
+    }
+    if (rest) {
+      add_entry(*rest, entries);
+    }
   }
 };
 
@@ -168,12 +191,10 @@ Register& the_register() {
 
 }  // namespace
 
-void add_all(const CheckNumbers& more, CheckNumbers& numbers) {
-  for (const uint64_t number : more) {
-    const auto* place = std::ranges::lower_bound(numbers, number);
-    if (place == numbers.end() || *place != number) {
-      numbers.insert(static_cast<int>(place - numbers.begin()), number);
-    }
+void add_number(uint64_t number, CheckNumbers& numbers) {
+  const auto* place = std::ranges::lower_bound(numbers, number);
+  if (place == numbers.end() || *place != number) {
+    numbers.insert(static_cast<int>(place - numbers.begin()), number);
   }
 }
 
@@ -207,30 +228,36 @@ void Checks::mark_queued(uint64_t number, bool call_failed) noexcept {
   check.is_reported |= call_failed;
 }
 
-void Checks::collect(Doubts& doubts, CheckNumbers& numbers) {
-  if (!are_resolved(doubts)) {
-    const std::scoped_lock lock(the_register().mutex);
-    add_all(doubts.numbers_, numbers);
-  }
-}
-
-void Checks::spread(const CheckNumbers& numbers, Doubts& doubts) {
-  Register& all = the_register();
-  const std::scoped_lock lock(all.mutex);
-  all.drop_resolved(doubts.numbers_);
-  doubts.has_numbers_ = true;
-  add_all(numbers, doubts.numbers_);
-}
-
-bool Checks::are_resolved(Doubts& doubts) {
+void Checks::collect(Doubts& doubts, Block part, CheckNumbers& numbers) {
   if (!doubts.may_be_open()) {
-    return true;
+    return;
   }
   Register& all = the_register();
   const std::scoped_lock lock(all.mutex);
-  all.drop_resolved(doubts.numbers_);
-  doubts.has_numbers_ = !doubts.numbers_.empty();
-  return doubts.numbers_.empty();
+  all.drop_resolved(doubts.entries_);
+  doubts.has_entries_ = !doubts.entries_.empty();
+  for (const Doubts::Entry& entry : doubts.entries_) {
+    // A result may be empty because of a bad value.
+    if (overlap(entry.part, part) || (entry.part.nbytes == 0 && part.nbytes == 0)) {
+      add_number(entry.number, numbers);
+    }
+  }
+}
+
+bool Checks::are_resolved(Doubts& doubts, Block part) {
+  CheckNumbers numbers;
+  collect(doubts, part, numbers);
+  return numbers.empty();
+}
+
+void Checks::spread(const CheckNumbers& numbers, Doubts& doubts, Block part) {
+  Register& all = the_register();
+  const std::scoped_lock lock(all.mutex);
+  all.drop_resolved(doubts.entries_);
+  doubts.has_entries_ = true;
+  for (const uint64_t number : numbers) {
+    add_entry({number, part}, doubts.entries_);
+  }
 }
 
 void Checks::close(const Device& device, const Timeline* timeline, Moment moment) {
@@ -256,7 +283,7 @@ void Checks::close_and_report(const Device& device, const Timeline* timeline, Mo
     FailedCheck& check = entry->second;
     if (!check.told && check.origin.is_covered(device, timeline, moment)) {
       report.add(check.finding);
-      check.told = std::this_thread::get_id();
+      check.told = thread_serial();
       if (check.told == check.origin.caller) {
         all.failed.erase(entry);
       }
@@ -265,15 +292,17 @@ void Checks::close_and_report(const Device& device, const Timeline* timeline, Mo
   report.throw_if_any();
 }
 
-void Checks::report(Doubts& doubts) {
-  if (are_resolved(doubts)) {
+void Checks::report(Doubts& doubts, Block part) {
+  CheckNumbers numbers;
+  collect(doubts, part, numbers);
+  if (numbers.empty()) {
     return;
   }
   Register& all = the_register();
   const std::scoped_lock lock(all.mutex);
   Report report;
   const Device* still_open_on = nullptr;
-  for (const uint64_t number : doubts.numbers_) {
+  for (const uint64_t number : numbers) {
     if (OpenCheck* check = all.find_open(number); check != nullptr && !check->is_reported) {
       // It is another stream's, which may have gone on to other work; so it is read, not awaited.
       still_open_on = &check->origin.timeline->device();
@@ -283,7 +312,7 @@ void Checks::report(Doubts& doubts) {
         check->is_reported = true;
       }
     } else if (const auto entry = all.failed.find(number);
-               entry != all.failed.end() && entry->second.told != std::this_thread::get_id()) {
+               entry != all.failed.end() && entry->second.told != thread_serial()) {
       report.add(entry->second.finding);
       all.failed.erase(entry);
     }

@@ -13,20 +13,26 @@
 
 namespace weft::impl {
 
-using CheckNumbers = SmallVector<uint64_t, 2>;  // ascending
+using CheckNumbers = SmallVector<uint64_t, 32>;  // ascending
 
-void add_all(const CheckNumbers& more, CheckNumbers& numbers);
+void add_number(uint64_t number, CheckNumbers& numbers);
 
 // The checks that the contents of one piece of memory depend on.
 class Doubts {
  public:
+  struct Entry {
+    uint64_t number;
+    Block part;
+  };
+  using Entries = SmallVector<Entry, 2>;  // by ascending number
+
   // Cheap, and may be true for checks that have passed since.
-  [[nodiscard]] bool may_be_open() const { return has_numbers_.load(std::memory_order_acquire); }
+  [[nodiscard]] bool may_be_open() const { return has_entries_.load(std::memory_order_acquire); }
 
  private:
   friend class Checks;
-  std::atomic<bool> has_numbers_{false};
-  CheckNumbers numbers_;  // guarded by the lock of Checks
+  std::atomic<bool> has_entries_{false};
+  Entries entries_;  // guarded by the lock of Checks
 };
 
 class Checks {
@@ -40,18 +46,18 @@ class Checks {
   // Once all its kernels are queued. That of a call that failed is never reported.
   static void mark_queued(uint64_t number, bool call_failed) noexcept;
 
-  // Adds those of `doubts` that are still open, or failed and not reported.
-  static void collect(Doubts& doubts, CheckNumbers& numbers);
-  static void spread(const CheckNumbers& numbers, Doubts& doubts);
-  static bool are_resolved(Doubts& doubts);
+  // Adds the checks of a part of the memory that are still open, or failed and not reported.
+  static void collect(Doubts& doubts, Block part, CheckNumbers& numbers);
+  static bool are_resolved(Doubts& doubts, Block part);
+  static void spread(const CheckNumbers& numbers, Doubts& doubts, Block part);
 
   // After a wait for the work that was queued until `moment` on `timeline` or, if that is null,
   // anywhere on the device.
   static void close(const Device& device, const Timeline* timeline, Moment moment);
   // As close(), and throws OUT_OF_RANGE if any of those checks failed.
   static void close_and_report(const Device& device, const Timeline* timeline, Moment moment);
-  // After a wait for the writes to the memory: throws OUT_OF_RANGE if one of its checks failed.
-  static void report(Doubts& doubts);
+  // After a wait for the writes to the part: throws OUT_OF_RANGE if one of its checks failed.
+  static void report(Doubts& doubts, Block part);
 };
 
 }  // namespace weft::impl

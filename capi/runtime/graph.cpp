@@ -1,8 +1,8 @@
 #include "capi/runtime/graph.hpp"
 
 #include <map>
-#include <thread>
 
+#include "capi/runtime/blocks.hpp"
 #include "capi/runtime/submission.hpp"
 
 namespace weft::impl {
@@ -11,7 +11,7 @@ namespace {
 struct OpenCaptures {
   ForkSafeMutex mutex;
   uint64_t begun = 0;
-  std::map<uint64_t, std::thread::id> begun_by;
+  std::map<uint64_t, uint64_t> begun_by;  // the serial of each capture's thread
 };
 
 std::atomic<bool> is_any_capture_open{false};
@@ -33,19 +33,26 @@ void Graph::launch(Stream& stream) const {
   if (&stream.device() != &stream_->device()) {
     refuse("stream is on ", stream.device(), "; the graph was captured on ", stream_->device());
   }
+  constexpr std::string_view k_launch = "a graph's launch";
   Call& call = Call::current();
-  for (const auto& [storage, access] : resources_.uses) {
+  for (const auto& [storage, access, written] : resources_.uses) {
     call.claim(*storage, access);
   }
-  Submission submission(stream, "a graph's launch");
-  for (const auto& [storage, access] : resources_.uses) {
+  stream.refuse_if_capturing(k_launch);
+  if (resources_.communicates) {
+    for (const GraphResources::Use& use : resources_.uses) {
+      await_checks(*use.storage, use.storage->block(), stream);
+    }
+  }
+  Submission submission(stream, k_launch);
+  for (const auto& [storage, access, written] : resources_.uses) {
     submission.reads_and_touches(*storage, access);
   }
   const RangeReport report =
       recording_->leaves_finding() ? call.check_on(stream, nullptr) : RangeReport();
   submission.pass_doubts_on();
-  if (!resources_.objects.empty()) {
-    submission.awaits_other_ranks();  // on the CPU, such objects are communicators
+  if (resources_.communicates) {
+    submission.awaits_other_ranks();
   }
   const Snapshot before = snapshot_if_limited();
   try {
@@ -62,10 +69,8 @@ void Graph::launch(Stream& stream) const {
 Snapshot Graph::snapshot_if_limited() const {
   Snapshot snapshot;
   if (recording_->allocates() && stream_->device().backend().account().is_limited()) {
-    for (const auto& [storage, access] : resources_.uses) {
-      if (access == Access::write) {
-        snapshot.add(storage->block());
-      }
+    for (const GraphResources::Use& use : resources_.uses) {
+      snapshot.add(use.written);
     }
   }
   return snapshot;
@@ -75,7 +80,7 @@ Capture::Capture(Stream& stream) : stream_(stream), recorder_(stream.queue().mak
   OpenCaptures& all = open_captures();
   const std::scoped_lock lock(all.mutex);
   number_ = ++all.begun;
-  all.begun_by.emplace(number_, std::this_thread::get_id());
+  all.begun_by.emplace(number_, thread_serial());
   is_any_capture_open = true;
 }
 
@@ -94,20 +99,21 @@ uint64_t Capture::begun_by_this_thread() {
   const std::scoped_lock lock(all.mutex);
   uint64_t latest = 0;
   for (const auto& [number, thread] : all.begun_by) {
-    latest = thread == std::this_thread::get_id() ? number : latest;
+    latest = thread == thread_serial() ? number : latest;
   }
   return latest;
 }
 
-void Capture::use(Storage& storage, Access access) {
+void Capture::use(Storage& storage, Access access, Block written) {
   if (const auto known = use_of_.find(&storage); known != use_of_.end()) {
-    Access& strongest = resources_.uses[known->second].access;
-    strongest = std::max(strongest, access);
+    GraphResources::Use& use = resources_.uses[known->second];
+    use.access = std::max(use.access, access);
+    use.written = hull(use.written, written);
     return;
   }
   storage.claim_for_capture(stream_);
   try {
-    resources_.uses.push_back({RefPtr(storage), access});
+    resources_.uses.push_back({RefPtr(storage), access, written});
     use_of_.emplace(&storage, resources_.uses.size() - 1);
   } catch (...) {
     storage.unclaim();

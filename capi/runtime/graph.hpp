@@ -16,10 +16,12 @@ struct GraphResources {
   struct Use {
     RefPtr<Storage> storage;
     Access access;
+    Block written{};
   };
 
   std::vector<Use> uses;
   std::vector<std::shared_ptr<const void>> objects;
+  bool communicates = false;
 };
 
 class Graph : public Counted {
@@ -54,7 +56,8 @@ class Capture {
   Executor& executor() { return recorder_->executor(); }
   std::unique_ptr<Batch> make_batch() { return recorder_->make_batch(); }
   RangeReport open_check() { return {.slot = recorder_->report_slot(), .ticket = ++checks_}; }
-  void use(Storage& storage, Access access);
+  void use(Storage& storage, Access access, Block written);
+  void note_communication() { resources_.communicates = true; }
   void keep(std::shared_ptr<const void> object) { resources_.objects.push_back(std::move(object)); }
 
   // Lets other streams use the memory again.

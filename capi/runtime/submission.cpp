@@ -31,7 +31,8 @@ void Submission::touches(Storage& storage, Access access) {
     call_.keep_for_batch(storage);
   }
   if (is_captured()) {
-    call_.capture_->use(storage, access);
+    call_.capture_->use(storage, access,
+                        access == Access::write ? call_.part_of(storage, access) : Block());
     return;
   }
   call_.accesses_.reserve(call_.accesses_.size() + 1);
@@ -56,11 +57,12 @@ void Submission::depend_on(Storage& storage) {
   if (!storage.doubts().may_be_open()) {
     return;
   }
+  const Block part = call_.part_of(storage, Access::read);
   // The host has just waited for the writes, and is about to read.
   if (stream_.device().is_host()) {
-    Checks::report(storage.doubts());
+    Checks::report(storage.doubts(), part);
   } else {
-    Checks::collect(storage.doubts(), call_.doubts_);
+    Checks::collect(storage.doubts(), part, call_.doubts_);
   }
 }
 
@@ -86,7 +88,7 @@ void Submission::open_batch() {
 void Submission::pass_doubts_on() {
   for (const auto& [storage, access] : touched_) {
     if (access == Access::write && !call_.doubts_.empty()) {
-      Checks::spread(call_.doubts_, storage->doubts());
+      Checks::spread(call_.doubts_, storage->doubts(), call_.part_of(*storage, access));
     }
   }
 }
@@ -107,7 +109,9 @@ Executor& Submission::executor() {
 }
 
 void Submission::awaits_other_ranks() {
-  if (stream_.device().is_host() && !is_captured()) {
+  if (is_captured()) {
+    call_.capture_->note_communication();
+  } else if (stream_.device().is_host()) {
     call_.turn_.reset();
   }
 }
@@ -116,6 +120,18 @@ void Submission::keep_for_replay(std::shared_ptr<const void> object) const {
   if (is_captured()) {
     call_.capture_->keep(std::move(object));
   }
+}
+
+void await_checks(Storage& storage, Block part, Stream& stream) {
+  Call::current().take_turn();  // another thread may be queuing a checked write
+  if (Checks::are_resolved(storage.doubts(), part)) {
+    return;
+  }
+  Submission(stream, "a wait for a check of indices").touches(storage, Access::read);
+  const Checks::Moment before = Checks::now();
+  stream.queue().synchronize();
+  Checks::close(stream.device(), &stream.timeline(), before);
+  Checks::report(storage.doubts(), part);
 }
 
 }  // namespace weft::impl

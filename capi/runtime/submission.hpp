@@ -50,4 +50,12 @@ class Submission {
   SmallVector<Call::OpenAccess, 64> touched_;
 };
 
+// Before values leave Weft: waits on `stream` for the checks that they depend on, if any is open,
+// and reports one that failed.
+void await_checks(Storage& storage, Block part, Stream& stream);
+
+inline void await_checks(const Array& array) {
+  await_checks(*array.storage, footprint(array), *array.stream);
+}
+
 }  // namespace weft::impl

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "capi/runtime/blocks.hpp"
 #include "kernels/common/process.hpp"
 
 namespace weft::impl {
@@ -21,25 +22,33 @@ Line& the_line() {
   return *instance;
 }
 
-bool overlap(const Claim& first, const Claim& second) {
-  const auto bytes_of = [](const Claim& claim) {
-    return claim.view != nullptr ? footprint(*claim.view) : claim.storage->block();
-  };
-  const Block a = bytes_of(first);
-  const Block b = bytes_of(second);
-  return a.data < b.data + b.nbytes && b.data < a.data + a.nbytes;
-}
-
-bool writes_to_any(std::span<const Claim> writer, std::span<const Claim> other) {
-  return std::ranges::any_of(writer, [&](const Claim& own) {
-    return own.access == Access::write &&
-           std::ranges::any_of(other, [&](const Claim& claim) { return overlap(own, claim); });
-  });
+std::vector<Block> sorted_and_joined(std::span<const Claim> claims) {
+  std::vector<Block> blocks;
+  blocks.reserve(claims.size());
+  for (const Claim& claim : claims) {
+    if (const Block bytes = claim.bytes(); bytes.nbytes > 0) {
+      blocks.push_back(bytes);
+    }
+  }
+  std::ranges::sort(blocks, {}, &Block::data);
+  size_t count = 0;
+  for (const Block block : blocks) {
+    if (count > 0 && overlap(blocks[count - 1], block)) {
+      blocks[count - 1] = hull(blocks[count - 1], block);
+    } else {
+      blocks[count++] = block;
+    }
+  }
+  blocks.resize(count);
+  return blocks;
 }
 
 }  // namespace
 
 Turn::Turn(std::span<const Claim> claims) : claims_(claims) {
+  if (claims.size() > k_few_claims) {
+    sorted_ = sorted_and_joined(claims);
+  }
   Line& line = the_line();
   std::unique_lock<std::mutex> lock(line.mutex);
   // The threads that stood in the parent's line do not exist in a forked child.
@@ -73,9 +82,25 @@ Turn::~Turn() {
   }
 }
 
+bool Turn::touches(Block bytes) const {
+  if (claims_.size() <= k_few_claims) {
+    return std::ranges::any_of(claims_,
+                               [&](const Claim& claim) { return overlap(claim.bytes(), bytes); });
+  }
+  const auto first_to_end_later = std::ranges::upper_bound(
+      sorted_, bytes.data, {}, [](Block block) { return block.data + block.nbytes; });
+  return first_to_end_later != sorted_.end() && overlap(*first_to_end_later, bytes);
+}
+
+bool Turn::writes_to_any_of(const Turn& other) const {
+  return std::ranges::any_of(claims_, [&](const Claim& claim) {
+    return claim.access == Access::write && other.touches(claim.bytes());
+  });
+}
+
 bool Turn::must_wait() const {
   for (const Turn* other = earlier_; other != nullptr; other = other->earlier_) {
-    if (writes_to_any(claims_, other->claims_) || writes_to_any(other->claims_, claims_)) {
+    if (writes_to_any_of(*other) || other->writes_to_any_of(*this)) {
       return true;
     }
   }

@@ -69,6 +69,12 @@ int fork_generation() {
   return generation.load(std::memory_order_relaxed);
 }
 
+uint64_t thread_serial() {
+  static std::atomic<uint64_t> threads_seen{0};
+  static thread_local const uint64_t serial = ++threads_seen;
+  return serial;
+}
+
 ForkSafeMutex::ForkSafeMutex() {
   const std::scoped_lock guard(registry_mutex);
   next_ = first_mutex;

@@ -1,6 +1,7 @@
 // The two moments at which a library must stop doing what it normally does: exit and fork.
 #pragma once
 
+#include <cstdint>
 #include <mutex>
 
 namespace weft::impl {
@@ -14,6 +15,9 @@ void watch_for_exit();
 
 // How many forks lie between this process and the one that loaded the library.
 int fork_generation();
+
+// Tells this thread from all others. Unlike std::thread::id, it is not used again after it ends.
+uint64_t thread_serial();
 
 // A mutex that no thread holds across a fork, for state that a child goes on using. It must never
 // be destroyed, and no other such mutex may be taken while it is held.

@@ -3,6 +3,7 @@
 #include <functional>
 #include <future>
 #include <stdexcept>
+#include <thread>
 #include <vector>
 
 #include "tests/support/driver.hpp"
@@ -239,6 +240,29 @@ TEST_CASE_METHOD(Recorder, "work that a capture would miss is refused") {
   CHECK(holds<int>(outside, {101, 102, 103}));
   CHECK(holds<int>(on_host, {1, 2, 3}));
   CHECK(holds_one<std::uint64_t>(random.counter(), 0));
+}
+
+TEST_CASE_METHOD(Recorder, "a thread is not taken for the one that began a capture and ended") {
+  const Array outside = upload<int>({1});
+  std::thread([&] { check(WeftStream_BeginCapture(stream.get())); }).join();
+  CHECK_NOTHROW(std::async(std::launch::async, [&] { outside += 1; }).get());
+  check(WeftStream_AbortCapture(stream.get()));
+  CHECK(holds<int>(outside, {2}));
+}
+
+TEST_CASE_METHOD(Recorder, "all of a call is recorded, whatever streams its inputs are on") {
+  const Array values = upload<std::uint64_t>({5, 6});
+  const Array places = upload<int>({0, 1});
+  const Array greatest = zeros<std::int64_t>(stream, 2);
+  const Array order = zeros<int>(device(), 3);
+  const Graph graph = capture(stream, [&] {
+    scatter_into(Scatter::max, values, {places}, greatest);
+    top_k_into(x, 3, {x.copy(), order});
+  });
+  values += 1;
+  graph.launch();
+  CHECK(holds<std::int64_t>(greatest, {6, 7}));
+  CHECK(holds<int>(order, {2, 1, 0}));
 }
 
 TEST_CASE_METHOD(Recorder, "a capture records and ends on any thread") {

@@ -115,6 +115,30 @@ TEST_CASE_METHOD(BadTake, "other arrays neither get the error nor take it away",
   CHECK(holds<int>(y, {10, 0}));
 }
 
+TEST_CASE_METHOD(BadTake, "nor do other parts of the same array", "[gpu]") {
+  const Array rows = zeros<int>(stream, {3, 2});
+  take_into(x, indices, rows[1]);
+  CHECK(holds<int>(rows[0], {0, 0}));
+  CHECK(holds<int>(rows[2] + 1, {1, 1}));
+  CHECK(reports([&] { read(rows.index(1, 0)); }));
+}
+
+TEST_CASE_METHOD(BadTake, "a sum of many bad results fails until the last is reported", "[gpu]") {
+  std::vector<Array> results(40);
+  const Array total = zeros<int>(stream, 2);
+  for (Array& result : results) {
+    result = run();
+    total += result;
+  }
+  results.pop_back();
+  for (const Array& result : results) {
+    CHECK(fails([&] { read(result); }, {"Take"}, ErrorCode::out_of_range));
+    total += 1;
+  }
+  CHECK(fails([&] { read(total); }, {"Take"}, ErrorCode::out_of_range));
+  WeftError_Release(WeftStream_Synchronize(stream.get()));  // It may know of some still.
+}
+
 TEST_CASE_METHOD(BadTake, "another thread's wait does not take the error away", "[gpu]") {
   const Array y = run();
   CHECK(on_another_thread([&] { return reports([&] { stream.synchronize(); }); }));

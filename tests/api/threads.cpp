@@ -77,6 +77,26 @@ TEST_CASE("threads that update one array lose nothing", "[threaded]") {
   CHECK(holds(shared[{4, k_size}], std::vector<int>(k_size - 4, 2 * k_all)));
 }
 
+TEST_CASE("threads that launch long graphs on one array take turns", "[threaded]") {
+  constexpr int k_steps = 100;
+  const Array shared = zeros<int>(device(), 5000);
+  std::vector<Graph> graphs(k_threads);
+  for (Graph& graph : graphs) {
+    const Array x = shared.on(Stream::create(device()));
+    graph = capture(x.stream(), [&] {
+      for (int step = 0; step < k_steps; ++step) {
+        x.assign(x + 1);
+      }
+    });
+  }
+  on_all_threads([&](int thread) {
+    graphs[thread].launch();
+    shared += 1;
+    return Outcome();
+  });
+  CHECK(holds(shared, std::vector<int>(shared.size(), k_threads * (k_steps + 1))));
+}
+
 TEST_CASE("threads that wrap one buffer take turns at it", "[threaded][cpu]") {
   std::vector<int> buffer(70001);
   on_all_threads([&](int /*thread*/) {

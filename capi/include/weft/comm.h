@@ -10,7 +10,8 @@
  *    one, so each rank needs a thread of its own.
  *  - **Arrays** are on the communicator's device. They may be any views, and may overlap.
  *    While a call on the CPU waits for other ranks, other threads must leave its elements alone.
- *  - **A bad index** that `x` depends on is reported before anything is sent (index.h).
+ *  - **A bad index** that `x` depends on is reported before anything is sent (index.h). One that
+ *    a graph meets is reported only by the rank that launched it.
  *  - **A refused call** has sent nothing. The other ranks go on waiting for it, so make it again.
  *  - **A failure** of a peer or of the network, or a timeout, is `WEFT_ERROR_IO`. It ends the
  *    communicator, as does any error after a call has begun to send: its queued calls stop and

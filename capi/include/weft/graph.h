@@ -44,7 +44,7 @@ WEFT_API int32_t WeftStream_IsCapturing(const WeftStream* stream);
  *  A bad index stops the recorded call that meets it, and no other.
  *  @ownership Unchanged.
  *  @errors The usual; `WEFT_ERROR_OUT_OF_RANGE` for a bad index, now or later (index.h).
- *  @waits No. */
+ *  @waits Only for a check of indices, if the graph holds calls on a communicator. */
 WEFT_API WEFT_MUST_USE WeftError* WeftGraph_Launch(const WeftGraph* graph,
                                                    const WeftStream* stream);
 

@@ -12,7 +12,8 @@
  *  computed from that, on any stream, until one of these reports it:
  *
  *  - a call that lets such values out: to the host, a file, DLPack, WeftArray_BeginAccess() or
- *    other ranks. That call first waits for the check, and does nothing else if it fails;
+ *    other ranks. That call first waits for the check, and does nothing else if it fails. A copy
+ *    to a pinned array does not wait, and passes the error on to that;
  *  - a wait for the call's stream, for a later event of it, or for its device. If another thread
  *    than the caller waited, the next read by any but that thread still reports it.
  *
@@ -35,7 +36,8 @@ enum {
    *  A GPU may then sort the values, which is slower and takes scratch memory for each. */
   WEFT_INDEX_REPEATABLE = 4,
   /** Only for scatters: a promise that no element gets two values, which makes a set on a GPU
-   *  quicker. An element that does gets any one of them, and a row may mix the rows sent to it. */
+   *  quicker. If it is broken, those elements' values are unspecified, even with
+   *  `WEFT_INDEX_REPEATABLE`. */
   WEFT_INDEX_UNIQUE = 8
 };
 
@@ -43,7 +45,8 @@ enum {
 typedef int32_t WeftScatter;
 
 enum {
-  /** Stores it. Of values for one element the last in row-major order wins. */
+  /** Stores it. Of values for one element the last in row-major order wins, unless
+   *  `WEFT_INDEX_UNIQUE` is set. */
   WEFT_SCATTER_SET = 1,
   /** Adds it, as `numpy.add.at`. Integers wrap, booleans give "or", and 16-bit floats are summed in
    *  `float32`. A GPU adds floats in an order that varies, unless told `WEFT_INDEX_REPEATABLE`. */
