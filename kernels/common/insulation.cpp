@@ -29,7 +29,14 @@ struct ThreadState {
   bool is_measured = false;
 };
 
-thread_local ThreadState this_thread;
+// Finding a thread-local takes a call in a shared library, which GCC repeats at each use of even a
+// reference to it, unless it cannot see what the reference is to.
+ThreadState& this_thread() {
+  static thread_local ThreadState state;
+  ThreadState* address = &state;
+  asm("" : "+r"(address));
+  return *address;
+}
 
 [[gnu::noinline]] void measure_stack(ThreadState& thread) {
   thread.is_measured = true;
@@ -62,7 +69,7 @@ bool has_room(ThreadState& thread) {
 }  // namespace
 
 void run_insulated(ActionRef action) {
-  ThreadState& thread = this_thread;
+  ThreadState& thread = this_thread();
   if (thread.call != nullptr) {
     action();
     return;
@@ -79,14 +86,14 @@ void run_insulated(ActionRef action) {
 }
 
 void run_as_caller(ActionRef callback) {
-  Call* const call = std::exchange(this_thread.call, nullptr);
+  Call* const call = std::exchange(this_thread().call, nullptr);
   if (call == nullptr) {
     callback();
     return;
   }
   const auto in_callers_mode = [&] { call->mode.suspend_for(callback); };
   call->stack == nullptr ? in_callers_mode() : call->stack->step_out(in_callers_mode);
-  this_thread.call = call;
+  this_thread().call = call;
 }
 
 }  // namespace weft::impl
