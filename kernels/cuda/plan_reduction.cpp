@@ -67,12 +67,20 @@ int64_t blocks_wanted(const ReduceTask& task, int multiprocessors) {
   return multiprocessors * k_blocks_per_multiprocessor / (is_spread(task.fold) ? 2 : 1);
 }
 
-// A second try would cost the first its registers. Limited as here, the common kernels spill
-// little.
+// Common kernels that would take just too many registers, mostly for their second try. Limited as
+// here, they spill little or nothing.
 int least_blocks(const ReduceTask& task, const RowLayout& layout) {
-  const bool is_common = task.program.nodes.size() == 1 && !task.skip_nan &&
-                         task.kept.rank() == 1 && task.reduced.rank() == 1;
-  if (!is_common || !tries_plain(task)) {
+  if (task.skip_nan || task.kept.rank() != 1 || task.reduced.rank() != 1) {
+    return 0;
+  }
+  const bool adds_halves = (task.fold == Fold::sum || task.fold == Fold::mean) &&
+                           task.program.nodes.size() == 2 &&
+                           task.program.nodes[0].dtype == DType::float16 &&
+                           task.program.result_dtype() == DType::float32;
+  if (adds_halves && !task.keeps_innermost() && layout.width > 1) {
+    return 4;
+  }
+  if (task.program.nodes.size() != 1 || !tries_plain(task)) {
     return 0;
   }
   if (layout.width == 1 && task.program.result_dtype() == DType::float32) {

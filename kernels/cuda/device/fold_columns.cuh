@@ -91,14 +91,25 @@ struct FoldColumns {
     return true;
   }
 
+  template <bool Inside>
+  WEFT_DEVICE_FUNCTION void fetch_rows(Index step, Index end, int lanes, const Packet& packet,
+                                       PacketReader<Config>* readers) const {
+#pragma unroll
+    for (int u = 0; u < k_unroll; ++u) {
+      const Packet moved{reduced.at(least(step + (u * lanes), end - 1), packet.row), packet.first};
+      readers[u].template fetch_known<Inside>(operands, kept, moved);
+    }
+  }
+
   template <class Form>
   WEFT_DEVICE_FUNCTION void fold_step(Index step, Index end, int lanes, const Packet& packet,
                                       typename Form::State* states) const {
     PacketReader<Config> readers[k_unroll];
-#pragma unroll
-    for (int u = 0; u < k_unroll; ++u) {
-      const Packet moved{reduced.at(least(step + (u * lanes), end - 1), packet.row), packet.first};
-      readers[u].fetch(operands, kept, moved);
+    // One branch for all rows, so that their loads are issued together.
+    if (PacketReader<Config>::is_inside(kept, packet.first)) {
+      fetch_rows<true>(step, end, lanes, packet, readers);
+    } else {
+      fetch_rows<false>(step, end, lanes, packet, readers);
     }
     Value values[k_unroll][k_width];
 #pragma unroll

@@ -64,16 +64,26 @@ class PacketReader {
 
   WEFT_DEVICE_FUNCTION void fetch(const Operands<Config>& operands, const Rows<Config>& rows,
                                   const Packet& packet) {
+    if (is_inside(rows, packet.first)) {
+      fetch_known<true>(operands, rows, packet);
+    } else {
+      fetch_known<false>(operands, rows, packet);
+    }
+  }
+
+  // Whether wide loads can fetch the packet that starts at this place.
+  static WEFT_DEVICE_FUNCTION bool is_inside(const Rows<Config>& rows, Index first) {
     // A shifted load also covers bytes on either side, which must be the row's own.
     constexpr int k_margin =
         Config::Inputs::k_any_window ? 2 * k_width : (Config::Inputs::k_any_shifted ? k_width : 0);
-    if (rows.holds(packet.first - k_margin, k_width + (2 * k_margin))) {
-      Config::Inputs::each(
-          [&](auto input) { fetch_input<decltype(input), true>(operands, rows, packet); });
-    } else {
-      Config::Inputs::each(
-          [&](auto input) { fetch_input<decltype(input), false>(operands, rows, packet); });
-    }
+    return rows.holds(first - k_margin, k_width + (2 * k_margin));
+  }
+
+  template <bool Inside>
+  WEFT_DEVICE_FUNCTION void fetch_known(const Operands<Config>& operands, const Rows<Config>& rows,
+                                        const Packet& packet) {
+    Config::Inputs::each(
+        [&](auto input) { fetch_input<decltype(input), Inside>(operands, rows, packet); });
   }
 
   // Computes the program for each element.
