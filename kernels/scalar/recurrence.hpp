@@ -52,6 +52,42 @@ struct Recurrence {
     static constexpr int k_bytes = (2 * sizeof(Exponent)) + (2 * sizeof(T)) + 1;
   };
 
+  // A State for scratch memory. Its exponents have 46 bits, enough for 2^34 steps of any size.
+  struct Compact {
+    static constexpr int k_bytes = (2 * sizeof(T)) + (3 * sizeof(uint32_t));
+    static constexpr int k_high_bits = 14;
+
+    T factor;
+    T term;
+    uint32_t factor_low;
+    uint32_t term_low;
+    uint32_t others;  // the high bits of those two, and the outcomes
+
+    static WEFT_HOST_DEVICE Compact of(State state) {
+      const auto high = [](int64_t exponent) {
+        constexpr int k_most = (1 << (k_high_bits - 1)) - 1;
+        const int bounded = larger(smaller(static_cast<int>(exponent >> 32), k_most), -k_most);
+        return static_cast<uint32_t>(bounded) & ((1U << k_high_bits) - 1);
+      };
+      return {state.factor, state.term, static_cast<uint32_t>(state.factor_exponent),
+              static_cast<uint32_t>(state.term_exponent),
+              high(state.factor_exponent) | (high(state.term_exponent) << k_high_bits) |
+                  (state.rest.bits << (2 * k_high_bits))};
+    }
+
+    [[nodiscard]] WEFT_HOST_DEVICE State expand() const {
+      const auto joined = [](uint32_t bits, uint32_t low) {
+        const int64_t high = static_cast<int>(bits << (32 - k_high_bits)) >> (32 - k_high_bits);
+        return (high << 32) | low;
+      };
+      return {joined(others, factor_low),
+              joined(others >> k_high_bits, term_low),
+              factor,
+              term,
+              {others >> (2 * k_high_bits)}};
+    }
+  };
+
   static WEFT_HOST_DEVICE State identity() { return {0, 0, 1, T(-0.0), {}}; }
   // The step that gives `y`. Nothing may come before it.
   static WEFT_HOST_DEVICE State constant(T y) { return state_of({0, 0}, split(y)); }

@@ -27,7 +27,7 @@ struct RunningSum {
   // As an Extended.
   struct State {
     T value;
-    Bits<T> exponent;
+    uint32_t exponent;
     static constexpr int k_bytes = sizeof(T) + 2;
   };
 
@@ -52,7 +52,7 @@ struct RunningSum {
   }
 
   struct Rescaling {
-    Bits<T> obstacles = 0;
+    uint32_t obstacles = 0;
 
     // Less than half of the largest float's last place cannot make a sum overflow.
     WEFT_HOST_DEVICE void include(State carry) {
@@ -66,7 +66,7 @@ struct RunningSum {
  private:
   static WEFT_RARELY_CALLED State merge_scaled(State a, State b) {
     const Extended<T> sum = extended(add(scaled(a.value, a.exponent), scaled(b.value, b.exponent)));
-    return {sum.value, static_cast<Bits<T>>(sum.exponent)};
+    return {sum.value, static_cast<uint32_t>(sum.exponent)};
   }
 };
 

@@ -47,6 +47,23 @@ struct PackedState {
   static constexpr int k_parts = (sizeof(State) / 8) + 2;
 };
 
+template <class Fold, int Words>
+struct PackingOf : PackedState<typename Fold::State, Words> {};
+
+template <class Fold, int Words>
+  requires(Fold::Compact::k_bytes > 0)
+struct PackingOf<Fold, Words> {
+  using Packed = PackedState<typename Fold::Compact, Words>;
+  static constexpr uint64_t k_mark = Packed::k_mark;
+
+  static WEFT_DEVICE_FUNCTION uint64_t word_of(typename Fold::State state, int word) {
+    return Packed::word_of(Fold::Compact::of(state), word);
+  }
+  static WEFT_DEVICE_FUNCTION auto state_of(const uint64_t (&words)[Words]) {
+    return Packed::state_of(words).expand();
+  }
+};
+
 template <class Config, class Fold>
 struct LookBack {
   using State = typename Fold::State;
@@ -57,7 +74,7 @@ struct LookBack {
   // With 32-bit indices there are fewer than 2^24 tiles.
   static constexpr int k_usable_levels = sizeof(typename Config::Index) > 4 ? k_most_levels : 8;
   static constexpr unsigned k_pause_ns = 200;
-  using Packing = PackedState<State, Config::k_state_words>;
+  using Packing = PackingOf<Fold, Config::k_state_words>;
   static constexpr int k_words = Config::k_state_words;
   static constexpr uint64_t k_published = Packing::k_mark;
   // The children of a node that one thread reads.

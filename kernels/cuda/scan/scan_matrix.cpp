@@ -20,7 +20,7 @@ int state_size_of(const ScanTask& task) {
 template <class T>
 int rounding_state_bytes(const ScanTask& task) {
   if (task.kind == ScanKind::linear) {
-    return scalar::Recurrence<T>::State::k_bytes;
+    return scalar::Recurrence<T>::Compact::k_bytes;
   }
   return task.fold == Fold::sum ? scalar::RunningSum<T>::State::k_bytes
                                 : scalar::RunningProduct<T>::State::k_bytes;
