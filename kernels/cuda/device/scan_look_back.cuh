@@ -79,8 +79,13 @@ struct LookBack {
   static constexpr uint64_t k_published = Packing::k_mark;
   // The children of a node that one thread reads.
   static constexpr int k_each = (k_columns << k_bits) / k_warp_threads;
+  // Every block reads the upper nodes, so a warp's load should touch few sectors of the cache.
+  // Where a node's columns do not fill one, each word of the states has a plane of its own.
+  static constexpr bool k_has_planes = k_columns < 4;
+  static constexpr int k_node_pitch = k_has_planes ? k_columns : k_words * k_columns;
 
-  GlobalPtr<uint64_t> words;  // by group of columns, level, node, word and column
+  GlobalPtr<uint64_t>
+      words;  // by group of columns, level, node, word (unless in planes) and column
   int64_t word_count;
   int64_t nodes;  // of one group
   int64_t levels;
@@ -107,7 +112,7 @@ struct LookBack {
         volatile uint64_t* slot = slot_of(span.group, level, node);
 #pragma unroll
         for (int word = 0; word < k_words; ++word) {
-          slot[word * k_columns] = Packing::word_of(total, word);
+          slot[word * word_pitch()] = Packing::word_of(total, word);
         }
       }
       if ((node & k_last_child) != k_last_child) {
@@ -123,7 +128,7 @@ struct LookBack {
     const int own = span.tile >> (level * k_bits);
     const int eldest = own & ~k_last_child;
     const int earliest = max((span.first_tile >> (level * k_bits)) - eldest, 0);
-    const Children children{slot_of(span.group, level, eldest),
+    const Children children{slot_of(span.group, level, eldest), word_pitch(),
                             places_between(earliest, own - eldest)};
     if constexpr (requires { typename Fold::Rescaling; }) {
       return merge_running(children);
@@ -140,7 +145,7 @@ struct LookBack {
       if (first_nodes[level] + node < nodes) {
 #pragma unroll
         for (int word = 0; word < k_words; ++word) {
-          prefetch(slot_of(group, level, node) + (word * k_columns));
+          prefetch(slot_of(group, level, node) + (word * word_pitch()));
         }
       }
     }
@@ -149,12 +154,17 @@ struct LookBack {
   // The first word of the thread's column.
   WEFT_DEVICE_FUNCTION uint64_t* slot_of(int group, int level, int node) const {
     const int64_t number = (group * nodes) + first_nodes[level] + node;
-    return words.get() + (number * k_words * k_columns) + (threadIdx.x % k_columns);
+    return words.get() + (number * k_node_pitch) + (threadIdx.x % k_columns);
   }
 
  private:
+  WEFT_DEVICE_FUNCTION int64_t word_pitch() const {
+    return k_has_planes ? word_count / k_words : k_columns;
+  }
+
   struct Children {
     const volatile uint64_t* slots;
+    int64_t word_pitch;
     uint32_t needed;  // a bit for each
 
     WEFT_DEVICE_FUNCTION bool needs(int child) const { return ((needed >> child) & 1U) != 0; }
@@ -205,7 +215,7 @@ struct LookBack {
   // Waits for the needed ones of the children from `first` on. A whole warp calls it.
   template <int Count>
   static WEFT_DEVICE_FUNCTION void await(Children children, int first, State (&states)[Count]) {
-    const volatile uint64_t* slots = children.slots + (first * k_words * k_columns);
+    const volatile uint64_t* slots = children.slots + (first * k_node_pitch);
     uint64_t seen[Count][k_words];
     for (;;) {
       uint64_t marks = k_published;
@@ -214,7 +224,8 @@ struct LookBack {
 #pragma unroll
         for (int word = 0; word < k_words; ++word) {
           const bool is_needed = children.needs(first + i);
-          seen[i][word] = is_needed ? slots[((i * k_words) + word) * k_columns] : k_published;
+          seen[i][word] =
+              is_needed ? slots[(i * k_node_pitch) + (word * children.word_pitch)] : k_published;
           marks &= seen[i][word];
         }
       }
