@@ -10,10 +10,13 @@ template <class Config, class Cell>
 struct ThreadItems {
   using Shape = TileShape<Config>;
   static constexpr int k_items = Config::k_items;
-  static constexpr int k_most_batch = sizeof(Cell) > 1 ? 32 / sizeof(Cell) : 16;
-  static constexpr int k_batch = k_items < k_most_batch ? k_items : k_most_batch;
   // Otherwise the first row is the only head.
   static constexpr bool k_has_heads = Config::k_has_cuts != 0 || Config::k_has_lines != 0;
+  // Columns have many levels of carries, which are read once for each batch.
+  static constexpr int k_batch_bytes =
+      Shape::k_columns > 1 && !k_has_heads && sizeof(Cell) == 4 ? 64 : 32;
+  static constexpr int k_most_batch = sizeof(Cell) > 1 ? k_batch_bytes / sizeof(Cell) : 16;
+  static constexpr int k_batch = k_items < k_most_batch ? k_items : k_most_batch;
   static_assert(!k_has_heads || k_items <= 32);
 
   // Bit i is about item i.

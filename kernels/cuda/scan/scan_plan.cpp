@@ -75,11 +75,14 @@ int64_t ScanPlan::choose_blocks_ahead(int multiprocessors, int64_t cache_bytes) 
 // As many as leave each thread the registers that it needs.
 int ScanPlan::resident_blocks(bool wide_index) const {
   const bool is_one_column = tiling_.tile_columns() == 1;
+  const bool walks = tiling_.walk_rows() > 0;
   const bool has_wide_carries = matrix_.is_linear() || (task_.fold == Fold::prod && task_.rounds());
-  if (wide_index || matrix_.state_size > 8 || (has_wide_carries && !is_one_column)) {
+  if (wide_index || matrix_.state_size > 8 || (has_wide_carries && !is_one_column) ||
+      (matrix_.is_linear() && walks)) {
     return k_resident_blocks - 1;
   }
-  const bool is_plain = is_one_column && tiling_.walk_rows() == 0 && !task_.offsets;
+  const bool rounds_wide = task_.rounds() && matrix_.cell_size > 4;
+  const bool is_plain = is_one_column && !walks && !task_.offsets && !rounds_wide;
   return is_plain ? k_resident_blocks + 1 : k_resident_blocks;
 }
 
