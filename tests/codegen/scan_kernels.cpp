@@ -116,6 +116,18 @@ TEST_CASE("a scan's scratch memory is under 1% of its input", "[nvrtc]") {
         static_cast<uint64_t>(length * inner * item_size(stored)));
 }
 
+TEST_CASE("so is that of a linear scan of bytes in floats", "[nvrtc]") {
+  const DType dtype = GENERATE(DType::float32, DType::float64);
+  const int64_t inner = GENERATE(1, 3, 1000);
+  const int64_t length = (int64_t{1} << 23U) / inner;
+  CAPTURE(info(dtype).name, inner);
+  ScanTask task = task_of(ScanKind::linear, dtype, 1, length, inner);
+  task.operands[0].dtype = DType::uint8;
+  task.program.nodes.push_back({NodeKind::uniform, dtype});
+  task.factor_node = 1;
+  CHECK(plan_of(task).scratch_bytes() * 100 < static_cast<uint64_t>(length * inner));
+}
+
 TEST_CASE("so is that of a segmented reduction, however wide its state", "[nvrtc]") {
   const Fold fold = GENERATE(Fold::sum, Fold::var, Fold::argmax);
   const int64_t inner = GENERATE(1, 2, 3, 5, 100, 4096, 100'000);

@@ -84,8 +84,7 @@ struct LookBack {
   static constexpr bool k_has_planes = k_columns < 4;
   static constexpr int k_node_pitch = k_has_planes ? k_columns : k_words * k_columns;
 
-  GlobalPtr<uint64_t>
-      words;  // by group of columns, level, node, word (unless in planes) and column
+  GlobalPtr<uint64_t> words;  // by plane, group of columns, level, node, word and column
   int64_t word_count;
   int64_t nodes;  // of one group
   int64_t levels;
