@@ -23,7 +23,7 @@ ArrayList array_list_argument(const WeftArray* const* handles, int32_t count, st
       // The item's name is built only for the error that this gives.
       array_argument(handle, text_of(name, "[", arrays.size(), "]"));
     } else {
-      arrays.push_back(&claimed(known->array));
+      arrays.push_back(claimed(&known->array));
     }
   }
   return arrays;

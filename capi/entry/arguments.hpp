@@ -13,16 +13,16 @@ namespace weft::impl {
 using ArrayList = SmallVector<const Array*, 64>;
 
 // Names the array to the Call as one of its operands.
-inline const Array& claimed(const Array& array, Access access = Access::read) {
-  if (!array.is_scalar()) {
-    Call::current().claim(array, access);
+inline const Array* claimed(const Array* array, Access access = Access::read) {
+  if (!array->is_scalar()) {
+    Call::current().claim(*array, access);
   }
   return array;
 }
 
 // An array or a scalar.
 inline const Array& operand_argument(const WeftArray* handle, std::string_view name) {
-  return claimed(checked(handle, name).array);
+  return *claimed(&checked(handle, name).array);
 }
 
 // As above, or null for NULL.
@@ -41,17 +41,11 @@ inline const Array& viewed_argument(const WeftArray* handle, std::string_view na
 
 // An array, not a scalar.
 inline const Array& array_argument(const WeftArray* handle, std::string_view name = "array") {
-  return claimed(viewed_argument(handle, name));
+  return *claimed(&viewed_argument(handle, name));
 }
 
 inline const Array* into_argument(const WeftArray* into, std::string_view name = "into") {
-  return &claimed(viewed_argument(into, name), Access::write);
-}
-
-// An operand that is handed to the caller, which no capture could record.
-inline const Array& shown(const Array& operand) {
-  Call::current().allow_beside_capture();
-  return operand;
+  return claimed(&viewed_argument(into, name), Access::write);
 }
 
 template <class T>

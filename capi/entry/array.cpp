@@ -29,7 +29,8 @@ const Array& note_foreign_access(const WeftArray* array, const WeftStream* strea
     refuse("flags is 0; it must have WEFT_ACCESS_READ, WEFT_ACCESS_WRITE or both");
   }
   const Access access = (flags & WEFT_ACCESS_WRITE) != 0 ? Access::write : Access::read;
-  const Array& known = shown(claimed(viewed_argument(array), access));
+  Call::current().allow_beside_capture();
+  const Array& known = *claimed(&viewed_argument(array), access);
   order_foreign_access(
       known, stream != nullptr ? checked(stream, "stream") : Device::host().default_stream(),
       access);

@@ -48,7 +48,8 @@ WeftError* WeftArray_CopyInto(const WeftArray* from, const WeftArray* into) {
 
 WeftError* WeftArray_ToHost(const WeftArray* array, void* data, uint64_t capacity) {
   return guarded(__func__, [&] {
-    const Array& source = shown(operand_argument(array, "array"));
+    Call::current().allow_beside_capture();
+    const Array& source = operand_argument(array, "array");
     if (capacity < source.nbytes()) {
       refuse("capacity is ", capacity, " bytes; the array needs ", source.nbytes());
     }

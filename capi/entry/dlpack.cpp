@@ -24,7 +24,8 @@ WeftError* exporting(const char* function, const WeftArray* array, int64_t consu
   Managed* tensor = nullptr;
   WeftError* error = guarded(function, [&] {
     check_out(out);
-    tensor = make(shown(array_argument(array)), consumer_stream);
+    Call::current().allow_beside_capture();
+    tensor = make(array_argument(array), consumer_stream);
   });
   store_if_wanted(out, tensor);
   return error;

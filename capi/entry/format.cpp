@@ -37,7 +37,8 @@ PrintOptions print_options_argument(const WeftFormatOptions* options) {
 WeftError* WeftArray_Format(const WeftArray* array, const WeftFormatOptions* options,
                             WeftText** out) {
   return returning(__func__, out, [&] {
-    const Array& source = shown(operand_argument(array, "array"));
+    Call::current().allow_beside_capture();
+    const Array& source = operand_argument(array, "array");
     return RefPtr<Text>::make(print_array(source, print_options_argument(options)));
   });
 }

@@ -13,7 +13,8 @@ WeftError* WeftArray_LoadNpy(const WeftStream* stream, const char* path, WeftArr
 
 WeftError* WeftArray_SaveNpy(const WeftArray* array, const char* path) {
   return guarded(__func__, [&] {
-    const Array& source = shown(operand_argument(array, "array"));
+    Call::current().allow_beside_capture();
+    const Array& source = operand_argument(array, "array");
     save_npy(source, text_argument(path, "path"));
   });
 }

@@ -12,7 +12,7 @@ namespace weft::impl {
 namespace {
 
 // A program that never waits has its finished checks closed this often, at the cost of one event.
-constexpr uint64_t k_checks_between_polls = 16;
+constexpr uint64_t k_checks_between_polls = 32;
 // One failure is enough to stop a read; a few more let it count them.
 constexpr int k_most_failures_in_doubts = 8;
 

@@ -13,7 +13,7 @@
 
 namespace weft::impl {
 
-using CheckNumbers = SmallVector<uint64_t, 32>;  // ascending
+using CheckNumbers = SmallVector<uint64_t, 64>;  // ascending
 
 void add_number(uint64_t number, CheckNumbers& numbers);
 

@@ -21,9 +21,17 @@ KernelCache::Passes KernelCache::find(const KernelSpec& spec, int parameter_word
 }
 
 std::optional<KernelCache::Passes> KernelCache::find_loaded(const Digest& key) {
+  auto& recent = recent_[Digest::Hash()(key) % recent_.size()];
+  if (const auto* entry = recent.load(std::memory_order_acquire); entry != nullptr && entry->first == key) {
+    return entry->second;
+  }
   const std::scoped_lock lock(mutex_);
   const auto found = loaded_.find(key);
-  return found != loaded_.end() ? std::optional(found->second) : std::nullopt;
+  if (found == loaded_.end()) {
+    return std::nullopt;
+  }
+  recent.store(&*found, std::memory_order_release);
+  return found->second;
 }
 
 KernelCache::Passes KernelCache::load(const Digest& key, const KernelSpec& spec,

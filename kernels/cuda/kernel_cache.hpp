@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
@@ -23,13 +25,17 @@ class KernelCache {
   Passes find(const KernelSpec& spec, int parameter_words);
 
  private:
+  using Loaded = std::unordered_map<Digest, Passes, Digest::Hash>;
+
   std::optional<Passes> find_loaded(const Digest& key);
   Passes load(const Digest& key, const KernelSpec& spec, int parameter_words);
 
   const Context& context_;
   std::mutex load_mutex_;
   std::mutex mutex_;
-  std::unordered_map<Digest, Passes, Digest::Hash> loaded_;
+  Loaded loaded_;
+  // Entries of `loaded_` by their hash, so that a warm call takes no lock.
+  std::array<std::atomic<const Loaded::value_type*>, 256> recent_{};
 };
 
 }  // namespace weft::impl::cuda

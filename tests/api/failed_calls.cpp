@@ -61,12 +61,12 @@ const ChildProgram k_fail_loads("fail-loads", [](const Arguments& arguments) {
   tell_mock("mock_print_calls");
   for (int successes = 0;; successes = 1) {
     tell_mock("mock_fail_load", successes);
-    std::cout << "attempt" << std::endl;
+    std::cout << "attempt\n";
     try {
       call();
       return 0;
     } catch (const Error&) {
-      std::cout << "failed" << std::endl;
+      std::cout << "failed\n";
     }
   }
 });
