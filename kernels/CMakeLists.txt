@@ -17,6 +17,12 @@ target_compile_options(weft_internal INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_hardening}>"
   "$<$<CONFIG:Release,RelWithDebInfo>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
 
+# A call is sure of 768 KiB of stack (common/insulation.cpp), which must hold several frames.
+if(NOT WEFT_SANITIZE)
+  target_compile_options(weft_internal INTERFACE
+    $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-Wframe-larger-than=131072>)
+endif()
+
 find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
