@@ -6,6 +6,8 @@ target_compile_options(weft_internal INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
   # One buffer is read as several element types.
   $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing>
+  # Every symbol is bound at load, so calls need no stubs.
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-plt>
   "$<$<COMPILE_LANGUAGE:CXX>:-fvisibility=hidden;-fvisibility-inlines-hidden>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fvisibility=hidden;--fmad=false>")
 

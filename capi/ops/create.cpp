@@ -54,6 +54,15 @@ Value scale_and_shift(Computation& computation, const Value& x, Number scale, Nu
                            argument(shift));
 }
 
+// Between ends of opposite signs, a distance may overflow though no value does. Half of it cannot.
+bool is_too_wide(double start, double distance) {
+  return std::isfinite(start) && std::isinf(distance);
+}
+
+Value doubled(Computation& computation, const Value& half) {
+  return computation.apply(Op::add, half, half);
+}
+
 }  // namespace
 
 Array wrap(Stream& stream, DType dtype, const Dims& shape, const std::optional<Dims>& strides,
@@ -78,7 +87,8 @@ void fill_with(ScalarValue value, const Array& into) {
 }
 
 int64_t arange_length(double start, double stop, double step) {
-  const double length = std::ceil((stop - start) / step);
+  const double length = std::ceil(is_too_wide(start, stop - start) ? (stop / step) - (start / step)
+                                                                   : (stop - start) / step);
   if (step == 0 || !std::isfinite(step) || !std::isfinite(length) || length >= 0x1p63) {
     refuse("start ", start, ", stop ", stop, " and step ", step,
            " give no usable length; they must be finite, and step must not be 0");
@@ -107,7 +117,12 @@ int64_t arange_length(int64_t start, int64_t stop, int64_t step) {
 void fill_arange(double start, double step, const Array& into) {
   check_rank(into, 1);
   Computation computation;
-  store(computation, scale_and_shift(computation, computation.position(), step, start), into);
+  const Value position = computation.position();
+  store(computation,
+        is_too_wide(start, step * static_cast<double>(into.size()))
+            ? doubled(computation, scale_and_shift(computation, position, step / 2, start / 2))
+            : scale_and_shift(computation, position, step, start),
+        into);
 }
 
 void fill_arange(int64_t start, int64_t step, const Array& into) {
@@ -135,12 +150,17 @@ void fill_linspace(double start, double stop, bool with_stop, const Array& into)
 
   Computation computation;
   const Value position = computation.position();
-  // A step that underflows would lose the whole range, so then the division comes first.
-  Value value =
-      step != 0
-          ? scale_and_shift(computation, position, step, start)
-          : scale_and_shift(computation, computation.apply(Op::divide, position, argument(divisor)),
+  Value value;
+  if (is_too_wide(start, stop - start) && std::isfinite(stop)) {
+    const double half_step = ((stop / 2) - (start / 2)) / divisor;
+    value = doubled(computation, scale_and_shift(computation, position, half_step, start / 2));
+  } else if (step == 0) {
+    // A step that underflows would lose the whole range, so the division comes first.
+    value = scale_and_shift(computation, computation.apply(Op::divide, position, argument(divisor)),
                             stop - start, start);
+  } else {
+    value = scale_and_shift(computation, position, step, start);
+  }
   if (with_stop && intervals > 0) {
     const Value is_last = computation.apply(Op::equal, position, argument(intervals));
     value = computation.where(is_last, argument(stop), value);

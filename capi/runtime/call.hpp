@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "capi/runtime/turn.hpp"
+#include "kernels/common/thread_locals.hpp"
 
 namespace weft::impl {
 
@@ -16,11 +17,11 @@ namespace weft::impl {
 // - If one checks indices, those that are held after it do nothing when the check fails.
 class Call {
  public:
-  Call() noexcept : outer_(std::exchange(current_, this)) {}
+  Call() noexcept : outer_(std::exchange(threads_call_, this)) {}
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call() {
-    current_ = outer_;
+    threads_call_ = outer_;
     if (stream_ != nullptr) {
       finish();
     }
@@ -74,6 +75,7 @@ class Call {
 
   static inline constinit thread_local Call* current_ = nullptr;
 
+  Call*& threads_call_ = found_once(current_);
   Call* outer_;
   bool is_allowed_beside_capture_ = false;
   bool is_committed_ = false;

@@ -7,6 +7,7 @@
 
 #include "kernels/common/float_mode.hpp"
 #include "kernels/common/spare_stack.hpp"
+#include "kernels/common/thread_locals.hpp"
 
 namespace weft::impl {
 namespace {
@@ -29,13 +30,9 @@ struct ThreadState {
   bool is_measured = false;
 };
 
-// Finding a thread-local takes a call in a shared library, which GCC repeats at each use of even a
-// reference to it, unless it cannot see what the reference is to.
 ThreadState& this_thread() {
   static thread_local ThreadState state;
-  ThreadState* address = &state;
-  asm("" : "+r"(address));
-  return *address;
+  return found_once(state);
 }
 
 [[gnu::noinline]] void measure_stack(ThreadState& thread) {

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <new>
 
+#include "kernels/common/thread_locals.hpp"
+
 namespace weft::impl {
 
 // A base that makes `new T` reuse the blocks this thread freed, so that a warm loop never reaches
@@ -11,7 +13,7 @@ template <class T>
 class Recycled {
  public:
   static void* operator new(size_t size) {
-    Shelf& shelf = shelf_;
+    Shelf& shelf = found_once(shelf_);
     Spare* spare = shelf.top;
     if (spare == nullptr) {
       return ::operator new(size);
@@ -22,7 +24,7 @@ class Recycled {
   }
 
   static void operator delete(void* block) {
-    Shelf& shelf = shelf_;
+    Shelf& shelf = found_once(shelf_);
     if (!shelf.opened) [[unlikely]] {
       static thread_local const Keeper keeper;
     }

@@ -22,7 +22,8 @@ KernelCache::Passes KernelCache::find(const KernelSpec& spec, int parameter_word
 
 std::optional<KernelCache::Passes> KernelCache::find_loaded(const Digest& key) {
   auto& recent = recent_[Digest::Hash()(key) % recent_.size()];
-  if (const auto* entry = recent.load(std::memory_order_acquire); entry != nullptr && entry->first == key) {
+  if (const auto* entry = recent.load(std::memory_order_acquire);
+      entry != nullptr && entry->first == key) {
     return entry->second;
   }
   const std::scoped_lock lock(mutex_);

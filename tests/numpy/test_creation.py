@@ -55,6 +55,13 @@ def test_linspace(device, dtype, endpoint):
         assert_same(device.linspace(*bounds, dtype, endpoint).numpy(), wanted)
 
 
+def test_ranges_wider_than_the_largest_float(device, dtype):
+    huge = 2.0**1023
+    wanted = cast(np.array([-1.5, -0.75, 0, 0.75, 1.5]) * huge, dtype)
+    assert_same(device.linspace(-1.5 * huge, 1.5 * huge, 5, dtype, True).numpy(), wanted)
+    assert_same(device.arange(-1.5 * huge, 1.75 * huge, 0.75 * huge, dtype).numpy(), wanted)
+
+
 def test_eye(device, dtype):
     for form in [(0, 0, 0), (1, 1, 0), (5, 5, 0), (3, 70, 2), (70, 3, -68), (4, 4, 4), (4, 0, -1)]:
         assert_same(device.eye(*form, dtype).numpy(), cast(np.eye(*form), dtype))

@@ -25,6 +25,8 @@
  *  - **Threads.** Any call may run at the same time as any other. Two that touch the same
  *    memory, where one writes, take turns. `_Retain` and `_Release` accept NULL and run on any
  *    thread.
+ *  - **The calling thread** needs no more than 64 KiB of stack. Its floating-point mode changes no
+ *    result, and its mode and flags are left as they were. Callbacks run in that mode.
  *  - **Options** are structs that start with their own size. NULL, or zero in a field, means the
  *    default.
  *  - **Axes** may be negative, and then count from the end.
