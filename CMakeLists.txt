@@ -26,6 +26,8 @@ include(kernels/cuda/find_cuda.cmake)
 include(cmake/sanitizers.cmake)
 
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>")
+# Vector loops combine conditions with & and | on purpose: && and || would be branches.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-bitwise-instead-of-logical>)
 if(WEFT_WARNINGS_AS_ERRORS)
   add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-Werror>
                       $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
