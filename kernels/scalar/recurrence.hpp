@@ -2,6 +2,7 @@
 // loop would if exponents were unbounded, up to rounding. An `int` holds those of 2^18 steps.
 #pragma once
 
+#include "kernels/scalar/damped_steps.hpp"
 #include "kernels/scalar/extended.hpp"
 
 namespace weft::impl::scalar {
@@ -36,6 +37,8 @@ struct Outcomes {
 
 template <Float T, class Exponent = int64_t>
 struct Recurrence {
+  using Damped = DampedSteps<T, Exponent>;
+
   // As a Scaled.
   struct Number {
     T mantissa;
@@ -99,6 +102,16 @@ struct Recurrence {
     return {state.factor_exponent, state.term_exponent, state.factor, state.term, state.rest};
   }
 
+  // To be used only if Damped::is_damped() of it.
+  static WEFT_HOST_DEVICE typename Damped::State to_damped(State state) {
+    const T term = times_power_of_two(state.term, state.term_exponent);
+    return Damped::of(state.factor, state.factor_exponent,
+                      state.rest.bits == 0 ? term : quiet_nan<T>());
+  }
+  static WEFT_HOST_DEVICE State from_damped(typename Damped::State state) {
+    return state_of({state.mantissa, state.exponent}, split(state.term));
+  }
+
   static WEFT_HOST_DEVICE State merge(State a, State b) {
     if (a.rest.bits != 0) {
       a.rest = Outcomes::continued(a.rest, b.factor, b.term, b.rest);
@@ -151,6 +164,21 @@ struct Recurrence {
       size += abs(own_term) + (abs(factor) > 1 + (T(1) / k_most_steps) ? highest<T>() : T(-0.0));
     }
 
+    // Steps with one factor, for which the caller ran the loop: `last` is its result from 0, and
+    // `sizes` the sum of the terms' magnitudes. Returns false if they must be added one by one.
+    template <int Steps>
+    WEFT_HOST_DEVICE bool assign_repeated(T factor, T last, T sizes) {
+      static_assert(Steps <= k_most_steps && (Steps & (Steps - 1)) == 0);
+      if (!(abs(factor) >= least_normal<T>() && abs(factor) <= 1 && Damped::is_moderate(last))) {
+        return false;
+      }
+      *this = {mantissa_of(factor), exponent_of(factor) * Steps, last, sizes};
+      for (int steps = 1; steps < Steps; steps *= 2) {
+        mantissa *= mantissa;
+      }
+      return true;
+    }
+
     WEFT_HOST_DEVICE void restart(T y) { *this = {0, 0, y, size + abs(y)}; }
 
     [[nodiscard]] WEFT_HOST_DEVICE bool has_state() const {
@@ -158,6 +186,12 @@ struct Recurrence {
     }
     [[nodiscard]] WEFT_HOST_DEVICE State state() const {
       return state_of(normalised(mantissa, exponent), split(term));
+    }
+
+    // As to_damped(state()), but quicker.
+    [[nodiscard]] WEFT_HOST_DEVICE typename Damped::State damped() const {
+      const Number product = normalised(mantissa, exponent);
+      return Damped::of(product.mantissa, product.exponent, term);
     }
 
     // Whether a plain loop from narrowed(y) gives the results. These steps make nothing grow by

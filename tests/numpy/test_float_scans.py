@@ -221,6 +221,33 @@ def test_recurrences_come_back_into_range(device, rng, layout, dtype):
     np.testing.assert_allclose(got, wanted, rtol=0, atol=32 * np.finfo(dtype).smallest_subnormal)
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("layout", ["long lines", "3 columns", "45 columns"])
+def test_a_huge_y_outlasts_factors_whose_product_underflows(device, rng, layout, dtype):
+    shape, axis = shape_down(layout)
+    a, b = rng.uniform(0.9, 1, shape).astype(dtype), rng.uniform(0.5, 1, shape).astype(dtype)
+    ceiling = 2.0 ** (np.finfo(dtype).maxexp - 2)
+    a[1000:1010] = ceiling
+    wanted = recurrence(a.astype(np.longdouble), b.astype(np.longdouble), None, 0, False)
+    got = solve_down(device, a, b, None, axis)
+    rtol = 4000 * np.finfo(dtype).eps
+    np.testing.assert_allclose(np.minimum(got, ceiling), np.minimum(wanted, ceiling), rtol=rtol)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("factor", [1, -1, 0.999, -0.97, 0.5, 1e-30])
+def test_one_factor_over_terms_of_many_sizes(device, rng, factor, dtype):
+    """Ordinary terms, with stretches of zeros and of tiny ones, and one that is huge."""
+    limits = np.finfo(dtype)
+    b = rng.uniform(0.5, 1, 300_001).astype(dtype)
+    b[20_000:29_000], b[50_000:70_000], b[280_000] = 0, limits.tiny * 64, limits.max / 8
+    a, wide = np.dtype(dtype).type(factor), b.astype(np.longdouble)
+    wanted = recurrence(np.longdouble(a), wide, None, 0, False)
+    sizes = recurrence(np.longdouble(abs(a)), wide, None, 0, False)
+    errors = np.abs(solve_down(device, a, b, None, 0) - wanted)
+    assert np.all(errors <= 20_000 * limits.eps * sizes + 32 * limits.smallest_subnormal)
+
+
 @pytest.mark.parametrize("factor", [0.5, 2.0**-20, 2.0])
 def test_one_factor_whose_powers_leave_the_range(device, factor):
     b = np.zeros(100_000, np.float32)

@@ -192,7 +192,19 @@ struct LookBack {
         }
       }
     }
-    return from_thread(scan_warp<Fold, k_columns>(merged, 0), holder_of(k_last_child));
+    if constexpr (requires { typename Fold::Damped; }) {
+      const auto damped = Fold::to_damped(merged);
+      const bool has_none = (children.needed >> first_own_child()) << (32 - k_each) == 0;
+      if (__all_sync(~0U, has_none || Fold::Damped::is_damped(damped))) {
+        return Fold::from_damped(merge_warp<typename Fold::Damped>(damped));
+      }
+    }
+    return merge_warp<Fold>(merged);
+  }
+
+  template <class Form>
+  static WEFT_DEVICE_FUNCTION typename Form::State merge_warp(typename Form::State own) {
+    return from_thread(scan_warp<Form, k_columns>(own, 0), holder_of(k_last_child));
   }
 
   static WEFT_DEVICE_FUNCTION State merge_running(Children children) {

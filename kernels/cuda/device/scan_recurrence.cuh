@@ -17,7 +17,11 @@ struct RecurrenceWork {
   using Elements = LinearElements<Config>;
   using Cell = typename Elements::Cell;
   using Own = ThreadItems<Config, Cell>;
-  using Lanes = LaneScan<Config, InTile>;
+  using Damped = typename InTile::Damped;
+  union Lanes {
+    LaneScan<Config, InTile> any;
+    LaneScan<Config, Damped> damped;
+  };
   static_assert(Own::k_items <= Fold::Chain::k_most_steps);
 
   const Elements& elements;
@@ -41,6 +45,11 @@ struct RecurrenceWork {
   }
 
   WEFT_DEVICE_FUNCTION void find_total() {
+    if constexpr (Elements::k_has_one_factor && !Own::k_has_heads) {
+      if (!items.has_head() && repeat_factor()) {
+        return;
+      }
+    }
     items.template each<false>([&](Cell cell, bool is_head) {
       if (is_head) {
         chain.restart(elements.term(cell));
@@ -48,21 +57,22 @@ struct RecurrenceWork {
         chain.add(elements.factor(cell), elements.term(cell));
       }
     });
-    if (chain.has_state() && unstarted.bits == 0) {
-      total = chain.state();
-      return;
-    }
-    items.each_slowly([&](Cell cell, int item) {
-      if (items.heads[item]) {
-        total = InTile::constant(unstarted[item] ? initial(item) : elements.term(cell));
-      }
-      if (!items.heads[item] || unstarted[item]) {
-        total = InTile::merge(total, InTile::step(elements.factor(cell), elements.term(cell)));
-      }
-    });
   }
 
-  WEFT_DEVICE_FUNCTION void scan(Lanes& lanes) { in_tile = lanes.scan(total, items.has_head()); }
+  WEFT_DEVICE_FUNCTION void scan(Lanes& lanes) {
+    // No row follows the other threads' items, which may hold anything.
+    const bool is_followed = items.first_row() + Own::k_items <= elements.tile.rows();
+    const auto own = is_followed ? chain.damped() : Damped::identity();
+    const bool is_damped = !is_followed || (Damped::is_damped(own) && unstarted.bits == 0);
+    if (__syncthreads_and(is_damped) != 0) {
+      const Prefix<Damped> prefix = lanes.damped.scan(own, items.has_head());
+      in_tile = {InTile::from_damped(prefix.state), prefix.reaches_head};
+      total = InTile::from_damped(own);
+    } else {
+      total = is_followed ? exact_total() : total;
+      in_tile = lanes.any.scan(total, items.has_head());
+    }
+  }
 
   WEFT_DEVICE_FUNCTION Prefix<Fold> after_items() const {
     const Prefix<InTile> after = in_tile.then(total, items.has_head());
@@ -96,6 +106,32 @@ struct RecurrenceWork {
   }
 
  private:
+  WEFT_DEVICE_FUNCTION bool repeat_factor() {
+    Value last = 0;
+    Value sizes = 0;
+    items.template each<false>([&](Cell cell, bool /*is_head*/) {
+      last = (elements.one_factor * last) + elements.term(cell);
+      sizes += scalar::abs(elements.term(cell));
+    });
+    return chain.template assign_repeated<Own::k_items>(elements.one_factor, last, sizes);
+  }
+
+  WEFT_DEVICE_FUNCTION typename InTile::State exact_total() const {
+    if (chain.has_state() && unstarted.bits == 0) {
+      return chain.state();
+    }
+    auto state = InTile::identity();
+    items.each_slowly([&](Cell cell, int item) {
+      if (items.heads[item]) {
+        state = InTile::constant(unstarted[item] ? initial(item) : elements.term(cell));
+      }
+      if (!items.heads[item] || unstarted[item]) {
+        state = InTile::merge(state, InTile::step(elements.factor(cell), elements.term(cell)));
+      }
+    });
+    return state;
+  }
+
   WEFT_DEVICE_FUNCTION Value initial(int item) const {
     return elements.initial(items.first_row() + item);
   }
