@@ -24,6 +24,8 @@ constexpr int64_t k_most_rounds = 128;
 constexpr int64_t k_input_per_state_byte = 128;
 constexpr int64_t k_column_teams = 32;
 constexpr int64_t k_packets_per_lane = 16;
+// Longer windows would be cut into parts, with scratch for each of their many results.
+constexpr int64_t k_longest_own_window = 512;
 constexpr int64_t k_longest_plain_sum = 512;
 constexpr int64_t k_longest_plain_product = 32;
 
@@ -161,11 +163,25 @@ int row_lanes(const RowLayout& layout, int64_t results, int multiprocessors) {
   return power_of_two_from(lanes, k_block_size);
 }
 
+// Whether each result's values start one after those of the last, as in a moving sum, and there are
+// enough results to fill the GPU. With a thread for each, loads coalesce and nothing is merged.
+bool has_many_sliding_windows(const ReduceTask& task, int multiprocessors) {
+  for (int input = 0; input < task.input_count(); ++input) {
+    if (std::abs(task.kept.strides[input].back()) > 1) {
+      return false;
+    }
+  }
+  return task.kept.strides[task.lead].back() != 0 && task.kept.shape.back() >= k_block_size &&
+         task.reduced.size() <= k_longest_own_window &&
+         task.kept.size() >= int64_t{multiprocessors} * 8 * k_block_size;
+}
+
 KernelPlan plan_rows(const ReduceTask& task, int multiprocessors) {
-  // With no inputs there is nothing to make packets of.
-  const RowLayout layout(
-      {task.operands, task.reduced, &task.kept, task.lead, true, task.input_count() > 0 ? 16 : 1});
-  const int lanes = row_lanes(layout, task.kept.size(), multiprocessors);
+  const bool slides = has_many_sliding_windows(task, multiprocessors);
+  // With no inputs there is nothing to make packets of, and those of windows would mostly overhang.
+  const RowLayout layout({task.operands, task.reduced, &task.kept, task.lead, true,
+                          task.input_count() > 0 && !slides ? 16 : 1});
+  const int lanes = slides ? 1 : row_lanes(layout, task.kept.size(), multiprocessors);
   const int in_flight = packets_in_flight(task, layout);
   // Short rows leave a thread too few packets of one result, so it takes several results.
   const int unroll = lanes == k_block_size

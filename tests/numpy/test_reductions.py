@@ -12,6 +12,7 @@ import weft
 from compare import both
 from dtypes import DTYPES, FLOATS, cast, is_float
 from layouts import pick
+from weftbench.abi import sliding_window
 
 REDUCTIONS = weft.reduction_names()
 
@@ -204,3 +205,26 @@ def test_the_first_decisive_bool_is_found(device, place):
         for name in names:
             check(x, name)
             check(x.reshape((1000, 1000)).transpose((1, 0)), name)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "float16", "float32", "float64"])
+@pytest.mark.parametrize("width", [2, 7, 38, 181])
+@pytest.mark.parametrize("name", ["sum", "max", "argmax", "var"])
+def test_many_sliding_windows(device, rng, name, width, dtype):
+    x = rng.integers(-9, 10, 400_003).astype(dtype)
+    got = weft.reduce(name, sliding_window(device.array(x)[1:], width), 1).numpy()
+    windows = np.lib.stride_tricks.sliding_window_view(x[1:].astype(np.float64), width)
+    places = np.r_[:3000, -3000:0, rng.integers(0, len(windows), 10_000)]
+    wanted = getattr(np, name)(windows[places], 1)
+    assert got.shape == windows.shape[:1]
+    np.testing.assert_allclose(got[places], wanted, rtol=2e-3 if name == "var" else 0)
+
+
+def test_moving_sums_whose_partial_sums_overflow(device):
+    huge = 2.0**127
+    x = np.ones(400_003, np.float32)
+    x[200_000:200_004] = huge, huge, -huge, -huge
+    got = weft.reduce("sum", sliding_window(device.array(x), 4), 1).numpy()
+    wanted = np.full(400_000, 4.0)
+    wanted[199_997:200_004] = huge, np.inf, huge, 0, -huge, -np.inf, -huge
+    np.testing.assert_array_equal(got, wanted)

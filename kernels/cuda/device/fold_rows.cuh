@@ -41,8 +41,8 @@ struct FoldRows {
     }
   }
 
-  // Folds Count of the thread's results, from number `first`. Returns false, having written
-  // nothing, if Form is the plain one and left the range.
+  // Folds Count of the thread's results, from number `first`. Returns false if Form is the plain
+  // one and left the range: they must then be written again. The stores do not wait for that test.
   template <class Form, int Count>
   WEFT_DEVICE_FUNCTION bool fold_results(int first) const {
     const int lanes = 1 << lane_bits;
@@ -71,17 +71,17 @@ struct FoldRows {
     for (auto& state : states) {
       state = merge_lanes<Form>(state, lanes);
     }
-    if constexpr (!scalar::is_same<Form, Fold>) {
-      const bool strays = lane == 0 && !all_stayed_in_range<Fold, Count>(states);
-      if ((lanes > k_warp_size ? __syncthreads_or(strays) : __any_sync(~0U, strays)) != 0) {
-        return false;
-      }
-    }
 #pragma unroll
     for (int r = 0; r < Count; ++r) {
       if (lane == 0 && first_result + (r * teams) < results.count) {
         results.template emit<Form>(operands.data[k_last], first_result + (r * teams), part,
                                     states[r]);
+      }
+    }
+    if constexpr (!scalar::is_same<Form, Fold>) {
+      const bool strays = lane == 0 && !all_stayed_in_range<Fold, Count>(states);
+      if ((lanes > k_warp_size ? __syncthreads_or(strays) : __any_sync(~0U, strays)) != 0) {
+        return false;
       }
     }
     return true;
