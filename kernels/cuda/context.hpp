@@ -94,6 +94,7 @@ class Context {
 
   // Runs clean-up in a Scope, unless the context is abandoned.
   template <class Action>
+  // NOLINTNEXTLINE(bugprone-exception-escape): only opening the driver throws, and it is open
   void clean_up(const Action& action) const noexcept {
     if (!is_abandoned()) {
       ignoring_errors([&] {
