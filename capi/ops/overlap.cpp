@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "capi/runtime/blocks.hpp"
+
 namespace weft::impl {
 namespace {
 
@@ -39,10 +41,7 @@ bool is_same_elements(const Array& input, const Dims& strides, const Array& outp
 }  // namespace
 
 bool may_overlap(const Array& a, const Array& b) {
-  const Block first = footprint(a);
-  const Block second = footprint(b);
-  return first.nbytes > 0 && second.nbytes > 0 && first.data < second.data + second.nbytes &&
-         second.data < first.data + first.nbytes && !interleave(a, b);
+  return overlap(footprint(a), footprint(b)) && !interleave(a, b);
 }
 
 bool overwrites_unread(const Array& output, const Array& input, const Dims& strides) {
