@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <chrono>
 #include <cstdlib>
 #include <latch>
 #include <limits>
 #include <mutex>
+#include <thread>
 
 #include "kernels/common/float_mode.hpp"
 #include "kernels/common/process.hpp"
@@ -37,6 +39,16 @@ bool user_chose_thread_count() {
       [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
+// A fork that began before Weft's handler was added runs OpenBLAS's first, which would end the
+// threads under a product. Nothing shows that such a fork exists, so all that can be done is to give
+// it the processor. Several naps do so even if one is spent with the whole process throttled.
+void let_unguarded_forks_pass() {
+  constexpr int k_naps = 20;
+  for (int nap = 0; nap < k_naps; ++nap) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
 thread_local FloatState team_members_state;
 
 }  // namespace
@@ -65,6 +77,13 @@ BlasThreads::BlasThreads(const SharedLibrary& library, std::string_view configur
     library.bind(set_team_size_, "omp_set_num_threads");
   }
   guard_forks_from_blas(stop_own_threads);
+  if (stop_own_threads != nullptr) {
+    let_unguarded_forks_pass();
+    // Waits for a fork that is still ending them. The first product starts new ones.
+    if (!is_shared) {
+      stop_own_threads();
+    }
+  }
 }
 
 void BlasThreads::standardize_own_threads() const {

@@ -42,8 +42,8 @@ class BlasThreads {
   // Null unless the threads are its own.
   int (*run_on_own_threads_)(int count, void (*work)(void*), void* argument, int step) = nullptr;
   int (*own_thread_count_)() = nullptr;
-  mutable std::atomic<int> standardized_at_fork_{
-      -1};  // a fork ends them, and anyone may restart them
+  // A fork ends them, and anyone may restart them.
+  mutable std::atomic<int> standardized_at_fork_{-1};
 
   // Null unless they are OpenMP's.
   void (*run_on_team_)(void (*work)(void*), void* argument, unsigned size,
