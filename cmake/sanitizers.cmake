@@ -33,7 +33,7 @@ function(weft_adapt_targets_to_sanitizers)
     # The fuzzers steer by what the parsers and the operations' rules do, not by the kernels' loops.
     target_compile_options(weft_objects PRIVATE -O1 -fsanitize=fuzzer-no-link)
     # Most of their inputs end in a search for the nearest name.
-    set_source_files_properties(kernels/common/text.cpp TARGET_DIRECTORY weft_kernels PROPERTIES
+    set_source_files_properties(kernels/support/text.cpp TARGET_DIRECTORY weft_kernels PROPERTIES
       COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
   endif()
 

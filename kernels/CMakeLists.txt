@@ -19,7 +19,7 @@ target_compile_options(weft_internal INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_hardening}>"
   "$<$<CONFIG:Release,RelWithDebInfo>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
 
-# A call is sure of 768 KiB of stack (common/insulation.cpp), which must hold several frames.
+# A call is sure of 768 KiB of stack (support/insulation.cpp), which must hold several frames.
 if(NOT WEFT_SANITIZE)
   target_compile_options(weft_internal INTERFACE
     $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-Wframe-larger-than=131072>)
@@ -29,7 +29,7 @@ find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS common/*.cpp cpu/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp common/*.cpp cpu/*.cpp)
 add_library(weft_kernels STATIC ${sources})
 target_link_libraries(weft_kernels
   PUBLIC weft_internal
@@ -38,14 +38,15 @@ target_link_libraries(weft_kernels
 set_source_files_properties(cpu/sort/avx2_sort.cpp PROPERTIES COMPILE_OPTIONS -fmerge-all-constants)
 # These run for every few hundred elements. Packing the fields of a small struct into a vector, just
 # after they were stored one by one, makes the processor wait for every store before them.
-set_source_files_properties(cpu/block_program.cpp cpu/copy_tile.cpp cpu/tile_writer.cpp
+set_source_files_properties(
+  cpu/engine/block_program.cpp cpu/engine/copy_tile.cpp cpu/engine/tile_writer.cpp
   PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 # Its thousand plain loops are vectorised just as well so, in less time and code.
-set_source_files_properties(cpu/block_functions.cpp
+set_source_files_properties(cpu/engine/block_functions.cpp
   PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2;-ftree-vectorize>")
 
 if(WEFT_HAS_CUDA)
-  include(cuda/embed_headers.cmake)
+  include(cuda/jit/embed_headers.cmake)
   file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
   list(FILTER cuda_sources EXCLUDE REGEX "/absent.cpp$")
   target_sources(weft_kernels PRIVATE ${cuda_sources})

@@ -10,7 +10,7 @@
 #include "capi/runtime/array.hpp"
 #include "capi/runtime/call.hpp"
 #include "capi/runtime/deferred.hpp"
-#include "kernels/common/insulation.hpp"
+#include "kernels/support/insulation.hpp"
 
 namespace weft::impl {
 

@@ -1,7 +1,7 @@
 #include "capi/entry/call_trace.hpp"
 
-#include "kernels/common/log.hpp"
-#include "kernels/cuda/nvtx.hpp"
+#include "kernels/cuda/driver/nvtx.hpp"
+#include "kernels/support/log.hpp"
 
 namespace weft::impl {
 namespace {

@@ -1,8 +1,8 @@
 #include "capi/entry/arguments.hpp"
 #include "capi/runtime/text.hpp"
-#include "kernels/cpu/matmul/openblas.hpp"
-#include "kernels/cuda/compiler.hpp"
+#include "kernels/cpu/linalg/openblas.hpp"
 #include "kernels/cuda/cuda.hpp"
+#include "kernels/cuda/jit/compiler.hpp"
 
 using namespace weft::impl;
 

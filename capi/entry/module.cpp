@@ -4,7 +4,7 @@
 
 #include "capi/entry/arguments.hpp"
 #include "capi/formats/module_image.hpp"
-#include "kernels/cuda/user_module.hpp"
+#include "kernels/cuda/modules/user_module.hpp"
 
 using namespace weft::impl;
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "kernels/common/scalar_value.hpp"
-#include "kernels/common/text.hpp"
+#include "kernels/support/text.hpp"
 
 namespace weft::impl {
 namespace {

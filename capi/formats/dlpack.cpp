@@ -5,7 +5,7 @@
 
 #include "capi/ops/create.hpp"
 #include "capi/ops/loan.hpp"
-#include "kernels/common/insulation.hpp"
+#include "kernels/support/insulation.hpp"
 
 namespace weft::impl {
 namespace {

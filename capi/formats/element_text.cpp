@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "capi/formats/decimal.hpp"
-#include "kernels/common/text.hpp"
+#include "kernels/support/text.hpp"
 
 namespace weft::impl {
 namespace {

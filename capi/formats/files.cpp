@@ -10,7 +10,7 @@
 #include <system_error>
 #include <utility>
 
-#include "kernels/common/error.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 namespace {

@@ -10,7 +10,7 @@
 #include <optional>
 #include <span>
 
-#include "kernels/common/descriptor.hpp"
+#include "kernels/support/descriptor.hpp"
 
 namespace weft::impl {
 

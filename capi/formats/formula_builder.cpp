@@ -3,7 +3,7 @@
 #include <tuple>
 
 #include "capi/formats/formula_tokenizer.hpp"
-#include "kernels/common/digest.hpp"
+#include "kernels/support/digest.hpp"
 
 namespace weft::impl {
 namespace {

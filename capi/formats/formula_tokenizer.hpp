@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/common/error.hpp"
 #include "kernels/common/scalar_value.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 

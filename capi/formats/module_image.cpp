@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "kernels/common/error.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 namespace {

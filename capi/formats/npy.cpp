@@ -11,7 +11,7 @@
 #include "capi/ops/transfer.hpp"
 #include "capi/ops/views.hpp"
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/common/error.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 namespace {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <optional>
 
-#include "kernels/common/error.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "capi/formats/characters.hpp"
 #include "capi/formats/npy_dtype.hpp"
-#include "kernels/common/error.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "capi/ops/transfer.hpp"
-#include "kernels/common/error.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 namespace {

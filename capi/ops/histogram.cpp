@@ -8,7 +8,7 @@
 #include "capi/ops/extremes.hpp"
 #include "capi/ops/shapes.hpp"
 #include "capi/ops/views.hpp"
-#include "kernels/common/search_tasks.hpp"
+#include "kernels/common/tasks/search.hpp"
 
 namespace weft::impl {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "capi/runtime/array.hpp"
-#include "kernels/common/index_tasks.hpp"
+#include "kernels/common/tasks/index.hpp"
 
 namespace weft::impl {
 

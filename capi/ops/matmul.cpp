@@ -7,7 +7,7 @@
 #include "capi/ops/destination.hpp"
 #include "capi/ops/elementwise.hpp"
 #include "capi/ops/views.hpp"
-#include "kernels/common/matmul_task.hpp"
+#include "kernels/common/tasks/linalg.hpp"
 
 namespace weft::impl {
 namespace {

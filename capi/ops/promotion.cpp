@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/common/error.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 namespace {

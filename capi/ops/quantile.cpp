@@ -8,7 +8,7 @@
 #include "capi/ops/sort.hpp"
 #include "capi/ops/sort_rows.hpp"
 #include "capi/ops/views.hpp"
-#include "kernels/common/sort_tasks.hpp"
+#include "kernels/common/tasks/sort.hpp"
 
 namespace weft::impl {
 namespace {

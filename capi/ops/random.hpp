@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capi/runtime/array.hpp"
-#include "kernels/common/random_task.hpp"
+#include "kernels/common/tasks/random.hpp"
 
 namespace weft::impl {
 

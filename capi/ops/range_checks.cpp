@@ -2,7 +2,7 @@
 
 #include "capi/ops/operands.hpp"
 #include "capi/ops/views.hpp"
-#include "kernels/common/check_task.hpp"
+#include "kernels/common/tasks/check.hpp"
 
 namespace weft::impl {
 namespace {

@@ -4,7 +4,7 @@
 #include "capi/ops/scan.hpp"
 #include "capi/ops/transfer.hpp"
 #include "capi/ops/views.hpp"
-#include "kernels/common/scan_tasks.hpp"
+#include "kernels/common/tasks/scan.hpp"
 
 namespace weft::impl {
 

@@ -7,7 +7,7 @@
 #include "capi/ops/folding.hpp"
 #include "capi/ops/overlap.hpp"
 #include "capi/ops/range_checks.hpp"
-#include "kernels/common/scan_tasks.hpp"
+#include "kernels/common/tasks/scan.hpp"
 
 namespace weft::impl {
 namespace {

@@ -6,7 +6,7 @@
 #include "capi/ops/destination.hpp"
 #include "capi/ops/elementwise.hpp"
 #include "capi/ops/views.hpp"
-#include "kernels/common/search_tasks.hpp"
+#include "kernels/common/tasks/search.hpp"
 
 namespace weft::impl {
 namespace {

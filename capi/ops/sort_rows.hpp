@@ -1,4 +1,4 @@
-// Bringing arrays to the form that the tasks of kernels/common/sort_tasks.hpp take.
+// Bringing arrays to the form that the tasks of kernels/common/tasks/sort.hpp take.
 #pragma once
 
 #include "capi/runtime/array.hpp"

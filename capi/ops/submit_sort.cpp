@@ -3,7 +3,7 @@
 #include "capi/ops/operands.hpp"
 #include "capi/ops/sort_rows.hpp"
 #include "capi/ops/sort_staging.hpp"
-#include "kernels/common/sort_tasks.hpp"
+#include "kernels/common/tasks/sort.hpp"
 
 namespace weft::impl {
 namespace {

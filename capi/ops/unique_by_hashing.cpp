@@ -4,7 +4,7 @@
 #include "capi/ops/reduce.hpp"
 #include "capi/ops/select.hpp"
 #include "capi/ops/unique_ways.hpp"
-#include "kernels/common/search_tasks.hpp"
+#include "kernels/common/tasks/search.hpp"
 
 namespace weft::impl {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "capi/ops/promotion.hpp"
-#include "kernels/common/error.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "capi/runtime/turn.hpp"
-#include "kernels/common/thread_locals.hpp"
+#include "kernels/support/thread_locals.hpp"
 
 namespace weft::impl {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "capi/runtime/blocks.hpp"
-#include "kernels/common/process.hpp"
+#include "kernels/support/process.hpp"
 
 namespace weft::impl {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "kernels/common/digest.hpp"
+#include "kernels/support/digest.hpp"
 
 namespace weft::impl {
 namespace {

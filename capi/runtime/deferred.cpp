@@ -6,7 +6,7 @@
 #include <list>
 #include <thread>
 
-#include "kernels/common/process.hpp"
+#include "kernels/support/process.hpp"
 
 namespace weft::impl {
 namespace {

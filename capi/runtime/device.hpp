@@ -5,7 +5,7 @@
 
 #include "capi/runtime/ref.hpp"
 #include "kernels/common/backend.hpp"
-#include "kernels/common/process.hpp"
+#include "kernels/support/process.hpp"
 
 namespace weft::impl {
 

@@ -4,7 +4,7 @@
 
 #include "capi/runtime/deferred.hpp"
 #include "capi/runtime/graph.hpp"
-#include "kernels/common/process.hpp"
+#include "kernels/support/process.hpp"
 
 namespace weft::impl {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "capi/runtime/checks.hpp"
 #include "capi/runtime/ledger.hpp"
-#include "kernels/common/recycled.hpp"
+#include "kernels/support/recycled.hpp"
 
 namespace weft::impl {
 

@@ -1,7 +1,7 @@
 #include "capi/runtime/timeline.hpp"
 
 #include "capi/runtime/stream.hpp"
-#include "kernels/common/process.hpp"
+#include "kernels/support/process.hpp"
 
 namespace weft::impl {
 

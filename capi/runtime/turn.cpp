@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "capi/runtime/blocks.hpp"
-#include "kernels/common/process.hpp"
+#include "kernels/support/process.hpp"
 
 namespace weft::impl {
 namespace {

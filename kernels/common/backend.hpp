@@ -10,7 +10,7 @@
 
 #include "kernels/common/pool_account.hpp"
 #include "kernels/common/range_report.hpp"
-#include "kernels/common/tasks.hpp"
+#include "kernels/common/tasks/elementwise.hpp"
 
 namespace weft::impl {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/common/backend.hpp"
-#include "kernels/common/error.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "kernels/common/small_vector.hpp"
+#include "kernels/support/small_vector.hpp"
 
 namespace weft::impl {
 

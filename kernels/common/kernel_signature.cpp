@@ -7,7 +7,7 @@
 #include <map>
 #include <memory>
 
-#include "kernels/common/text.hpp"
+#include "kernels/support/text.hpp"
 
 namespace weft::impl {
 namespace {

@@ -1,9 +1,9 @@
 // From an op known at run time to its scalar function.
 #pragma once
 
-#include "kernels/common/error.hpp"
 #include "kernels/common/op.hpp"
 #include "kernels/scalar/functions.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 

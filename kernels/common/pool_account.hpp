@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "kernels/common/error.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 

@@ -5,10 +5,10 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/common/digest.hpp"
 #include "kernels/common/dtype.hpp"
 #include "kernels/common/op.hpp"
-#include "kernels/common/small_vector.hpp"
+#include "kernels/support/digest.hpp"
+#include "kernels/support/small_vector.hpp"
 
 namespace weft::impl {
 

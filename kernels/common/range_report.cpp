@@ -1,6 +1,6 @@
 #include "kernels/common/range_report.hpp"
 
-#include "kernels/common/error.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 

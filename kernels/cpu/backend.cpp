@@ -7,17 +7,17 @@
 #include "kernels/common/user_code.hpp"
 #include "kernels/cpu/comm/thread_ranks.hpp"
 #include "kernels/cpu/cpu.hpp"
-#include "kernels/cpu/elementwise.hpp"
+#include "kernels/cpu/elementwise/elementwise.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/index/execute.hpp"
-#include "kernels/cpu/machine.hpp"
-#include "kernels/cpu/matmul/matmul.hpp"
-#include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/pool.hpp"
+#include "kernels/cpu/linalg/matmul.hpp"
 #include "kernels/cpu/random/random.hpp"
-#include "kernels/cpu/reduce.hpp"
+#include "kernels/cpu/reduce/reduce.hpp"
 #include "kernels/cpu/scan/scan.hpp"
 #include "kernels/cpu/search/execute.hpp"
 #include "kernels/cpu/sort/sort.hpp"
+#include "kernels/support/machine.hpp"
 
 namespace weft::impl::cpu {
 namespace {

@@ -1,9 +1,9 @@
 // The CUDA backend's entry points in a build without CUDA.
 
-#include "kernels/cuda/compiler.hpp"
 #include "kernels/cuda/cuda.hpp"
-#include "kernels/cuda/nvtx.hpp"
-#include "kernels/cuda/user_module.hpp"
+#include "kernels/cuda/driver/nvtx.hpp"
+#include "kernels/cuda/jit/compiler.hpp"
+#include "kernels/cuda/modules/user_module.hpp"
 
 namespace weft::impl::cuda {
 namespace {

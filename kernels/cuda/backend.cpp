@@ -3,8 +3,8 @@
 
 #include "kernels/cuda/comm/gpu_ranks.hpp"
 #include "kernels/cuda/cuda.hpp"
-#include "kernels/cuda/foreign_streams.hpp"
-#include "kernels/cuda/pinned_memory.hpp"
+#include "kernels/cuda/driver/foreign_streams.hpp"
+#include "kernels/cuda/driver/pinned_memory.hpp"
 #include "kernels/cuda/queue.hpp"
 
 namespace weft::impl::cuda {

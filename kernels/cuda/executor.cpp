@@ -1,15 +1,15 @@
 #include "kernels/cuda/executor.hpp"
 
 #include "kernels/common/communicator.hpp"
-#include "kernels/common/recycled.hpp"
-#include "kernels/cuda/adjacent.hpp"
-#include "kernels/cuda/held_launches.hpp"
 #include "kernels/cuda/index/execute.hpp"
-#include "kernels/cuda/matmul/matmul.hpp"
+#include "kernels/cuda/launch/held_launches.hpp"
+#include "kernels/cuda/linalg/matmul.hpp"
 #include "kernels/cuda/random/random.hpp"
+#include "kernels/cuda/scan/adjacent.hpp"
 #include "kernels/cuda/scan/scan.hpp"
 #include "kernels/cuda/search/execute.hpp"
 #include "kernels/cuda/sort/sort.hpp"
+#include "kernels/support/recycled.hpp"
 
 namespace weft::impl::cuda {
 namespace {

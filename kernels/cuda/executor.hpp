@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "kernels/cuda/launcher.hpp"
+#include "kernels/cuda/launch/launcher.hpp"
 
 namespace weft::impl::cuda {
 

@@ -1,8 +1,8 @@
 #include "kernels/cuda/queue.hpp"
 
-#include "kernels/common/log.hpp"
-#include "kernels/cuda/event.hpp"
+#include "kernels/cuda/driver/event.hpp"
 #include "kernels/cuda/recorder.hpp"
+#include "kernels/support/log.hpp"
 
 namespace weft::impl::cuda {
 

@@ -1,7 +1,7 @@
 #include "kernels/cuda/recorder.hpp"
 
 #include "kernels/common/communicator.hpp"
-#include "kernels/cuda/foreign_streams.hpp"
+#include "kernels/cuda/driver/foreign_streams.hpp"
 #include "kernels/cuda/queue.hpp"
 
 namespace weft::impl::cuda {

@@ -1,7 +1,7 @@
 // Recording tasks as a CUDA graph.
 #pragma once
 
-#include "kernels/cuda/gpu.hpp"
+#include "kernels/cuda/launch/gpu.hpp"
 
 namespace weft::impl::cuda {
 

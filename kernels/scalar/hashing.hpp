@@ -1,5 +1,5 @@
 // Finding a key's slot in a table that many threads fill at once. See HashTask in
-// kernels/common/search_tasks.hpp.
+// kernels/common/tasks/search.hpp.
 #pragma once
 
 #include "kernels/scalar/traits.hpp"

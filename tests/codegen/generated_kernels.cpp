@@ -4,8 +4,8 @@
 
 #include "capi/ops/computation.hpp"
 #include "capi/ops/views.hpp"
-#include "kernels/cuda/kernel_source.hpp"
-#include "kernels/cuda/plan_adjacent.hpp"
+#include "kernels/cuda/jit/kernel_source.hpp"
+#include "kernels/cuda/scan/plan_adjacent.hpp"
 #include "tests/support/catch.hpp"
 
 namespace weft::impl::cuda {

@@ -3,7 +3,7 @@
 
 #include "kernels/cuda/index/claims.hpp"
 #include "kernels/cuda/index/plans.hpp"
-#include "kernels/cuda/kernel_source.hpp"
+#include "kernels/cuda/jit/kernel_source.hpp"
 #include "tests/support/catch.hpp"
 
 namespace weft::impl::cuda {

@@ -2,7 +2,7 @@
 #include <string>
 
 #include "capi/ops/random.hpp"
-#include "kernels/cuda/kernel_source.hpp"
+#include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/cuda/random/random.hpp"
 #include "kernels/scalar/philox.hpp"
 #include "tests/support/catch.hpp"

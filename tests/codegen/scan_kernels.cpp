@@ -1,6 +1,6 @@
 #include <string>
 
-#include "kernels/cuda/kernel_source.hpp"
+#include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/cuda/scan/scan.hpp"
 #include "kernels/cuda/scan/scan_plan.hpp"
 #include "tests/support/catch.hpp"

@@ -1,5 +1,5 @@
 #include "capi/ops/computation.hpp"
-#include "kernels/cuda/kernel_source.hpp"
+#include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/cuda/search/plans.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,4 +1,4 @@
-#include "kernels/cuda/kernel_source.hpp"
+#include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/cuda/sort/plans.hpp"
 #include "tests/support/catch.hpp"
 

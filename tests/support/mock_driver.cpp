@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/cuda/driver.hpp"
+#include "kernels/cuda/driver/driver.hpp"
 
 namespace {
 

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <random>
 
-#include "kernels/common/process.hpp"
 #include "kernels/cpu/comm/post_office.hpp"
+#include "kernels/support/process.hpp"
 
 namespace weft::impl::cpu {
 namespace {

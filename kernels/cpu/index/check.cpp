@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/index/execute.hpp"
-#include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/tiles.hpp"
 
 namespace weft::impl::cpu {
 namespace {

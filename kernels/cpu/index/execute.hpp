@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/common/check_task.hpp"
-#include "kernels/common/index_tasks.hpp"
+#include "kernels/common/tasks/check.hpp"
+#include "kernels/common/tasks/index.hpp"
 
 namespace weft::impl::cpu {
 

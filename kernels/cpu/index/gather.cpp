@@ -2,9 +2,9 @@
 #include <cstring>
 
 #include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/index/located_tile.hpp"
-#include "kernels/cpu/parallel.hpp"
 
 namespace weft::impl::cpu {
 namespace {

@@ -1,8 +1,8 @@
 #include "kernels/cpu/index/located_tile.hpp"
 
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/common/error.hpp"
 #include "kernels/cpu/index/execute.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl::cpu {
 namespace {

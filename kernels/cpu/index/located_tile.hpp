@@ -3,8 +3,8 @@
 #include <array>
 #include <limits>
 
-#include "kernels/common/index_tasks.hpp"
-#include "kernels/cpu/tiles.hpp"
+#include "kernels/common/tasks/index.hpp"
+#include "kernels/cpu/engine/tiles.hpp"
 
 namespace weft::impl::cpu {
 

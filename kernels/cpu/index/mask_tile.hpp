@@ -6,9 +6,9 @@
 #include <cstring>
 #include <span>
 
-#include "kernels/common/index_tasks.hpp"
-#include "kernels/cpu/block_functions.hpp"
-#include "kernels/cpu/tiles.hpp"
+#include "kernels/common/tasks/index.hpp"
+#include "kernels/cpu/engine/block_functions.hpp"
+#include "kernels/cpu/engine/tiles.hpp"
 
 namespace weft::impl::cpu {
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/common/index_tasks.hpp"
-#include "kernels/cpu/fill_run.hpp"
+#include "kernels/common/tasks/index.hpp"
+#include "kernels/cpu/engine/fill_run.hpp"
 
 namespace weft::impl::cpu {
 

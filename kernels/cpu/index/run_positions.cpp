@@ -1,8 +1,8 @@
-#include "kernels/common/index_tasks.hpp"
+#include "kernels/common/tasks/index.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/index/repeat_values.hpp"
-#include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/tiles.hpp"
 
 namespace weft::impl::cpu {
 namespace {

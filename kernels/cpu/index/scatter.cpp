@@ -5,11 +5,11 @@
 #include <unordered_map>
 
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/cpu/block_functions.hpp"
+#include "kernels/cpu/engine/block_functions.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/index/located_tile.hpp"
-#include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/pool.hpp"
 
 namespace weft::impl::cpu {
 namespace {

@@ -1,12 +1,12 @@
 #include <numeric>
 
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/common/index_tasks.hpp"
+#include "kernels/common/tasks/index.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/streaming.hpp"
+#include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/index/mask_tile.hpp"
-#include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/streaming.hpp"
-#include "kernels/cpu/tiles.hpp"
 
 namespace weft::impl::cpu {
 namespace {

@@ -1,7 +1,7 @@
 #include "kernels/cpu/random/draw_functions.hpp"
 
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/cpu/highway_targets.hpp"
+#include "kernels/cpu/engine/highway_targets.hpp"
 #include "kernels/scalar/distributions.hpp"
 
 #undef HWY_TARGET_INCLUDE

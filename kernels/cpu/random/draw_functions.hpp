@@ -1,7 +1,7 @@
 // The distributions as loops, for the instruction set of the machine that runs them.
 #pragma once
 
-#include "kernels/common/random_task.hpp"
+#include "kernels/common/tasks/random.hpp"
 
 namespace weft::impl::cpu {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <atomic>
 
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/random/draw_functions.hpp"
-#include "kernels/cpu/tiles.hpp"
 
 namespace weft::impl::cpu {
 namespace {

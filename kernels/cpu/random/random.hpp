@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/common/random_task.hpp"
+#include "kernels/common/tasks/random.hpp"
 
 namespace weft::impl::cpu {
 

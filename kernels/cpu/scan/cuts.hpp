@@ -3,7 +3,7 @@
 #include <limits>
 #include <span>
 
-#include "kernels/common/scan_tasks.hpp"
+#include "kernels/common/tasks/scan.hpp"
 
 namespace weft::impl::cpu {
 

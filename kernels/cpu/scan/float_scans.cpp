@@ -1,6 +1,6 @@
 // The loops of scans that round, compiled for several instruction sets. All give the same bits.
 
-#include "kernels/cpu/highway_targets.hpp"
+#include "kernels/cpu/engine/highway_targets.hpp"
 #include "kernels/cpu/scan/scan_functions.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/common/scan_tasks.hpp"
+#include "kernels/common/tasks/scan.hpp"
 
 namespace weft::impl::cpu {
 

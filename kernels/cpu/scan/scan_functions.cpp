@@ -4,9 +4,9 @@
 #include <array>
 
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/common/error.hpp"
-#include "kernels/cpu/highway_targets.hpp"
+#include "kernels/cpu/engine/highway_targets.hpp"
 #include "kernels/scalar/scan_steps.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl::cpu {
 namespace {

@@ -1,9 +1,9 @@
 // Loops that scan dense blocks.
 #pragma once
 
-#include "kernels/common/scan_tasks.hpp"
+#include "kernels/common/tasks/scan.hpp"
+#include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/scan/carry.hpp"
-#include "kernels/cpu/tiles.hpp"
 
 namespace weft::impl::cpu {
 

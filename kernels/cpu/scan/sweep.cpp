@@ -1,8 +1,8 @@
 #include "kernels/cpu/scan/sweep.hpp"
 
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/team.hpp"
 #include "kernels/cpu/scan/scan.hpp"
-#include "kernels/cpu/team.hpp"
 
 namespace weft::impl::cpu {
 namespace {

@@ -6,8 +6,8 @@
 
 #include <vector>
 
-#include "kernels/cpu/block_program.hpp"
-#include "kernels/cpu/fold_functions.hpp"
+#include "kernels/cpu/engine/block_program.hpp"
+#include "kernels/cpu/reduce/fold_functions.hpp"
 #include "kernels/cpu/scan/carry.hpp"
 #include "kernels/cpu/scan/cuts.hpp"
 #include "kernels/cpu/scan/scan_functions.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/common/search_tasks.hpp"
+#include "kernels/common/tasks/search.hpp"
 
 namespace weft::impl::cpu {
 

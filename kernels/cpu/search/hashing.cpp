@@ -4,9 +4,9 @@
 #include <array>
 #include <atomic>
 
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/search/execute.hpp"
-#include "kernels/cpu/tiles.hpp"
 
 namespace weft::impl::cpu {
 namespace {

@@ -1,10 +1,10 @@
 #include <functional>
 
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/common/search_tasks.hpp"
-#include "kernels/cpu/block_program.hpp"
-#include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/pool.hpp"
+#include "kernels/common/tasks/search.hpp"
+#include "kernels/cpu/engine/block_program.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/search/bisect.hpp"
 #include "kernels/cpu/search/execute.hpp"
 #include "kernels/scalar/sort_key.hpp"

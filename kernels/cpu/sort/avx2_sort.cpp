@@ -1,6 +1,6 @@
 #include "kernels/cpu/sort/avx2_sort.hpp"
 
-#include "kernels/cpu/highway_targets.hpp"
+#include "kernels/cpu/engine/highway_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/sort/avx2_sort.cpp"

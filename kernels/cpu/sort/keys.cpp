@@ -1,7 +1,7 @@
 #include "kernels/cpu/sort/keys.hpp"
 
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/cpu/highway_targets.hpp"
+#include "kernels/cpu/engine/highway_targets.hpp"
 #include "kernels/scalar/sort_key.hpp"
 
 #undef HWY_TARGET_INCLUDE

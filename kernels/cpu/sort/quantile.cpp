@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/pool.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/sort/rank_finder.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
 #include "kernels/cpu/sort/sort.hpp"

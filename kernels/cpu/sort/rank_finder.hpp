@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "kernels/common/dims.hpp"
-#include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/pool.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/sort/keys.hpp"
 #include "kernels/scalar/sort_key.hpp"
 

@@ -8,8 +8,8 @@
 #include <ranges>
 #include <span>
 
-#include "kernels/common/sort_tasks.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/common/tasks/sort.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/sort/keys.hpp"
 #include "kernels/cpu/sort/sort_words.hpp"
 #include "kernels/cpu/sort/top_candidates.hpp"

@@ -5,8 +5,8 @@
 #include <bit>
 
 #include "kernels/common/dtype_dispatch.hpp"
-#include "kernels/cpu/highway_targets.hpp"
-#include "kernels/cpu/tiles.hpp"
+#include "kernels/cpu/engine/highway_targets.hpp"
+#include "kernels/cpu/engine/tiles.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/sort/short_runs.cpp"

@@ -3,10 +3,10 @@
 #include "kernels/cpu/sort/sort.hpp"
 
 #include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/cpu/engine/team.hpp"
 #include "kernels/cpu/sort/row_sort.hpp"
 #include "kernels/cpu/sort/together.hpp"
 #include "kernels/cpu/sort/value_sort.hpp"
-#include "kernels/cpu/team.hpp"
 
 namespace weft::impl::cpu {
 namespace {

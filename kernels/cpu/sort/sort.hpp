@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/common/sort_tasks.hpp"
+#include "kernels/common/tasks/sort.hpp"
 
 namespace weft::impl::cpu {
 

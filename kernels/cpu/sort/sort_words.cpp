@@ -8,8 +8,8 @@
 #include <bit>
 #include <numeric>
 
-#include "kernels/cpu/parallel.hpp"
-#include "kernels/cpu/pool.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/sort/avx2_sort.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
 

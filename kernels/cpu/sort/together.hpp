@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "kernels/common/sort_tasks.hpp"
+#include "kernels/common/tasks/sort.hpp"
 #include "kernels/cpu/sort/keys.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
 #include "kernels/cpu/sort/workspace.hpp"

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "kernels/common/dims.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/sort/keys.hpp"
 #include "kernels/cpu/sort/sort_words.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "kernels/cpu/pool.hpp"
+#include "kernels/cpu/engine/pool.hpp"
 
 namespace weft::impl::cpu {
 

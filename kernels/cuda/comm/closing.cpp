@@ -4,7 +4,7 @@
 #include <future>
 #include <thread>
 
-#include "kernels/common/float_mode.hpp"
+#include "kernels/support/float_mode.hpp"
 
 namespace weft::impl::cuda {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/cuda/comm/nccl.hpp"
-#include "kernels/cuda/context.hpp"
+#include "kernels/cuda/driver/context.hpp"
 
 namespace weft::impl::cuda {
 

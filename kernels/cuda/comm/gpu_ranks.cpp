@@ -3,8 +3,8 @@
 #include <set>
 #include <thread>
 
-#include "kernels/common/log.hpp"
 #include "kernels/cuda/comm/closing.hpp"
+#include "kernels/support/log.hpp"
 
 namespace weft::impl::cuda {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/common/communicator.hpp"
-#include "kernels/cuda/gpu.hpp"
+#include "kernels/cuda/launch/gpu.hpp"
 
 namespace weft::impl::cuda {
 

@@ -4,7 +4,7 @@
 #include <cuda.h>
 
 #include "kernels/common/communicator.hpp"
-#include "kernels/common/shared_library.hpp"
+#include "kernels/support/shared_library.hpp"
 
 namespace weft::impl::cuda {
 

@@ -3,7 +3,7 @@
 
 #include <weft/atomic.cuh>
 
-#include "kernels/cuda/device/sort_support.cuh"
+#include "kernels/cuda/device/warp.cuh"
 
 namespace weft::impl::device {
 

@@ -1,5 +1,5 @@
 // From a thread's number to its operands' offsets. Every field of a kernel's parameters is one
-// 64-bit word, in the order in which kernels/cuda/parameters.hpp appends them.
+// 64-bit word, in the order in which kernels/cuda/jit/parameters.hpp appends them.
 #pragma once
 
 #include <weft/ptr.cuh>
@@ -113,7 +113,7 @@ enum class Reading {
   transposed,  // side by side in the other direction
 };
 
-// Inputs that lie a few elements apart share one window, as in kernels/cuda/kernel_plan.hpp.
+// Inputs that lie a few elements apart share one window, as in kernels/cuda/jit/kernel_plan.hpp.
 template <int Number, int Size, Reading How, int Source = Number, int Offset = 0, int Span = 0>
 struct Input {
   static constexpr int k_number = Number;

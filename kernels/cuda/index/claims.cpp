@@ -9,7 +9,7 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_winners{"winners", "Winners", {"run"}};
+constexpr KernelTemplate k_winners{"kernels/cuda/index/device/winners.cuh", "Winners", {"run"}};
 
 // Entries that nobody claims are still visited, once for each word of a row.
 constexpr int64_t k_most_keys_per_claimant = 4;

@@ -7,13 +7,13 @@ namespace weft::impl::cuda {
 
 // A row is all that one set of indices moves; it may be one element. Each row of the list claims a
 // row of the table, which a key numbers, by a scatter of its own number that keeps the greatest.
-// kernels/cuda/device/winners.cuh then copies the rows that won.
+// kernels/cuda/index/device/winners.cuh then copies the rows that won.
 class Claims {
  public:
   // Whether different values may be set on one element.
   static bool are_needed(const ScatterTask& task);
 
-  // Where claims are settled. As in kernels/cuda/device/winners.cuh.
+  // Where claims are settled. As in kernels/cuda/index/device/winners.cuh.
   enum class Entries : uint8_t {
     for_each_key,  // they must start as 0
     hashed,        // for few claimants among the keys

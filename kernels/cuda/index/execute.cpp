@@ -2,7 +2,7 @@
 
 #include "kernels/cuda/index/claims.hpp"
 #include "kernels/cuda/index/plans.hpp"
-#include "kernels/cuda/planned_launch.hpp"
+#include "kernels/cuda/launch/planned_launch.hpp"
 #include "kernels/cuda/sort/sort.hpp"
 
 namespace weft::impl::cuda {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/cuda/launcher.hpp"
+#include "kernels/cuda/launch/launcher.hpp"
 
 namespace weft::impl::cuda {
 

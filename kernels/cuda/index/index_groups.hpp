@@ -1,9 +1,9 @@
-// When and how indices are grouped: the host's side of kernels/cuda/device/index_groups.cuh.
+// When and how indices are grouped: the host's side of kernels/cuda/index/device/index_groups.cuh.
 #pragma once
 
 #include "kernels/common/backend.hpp"
-#include "kernels/common/index_tasks.hpp"
-#include "kernels/cuda/grouping.hpp"
+#include "kernels/common/tasks/index.hpp"
+#include "kernels/cuda/index/grouping.hpp"
 
 namespace weft::impl::cuda {
 

@@ -18,7 +18,7 @@ inline int64_t batch_count(const Indexing& indexing, int block_size) {
   return ceil_divide(indexing.space.size(), int64_t{block_size} * k_locator_unroll);
 }
 
-// Of the entries of kernels/cuda/device/hashed_totals.cuh. At most half are taken.
+// Of the entries of kernels/cuda/index/device/hashed_totals.cuh. At most half are taken.
 inline int64_t hashed_total_count(const Indexing& indexing) {
   return (2 * indexing.space.size()) + 1;
 }

@@ -3,7 +3,8 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_range_check{"range_check", "RangeCheck", {"run"}};
+constexpr KernelTemplate k_range_check{
+    "kernels/cuda/index/device/range_check.cuh", "RangeCheck", {"run"}};
 
 // Each thread has this much in flight, which keeps the memory busy.
 constexpr int k_thread_bytes = 64;

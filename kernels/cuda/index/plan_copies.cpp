@@ -6,9 +6,11 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_indexed_copy{"indexed_copy", "IndexedCopy", {"run"}};
-constexpr KernelTemplate k_grouped_gather{
-    "grouped_indexing", "GroupedGather", {"sample", "group", "fetch", "restore"}};
+constexpr KernelTemplate k_indexed_copy{
+    "kernels/cuda/index/device/indexed_copy.cuh", "IndexedCopy", {"run"}};
+constexpr KernelTemplate k_grouped_gather{"kernels/cuda/index/device/grouped_indexing.cuh",
+                                          "GroupedGather",
+                                          {"sample", "group", "fetch", "restore"}};
 
 constexpr int k_widest_word = 16;
 constexpr int64_t k_restoring_blocks = 12;  // for each multiprocessor

@@ -6,14 +6,19 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_scatter{"scatter", "Scatter", {"clear", "send", "merge"}};
-constexpr KernelTemplate k_sorted_scatter{
-    "sorted_scatter", "SortedScatter", {"list", "fetch", "fold", "finish"}};
-constexpr KernelTemplate k_repeatable_sums{"repeatable_sums", "RepeatableSums", {"add", "merge"}};
-constexpr KernelTemplate k_grouped_scatter{
-    "grouped_indexing", "GroupedScatter", {"sample", "group", "send", "follow"}};
-constexpr KernelTemplate k_ranged_scatter{
-    "ranged_scatter", "RangedScatter", {"sample", "group", "combine"}};
+constexpr KernelTemplate k_scatter{
+    "kernels/cuda/index/device/scatter.cuh", "Scatter", {"clear", "send", "merge"}};
+constexpr KernelTemplate k_sorted_scatter{"kernels/cuda/index/device/sorted_scatter.cuh",
+                                          "SortedScatter",
+                                          {"list", "fetch", "fold", "finish"}};
+constexpr KernelTemplate k_repeatable_sums{
+    "kernels/cuda/index/device/repeatable_sums.cuh", "RepeatableSums", {"add", "merge"}};
+constexpr KernelTemplate k_grouped_scatter{"kernels/cuda/index/device/grouped_indexing.cuh",
+                                           "GroupedScatter",
+                                           {"sample", "group", "send", "follow"}};
+constexpr KernelTemplate k_ranged_scatter{"kernels/cuda/index/device/ranged_scatter.cuh",
+                                          "RangedScatter",
+                                          {"sample", "group", "combine"}};
 
 // Clearing and emptying shared memory pays from this many values a slot.
 constexpr int64_t k_values_worth_sharing = 128;

@@ -3,9 +3,12 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_count{"select", "CountChosen", {"count", "sum_groups", "accumulate"}};
-constexpr KernelTemplate k_compact{"select", "Compact", {"write", "pad"}};
-constexpr KernelTemplate k_run_positions{"run_positions", "RunPositions", {"fill"}};
+constexpr KernelTemplate k_count{
+    "kernels/cuda/index/device/select.cuh", "CountChosen", {"count", "sum_groups", "accumulate"}};
+constexpr KernelTemplate k_compact{
+    "kernels/cuda/index/device/select.cuh", "Compact", {"write", "pad"}};
+constexpr KernelTemplate k_run_positions{
+    "kernels/cuda/index/device/run_positions.cuh", "RunPositions", {"fill"}};
 
 constexpr int k_unroll = 8;
 constexpr int k_group_tiles = 4096;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "kernels/common/backend.hpp"
-#include "kernels/common/check_task.hpp"
-#include "kernels/common/index_tasks.hpp"
-#include "kernels/cuda/scratch_layout.hpp"
+#include "kernels/common/tasks/check.hpp"
+#include "kernels/common/tasks/index.hpp"
+#include "kernels/cuda/launch/scratch_layout.hpp"
 
 namespace weft::impl::cuda {
 
@@ -21,7 +21,7 @@ inline int partial_size(const ScatterTask& task) {
 bool needs_sorting(const ScatterTask& task, const DeviceProperties& gpu);
 KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu);
 
-// Leaves the totals in a hash table of kernels/cuda/device/hashed_totals.cuh, at the table's
+// Leaves the totals in a hash table of kernels/cuda/index/device/hashed_totals.cuh, at the table's
 // address.
 KernelPlan plan_hashed_totals(const ScatterTask& task, const DeviceProperties& gpu);
 
@@ -36,7 +36,7 @@ KernelPlans plan_grouped(const GatherTask& task, const DeviceProperties& gpu,
 KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
                          ScratchLayout& scratch);
 
-// The passes of kernels/cuda/device/sorted_scatter.cuh.
+// The passes of kernels/cuda/index/device/sorted_scatter.cuh.
 enum class SortedPass : uint8_t { list, fetch, fold, finish };
 
 struct SortedLists {

@@ -7,9 +7,12 @@ namespace {
 
 // In the order of Distribution.
 constexpr std::array k_kernels{
-    KernelTemplate{"random", "FillUniform", {"reserve", "run", "run_alone"}},
-    KernelTemplate{"random", "FillNormal", {"reserve", "run", "run_alone"}},
-    KernelTemplate{"random", "FillIntegers", {"reserve", "run", "run_alone"}},
+    KernelTemplate{
+        "kernels/cuda/random/device/random.cuh", "FillUniform", {"reserve", "run", "run_alone"}},
+    KernelTemplate{
+        "kernels/cuda/random/device/random.cuh", "FillNormal", {"reserve", "run", "run_alone"}},
+    KernelTemplate{
+        "kernels/cuda/random/device/random.cuh", "FillIntegers", {"reserve", "run", "run_alone"}},
 };
 
 // The Philox blocks of one thread, which share the cost of its round keys.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/common/random_task.hpp"
-#include "kernels/cuda/kernel_plan.hpp"
+#include "kernels/common/tasks/random.hpp"
+#include "kernels/cuda/jit/kernel_plan.hpp"
 
 namespace weft::impl::cuda {
 

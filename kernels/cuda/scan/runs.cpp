@@ -3,7 +3,7 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_runs{"runs", "Runs", {"count", "write"}};
+constexpr KernelTemplate k_runs{"kernels/cuda/scan/device/runs.cuh", "Runs", {"count", "write"}};
 constexpr int k_block_warps = k_block_size / 32;
 constexpr int k_packet_bytes = 16;
 

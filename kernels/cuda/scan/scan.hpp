@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/common/scan_tasks.hpp"
-#include "kernels/cuda/launcher.hpp"
+#include "kernels/common/tasks/scan.hpp"
+#include "kernels/cuda/launch/launcher.hpp"
 
 namespace weft::impl::cuda {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/cuda/plan_sizes.hpp"
+#include "kernels/cuda/reduce/plan_sizes.hpp"
 #include "kernels/scalar/recurrence.hpp"
 #include "kernels/scalar/running_folds.hpp"
 

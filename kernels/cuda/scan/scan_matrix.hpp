@@ -1,7 +1,8 @@
-// A ScanTask as the matrix of kernels/cuda/device/scan_cells.cuh, and what its elements are like.
+// A ScanTask as the matrix of kernels/cuda/scan/device/scan_cells.cuh, and what its elements are
+// like.
 #pragma once
 
-#include "kernels/common/scan_tasks.hpp"
+#include "kernels/common/tasks/scan.hpp"
 
 namespace weft::impl::cuda {
 

@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/cuda/plan_sizes.hpp"
+#include "kernels/cuda/reduce/plan_sizes.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_scan{"scan", "Scan", {"prepare", "run"}};
-constexpr KernelTemplate k_totals{
-    "segment_totals", "SegmentTotals", {"prepare", "run", "build_lower", "build_upper", "finish"}};
+constexpr KernelTemplate k_scan{"kernels/cuda/scan/device/scan.cuh", "Scan", {"prepare", "run"}};
+constexpr KernelTemplate k_totals{"kernels/cuda/scan/device/segment_totals.cuh",
+                                  "SegmentTotals",
+                                  {"prepare", "run", "build_lower", "build_upper", "finish"}};
 
 // While some blocks wait for earlier tiles, the others must keep the memory busy.
 constexpr int k_resident_blocks = 5;

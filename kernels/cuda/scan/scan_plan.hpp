@@ -1,4 +1,5 @@
-// A ScanTask as launches of kernels/cuda/device/scan.cuh or segment_totals.cuh. It needs no GPU.
+// A ScanTask as launches of kernels/cuda/scan/device/scan.cuh or segment_totals.cuh. It needs no
+// GPU.
 #pragma once
 
 #include "kernels/cuda/scan/scan_tiling.hpp"

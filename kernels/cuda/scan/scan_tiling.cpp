@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/cuda/plan_sizes.hpp"
+#include "kernels/cuda/reduce/plan_sizes.hpp"
 
 namespace weft::impl::cuda {
 namespace {

@@ -1,7 +1,7 @@
 // How a ScanMatrix is cut into tiles, and the scratch memory through which they meet.
 #pragma once
 
-#include "kernels/cuda/kernel_plan.hpp"
+#include "kernels/cuda/jit/kernel_plan.hpp"
 #include "kernels/cuda/scan/scan_matrix.hpp"
 
 namespace weft::impl::cuda {

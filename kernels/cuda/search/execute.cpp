@@ -1,7 +1,7 @@
 #include "kernels/cuda/search/execute.hpp"
 
-#include "kernels/cuda/grouping.hpp"
-#include "kernels/cuda/planned_launch.hpp"
+#include "kernels/cuda/index/grouping.hpp"
+#include "kernels/cuda/launch/planned_launch.hpp"
 #include "kernels/cuda/search/plans.hpp"
 
 namespace weft::impl::cuda {

@@ -1,12 +1,13 @@
 #include <algorithm>
 
-#include "kernels/cuda/grouping.hpp"
+#include "kernels/cuda/index/grouping.hpp"
 #include "kernels/cuda/search/plans.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_hashing{"hashing", "Hashing", {"sample", "run"}};
+constexpr KernelTemplate k_hashing{
+    "kernels/cuda/search/device/hashing.cuh", "Hashing", {"sample", "run"}};
 
 constexpr int k_threads = 512;
 constexpr int k_unroll = 4;

@@ -1,17 +1,18 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/cuda/grouping.hpp"
-#include "kernels/cuda/row_layout.hpp"
+#include "kernels/cuda/elementwise/row_layout.hpp"
+#include "kernels/cuda/index/grouping.hpp"
 #include "kernels/cuda/search/plans.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
 constexpr KernelTemplate k_histogram{
-    "histogram", "Histogram", {"build_guide", "run", "spread_bits"}};
-constexpr KernelTemplate k_grouped_histogram{
-    "grouped_histogram", "GroupedHistogram", {"sample", "group", "count"}};
+    "kernels/cuda/search/device/histogram.cuh", "Histogram", {"build_guide", "run", "spread_bits"}};
+constexpr KernelTemplate k_grouped_histogram{"kernels/cuda/search/device/grouped_histogram.cuh",
+                                             "GroupedHistogram",
+                                             {"sample", "group", "count"}};
 
 constexpr int k_threads = 1024;
 constexpr int k_cache_slots = 2048;
@@ -47,7 +48,7 @@ DType amount_dtype(const HistogramTask& task) {
   return task.tally == Tally::float_weights ? DType::float64 : DType::uint64;
 }
 
-// How a block uses its shared memory: see kernels/cuda/device/tallies.cuh.
+// How a block uses its shared memory: see kernels/cuda/search/device/tallies.cuh.
 struct SharedUse {
   bool holds_all_bins;
   int64_t copies;

@@ -1,13 +1,14 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/cuda/row_layout.hpp"
+#include "kernels/cuda/elementwise/row_layout.hpp"
 #include "kernels/cuda/search/plans.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_search{"search", "Search", {"build_tree", "build_cells", "run"}};
+constexpr KernelTemplate k_search{
+    "kernels/cuda/search/device/search.cuh", "Search", {"build_tree", "build_cells", "run"}};
 
 // A tree is worth building for so many queries, if there is also one for every few elements.
 constexpr int64_t k_least_tree_queries = int64_t{1} << 18U;
@@ -18,11 +19,11 @@ constexpr int64_t k_most_heap_bytes = 128 << 10;
 constexpr int64_t k_least_table_queries = int64_t{1} << 22U;
 constexpr int64_t k_least_queries_per_element = 8;
 constexpr int64_t k_longest_tabled_array = int64_t{1} << 26U;
-// As in kernels/cuda/device/rank_table.cuh.
+// As in kernels/cuda/search/device/rank_table.cuh.
 constexpr int k_bucket_bytes = 4;
 constexpr int k_cell_bytes = 16;
 
-// As kernels/cuda/device/search_tree.cuh lays it out.
+// As kernels/cuda/search/device/search_tree.cuh lays it out.
 struct Tree {
   int heap_depth = 0;
   int levels = 0;

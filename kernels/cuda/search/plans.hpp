@@ -1,8 +1,8 @@
 #pragma once
 
 #include "kernels/common/backend.hpp"
-#include "kernels/common/search_tasks.hpp"
-#include "kernels/cuda/scratch_layout.hpp"
+#include "kernels/common/tasks/search.hpp"
+#include "kernels/cuda/launch/scratch_layout.hpp"
 
 namespace weft::impl::cuda {
 

@@ -4,13 +4,15 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_select_quantiles{
-    "quantiles", "SelectQuantiles", {"count_digit", "pick", "interpolate"}};
+constexpr KernelTemplate k_select_quantiles{"kernels/cuda/sort/device/quantiles.cuh",
+                                            "SelectQuantiles",
+                                            {"count_digit", "pick", "interpolate"}};
 constexpr KernelTemplate k_quantile_sieve{
-    "quantile_sieve",
+    "kernels/cuda/sort/device/quantile_sieve.cuh",
     "QuantileSieve",
     {"poll", "choose_bounds", "sift", "count_digit", "pick", "interpolate"}};
-constexpr KernelTemplate k_read_quantiles{"quantiles", "ReadQuantiles", {"run"}};
+constexpr KernelTemplate k_read_quantiles{
+    "kernels/cuda/sort/device/quantiles.cuh", "ReadQuantiles", {"run"}};
 
 // Enough chunks for a warp that its block's counts are worth adding up.
 constexpr int64_t k_least_span = 2;
@@ -21,7 +23,7 @@ constexpr int64_t k_least_sifted_bytes = int64_t{1} << 26U;
 constexpr int64_t k_elements_per_kept = 108;
 constexpr int64_t k_sifting_blocks = 4;  // for each multiprocessor; more crowd out its cache
 
-// As in kernels/cuda/device/quantile_sieve.cuh and sifter.cuh.
+// As in kernels/cuda/sort/device/quantile_sieve.cuh and sifter.cuh.
 constexpr int k_polls = 128;
 constexpr int k_poll_items = 16;
 constexpr int k_sieve_bytes = 56;

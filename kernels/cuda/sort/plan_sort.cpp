@@ -6,9 +6,11 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr KernelTemplate k_short_rows{"sort_short_rows", "SortShortRows", {"run"}};
-constexpr KernelTemplate k_radix_sort{
-    "radix_sort", "RadixSort", {"count_digits", "choose_passes", "scatter"}};
+constexpr KernelTemplate k_short_rows{
+    "kernels/cuda/sort/device/sort_short_rows.cuh", "SortShortRows", {"run"}};
+constexpr KernelTemplate k_radix_sort{"kernels/cuda/sort/device/radix_sort.cuh",
+                                      "RadixSort",
+                                      {"count_digits", "choose_passes", "scatter"}};
 
 // The fewest threads of a block, in a sort of short rows.
 constexpr int k_least_short_threads = 128;
@@ -16,7 +18,7 @@ constexpr int k_least_short_threads = 128;
 constexpr int64_t k_counting_blocks = 8;  // for each multiprocessor
 constexpr int k_look_back_window = 4;     // the earlier tiles that are read at once
 
-// As in kernels/cuda/device/radix_survey.cuh.
+// As in kernels/cuda/sort/device/radix_survey.cuh.
 constexpr int k_bins = 256;
 constexpr int k_survey_bytes_after_bins = 152;
 
@@ -98,7 +100,7 @@ int most_stretches(const SortTask& task) {
   return width < 4 || task.count() > k_longest_narrow_row ? 16 : 8;
 }
 
-// The tiles of a row, as RowChains of kernels/cuda/device/tile_chain.cuh cuts them.
+// The tiles of a row, as RowChains of kernels/cuda/sort/device/tile_chain.cuh cuts them.
 struct Stretches {
   // A stretch must outlast the tiles that run at once, and two would save nothing.
   static constexpr int64_t k_least_tiles = 512;

@@ -5,7 +5,9 @@ namespace weft::impl::cuda {
 namespace {
 
 constexpr KernelTemplate k_select_top{
-    "select_top", "SelectTop", {"find_lows", "count_digit", "pick", "tally", "list_positions"}};
+    "kernels/cuda/sort/device/select_top.cuh",
+    "SelectTop",
+    {"find_lows", "count_digit", "pick", "tally", "list_positions"}};
 
 constexpr int k_tally_bytes = 16;
 
@@ -25,7 +27,7 @@ class TopSearch {
         searches_(scratch.take_zeroed(selection.searches_nbytes())),
         block_tallies_(scratch.take_zeroed(blocks() * k_tally_bytes)) {}
 
-  // Addresses, as in kernels/cuda/device/select_top.cuh.
+  // Addresses, as in kernels/cuda/sort/device/select_top.cuh.
   struct Lists {
     int64_t lows = 0;
     int64_t listed = 0;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/common/backend.hpp"
-#include "kernels/common/sort_tasks.hpp"
-#include "kernels/cuda/scratch_layout.hpp"
+#include "kernels/common/tasks/sort.hpp"
+#include "kernels/cuda/launch/scratch_layout.hpp"
 
 namespace weft::impl::cuda {
 

@@ -1,10 +1,10 @@
-// The host's side of kernels/cuda/device/radix_select.cuh.
+// The host's side of kernels/cuda/sort/device/radix_select.cuh.
 #pragma once
 
 #include <algorithm>
 #include <bit>
 
-#include "kernels/cuda/scratch_layout.hpp"
+#include "kernels/cuda/launch/scratch_layout.hpp"
 
 namespace weft::impl::cuda {
 

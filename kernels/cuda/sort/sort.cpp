@@ -1,6 +1,6 @@
 #include "kernels/cuda/sort/sort.hpp"
 
-#include "kernels/cuda/planned_launch.hpp"
+#include "kernels/cuda/launch/planned_launch.hpp"
 #include "kernels/cuda/sort/plans.hpp"
 
 namespace weft::impl::cuda {

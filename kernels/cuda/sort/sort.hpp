@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/common/sort_tasks.hpp"
-#include "kernels/cuda/launcher.hpp"
+#include "kernels/common/tasks/sort.hpp"
+#include "kernels/cuda/launch/launcher.hpp"
 
 namespace weft::impl::cuda {
 

@@ -1,0 +1,95 @@
+#include "kernels/cpu/engine/tile_writer.hpp"
+
+namespace weft::impl::cpu {
+namespace {
+
+constexpr int64_t k_least_streamed_row = 4 * k_cache_line_bytes;
+
+// A single row is used where it lies, but several must first be packed.
+constexpr int64_t k_least_lone_row = 512;
+
+Tile largest_strip(Tile tile, int64_t capacity) {
+  const int64_t columns = std::min(tile.columns, capacity);
+  const bool takes_lone_rows = tile.size() > capacity && columns >= k_least_lone_row;
+  return {takes_lone_rows ? 1 : std::min(tile.rows, capacity / columns), columns};
+}
+
+}  // namespace
+
+TileWriter::TileWriter(const BlockProgram& plan, const TileGrid& grid, Writing writing)
+    : grid_(grid),
+      operands_(plan.operands()),
+      output_(operands_.back()),
+      size_(item_size(output_.dtype)),
+      writing_(writing),
+      full_strip_(writing == Writing::in_rows ? Tile{1, grid.full_tile().columns}
+                                              : largest_strip(grid.full_tile(), plan.capacity())),
+      runner_(plan, full_strip_) {}
+
+void TileWriter::write(int64_t first_tile, int64_t last_tile) {
+  const StreamingWriter writer(writing_ == Writing::streamed);
+  for (int64_t number = first_tile; number < last_tile; ++number) {
+    const Tile tile = grid_.locate(number, tile_);
+    if (tile.rows <= full_strip_.rows && tile.columns <= full_strip_.columns) {
+      write_strip(tile, tile_, writer);
+    } else {
+      write_in_strips(tile, writer);
+    }
+  }
+}
+
+void TileWriter::write_in_strips(Tile tile, const StreamingWriter& writer) {
+  strip_ = tile_;
+  for (int64_t row = 0; row < tile.rows; row += full_strip_.rows) {
+    for (int64_t column = 0; column < tile.columns;) {
+      for (int operand = 0; operand < tile_.size(); ++operand) {
+        strip_[operand].offset = tile_[operand].offset_of(row, column);
+      }
+      Tile strip{std::min(full_strip_.rows, tile.rows - row), tile.columns - column};
+      if (strip.columns > full_strip_.columns) {
+        // No two strips should share a cache line of the output.
+        const std::byte* end =
+            output_.data + ((strip_.back().offset + full_strip_.columns) * size_);
+        strip.columns = full_strip_.columns - (bytes_past_cache_line(end) / size_);
+      }
+      if (writer.streams()) {
+        fetch_after(strip);
+      }
+      write_strip(strip, strip_, writer);
+      column += strip.columns;
+    }
+  }
+}
+
+// Streamed stores keep the processor from fetching ahead by itself. Asking for more than the first
+// input's next strip measured no faster.
+void TileWriter::fetch_after(Tile strip) const {
+  const Operand& input = operands_[0];
+  if (operands_.size() > 1 && !input.is_position() && strip_[0].is_dense(strip)) {
+    const int size = item_size(input.dtype);
+    prefetch(input.data + ((strip_[0].offset + strip.size()) * size), strip.size() * size);
+  }
+}
+
+void TileWriter::write_strip(Tile strip, const Placements& placements,
+                             const StreamingWriter& writer) {
+  const Placement& placement = placements.back();
+  const bool is_dense = placement.is_dense(strip);
+  std::byte* start = output_.data + (placement.offset * size_);
+  const bool is_direct = writing_ == Writing::direct || writing_ == Writing::in_rows;
+  const std::byte* values = runner_.run(strip, placements, is_dense && is_direct ? start : nullptr);
+  const int64_t row_bytes = strip.columns * size_;
+  if (writer.streams() && is_dense) {
+    writer.copy(start, values, strip.rows * row_bytes);
+  } else if (writer.streams() && placement.column_stride == 1 &&
+             row_bytes >= k_least_streamed_row) {
+    for (int64_t row = 0; row < strip.rows; ++row) {
+      writer.copy(start + (row * placement.row_stride * size_), values + (row * row_bytes),
+                  row_bytes);
+    }
+  } else if (!is_dense || values != start) {
+    copy_tile(output_.data, placement, values, Placement::dense(strip), strip, size_);
+  }
+}
+
+}  // namespace weft::impl::cpu

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "kernels/cpu/engine/block_program.hpp"
+#include "kernels/cpu/engine/streaming.hpp"
+
+namespace weft::impl::cpu {
+
+// How the results of a tile reach the output.
+enum class Writing : uint8_t {
+  direct,    // as they are computed
+  in_rows,   // likewise, a whole row of a tile at once, for a program that needs no buffers
+  buffered,  // after all are computed
+  streamed,  // past the caches
+};
+
+// One thread's work on the tiles of an elementwise task. It computes each in strips that fit the
+// program's buffers.
+class TileWriter {
+ public:
+  // The plan and the grid must outlive it.
+  TileWriter(const BlockProgram& plan, const TileGrid& grid, Writing writing);
+
+  void write(int64_t first_tile, int64_t last_tile);
+
+ private:
+  void write_in_strips(Tile tile, const StreamingWriter& writer);
+  void write_strip(Tile strip, const Placements& placements, const StreamingWriter& writer);
+  void fetch_after(Tile strip) const;
+
+  const TileGrid& grid_;
+  const Operands& operands_;
+  Operand output_;
+  int size_;  // of a result
+  Writing writing_;
+  Tile full_strip_;
+  BlockRunner runner_;
+  Placements tile_;
+  Placements strip_;
+};
+
+}  // namespace weft::impl::cpu

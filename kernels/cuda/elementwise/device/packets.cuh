@@ -1,0 +1,159 @@
+// Reading and writing runs of neighbouring elements with wide accesses, whatever their alignment.
+#pragma once
+
+#include "kernels/cuda/elementwise/device/packet_form.cuh"
+
+namespace weft::impl::device {
+
+// An iteration space as rows, each cut into packets of Config::k_width elements. The packets sit on
+// the boundaries of wide accesses to the operand Config::k_lead, if there is one, so a row's first
+// and last may hang over its ends.
+template <class Config>
+struct Rows {
+  using Index = typename Config::Index;
+  static constexpr int k_operands = Config::k_inputs + 1;
+  static constexpr int k_width = Config::k_width;
+  using Start = Offsets<Index, k_operands>;
+
+  Walk<Index, Config::k_outer_rank, k_operands> outer;
+  Walk<Index, Config::k_inner_rank, k_operands> inner;
+  Divisor<Index> packets_per_row;
+  int64_t length;
+  int64_t packet_count;
+
+  struct Packet {
+    Start row;
+    Index first;  // the place in the row of its first element
+  };
+
+  WEFT_DEVICE_FUNCTION Packet locate(Index number, const Operands<Config>& operands,
+                                     Start start = {}) const {
+    Packet packet{start, number * k_width};
+    if constexpr (Config::k_outer_rank > 0) {
+      const auto [row, place] = packets_per_row.divide(number);
+      packet = {outer.at(row, start), place * k_width};
+    }
+    if constexpr (Config::k_lead >= 0) {
+      const auto address = reinterpret_cast<uint64_t>(operands.data[Config::k_lead].get());
+      packet.first -=
+          (static_cast<Index>(address / Config::k_lead_size) + packet.row.of[Config::k_lead]) &
+          (k_width - 1);
+    }
+    return packet;
+  }
+
+  // Whether the elements from `place` to `count` places on are all in the row.
+  WEFT_DEVICE_FUNCTION bool holds(Index place, int count = 1) const {
+    return k_width == 1 || (place >= 0 && place + count <= static_cast<Index>(length));
+  }
+
+  // In a row that is `span` elements longer.
+  WEFT_DEVICE_FUNCTION Index nearest(Index place, int span = 0) const {
+    return k_width == 1 ? place : least<Index>(place < 0 ? 0 : place, length - 1 + span);
+  }
+};
+
+// One packet of every input. Several can be fetched before any is used, so that their loads are in
+// flight together. Elements outside the row are given a neighbour's value.
+template <class Config>
+class PacketReader {
+ public:
+  using Index = typename Config::Index;
+  using Packet = typename Rows<Config>::Packet;
+  static constexpr int k_width = Config::k_width;
+
+  WEFT_DEVICE_FUNCTION void fetch(const Operands<Config>& operands, const Rows<Config>& rows,
+                                  const Packet& packet) {
+    if (is_inside(rows, packet.first)) {
+      fetch_known<true>(operands, rows, packet);
+    } else {
+      fetch_known<false>(operands, rows, packet);
+    }
+  }
+
+  // Whether wide loads can fetch the packet that starts at this place.
+  static WEFT_DEVICE_FUNCTION bool is_inside(const Rows<Config>& rows, Index first) {
+    // A shifted load also covers bytes on either side, which must be the row's own.
+    constexpr int k_margin =
+        Config::Inputs::k_any_window ? 2 * k_width : (Config::Inputs::k_any_shifted ? k_width : 0);
+    return rows.holds(first - k_margin, k_width + (2 * k_margin));
+  }
+
+  template <bool Inside>
+  WEFT_DEVICE_FUNCTION void fetch_known(const Operands<Config>& operands, const Rows<Config>& rows,
+                                        const Packet& packet) {
+    Config::Inputs::each(
+        [&](auto input) { fetch_input<decltype(input), Inside>(operands, rows, packet); });
+  }
+
+  // Computes the program for each element.
+  WEFT_DEVICE_FUNCTION void evaluate(const Operands<Config>& operands,
+                                     typename Config::Value* values) {
+    Config::Inputs::each([&]<class In>(In) {
+      if constexpr (In::k_reading == Reading::shifted && In::k_source == In::k_number) {
+        PacketForm<In::k_size, k_width + In::k_span>::realign(words_[In::k_number],
+                                                              shifts_[In::k_number]);
+      }
+    });
+#pragma unroll
+    for (int i = 0; i < k_width; ++i) {
+      Items<uint64_t, Config::k_inputs> elements;
+      get(i, elements);
+      values[i] = Config::apply(elements, operands.uniforms);
+    }
+  }
+
+  // Element i of each input, once the packet is evaluated.
+  WEFT_DEVICE_FUNCTION void get(int i, uint64_t* elements) const {
+    Config::Inputs::each([&]<class In>(In) {
+      elements[In::k_number] = PacketForm<In::k_size, k_width>::get(
+          words_[In::k_source], In::k_reading == Reading::repeated ? 0 : i + In::k_offset);
+    });
+  }
+
+ private:
+  template <class In, bool Inside>
+  WEFT_DEVICE_FUNCTION void fetch_input(const Operands<Config>& operands, const Rows<Config>& rows,
+                                        const Packet& packet) {
+    using Form = PacketForm<In::k_size, k_width + In::k_span>;
+    constexpr bool k_side_by_side =
+        In::k_reading == Reading::aligned || In::k_reading == Reading::shifted;
+    const Address data = operands.data[In::k_number];
+    const Index row = packet.row.of[In::k_number];
+    uint32_t* words = words_[In::k_number];
+    uint32_t& shift = shifts_[In::k_number];
+    shift = 0;
+
+    if constexpr (In::k_source != In::k_number) {
+      return;
+    } else if constexpr (In::k_reading == Reading::repeated) {
+      Form::set(words, 0, load_element<In::k_size>(data, row));
+    } else if constexpr (Inside && k_side_by_side) {
+      const Address first = data + (static_cast<int64_t>(row + packet.first) * In::k_size);
+      if constexpr (In::k_reading == Reading::aligned) {
+        Form::template load<Form::k_words>(words, first);
+      } else {
+        constexpr int k_most_bytes = Form::k_access_bytes - In::k_size + Form::k_bytes;
+        shift = reinterpret_cast<uint64_t>(first.get()) % Form::k_access_bytes;
+        Form::template load<(k_most_bytes + 3) / 4>(words, first - shift);
+      }
+    } else {
+#pragma unroll
+      for (int i = 0; i < k_width + In::k_span; ++i) {
+        const Index place = Inside ? packet.first + i : rows.nearest(packet.first + i, In::k_span);
+        const Index offset =
+            k_side_by_side ? row + place : rows.inner.at(place, packet.row).of[In::k_number];
+        Form::set(
+            words, i,
+            In::k_reading == Reading::position ? offset : load_element<In::k_size>(data, offset));
+      }
+    }
+  }
+
+  // The widest packet has 8 words, its window 16 more, and a shifted one loads another 4. Those not
+  // used cost nothing.
+  Items<uint32_t[Config::Inputs::k_any_window ? 28 : 12], Config::k_inputs> words_ = {};
+  Items<uint32_t, Config::k_inputs> shifts_;
+};
+
+}  // namespace weft::impl::device

@@ -1,0 +1,146 @@
+#include "kernels/cuda/elementwise/row_layout.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+namespace weft::impl::cuda {
+namespace {
+
+constexpr int k_widest_access = 16;
+constexpr int k_largest_packet = 32;
+// A row with ragged ends wastes up to two packets. Below the first of these lengths, in packets,
+// rows are joined if they can be; below the second, packets are not worth having.
+constexpr int k_good_row = 64;
+constexpr int k_least_row = 4;
+
+int packet_width(const RowRequest& request) {
+  int smallest = k_widest_access;
+  int largest = 1;
+  for (int i = 0; i < std::max(request.operands.size() - 1, request.lead + 1); ++i) {
+    smallest = std::min(smallest, item_size(request.operands[i].dtype));
+    largest = std::max(largest, item_size(request.operands[i].dtype));
+  }
+  return std::min({k_widest_access / smallest, k_largest_packet / largest, request.most_width});
+}
+
+// Where an operand's rows start, in elements past the start of `reference`'s (or past 0) and modulo
+// `period`, if that is the same for every row. The axes before `outer_rank` number the rows.
+std::optional<int64_t> phase(const RowRequest& request, int outer_rank, int operand, int reference,
+                             int period) {
+  const auto relative = [&](const auto& value_of) {
+    return (value_of(operand) - (reference >= 0 ? value_of(reference) : 0)) & (period - 1);
+  };
+  const auto moves = [&](const IterationSpace& space, int rank) {
+    for (int axis = 0; axis < rank; ++axis) {
+      if (relative([&](int i) { return space.strides[i][axis]; }) != 0) {
+        return true;
+      }
+    }
+    return false;
+  };
+  if (moves(request.space, outer_rank) ||
+      (request.more != nullptr && moves(*request.more, request.more->rank()))) {
+    return std::nullopt;
+  }
+  return relative([&](int i) {
+    // A shift, since five divisions would be a large part of a small call.
+    const Operand& each = request.operands[i];
+    return static_cast<int64_t>(reinterpret_cast<uintptr_t>(each.data) >>
+                                std::countr_zero<unsigned>(item_size(each.dtype)));
+  });
+}
+
+// How many axes number the rows, if packets of `width` suit the space.
+std::optional<int> choose_outer_rank(const RowRequest& request, int width) {
+  const IterationSpace& space = request.space;
+  const Dims& lead_strides = space.strides[request.lead];
+  int outer_rank = space.rank() - 1;
+  if (width == 1 || !is_row_major(space.shape, lead_strides, outer_rank)) {
+    return std::nullopt;
+  }
+  if (space.rank() == 1 && request.more == nullptr) {
+    return 0;
+  }
+  for (int64_t length = space.shape.back();; length *= space.shape[--outer_rank]) {
+    const bool has_clean_ends =
+        length % width == 0 && phase(request, outer_rank, request.lead, -1, width) == 0;
+    if (has_clean_ends || length >= int64_t{k_good_row} * width) {
+      return outer_rank;
+    }
+    if (outer_rank == 0 || !is_row_major(space.shape, lead_strides, outer_rank - 1)) {
+      return length >= int64_t{k_least_row} * width ? std::optional(outer_rank) : std::nullopt;
+    }
+  }
+}
+
+Reading choose_reading(const RowRequest& request, const RowLayout& layout, int input) {
+  const Operand& operand = request.operands[input];
+  const Dims& strides = request.space.strides[input];
+  if (operand.is_position()) {
+    return Reading::position;
+  }
+  if (layout.width == 1) {
+    return Reading::scattered;
+  }
+  if (is_row_major(request.space.shape, strides, layout.outer_rank)) {
+    const int per_access = std::min(layout.width, k_widest_access / item_size(operand.dtype));
+    return phase(request, layout.outer_rank, input, layout.aligned_to, per_access) == 0
+               ? Reading::aligned
+               : Reading::shifted;
+  }
+  const bool stays = std::all_of(strides.begin() + layout.outer_rank, strides.end(),
+                                 [](int64_t stride) { return stride == 0; });
+  return stays ? Reading::repeated : Reading::scattered;
+}
+
+}  // namespace
+
+RowLayout::RowLayout(const RowRequest& request)
+    : space(request.space), length(space.size()), packets_per_row(length) {
+  const int widest = packet_width(request);
+  if (const std::optional<int> rank = choose_outer_rank(request, widest)) {
+    width = widest;
+    outer_rank = *rank;
+    for (int axis = 0; axis < outer_rank; ++axis) {
+      length /= space.shape[axis];
+    }
+    int64_t overhang = 0;
+    if (request.aligns_to_lead) {
+      aligned_to = request.lead;
+      overhang = phase(request, outer_rank, request.lead, -1, width).value_or(width - 1);
+    }
+    packets_per_row = ceil_divide(length + overhang, width);
+  }
+  for (int input = 0; input + 1 < request.operands.size(); ++input) {
+    readings.push_back(choose_reading(request, *this, input));
+  }
+}
+
+int RowLayout::packet_bytes(const Operands& operands) const {
+  int bytes = 0;
+  for (int input = 0; input < readings.size(); ++input) {
+    bytes += (readings[input] == Reading::repeated ? 1 : width) * item_size(operands[input].dtype);
+  }
+  return bytes;
+}
+
+void RowLayout::add_to(KernelSpec& spec) const {
+  spec.readings = readings;
+  spec.settings.push_back({"width", width});
+  spec.settings.push_back({"outer_rank", outer_rank});
+  spec.settings.push_back({"inner_rank", space.rank() - outer_rank});
+  spec.settings.push_back({"lead", aligned_to});
+  spec.settings.push_back(
+      {"lead_size", aligned_to >= 0 ? item_size(spec.operands[aligned_to].dtype) : 1});
+}
+
+void RowLayout::add_to(Parameters& parameters) const {
+  parameters.add_walk(space, 0, outer_rank);
+  parameters.add_walk(space, outer_rank, space.rank());
+  parameters.add_divisor(packets_per_row);
+  parameters.add(length);
+  parameters.add(packet_count());
+}
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,37 @@
+// Cutting an iteration space into rows and packets: the host's side of Rows in
+// kernels/cuda/elementwise/device/packets.cuh.
+#pragma once
+
+#include "kernels/cuda/jit/kernel_plan.hpp"
+
+namespace weft::impl::cuda {
+
+struct RowRequest {
+  const Operands& operands;
+  const IterationSpace& space;
+  const IterationSpace* more;  // other axes that rows are repeated along, or null
+  int lead;                    // the operand that must lie side by side for packets to be used
+  bool aligns_to_lead;         // or else each row's packets start with the row
+  int most_width;
+};
+
+struct RowLayout {
+  explicit RowLayout(const RowRequest& request);
+
+  [[nodiscard]] int64_t packet_count() const { return space.size() / length * packets_per_row; }
+  // The bytes that a thread loads for one packet of every input.
+  [[nodiscard]] int packet_bytes(const Operands& operands) const;
+
+  void add_to(KernelSpec& spec) const;
+  void add_to(Parameters& parameters) const;
+
+  const IterationSpace& space;
+  int width = 1;
+  int outer_rank = 0;
+  int aligned_to = -1;
+  int64_t length;
+  int64_t packets_per_row;
+  SmallVector<Reading, 16> readings;
+};
+
+}  // namespace weft::impl::cuda

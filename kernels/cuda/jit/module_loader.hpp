@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "kernels/common/user_code.hpp"
+#include "kernels/cuda/driver/pool.hpp"
+
+namespace weft::impl::cuda {
+
+// Lets a kernel have the most dynamic shared memory that it can, and returns how much. Doing so
+// once spares each launch a check, and threads a race over the setting. Needs a Scope.
+int allow_all_shared_memory(const Context& context, CUfunction function);
+
+// Loads users' modules on one GPU. Unloading one waits for the whole GPU, so a release only
+// retires it, and a later load unloads the retired ones in a batch.
+class ModuleLoader {
+ public:
+  ModuleLoader(const Context& context, Pool& pool) : context_(context), pool_(pool) {}
+
+  // An image that the GPU cannot load gives COMPILE.
+  std::shared_ptr<const LoadedModule> load(const std::string& image);
+  void retire(CUmodule module) noexcept;
+  // Waits for Weft's streams and unloads, if at least `least` are retired and nothing holds it off.
+  void unload_retired(size_t least);
+
+  // While one exists, nothing is unloaded. It may end on another thread.
+  class Hold {
+   public:
+    explicit Hold(ModuleLoader& loader);
+    Hold(const Hold&) = delete;
+    Hold& operator=(const Hold&) = delete;
+    ~Hold() { --loader_.holds_; }
+
+   private:
+    ModuleLoader& loader_;
+  };
+
+ private:
+  const Context& context_;
+  Pool& pool_;
+
+  std::mutex unload_mutex_;
+  std::atomic<int> holds_{0};
+  std::mutex retired_mutex_;  // never held while waiting
+  std::vector<CUmodule> retired_;
+};
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,245 @@
+#include "kernels/cuda/jit/nvrtc.hpp"
+
+#include <nvrtc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <mutex>
+
+#include "kernels/cuda/driver/toolkit.hpp"
+#include "kernels/cuda/jit/embedded_headers.hpp"
+#include "kernels/support/error.hpp"
+#include "kernels/support/shared_library.hpp"
+#include "kernels/support/signal_handlers.hpp"
+#include "kernels/support/spare_stack.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+struct Nvrtc {
+  SharedLibrary library{"NVRTC (libnvrtc.so.13)", toolkit_candidates("libnvrtc.so.13")};
+
+  template <class Function>
+  Function* find(const char* symbol) const {
+    Function* function = nullptr;
+    library.bind(function, symbol);
+    return function;
+  }
+
+#define WEFT_NVRTC_FUNCTION(member, symbol) \
+  decltype(&(symbol)) member = find<decltype(symbol)>(#symbol)
+  WEFT_NVRTC_FUNCTION(error_string, nvrtcGetErrorString);
+  WEFT_NVRTC_FUNCTION(version, nvrtcVersion);
+  WEFT_NVRTC_FUNCTION(count_architectures, nvrtcGetNumSupportedArchs);
+  WEFT_NVRTC_FUNCTION(list_architectures, nvrtcGetSupportedArchs);
+  WEFT_NVRTC_FUNCTION(create_program, nvrtcCreateProgram);
+  WEFT_NVRTC_FUNCTION(destroy_program, nvrtcDestroyProgram);
+  WEFT_NVRTC_FUNCTION(add_name_expression, nvrtcAddNameExpression);
+  WEFT_NVRTC_FUNCTION(compile_program, nvrtcCompileProgram);
+  WEFT_NVRTC_FUNCTION(lowered_name, nvrtcGetLoweredName);
+  WEFT_NVRTC_FUNCTION(log_size, nvrtcGetProgramLogSize);
+  WEFT_NVRTC_FUNCTION(log, nvrtcGetProgramLog);
+  WEFT_NVRTC_FUNCTION(ptx_size, nvrtcGetPTXSize);
+  WEFT_NVRTC_FUNCTION(ptx, nvrtcGetPTX);
+  WEFT_NVRTC_FUNCTION(cubin_size, nvrtcGetCUBINSize);
+  WEFT_NVRTC_FUNCTION(cubin, nvrtcGetCUBIN);
+#undef WEFT_NVRTC_FUNCTION
+
+  std::vector<int> architectures;  // ascending
+  NvrtcIdentity identity;
+
+  Nvrtc() {
+    int major = 0;
+    int minor = 0;
+    check(version(&major, &minor));
+    const std::string release = text_of(major, '.', minor);
+    open_builtins(release);
+
+    int count = 0;
+    check(count_architectures(&count));
+    architectures.resize(count);
+    check(list_architectures(architectures.data()));
+
+    // The version leaves out the patch level, which the file's size stands in for.
+    std::error_code ignored;
+    identity.digest.add(release).add(std::filesystem::file_size(library.path(), ignored));
+    identity.description = text_of("NVRTC ", release, " (", library.path(), ")");
+  }
+
+  // NVRTC asks the loader for its builtins by bare name, which fails in a folder that the loader
+  // does not search unless they are open already. If they are elsewhere, NVRTC will report it.
+  void open_builtins(const std::string& release) const {
+    const auto folder = std::filesystem::path(library.path()).parent_path();
+    ignoring_errors([&] {
+      const SharedLibrary builtins("builtins",
+                                   {folder.string() + "/libnvrtc-builtins.so." + release});
+    });
+  }
+
+  void check(nvrtcResult result) const {
+    if (result != NVRTC_SUCCESS) {
+      fail(result == NVRTC_ERROR_OUT_OF_MEMORY ? ErrorCode::out_of_memory : ErrorCode::internal,
+           "NVRTC failed: ", error_string(result));
+    }
+  }
+};
+
+// Never destroyed, so that it still works in exit handlers.
+const Nvrtc& nvrtc() {
+  static const Nvrtc* const instance = new Nvrtc();
+  return *instance;
+}
+
+// Machine code if NVRTC knows the GPU; otherwise PTX, which the driver finishes.
+std::string architecture_option(int architecture) {
+  const std::vector<int>& known = nvrtc().architectures;
+  const auto newer = std::ranges::upper_bound(known, architecture);
+  if (newer == known.begin()) {
+    fail(ErrorCode::unsupported, "architecture ", architecture, " is older than ", known.front(),
+         ", the oldest that NVRTC compiles for");
+  }
+  const int nearest = *std::prev(newer);
+  return text_of("--gpu-architecture=", nearest == architecture ? "sm_" : "compute_", nearest);
+}
+
+class NvrtcProgram {
+ public:
+  explicit NvrtcProgram(const CompileRequest& request) {
+    std::vector<const char*> names;
+    std::vector<const char*> texts;
+    for (const NamedSource& header : request.headers) {
+      names.push_back(header.name.c_str());
+      texts.push_back(header.text.c_str());
+    }
+    for (const EmbeddedHeader& header : embedded_headers()) {
+      names.push_back(header.name);
+      texts.push_back(header.text);
+    }
+    api_.check(api_.create_program(&program_, request.source.text.c_str(),
+                                   request.source.name.c_str(), static_cast<int>(names.size()),
+                                   texts.data(), names.data()));
+  }
+  NvrtcProgram(const NvrtcProgram&) = delete;
+  NvrtcProgram& operator=(const NvrtcProgram&) = delete;
+  ~NvrtcProgram() { api_.destroy_program(&program_); }
+
+  nvrtcResult compile(const std::vector<std::string>& options,
+                      const std::vector<std::string>& name_expressions) {
+    for (const std::string& expression : name_expressions) {
+      api_.check(api_.add_name_expression(program_, expression.c_str()));
+    }
+    std::vector<const char*> arguments(options.size());
+    std::ranges::transform(options, arguments.begin(), &std::string::c_str);
+    nvrtcResult result = NVRTC_SUCCESS;
+    // It recurses as deeply as the source nests.
+    SpareStack().run([&] {
+      result = api_.compile_program(program_, static_cast<int>(arguments.size()), arguments.data());
+    });
+    return result;
+  }
+
+  [[nodiscard]] std::string log() const { return text(api_.log_size, api_.log); }
+  [[nodiscard]] std::string ptx() const { return text(api_.ptx_size, api_.ptx); }
+  [[nodiscard]] std::string cubin() const { return bytes(api_.cubin_size, api_.cubin); }
+
+  [[nodiscard]] std::string lowered_name(const std::string& expression) const {
+    const char* name = nullptr;
+    if (api_.lowered_name(program_, expression.c_str(), &name) != NVRTC_SUCCESS) {
+      fail(ErrorCode::compile, quoted_text(expression), " does not name a kernel");
+    }
+    return name;
+  }
+
+ private:
+  using GetSize = nvrtcResult (*)(nvrtcProgram, size_t*);
+  using GetBytes = nvrtcResult (*)(nvrtcProgram, char*);
+
+  std::string bytes(GetSize get_size, GetBytes get_bytes) const {
+    size_t size = 0;
+    api_.check(get_size(program_, &size));
+    std::string result(size, '\0');
+    if (size > 0) {
+      api_.check(get_bytes(program_, result.data()));
+    }
+    return result;
+  }
+
+  std::string text(GetSize get_size, GetBytes get_bytes) const {
+    std::string result = bytes(get_size, get_bytes);
+    result.erase(result.find_last_not_of('\0') + 1);
+    return result;
+  }
+
+  const Nvrtc& api_ = nvrtc();
+  nvrtcProgram program_ = nullptr;
+};
+
+// The first time that NVRTC's front end runs, it has handlers of its own for SIGINT, SIGTERM and
+// SIGXFSZ, which exit, and it puts the host's back without their flags. So that first time is spent
+// on nothing. An option that only the front end refuses ends it soonest.
+void start_front_end() {
+  static std::once_flag once;
+  std::call_once(once, run_sparing_signal_handlers, [] {
+    const auto compile_nothing = [](const char* option) {
+      return NvrtcProgram({}).compile({"--no-cache", "--modify-stack-limit=false", option}, {});
+    };
+    if (compile_nothing("-Xcudafe=--stop") != NVRTC_ERROR_COMPILATION) {
+      compile_nothing("--minimal");
+    }
+  });
+}
+
+}  // namespace
+
+const NvrtcIdentity& nvrtc_identity() {
+  return nvrtc().identity;
+}
+
+std::vector<std::string> nvrtc_options(const CompileRequest& request) {
+  std::vector<std::string> options{
+      "--modify-stack-limit=false",
+      "--no-cache",           // NVRTC's own cache would start the driver
+      "--no-source-include",  // or a quoted #include would look in the working folder
+  };
+  if (!has_option(request, {"-arch", "--gpu-architecture"})) {
+    options.push_back(architecture_option(request.architecture));
+  }
+  if (request.names_only) {
+    options.emplace_back("--fdevice-syntax-only");
+    options.emplace_back("--disable-warnings");
+  }
+  if (has_option(request, {"-pch", "--pch", "-use-pch", "--use-pch"})) {
+    refuse("precompiled headers cannot be used: with them NVRTC overlooks edits to a header");
+  }
+  options.insert(options.end(), request.options.begin(), request.options.end());
+  options.emplace_back("--std=c++20");  // last, so that it holds
+  return options;
+}
+
+CompiledModule run_nvrtc(const CompileRequest& request) {
+  start_front_end();
+  NvrtcProgram program(request);
+  const nvrtcResult result = program.compile(nvrtc_options(request), request.name_expressions);
+  if (result == NVRTC_ERROR_OUT_OF_MEMORY) {
+    nvrtc().check(result);
+  }
+
+  CompiledModule module;
+  module.log = program.log();
+  if (result != NVRTC_SUCCESS) {
+    fail(ErrorCode::compile, request.source.name, " did not compile:\n",
+         module.log.empty() ? nvrtc().error_string(result) : module.log);
+  }
+  module.ptx = program.ptx();
+  module.image = program.cubin();
+  if (module.image.empty()) {
+    module.image = module.ptx;
+  }
+  for (const std::string& expression : request.name_expressions) {
+    module.lowered_names.push_back(program.lowered_name(expression));
+  }
+  return module;
+}
+
+}  // namespace weft::impl::cuda

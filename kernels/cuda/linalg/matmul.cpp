@@ -1,0 +1,105 @@
+#include "kernels/cuda/linalg/matmul.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "kernels/cuda/linalg/cublas.hpp"
+
+namespace weft::impl::cuda {
+namespace {
+
+// cuBLAS's state for one GPU. It holds the stream, so one thread uses it at a time.
+struct Session {
+  std::mutex mutex;
+  Cublas::Handle handle = nullptr;
+};
+
+Session& session_of(const Gpu& gpu) {
+  static std::mutex mutex;
+  static auto* const sessions = new std::map<const Gpu*, Session>();
+  const std::scoped_lock lock(mutex);
+  return (*sessions)[&gpu];
+}
+
+// A graph keeps the workspace of each call, so only large products get the size that cuBLAS advises
+// for recent GPUs.
+uint64_t workspace_nbytes(const MatMulTask& task) {
+  constexpr uint64_t k_mebibyte = 1 << 20;
+  return (task.work() >= 0x1p30 ? 32 : 1) * k_mebibyte;
+}
+
+cudaDataType data_type_of(DType dtype) {
+  switch (dtype) {
+    case DType::float16:
+      return CUDA_R_16F;
+    case DType::bfloat16:
+      return CUDA_R_16BF;
+    case DType::float32:
+      return CUDA_R_32F;
+    default:
+      return CUDA_R_64F;
+  }
+}
+
+int form_of(const Matrix& matrix) {
+  return matrix.by_columns ? Cublas::k_transposed : Cublas::k_as_stored;
+}
+
+// `count` products along the last axis of the batch. cuBLAS is column-major, so it is asked for
+// the transpose of c, which is that of b times that of a.
+void multiply_run(Cublas::Handle handle, const MatMulTask& task, int64_t first, int count) {
+  static constexpr std::array<float, 2> k_narrow{0, 1};
+  static constexpr std::array<double, 2> k_wide{0, 1};
+  const bool is_wide = task.dtype == DType::float64;
+  const auto number = [&](int value) {
+    return is_wide ? static_cast<const void*>(&k_wide[value]) : &k_narrow[value];
+  };
+  const auto stride = [&](int operand) {
+    return task.batch.strides[operand][task.batch.rank() - 1];
+  };
+  const cudaDataType type = data_type_of(task.dtype);
+  const auto [a, b, c] = task.at(first);
+  cublas().check(cublas().gemm(handle, form_of(b), form_of(a), task.columns, task.rows, task.depth,
+                               number(1), b.data, type, b.pitch, stride(1), a.data, type, a.pitch,
+                               stride(0), number(0), c.data, type, c.pitch, stride(2), count,
+                               is_wide ? Cublas::k_compute_float64 : Cublas::k_compute_float32,
+                               Cublas::k_default_algorithm),
+                 "cublasGemmStridedBatchedEx");
+}
+
+// One call covers one axis of the batch, which had better be the longest.
+void multiply_batch(Cublas::Handle handle, MatMulTask task) {
+  const Dims& shape = task.batch.shape;
+  const int last = task.batch.rank() - 1;
+  task.batch.swap_axes(static_cast<int>(std::ranges::max_element(shape) - shape.begin()), last);
+  for (int64_t first = 0; first < task.batch.size();) {
+    const int64_t count = std::min(shape[last] - (first % shape[last]), k_longest_matrix_side);
+    multiply_run(handle, task, first, static_cast<int>(count));
+    first += count;
+  }
+}
+
+}  // namespace
+
+void execute(const Launcher& launcher, const MatMulTask& task) {
+  const Context::Scope scope(launcher.context());
+  const Cublas& blas = cublas();
+  // With no workspace cuBLAS would allocate its own, which a graph could not keep.
+  const Launcher::Scratch workspace(launcher, workspace_nbytes(task));
+
+  Session& session = session_of(launcher.gpu());
+  const std::scoped_lock lock(session.mutex);
+  if (session.handle == nullptr) {
+    Cublas::Handle handle = nullptr;
+    blas.check(blas.create(&handle), "cublasCreate");
+    blas.check(blas.set_math_mode(handle, Cublas::k_full_precision_mode), "cublasSetMathMode");
+    session.handle = handle;
+  }
+  blas.check(blas.set_stream(session.handle, launcher.stream()), "cublasSetStream");
+  blas.check(blas.set_workspace(session.handle, workspace.data(), workspace_nbytes(task)),
+             "cublasSetWorkspace");
+  multiply_batch(session.handle, task);
+}
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,137 @@
+// A reduction in which neighbours in memory belong to neighbouring results. A team of threads owns
+// one packet of results, and its lanes take turns, Config::k_unroll rows at a time.
+#pragma once
+
+#include "kernels/cuda/elementwise/device/packets.cuh"
+#include "kernels/cuda/reduce/device/fold_batch.cuh"
+#include "kernels/cuda/reduce/device/fold_results.cuh"
+
+namespace weft::impl::device {
+
+template <class Config>
+struct FoldColumns {
+  using Index = typename Config::Index;
+  using Fold = FoldOf<Config>;
+  using Value = typename Config::Value;
+  using Packet = typename Rows<Config>::Packet;
+  static constexpr int k_width = Config::k_width;
+  static constexpr int k_unroll = Config::k_unroll;
+  static constexpr int k_last = Config::k_inputs;  // the output, or among reduced axes the position
+  // How many of a thread's rows at a time lie along one axis, and so in order.
+  static constexpr int k_run = Config::k_reduced_rank == 1 ? k_unroll : 1;
+
+  Operands<Config> operands;
+  Rows<Config> kept;
+  Walk<Index, Config::k_reduced_rank, Config::k_inputs + 1> reduced;
+  Teams block;
+  FoldResults<Config> results;
+
+  WEFT_DEVICE_FUNCTION void merge_parts() const { results.merge_parts(operands.data[k_last]); }
+
+  WEFT_DEVICE_FUNCTION void run() const {
+    const bool is_done = fold_block<FirstFoldOf<Config>>();
+    if constexpr (Config::k_tries_plain) {
+      if (!is_done) {
+        fold_block<Fold>();
+      }
+    }
+  }
+
+  // Returns false, having written nothing, if Form is the plain one and left the range.
+  template <class Form>
+  WEFT_DEVICE_FUNCTION bool fold_block() const {
+    using State = typename Form::State;
+    const auto [lane, team] = block.teams.divide(threadIdx.x);
+    const int lanes = block.lanes();
+    const auto [part, across] = results.blocks_per_part.divide(blockIdx.x);
+    const Index number = (across * static_cast<Index>(block.teams.value)) + team;
+    const bool is_active = lane < lanes && number < kept.packet_count;
+    Packet packet = kept.locate(number, operands);
+    packet.row.of[k_last] = 0;
+
+    State states[k_width];
+#pragma unroll
+    for (State& state : states) {
+      state = Form::identity();
+    }
+    const int round = lanes * k_unroll;
+    const Index end = is_active ? static_cast<Index>(results.totals.count) : 0;
+#pragma unroll 1
+    for (Index step = (part * round) + lane; step < end;
+         step += static_cast<Index>(results.parts) * round) {
+      fold_step<Form>(step, end, lanes, packet, states);
+    }
+
+    block.merge_lanes<Form, k_width>(states, lane);
+    const bool has_results = is_active && lane == 0;
+    if constexpr (!scalar::is_same<Form, Fold>) {
+      const bool strays = has_results && !all_stayed_in_range<Fold, k_width>(states);
+      if (lanes > 1 ? __syncthreads_or(strays) != 0 : strays) {
+        return false;
+      }
+    }
+    if (has_results) {
+      const Index row_start =
+          kept.packets_per_row.divide(number).whole * static_cast<Index>(kept.length);
+      if constexpr (k_width > 1 && Config::k_inner_rank == 1) {
+        if (kept.holds(packet.first, k_width) &&
+            results.template write_together<Form, k_width>(operands.data[k_last],
+                                                           row_start + packet.first, states)) {
+          return true;
+        }
+      }
+#pragma unroll
+      for (int i = 0; i < k_width; ++i) {
+        if (kept.holds(packet.first + i)) {
+          results.template emit<Form>(operands.data[k_last], row_start + packet.first + i, part,
+                                      states[i]);
+        }
+      }
+    }
+    return true;
+  }
+
+  template <bool Inside>
+  WEFT_DEVICE_FUNCTION void fetch_rows(Index step, Index end, int lanes, const Packet& packet,
+                                       PacketReader<Config>* readers) const {
+#pragma unroll
+    for (int u = 0; u < k_unroll; ++u) {
+      const Packet moved{reduced.at(least(step + (u * lanes), end - 1), packet.row), packet.first};
+      readers[u].template fetch_known<Inside>(operands, kept, moved);
+    }
+  }
+
+  template <class Form>
+  WEFT_DEVICE_FUNCTION void fold_step(Index step, Index end, int lanes, const Packet& packet,
+                                      typename Form::State* states) const {
+    PacketReader<Config> readers[k_unroll];
+    // One branch for all rows, so that their loads are issued together.
+    if (PacketReader<Config>::is_inside(kept, packet.first)) {
+      fetch_rows<true>(step, end, lanes, packet, readers);
+    } else {
+      fetch_rows<false>(step, end, lanes, packet, readers);
+    }
+    Value values[k_unroll][k_width];
+#pragma unroll
+    for (int u = 0; u < k_unroll; ++u) {
+      readers[u].evaluate(operands, values[u]);
+    }
+    const auto position_of = [&](int first, int u) {
+      return reduced.at(least(step + ((first + u) * lanes), end - 1)).of[k_last];
+    };
+    const auto is_present = [&](int u) { return step + (u * lanes) < end; };
+#pragma unroll
+    for (int i = 0; i < k_width; ++i) {
+      Value column[k_unroll];
+#pragma unroll
+      for (int u = 0; u < k_unroll; ++u) {
+        column[u] = values[u][i];
+      }
+      states[i] =
+          Form::merge(states[i], lift_loaded<Config, Form, k_unroll, k_run>(
+                                     column, position_of, is_present(k_unroll - 1), is_present));
+    }
+  }
+};
+
+}  // namespace weft::impl::device

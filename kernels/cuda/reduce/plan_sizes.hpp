@@ -1,0 +1,55 @@
+// Sizes that the plans of reductions and scans share.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "kernels/common/tasks/elementwise.hpp"
+
+namespace weft::impl::cuda {
+
+inline bool is_spread(Fold fold) {
+  return fold == Fold::var || fold == Fold::std;
+}
+
+inline bool adds_up(Fold fold) {
+  return fold == Fold::sum || fold == Fold::mean || is_spread(fold);
+}
+
+// The size of the State of a fold in kernels/scalar/folds.hpp, in its plain form if it has one.
+inline int plain_state_size(Fold fold, DType dtype, bool skip_nan) {
+  if (is_spread(fold)) {
+    return 4 * item_size(dtype);
+  }
+  const bool has_counter =
+      fold == Fold::argmin || fold == Fold::argmax || (fold == Fold::mean && skip_nan);
+  return has_counter ? 16 : item_size(dtype);
+}
+
+// The size of the State of a fold in kernels/scalar/folds.hpp.
+inline int fold_state_size(Fold fold, DType dtype, bool skip_nan) {
+  if (is_float(dtype) && fold == Fold::prod) {
+    return 16;
+  }
+  if (is_float(dtype) && (fold == Fold::sum || fold == Fold::mean)) {
+    return (2 * item_size(dtype)) + (fold == Fold::mean && skip_nan ? 8 : 0);
+  }
+  return plain_state_size(fold, dtype, skip_nan);
+}
+
+// Whether the fold adds up integers of one or two bytes, cast last: see KernelSpec::fold_casts.
+inline bool folds_narrow(const Program& program, Fold fold, bool skip_nan) {
+  const Node& result = program.nodes[program.result];
+  if (!adds_up(fold) || skip_nan || result.kind != NodeKind::cast) {
+    return false;
+  }
+  const DType source = program.nodes[result.arguments[0]].dtype;
+  return !is_float(source) && item_size(source) <= 2;
+}
+
+inline int power_of_two_from(int64_t count, int most) {
+  return static_cast<int>(
+      std::bit_ceil(static_cast<uint64_t>(std::clamp<int64_t>(count, 1, most))));
+}
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,110 @@
+// Adjacent difference of an array without gaps, as one run of pairs that lie `distance` apart.
+// Where a pair would join the end of a line to the start of the next, the element is kept.
+//
+// In place, a block reads all its packets before it writes any. The neighbours that lie in another
+// block's part are saved first; whatever is read of them later is not used.
+#pragma once
+
+#include "kernels/cuda/elementwise/device/elementwise.cuh"
+
+namespace weft::impl::device {
+
+template <class Config>
+struct AdjacentDense {
+  using Index = typename Config::Index;
+  using Value = typename Config::Value;
+  using Word = scalar::Bits<Value>;
+  using Reader = PacketReader<Config>;
+  static constexpr int k_width = Config::k_width;
+  static constexpr int k_unroll = Config::k_unroll;
+  static constexpr bool k_is_left = Config::k_is_left != 0;
+  static constexpr bool k_in_place = Config::k_in_place != 0;
+
+  Elementwise<Config> pairs;  // the inputs are the element and its neighbour
+  Divisor<Index> period;      // from the start of a line to that of the next
+  Divisor<Index> distance;
+  int64_t saved_count;
+  GlobalPtr<Word> saved;  // `distance` elements for each boundary between blocks
+
+  WEFT_DEVICE_FUNCTION void save_neighbours() const {
+    const Index number = (static_cast<Index>(blockIdx.x) * k_block_size) + threadIdx.x;
+    if (k_in_place && number < saved_count) {
+      const auto [boundary, place] = distance.divide(number);
+      const Index first =
+          pairs.rows.locate((boundary + 1) * k_unroll * k_block_size, pairs.operands).first;
+      saved[number] =
+          load_element<sizeof(Word)>(pairs.operands.data[k_is_left ? 1 : 0], first + place);
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void run() const {
+    typename Rows<Config>::Packet packets[k_unroll];
+    Reader readers[k_unroll];
+    pairs.fetch(packets, readers);
+
+    __shared__ Word neighbours[k_block_size];
+    const bool has_boundary = k_is_left ? blockIdx.x > 0 : blockIdx.x + 1 < gridDim.x;
+    if constexpr (k_in_place) {
+      if (has_boundary && threadIdx.x < distance.value) {
+        neighbours[threadIdx.x] =
+            saved[((blockIdx.x - (k_is_left ? 1 : 0)) * distance.value) + threadIdx.x];
+      }
+      __syncthreads();
+    }
+#pragma unroll
+    for (int i = 0; i < k_unroll; ++i) {
+      Value values[k_width];
+      readers[i].evaluate(pairs.operands, values);
+      if (k_in_place && i == (k_is_left ? 0 : k_unroll - 1) && has_boundary) {
+        pair_across_boundary(readers[i], neighbours, values);
+      }
+      if constexpr (Config::k_has_lines != 0) {
+        keep_unpaired(readers[i], packets[i].first, values);
+      }
+      if (pairs.share(i).is_own) {
+        pairs.store(packets[i], values);
+      }
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void pair_across_boundary(const Reader& reader, const Word* neighbours,
+                                                 Value* values) const {
+    const auto count = static_cast<int>(distance.value);
+    const int first = (threadIdx.x * k_width) + (k_is_left ? 0 : count - (k_block_size * k_width));
+    if (first + k_width <= 0 || first >= count) {
+      return;
+    }
+#pragma unroll
+    for (int i = 0; i < k_width; ++i) {
+      if (first + i >= 0 && first + i < count) {
+        uint64_t pair[2];
+        reader.get(i, pair);
+        pair[1] = neighbours[first + i];
+        values[i] = Config::apply(pair, nullptr);
+      }
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void keep_unpaired(const Reader& reader, Index first, Value* values) const {
+    const auto length = static_cast<Index>(period.value);
+    const Index paired = length - static_cast<Index>(distance.value);
+    Index place = first < 0 ? first : period.divide(first).rest;
+    if (place + k_width <= paired) {
+      return;
+    }
+#pragma unroll
+    for (int i = 0; i < k_width; ++i) {
+      uint64_t pair[2];
+      reader.get(i, pair);
+      const auto element = scalar::from_word<Value>(pair[0]);
+      if constexpr (Config::k_is_bool != 0 && !k_in_place) {
+        values[i] = place < paired ? values[i] : scalar::truth(element);
+      } else {
+        values[i] = place < paired ? values[i] : element;
+      }
+      place = place + 1 == length ? 0 : place + 1;
+    }
+  }
+};
+
+}  // namespace weft::impl::device

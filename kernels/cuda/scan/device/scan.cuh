@@ -1,0 +1,260 @@
+// Scans, in one pass over memory.
+//
+// Tiles learn what precedes them by looking back (Config::k_is_chained). Where there are many lines
+// of a few tiles, each block instead walks through whole lines, and waits for no other.
+#pragma once
+
+#include "kernels/cuda/scan/device/scan_exact.cuh"
+#include "kernels/cuda/scan/device/scan_folds.cuh"
+#include "kernels/cuda/scan/device/scan_look_back.cuh"
+#include "kernels/cuda/scan/device/scan_recurrence.cuh"
+#include "kernels/cuda/scan/device/scan_running.cuh"
+
+namespace weft::impl::device {
+
+template <class Config, class Fold = typename Config::Fold,
+          bool IsLinear = k_scan_kind<Config> == ScanKind::linear>
+struct WorkOf {
+  using Type = ExactWork<Config, FoldedElements<Config>, QuickFold<Fold>>;
+};
+template <class Config, scalar::Float T>
+struct WorkOf<Config, scalar::Sum<T, false>, false> {
+  using Type = RunningWork<Config, scalar::RunningSum<T>>;
+};
+template <class Config, scalar::Float T>
+struct WorkOf<Config, scalar::Prod<T, false>, false> {
+  using Type = RunningWork<Config, scalar::RunningProduct<T>>;
+};
+template <class Config, class Fold>
+  requires scalar::Integer<typename Config::Value>
+struct WorkOf<Config, Fold, true> {
+  using Type = ExactWork<Config, LinearElements<Config>, scalar::Linear<typename Config::Value>>;
+};
+template <class Config, class Fold>
+  requires scalar::Float<typename Config::Value>
+struct WorkOf<Config, Fold, true> {
+  using Type = RecurrenceWork<Config>;
+};
+
+template <class Config>
+struct Scan {
+  using Index = typename Config::Index;
+  using Work = typename WorkOf<Config>::Type;
+  using Elements = typename Work::Elements;
+  using Fold = typename Work::Fold;
+  using Cell = typename Elements::Cell;
+  using State = typename Fold::State;
+  using Shape = TileShape<Config>;
+  using Tiles = ScanTiles<Config>;
+  using Tile = typename Tiles::Tile;
+  using Place = typename Tiles::Place;
+  using Tree = LookBack<Config, Fold>;
+  static constexpr int k_output = Config::k_inputs;
+  static constexpr int k_items = Config::k_items;
+  static constexpr int k_warps = k_block_size / k_warp_threads;
+  static constexpr bool k_has_next = Config::k_is_chained != 0 || Config::k_walks != 0;
+
+  Tree look_back;
+  int64_t blocks_ahead;  // see prefetch_later_tile()
+  Tiles tiles;
+
+  struct Shared {
+    TileCells<Config, Cell> cells;
+    typename Work::Lanes lanes;
+    // What precedes the tile's end, if another follows.
+    State totals[k_has_next ? Shape::k_columns : 1];
+    bool has_head;
+    uint32_t heads[Config::k_has_cuts != 0 ? Shape::k_lanes : 1];
+  };
+
+  WEFT_DEVICE_FUNCTION void prepare() const {
+    look_back.clear(Tiles::grid_thread(), Tiles::grid_threads());
+    if constexpr (Config::k_has_cuts != 0) {
+      tiles.inspect_cuts(1, [](int64_t /*column*/, int64_t /*segment*/) {});
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void run() const {
+    __shared__ Shared shared;
+    Tile tile = tiles.locate_tile();
+    State carried = Fold::identity();
+    if constexpr (Config::k_walks != 0) {
+#pragma unroll 1
+      for (; tile.first_row < tile.end_row; tile.first_row += Shape::k_rows) {
+        scan_tile(tile, carried, shared);
+        __syncthreads();
+      }
+    } else {
+      scan_tile(tile, carried, shared);
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void scan_tile(const Tile& tile, State& carried, Shared& shared) const {
+    const Elements elements(tiles, tile);
+    int64_t start = 0;  // of the segment or line that holds the first row
+    tiles.load(
+        tile, shared.cells, [&](Place place) { return elements.read(place); },
+        [&] {
+          if constexpr (Config::k_is_chained != 0) {
+            prefetch_later_tile();
+          }
+          if constexpr (Config::k_has_cuts != 0) {
+            start = tiles.cuts.before(tile.first_cut);
+            mark_cuts(tile, start == tile.first_row, shared);
+          } else if constexpr (Config::k_has_lines != 0) {
+            start = tile.first_row - tiles.line_length.divide(tile.first_row).rest;
+          }
+        });
+    Work work{elements, {shared.cells}};
+    find_heads(tile, work, shared);
+    const bool has_rows = work.items.first_row() < tile.rows();
+    if (has_rows) {
+      work.find_total();
+    }
+    work.scan(shared.lanes);
+    if (k_has_next && Shape::own_lane() == Shape::k_lanes - 1) {
+      const Prefix<Fold> end = work.after_items();
+      shared.totals[Shape::own_column()] = end.state;
+      if (Shape::own_column() == 0) {
+        shared.has_head = end.reaches_head;
+      }
+    }
+
+    const auto finish = [&](const auto& carries) {
+      if (has_rows) {
+        work.finish(carries, scalar::from_word<typename Config::Value>(tiles.of_nothing));
+      }
+      __syncthreads();
+    };
+    if constexpr (Config::k_is_chained != 0) {
+      finish(exchange_totals(tile, static_cast<int>(start / Shape::k_rows), shared));
+    } else if constexpr (Config::k_walks != 0) {
+      finish(OneCarry<State>{carried});
+      carried =
+          Prefix<Fold>{shared.totals[Shape::own_column()], shared.has_head}.continuing(carried);
+    } else {
+      finish(NoCarries());
+    }
+    if (tile.has_column) {
+      store(tile, shared);
+    }
+  }
+
+  // Blocks that wait for each other move in step, and would leave the memory idle while they
+  // compute. So each has the cache fetch what a later block will need.
+  WEFT_DEVICE_FUNCTION void prefetch_later_tile() const {
+    if (const int64_t block = blockIdx.x + blocks_ahead; block < gridDim.x) {
+      const auto [number, group] = tiles.groups.divide(static_cast<int>(block));
+      if (blocks_ahead > 0) {
+        tiles.prefetch_tile(number, group);
+      }
+      look_back.prefetch_slots(group, number);
+    }
+  }
+
+  // The last warp publishes the tile's total, while the others each look back at one level of the
+  // tree. The first row's segment starts in `first_tile`.
+  WEFT_DEVICE_FUNCTION Carries<State, Shape::k_columns> exchange_totals(const Tile& tile,
+                                                                        int first_tile,
+                                                                        Shared& shared) const {
+    __shared__ State of_levels[Tree::k_usable_levels][Shape::k_columns];
+    const auto levels = static_cast<int>(look_back.levels);
+    const int warp = threadIdx.x / k_warp_threads;
+    const bool is_needed = first_tile < tile.number;
+    if (warp == k_warps - 1) {
+      __syncwarp();  // It has the last lane.
+      look_back.publish({tile.group, tile.number, shared.has_head ? tile.number : first_tile},
+                        shared.totals[Shape::own_column()]);
+    } else if (is_needed) {
+#pragma unroll 1
+      for (int level = warp; level < levels; level += k_warps - 1) {
+        const State state =
+            look_back.earlier_siblings({tile.group, tile.number, first_tile}, level);
+        if (threadIdx.x % k_warp_threads < Shape::k_columns) {
+          of_levels[level][Shape::own_column()] = state;
+        }
+      }
+    }
+    if (is_needed) {
+      __syncthreads();
+    }
+    return {&of_levels[0][Shape::own_column()], is_needed ? levels : 0};
+  }
+
+  WEFT_DEVICE_FUNCTION void mark_cuts(const Tile& tile, bool starts_with_head,
+                                      Shared& shared) const {
+    tiles.cuts.prefetch_tile(tile.first_cut, tile.end_cut);
+    if (threadIdx.x < Shape::k_lanes) {
+      shared.heads[threadIdx.x] = threadIdx.x == 0 && starts_with_head ? 1 : 0;
+    }
+    __syncthreads();
+    tiles.cuts.each_piece(tile.first_row, tile.first_cut, tile.end_cut, threadIdx.x, k_block_size,
+                          [&](Piece piece) {
+                            if (const unsigned row = piece.end; row < Shape::k_rows) {
+                              atomicOr(&shared.heads[row / k_items], 1U << (row % k_items));
+                            }
+                          });
+  }
+
+  WEFT_DEVICE_FUNCTION void find_heads(const Tile& tile, Work& work, Shared& shared) const {
+    const Index first = tile.first_row + work.items.first_row();
+    const auto start_line = [&](int item) {
+      work.start_line(item);
+      return 1U << item;
+    };
+    uint32_t heads = 0;
+    if constexpr (Config::k_has_cuts != 0) {
+      heads = shared.heads[Shape::own_lane()];
+    } else if constexpr (Config::k_has_lines != 0) {
+      const auto length = static_cast<Index>(tiles.line_length.value);
+      const Index rest = tiles.line_length.divide(first).rest;
+      const Index end = least<Index>(k_items, tile.end_row - first);
+#pragma unroll 1
+      for (Index item = rest > 0 ? length - rest : 0; item < end; item += length) {
+        heads |= start_line(item);
+      }
+    } else if (first == 0) {
+      heads = start_line(0);
+    }
+    __syncwarp();  // The changed cells are next read as another type.
+    work.items.heads = {heads};
+  }
+
+  WEFT_DEVICE_FUNCTION void store(const Tile& tile, Shared& shared) const {
+    if constexpr (Config::k_copies_output != 0) {
+      shared.cells.copy_to(tiles.template start_in<Cell>(k_output, tile), tile.rows());
+    } else {
+      constexpr int k_stores = k_items < 32 ? k_items : 32;
+#pragma unroll 1
+      for (int first = 0; first < k_items; first += k_stores) {
+        const int first_row = (first * Shape::k_lanes) + Shape::own_lane();
+#pragma unroll
+        for (int i = 0; i < k_stores; ++i) {
+          const int row = first_row + (i * Shape::k_lanes);
+          const auto result = Elements::output_of(shared.cells.striped(first_row, i));
+          const Index offset = tiles.rows.at(tile.first_row + row, tile.column).of[k_output];
+          if (row < tile.rows() && is_own_sector(offset)) {
+            store_element(tiles.operands.data[k_output], offset, result);
+          }
+        }
+      }
+    }
+  }
+
+  // Two blocks that write parts of one sector of memory are slow. So where rows start anywhere,
+  // neighbouring groups both compute a sector's worth of columns, and each writes whole sectors.
+  WEFT_DEVICE_FUNCTION bool is_own_sector(Index offset) const {
+    if constexpr (Config::k_skew == 0) {
+      return true;
+    } else {
+      const auto address = reinterpret_cast<uint64_t>(tiles.operands.data[k_output].get());
+      const int place =
+          (static_cast<int>(address / sizeof(typename Config::Output) % Config::k_skew) + offset) &
+          (Config::k_skew - 1);
+      const int sector_start = Shape::own_column() - place;
+      return sector_start > 0 && sector_start <= Shape::k_columns - Config::k_skew;
+    }
+  }
+};
+
+}  // namespace weft::impl::device

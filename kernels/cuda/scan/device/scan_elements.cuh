@@ -1,0 +1,115 @@
+// What a scan keeps of an element in shared memory, on the way in and on the way out. Each kind of
+// scan has:
+//
+//   Cell
+//   read(place)       an element's cell
+//   cell_of(result)
+//   output_of(cell)
+#pragma once
+
+#include "kernels/cuda/scan/device/scan_tiles.cuh"
+
+namespace weft::impl::device {
+
+enum class ScanKind { inclusive, exclusive, linear };
+
+template <class Config>
+inline constexpr auto k_scan_kind = static_cast<ScanKind>(Config::k_kind);
+
+// A cell is the bits of the one input and then of the result as Config::Kept, so that a wide
+// state need not make tiles short.
+template <class Config>
+struct FoldedElements {
+  using Cell = typename scalar::UnsignedOfSize<Config::k_cell_size>::Type;
+  using Kept = typename Config::Kept;
+  using Place = Offsets<typename Config::Index, Config::k_inputs + 1>;
+
+  const Operands<Config>& operands;
+
+  WEFT_DEVICE_FUNCTION FoldedElements(const ScanTiles<Config>& tiles,
+                                      const typename ScanTiles<Config>::Tile& /*tile*/)
+      : operands(tiles.operands) {}
+
+  WEFT_DEVICE_FUNCTION Cell read(Place place) const {
+    Cell cell;
+    Config::Inputs::each(
+        [&]<class In>(In) { cell = load_element<In::k_size>(operands.data[0], place.of[0]); });
+    return cell;
+  }
+
+  WEFT_DEVICE_FUNCTION typename Config::Value value(uint64_t cell) const {
+    return Config::apply(&cell, operands.uniforms);
+  }
+
+  static WEFT_DEVICE_FUNCTION Cell cell_of(auto result) {
+    return to_word(scalar::cast<Kept>(result));
+  }
+
+  static WEFT_DEVICE_FUNCTION auto output_of(Cell cell) {
+    return scalar::cast<typename Config::Output>(scalar::from_word<Kept>(cell));
+  }
+};
+
+// A cell is a factor and a term; or the term alone, if each column has one factor.
+template <class Config>
+struct LinearElements {
+  using Value = typename Config::Value;
+  using Tile = typename ScanTiles<Config>::Tile;
+  using Place = Offsets<typename Config::Index, Config::k_inputs + 1>;
+  static constexpr bool k_has_one_factor = Config::k_has_one_factor != 0;
+  static constexpr int k_term = k_has_one_factor ? 0 : 1;
+
+  struct Cell {
+    Value parts[k_term + 1];
+  };
+
+  const ScanTiles<Config>& tiles;
+  const Tile& tile;
+  Value one_factor;
+
+  WEFT_DEVICE_FUNCTION LinearElements(const ScanTiles<Config>& all, const Tile& own)
+      : tiles(all),
+        tile(own),
+        one_factor(k_has_one_factor ? evaluate(own.column, Wanted::factor) : Value()) {}
+
+  WEFT_DEVICE_FUNCTION Cell read(Place place) const {
+    if constexpr (k_has_one_factor) {
+      return {evaluate(place, Wanted::term)};
+    } else {
+      return {evaluate(place, Wanted::factor), evaluate(place, Wanted::term)};
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION Value factor(Cell cell) const {
+    return k_has_one_factor ? one_factor : cell.parts[0];
+  }
+  static WEFT_DEVICE_FUNCTION Value& term(Cell& cell) { return cell.parts[k_term]; }
+
+  // Of the line that starts at a row of the tile.
+  WEFT_DEVICE_FUNCTION Value initial(int row) const {
+    return evaluate(tiles.rows.at(tile.first_row + row, tile.column), Wanted::initial);
+  }
+
+  static WEFT_DEVICE_FUNCTION Cell cell_of(Value result) { return {result}; }
+
+  static WEFT_DEVICE_FUNCTION auto output_of(Cell cell) {
+    return scalar::cast<typename Config::Output>(cell.parts[0]);
+  }
+
+ private:
+  enum class Wanted { term, factor, initial };
+
+  // The program takes two more inputs, which choose the value that it gives.
+  WEFT_DEVICE_FUNCTION Value evaluate(Place place, Wanted wanted) const {
+    uint64_t inputs[Config::k_inputs + 2];
+    Config::Inputs::each([&]<class In>(In) {
+      inputs[In::k_number] =
+          load_element<In::k_size>(tiles.operands.data[In::k_number], place.of[In::k_number]);
+    });
+    inputs[Config::k_inputs] = wanted == Wanted::factor;
+    inputs[Config::k_inputs + 1] = wanted == Wanted::initial;
+    return Config::apply(inputs, tiles.operands.uniforms);
+  }
+};
+
+}  // namespace weft::impl::device

@@ -1,0 +1,140 @@
+// A thread's work in a linear scan of floats. Its items are a chain of recurrence.hpp: it finds
+// their state, learns the y before them, and then runs the loop itself.
+#pragma once
+
+#include "kernels/cuda/scan/device/scan_elements.cuh"
+#include "kernels/cuda/scan/device/scan_items.cuh"
+#include "kernels/cuda/scan/device/scan_lanes.cuh"
+#include "kernels/scalar/recurrence.hpp"
+
+namespace weft::impl::device {
+
+template <class Config>
+struct RecurrenceWork {
+  using Value = typename Config::Value;
+  using Fold = scalar::Recurrence<Value>;
+  using InTile = scalar::Recurrence<Value, int>;
+  using Elements = LinearElements<Config>;
+  using Cell = typename Elements::Cell;
+  using Own = ThreadItems<Config, Cell>;
+  using Damped = typename InTile::Damped;
+  union Lanes {
+    LaneScan<Config, InTile> any;
+    LaneScan<Config, Damped> damped;
+  };
+  static_assert(Own::k_items <= Fold::Chain::k_most_steps);
+
+  const Elements& elements;
+  Own items;
+  // A head's term is its result, except for these, whose results no plain float can hold.
+  typename Own::Marks unstarted;
+  typename InTile::Chain chain;
+  typename InTile::State total = InTile::identity();
+  Prefix<InTile> in_tile;
+
+  WEFT_DEVICE_FUNCTION void start_line(int item) {
+    if constexpr (Config::k_has_initial != 0) {
+      Cell& cell = items.cells.at(items.first_row() + item);
+      const auto y = Fold::advance({initial(item)}, elements.factor(cell), elements.term(cell));
+      if (y.exponent == 0) {
+        elements.term(cell) = y.value;
+      } else {
+        unstarted.bits |= 1U << item;
+      }
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void find_total() {
+    if constexpr (Elements::k_has_one_factor && !Own::k_has_heads) {
+      if (!items.has_head() && repeat_factor()) {
+        return;
+      }
+    }
+    items.template each<false>([&](Cell cell, bool is_head) {
+      if (is_head) {
+        chain.restart(elements.term(cell));
+      } else {
+        chain.add(elements.factor(cell), elements.term(cell));
+      }
+    });
+  }
+
+  WEFT_DEVICE_FUNCTION void scan(Lanes& lanes) {
+    // No row follows the other threads' items, which may hold anything.
+    const bool is_followed = items.first_row() + Own::k_items <= elements.tile.rows();
+    const auto own = is_followed ? chain.damped() : Damped::identity();
+    const bool is_damped = !is_followed || (Damped::is_damped(own) && unstarted.bits == 0);
+    if (__syncthreads_and(is_damped) != 0) {
+      const Prefix<Damped> prefix = lanes.damped.scan(own, items.has_head());
+      in_tile = {InTile::from_damped(prefix.state), prefix.reaches_head};
+      total = InTile::from_damped(own);
+    } else {
+      total = is_followed ? exact_total() : total;
+      in_tile = lanes.any.scan(total, items.has_head());
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION Prefix<Fold> after_items() const {
+    const Prefix<InTile> after = in_tile.then(total, items.has_head());
+    return {Fold::widen(after.state), after.reaches_head};
+  }
+
+  WEFT_DEVICE_FUNCTION void finish(const auto& carries, Value /*of_nothing*/) const {
+    typename Fold::Number before{};
+    if (!in_tile.reaches_head) {
+      carries.each_from_farthest([&](const auto& carry) { before = Fold::apply(carry, before); });
+    }
+    auto y = Fold::extend(Fold::apply(Fold::widen(in_tile.state), before));
+    if (chain.is_plain_from(y) && unstarted.bits == 0) {
+      Value plain = scalar::narrowed(y);
+      items.template each<true>([&](Cell& cell, bool is_head) {
+        const Value term = elements.term(cell);
+        plain = is_head ? term : (elements.factor(cell) * plain) + term;
+        cell = Elements::cell_of(plain);
+      });
+      return;
+    }
+    items.each_slowly([&](Cell& cell, int item) {
+      if (items.heads[item]) {
+        y = {unstarted[item] ? initial(item) : elements.term(cell)};
+      }
+      if (!items.heads[item] || unstarted[item]) {
+        y = Fold::advance(y, elements.factor(cell), elements.term(cell));
+      }
+      cell = Elements::cell_of(scalar::narrowed(y));
+    });
+  }
+
+ private:
+  WEFT_DEVICE_FUNCTION bool repeat_factor() {
+    Value last = 0;
+    Value sizes = 0;
+    items.template each<false>([&](Cell cell, bool /*is_head*/) {
+      last = (elements.one_factor * last) + elements.term(cell);
+      sizes += scalar::abs(elements.term(cell));
+    });
+    return chain.template assign_repeated<Own::k_items>(elements.one_factor, last, sizes);
+  }
+
+  WEFT_DEVICE_FUNCTION typename InTile::State exact_total() const {
+    if (chain.has_state() && unstarted.bits == 0) {
+      return chain.state();
+    }
+    auto state = InTile::identity();
+    items.each_slowly([&](Cell cell, int item) {
+      if (items.heads[item]) {
+        state = InTile::constant(unstarted[item] ? initial(item) : elements.term(cell));
+      }
+      if (!items.heads[item] || unstarted[item]) {
+        state = InTile::merge(state, InTile::step(elements.factor(cell), elements.term(cell)));
+      }
+    });
+    return state;
+  }
+
+  WEFT_DEVICE_FUNCTION Value initial(int item) const {
+    return elements.initial(items.first_row() + item);
+  }
+};
+
+}  // namespace weft::impl::device

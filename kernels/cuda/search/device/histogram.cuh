@@ -1,0 +1,51 @@
+// A histogram. Each block tallies its share of the samples in shared memory, in one of the ways in
+// tallies.cuh, and then adds that to the totals, which start at zero.
+#pragma once
+
+#include "kernels/cuda/index/device/repeat_poll.cuh"
+#include "kernels/cuda/search/device/sample_bins.cuh"
+#include "kernels/cuda/search/device/tallies.cuh"
+
+namespace weft::impl::device {
+
+template <class Config>
+struct Histogram {
+  using Index = typename Config::Index;
+  static constexpr int k_batch_packets = SampleBins<Config>::k_batch_packets;
+
+  SampleBins<Config> samples;
+  TallyPlace<Config> place;
+  RepeatPoll poll;  // scattered samples are left to grouped_histogram.cuh
+
+  WEFT_DEVICE_FUNCTION void build_guide() const { samples.build_guide(); }
+
+  WEFT_DEVICE_FUNCTION void run() const {
+    samples.check_edges();
+    if (!Config::k_fits_shared && poll.found_scattered()) {
+      return;
+    }
+    auto tally = start_tally(place);
+    __syncthreads();
+    samples.with_reader([&](const auto& read) {
+      const auto count = static_cast<Index>(samples.rows.packet_count);
+      const Index step = static_cast<Index>(gridDim.x) * k_batch_packets;
+      for (Index first = (static_cast<Index>(blockIdx.x) * k_batch_packets) + threadIdx.x;
+           first < count; first += step) {
+        read(first, [&](int /*item*/, auto bin, auto amount) { tally.add(bin, amount); });
+      }
+      tally.finish_thread();
+    });
+    tally.add_to_totals();
+  }
+
+  // A thread for each bin.
+  WEFT_DEVICE_FUNCTION void spread_bits() const {
+    if constexpr (static_cast<Tally>(Config::k_tally) == Tally::presence) {
+      if (const int bin = (blockIdx.x * Config::k_block_size) + threadIdx.x; bin < place.bins) {
+        place.totals[bin] = (place.bits[bin / 32] >> (bin % 32)) & 1U;
+      }
+    }
+  }
+};
+
+}  // namespace weft::impl::device

@@ -1,0 +1,162 @@
+// One pass over a row, which keeps the elements whose keys lie between two bounds, in any order,
+// and counts the others.
+#pragma once
+
+#include <weft/memory.cuh>
+
+#include "kernels/cuda/device/warp.cuh"
+
+namespace weft::impl::device::sorting {
+
+// The counts start as zeros. Keys at a bound are not kept, since there may be any number of them.
+struct Sieve {
+  Count low;
+  Count high;
+  Count below;
+  Count at_low;
+  Count inside;  // even those for which there was no room
+  Count at_high;
+  Count nans;
+};
+
+// One for each thread. It notes keys from `low` to `high` in shared memory, with no branch, and
+// sorts them out when its warp has gathered many.
+template <class Config>
+class Sifter {
+ public:
+  using Key = typename Keys<Config>::Key;
+  using Bits = typename Keys<Config>::Bits;
+
+  WEFT_DEVICE_FUNCTION Sifter(Sieve& sieve, Bits* kept, int64_t capacity)
+      : sieve_(sieve),
+        kept_(kept),
+        capacity_(capacity),
+        low_(sieve.low),
+        high_(sieve.high),
+        notes_(dynamic_shared<Key>().get() + thread()) {}
+
+  // The blocks take batches of the row in turn.
+  WEFT_DEVICE_FUNCTION void run(const Bits* row, int64_t length, int block, int blocks) {
+    const int64_t head = (0 - reinterpret_cast<uint64_t>(row)) % sizeof(Packet) / sizeof(Bits);
+    const int64_t batches = (length - head) / k_batch;
+    const auto* packets = reinterpret_cast<const Packet*>(row + head) + thread();
+    for (int64_t batch = block; batch < batches; batch += blocks) {
+      Packet loaded[k_packets];
+#pragma unroll
+      for (int i = 0; i < k_packets; ++i) {
+        loaded[i] = packets[((batch * k_packets) + i) * k_threads];
+      }
+      Key keys[k_items];
+#pragma unroll
+      for (int i = 0; i < k_items; ++i) {
+        keys[i] = Keys<Config>::of(loaded[i / k_width].elements[i % k_width]);
+      }
+      take(keys);
+      make_room();
+    }
+    // The elements before and after the batches.
+    const int64_t others = length - (batches * k_batch);
+    for (int64_t first = int64_t{block} * k_threads; first < others; first += blocks * k_threads) {
+      if (const int64_t other = first + thread(); other < others) {
+        const Key key[1]{Keys<Config>::of(row[other < head ? other : other + (batches * k_batch)])};
+        take(key);
+      }
+      make_room();
+    }
+    empty_notes();
+    add_up(sieve_.below, below_);
+    add_up(sieve_.at_low, at_low_);
+    add_up(sieve_.at_high, at_high_);
+    add_up(sieve_.nans, nans_);
+  }
+
+ private:
+  static constexpr int k_threads = Config::k_block_size;
+  static constexpr int k_notes = Config::k_note_bytes / sizeof(Key);  // of a thread
+  static constexpr int k_items = k_notes / 2;
+  static constexpr int k_width = 16 / sizeof(Bits);
+  static constexpr int k_packets = k_items / k_width;
+  static constexpr int k_batch = k_items * k_threads;
+
+  struct alignas(16) Packet {
+    Bits elements[k_width];
+  };
+
+  template <int Items>
+  WEFT_DEVICE_FUNCTION void take(const Key (&keys)[Items]) {
+    const auto is_nan = [](Key key) {
+      return scalar::is_nan_key<typename Config::Element>(static_cast<Bits>(key));
+    };
+    Key highest = 0;
+#pragma unroll
+    for (const Key key : keys) {
+      highest = max(highest, key);
+      below_ += key < low_ ? 1 : 0;
+      notes_[end_] = key;
+      end_ += key >= low_ && key <= high_ ? k_threads : 0;
+    }
+    if (is_nan(highest)) {
+#pragma unroll
+      for (const Key key : keys) {
+        nans_ += is_nan(key) ? 1 : 0;
+      }
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void make_room() {
+    if (__any_sync(k_whole_warp, end_ > (k_notes - k_items) * k_threads) != 0) {
+      empty_notes();
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void empty_notes() {
+    int inside = 0;
+#pragma unroll 4
+    for (int note = 0; note < end_; note += k_threads) {
+      const Key key = notes_[note];
+      if (key == low_) {
+        ++at_low_;
+      } else if (key == high_) {
+        ++at_high_;
+      } else {
+        notes_[inside++ * k_threads] = key;
+      }
+    }
+    end_ = 0;
+    const int total = sum_of_lanes(inside);
+    if (total == 0) {
+      return;
+    }
+    Count next = lane() == 0 ? atomicAdd(&sieve_.inside, static_cast<Count>(total)) : 0;
+    next = __shfl_sync(k_whole_warp, next, 0);
+    const bool has_room = next + total <= static_cast<Count>(capacity_);
+    for (int note = 0; has_room && __any_sync(k_whole_warp, note < inside) != 0; ++note) {
+      const unsigned writers = __ballot_sync(k_whole_warp, note < inside);
+      if (note < inside) {
+        kept_[next + __popc(writers & lanes_below())] =
+            Keys<Config>::element(notes_[note * k_threads]);
+      }
+      next += __popc(writers);
+    }
+  }
+
+  static WEFT_DEVICE_FUNCTION void add_up(Count& total, uint32_t own) {
+    if (const Count sum = sum_of_lanes(Count{own}); lane() == 0 && sum != 0) {
+      atomicAdd(&total, sum);
+    }
+  }
+
+  Sieve& sieve_;
+  Bits* kept_;
+  int64_t capacity_;
+  Key low_;
+  Key high_;
+  Key* notes_;  // k_threads apart
+  int end_ = 0;
+  uint32_t below_ = 0;
+  uint32_t at_low_ = 0;
+  uint32_t at_high_ = 0;
+  uint32_t nans_ = 0;
+};
+
+}  // namespace weft::impl::device::sorting

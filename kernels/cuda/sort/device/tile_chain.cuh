@@ -1,0 +1,139 @@
+// How the tiles of a radix sort's pass learn where their elements go.
+#pragma once
+
+#include "kernels/cuda/sort/device/radix_survey.cuh"
+
+namespace weft::impl::device::sorting {
+
+// What some tiles tell each other about one bin. A word holds a count under a 2-bit state.
+// The states move on with each turn, from 1, so the words need clearing only once.
+template <class Word, int Window>
+class TileChain {
+ public:
+  WEFT_DEVICE_FUNCTION TileChain(Word* first_tile, int tile, int turn)
+      : words_(first_tile),
+        tile_(tile),
+        own_state_((2 * turn - 1) & 3),
+        total_state_((2 * turn) & 3) {}
+
+  // Whether the tile that had this word in the turn before has written it for the last time.
+  WEFT_DEVICE_FUNCTION bool is_free() const { return state(word(tile_)) == (total_state_ ^ 2U); }
+
+  WEFT_DEVICE_FUNCTION void publish_own(Word count) const {
+    if (tile_ > 0) {
+      word(tile_) = (own_state_ << k_count_bits) | count;
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void publish_total(Word end) const {
+    word(tile_) = (total_state_ << k_count_bits) | end;
+  }
+
+  // Where the tiles before this one end. Tiles are numbered as they begin, so those are running or
+  // done, and the wait ends. Not for the first tile.
+  WEFT_DEVICE_FUNCTION Word look_back() const {
+    Word sum = 0;
+    for (int nearest = tile_ - 1;; nearest -= Window) {
+      Word seen[Window];
+#pragma unroll
+      for (int back = 0; back < Window; ++back) {
+        seen[back] = word(max(nearest - back, 0));
+      }
+#pragma unroll
+      for (int back = 0; back < Window; ++back) {
+        while (state(seen[back]) != own_state_ && state(seen[back]) != total_state_) {
+          seen[back] = word(nearest - back);
+        }
+        sum += seen[back] & k_count_mask;
+        if (state(seen[back]) == total_state_) {
+          return sum;
+        }
+      }
+    }
+  }
+
+ private:
+  static constexpr int k_count_bits = scalar::k_bit_count<Word> - 2;
+  static constexpr Word k_count_mask = (Word{1} << k_count_bits) - 1;
+
+  static WEFT_DEVICE_FUNCTION Word state(Word word) { return word >> k_count_bits; }
+  WEFT_DEVICE_FUNCTION volatile Word& word(int tile) const {
+    return words_[int64_t{tile} * k_bins];
+  }
+
+  Word* words_;
+  int tile_;
+  Word own_state_;    // the count is of the tile alone
+  Word total_state_;  // the count is where the tile's elements end in the row
+};
+
+// The chains of one row, for one bin. To save memory a long row is cut into stretches of tiles,
+// which take turns with two chains. A chain of the stretches themselves links them.
+template <class Word, int Window>
+class RowChains {
+ public:
+  using Chain = TileChain<Word, Window>;
+
+  // `finished` counts each stretch's tiles that are done with the chain, over all passes.
+  WEFT_DEVICE_FUNCTION RowChains(Word* words, uint32_t* finished, int stretches, int stretch_tiles,
+                                 Quotient<int> tile, int pass)
+      : words_(words),
+        finished_(finished),
+        stretches_(stretches),
+        tiles_(stretch_tiles),
+        stretch_(tile.whole),
+        tile_(tile.rest),
+        pass_(pass) {}
+
+  // Until the stretch that last had the chain is done with it. That one began long ago.
+  WEFT_DEVICE_FUNCTION void wait_for_turn() const {
+    if (stretch_ >= 2) {
+      const volatile uint32_t& finished = finished_[stretch_ - 2];
+      while ((finished != static_cast<uint32_t>(pass_ * tiles_)) | !own_chain().is_free()) {
+      }
+    }
+  }
+
+  WEFT_DEVICE_FUNCTION void publish_own(Word count) const { own_chain().publish_own(count); }
+
+  // Where this tile's `count` elements start, if the row's do at `first`.
+  WEFT_DEVICE_FUNCTION Word settle(const Count& first, Word count) const {
+    const Chain links(words_ + (int64_t{2} * tiles_ * k_bins), stretch_, pass_);
+    Word start = 0;
+    if (tile_ == 0 && stretch_ == 0) {
+      start = static_cast<Word>(first);
+    } else {
+      start = (tile_ > 0 ? own_chain() : links).look_back();
+    }
+    own_chain().publish_total(start + count);
+    if (tile_ + 1 == tiles_ && stretch_ + 1 < stretches_) {
+      links.publish_total(start + count);
+    }
+    return start;
+  }
+
+  // For one thread, once every bin is settled.
+  WEFT_DEVICE_FUNCTION void finish() const {
+    if (stretch_ + 2 < stretches_) {
+      atomicAdd(finished_ + stretch_, 1);
+    }
+  }
+
+ private:
+  WEFT_DEVICE_FUNCTION Chain own_chain() const {
+    const int which = stretch_ & 1;
+    const int turns_in_pass = (stretches_ + 1 - which) >> 1;
+    return {words_ + (int64_t{which} * tiles_ * k_bins), tile_,
+            ((pass_ - 1) * turns_in_pass) + (stretch_ >> 1) + 1};
+  }
+
+  Word* words_;
+  uint32_t* finished_;
+  int stretches_;
+  int tiles_;  // of a stretch
+  int stretch_;
+  int tile_;  // in the stretch
+  int pass_;
+};
+
+}  // namespace weft::impl::device::sorting
