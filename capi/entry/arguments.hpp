@@ -6,7 +6,7 @@
 #include <span>
 
 #include "capi/entry/boundary.hpp"
-#include "capi/ops/reduce.hpp"
+#include "capi/ops/reduce/reduce.hpp"
 
 namespace weft::impl {
 

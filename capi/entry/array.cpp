@@ -1,7 +1,7 @@
 // array.h: references, facts and the caller's own access.
 
 #include "capi/entry/arguments.hpp"
-#include "capi/ops/transfer.hpp"
+#include "capi/ops/core/transfer.hpp"
 #include "capi/runtime/submission.hpp"
 
 using namespace weft::impl;

@@ -1,9 +1,9 @@
 // array.h: copies.
 
 #include "capi/entry/arguments.hpp"
-#include "capi/ops/elementwise.hpp"
-#include "capi/ops/rearrange.hpp"
-#include "capi/ops/transfer.hpp"
+#include "capi/ops/core/elementwise.hpp"
+#include "capi/ops/core/transfer.hpp"
+#include "capi/ops/index/rearrange.hpp"
 
 using namespace weft::impl;
 

@@ -1,8 +1,8 @@
 // array.h: making arrays.
 
 #include "capi/entry/arguments.hpp"
-#include "capi/ops/create.hpp"
-#include "capi/ops/transfer.hpp"
+#include "capi/ops/core/create.hpp"
+#include "capi/ops/core/transfer.hpp"
 
 using namespace weft::impl;
 

@@ -1,7 +1,7 @@
 // array.h: views.
 
 #include "capi/entry/arguments.hpp"
-#include "capi/ops/views.hpp"
+#include "capi/ops/core/views.hpp"
 
 using namespace weft::impl;
 

@@ -1,4 +1,4 @@
-#include "capi/ops/comm.hpp"
+#include "capi/ops/comm/comm.hpp"
 #include "capi/entry/arguments.hpp"
 
 using namespace weft::impl;

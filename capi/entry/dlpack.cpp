@@ -1,4 +1,4 @@
-#include "capi/formats/dlpack.hpp"
+#include "capi/formats/dlpack/dlpack.hpp"
 
 #include "capi/entry/arguments.hpp"
 

@@ -1,5 +1,5 @@
 #include "capi/entry/arguments.hpp"
-#include "capi/ops/promotion.hpp"
+#include "capi/ops/core/promotion.hpp"
 
 using namespace weft::impl;
 

@@ -1,4 +1,4 @@
-#include "capi/ops/elementwise.hpp"
+#include "capi/ops/core/elementwise.hpp"
 #include "capi/entry/arguments.hpp"
 
 using namespace weft::impl;

@@ -1,6 +1,6 @@
 #include "capi/entry/arguments.hpp"
-#include "capi/ops/elementwise.hpp"
-#include "capi/ops/expression.hpp"
+#include "capi/ops/core/elementwise.hpp"
+#include "capi/ops/formula/expression.hpp"
 
 using namespace weft::impl;
 

@@ -1,7 +1,7 @@
 // array.h: text.
 
 #include "capi/entry/arguments.hpp"
-#include "capi/formats/print.hpp"
+#include "capi/formats/text/print.hpp"
 #include "capi/runtime/text.hpp"
 
 using namespace weft::impl;

@@ -1,4 +1,4 @@
-#include "capi/ops/histogram.hpp"
+#include "capi/ops/search/histogram.hpp"
 
 #include "capi/entry/arguments.hpp"
 

@@ -1,8 +1,8 @@
-#include "capi/ops/index.hpp"
+#include "capi/ops/index/index.hpp"
 
 #include "capi/entry/arguments.hpp"
 #include "capi/entry/names.hpp"
-#include "capi/ops/repeat.hpp"
+#include "capi/ops/index/repeat.hpp"
 
 using namespace weft::impl;
 

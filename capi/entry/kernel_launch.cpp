@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "capi/entry/arguments.hpp"
-#include "capi/ops/launch.hpp"
+#include "capi/ops/launch/launch.hpp"
 
 using namespace weft::impl;
 

@@ -1,4 +1,4 @@
-#include "capi/ops/matmul.hpp"
+#include "capi/ops/linalg/matmul.hpp"
 #include "capi/entry/arguments.hpp"
 
 using namespace weft::impl;

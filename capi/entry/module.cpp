@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "capi/entry/arguments.hpp"
-#include "capi/formats/module_image.hpp"
+#include "capi/ops/launch/module_image.hpp"
 #include "kernels/cuda/modules/user_module.hpp"
 
 using namespace weft::impl;

@@ -1,4 +1,4 @@
-#include "capi/formats/npy.hpp"
+#include "capi/formats/npy/npy.hpp"
 
 #include "capi/entry/arguments.hpp"
 

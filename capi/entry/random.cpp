@@ -1,4 +1,4 @@
-#include "capi/ops/random.hpp"
+#include "capi/ops/random/random.hpp"
 #include "capi/entry/arguments.hpp"
 
 using namespace weft::impl;

@@ -1,6 +1,6 @@
 #include "capi/entry/scan_arguments.hpp"
 #include "capi/entry/side.hpp"
-#include "capi/ops/difference.hpp"
+#include "capi/ops/scan/difference.hpp"
 
 using namespace weft::impl;
 

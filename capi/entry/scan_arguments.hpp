@@ -1,7 +1,7 @@
 #pragma once
 
 #include "capi/entry/arguments.hpp"
-#include "capi/ops/scan.hpp"
+#include "capi/ops/scan/scan.hpp"
 
 namespace weft::impl {
 

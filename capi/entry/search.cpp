@@ -1,9 +1,9 @@
-#include "capi/ops/search.hpp"
+#include "capi/ops/search/search.hpp"
 
 #include "capi/entry/arguments.hpp"
 #include "capi/entry/side.hpp"
-#include "capi/ops/is_in.hpp"
-#include "capi/ops/unique.hpp"
+#include "capi/ops/search/is_in.hpp"
+#include "capi/ops/search/unique.hpp"
 
 using namespace weft::impl;
 

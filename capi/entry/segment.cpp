@@ -1,6 +1,6 @@
 #include "capi/entry/scan_arguments.hpp"
-#include "capi/ops/difference.hpp"
-#include "capi/ops/runs.hpp"
+#include "capi/ops/scan/difference.hpp"
+#include "capi/ops/scan/runs.hpp"
 
 using namespace weft::impl;
 

@@ -1,4 +1,4 @@
-#include "capi/ops/select.hpp"
+#include "capi/ops/index/select.hpp"
 
 #include "capi/entry/arguments.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "capi/entry/boundary.hpp"
-#include "capi/ops/difference.hpp"
+#include "capi/ops/scan/difference.hpp"
 
 namespace weft::impl {
 

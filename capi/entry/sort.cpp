@@ -1,11 +1,11 @@
-#include "capi/ops/sort.hpp"
-#include "capi/ops/top_k.hpp"
+#include "capi/ops/sort/sort.hpp"
+#include "capi/ops/sort/top_k.hpp"
 
 #include <vector>
 
 #include "capi/entry/arguments.hpp"
 #include "capi/entry/names.hpp"
-#include "capi/ops/quantile.hpp"
+#include "capi/ops/sort/quantile.hpp"
 
 using namespace weft::impl;
 

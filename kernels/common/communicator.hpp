@@ -1,4 +1,4 @@
-// How a backend moves data among ranks. What the data means is decided in capi/ops/comm.cpp.
+// How a backend moves data among ranks. What the data means is decided in capi/ops/comm/comm.cpp.
 #pragma once
 
 #include <chrono>

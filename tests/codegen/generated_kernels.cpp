@@ -2,8 +2,8 @@
 #include <string>
 #include <vector>
 
-#include "capi/ops/computation.hpp"
-#include "capi/ops/views.hpp"
+#include "capi/ops/core/computation.hpp"
+#include "capi/ops/core/views.hpp"
 #include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/cuda/scan/plan_adjacent.hpp"
 #include "tests/support/catch.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <string>
 
-#include "capi/ops/random.hpp"
+#include "capi/ops/random/random.hpp"
 #include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/cuda/random/random.hpp"
 #include "kernels/scalar/philox.hpp"

@@ -1,4 +1,4 @@
-#include "capi/ops/computation.hpp"
+#include "capi/ops/core/computation.hpp"
 #include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/cuda/search/plans.hpp"
 #include "tests/support/catch.hpp"

@@ -1,0 +1,179 @@
+#include "capi/formats/text/element_text.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+#include <vector>
+
+#include "capi/ops/core/decimal.hpp"
+#include "kernels/support/text.hpp"
+
+namespace weft::impl {
+namespace {
+
+// Smaller magnitudes get an exponent.
+constexpr double k_least_positional = 1e-4;
+constexpr size_t k_least_exponent_digits = 2;
+
+// Magnitudes from this one on get an exponent.
+double positional_limit(DType dtype, double for_float64) {
+  if (is_half(dtype)) {
+    return 1e3;
+  }
+  return dtype == DType::float32 ? 1e6 : for_float64;
+}
+
+std::string padded_left(const std::string& text, size_t width, char filler = ' ') {
+  return std::string(width - std::min(width, text.size()), filler) + text;
+}
+
+std::string integer_text(ScalarValue value) {
+  if (value.dtype == DType::boolean) {
+    return value.bits != 0 ? "True" : "False";
+  }
+  if (kind_of(value.dtype) == Kind::unsigned_integer) {
+    return text_of(value.bits);
+  }
+  return text_of(static_cast<int64_t>(value.cast(DType::int64).bits));
+}
+
+std::string sign_text(double value) {
+  return std::signbit(value) ? "-" : "";
+}
+
+std::string non_finite_text(double value) {
+  return std::isnan(value) ? "nan" : sign_text(value) + "inf";
+}
+
+std::string exponent_text(int exponent, size_t digits) {
+  return (exponent < 0 ? "e-" : "e+") + padded_left(text_of(std::abs(exponent)), digits, '0');
+}
+
+// Whether the values are too large, too small or too far apart to be read with no exponent.
+bool needs_exponents(const std::vector<double>& finite, DType dtype) {
+  double least = std::numeric_limits<double>::infinity();
+  double greatest = 0;
+  for (const double value : finite) {
+    if (value != 0) {
+      least = std::min(least, std::abs(value));
+      greatest = std::max(greatest, std::abs(value));
+    }
+  }
+  // NumPy makes these comparisons in the array's own dtype.
+  return greatest >= positional_limit(dtype, 1e8) ||
+         least < rounded_to(dtype, k_least_positional) || rounded_to(dtype, greatest / least) > 1e3;
+}
+
+class FloatNotation {
+ public:
+  FloatNotation(const Elements& elements, int64_t precision)
+      : dtype_(elements.dtype),
+        precision_(static_cast<int>(std::min(precision, k_ample_precision))) {
+    std::vector<double> finite;
+    for (int64_t i = 0; i < elements.size(); ++i) {
+      const double value = elements[i].to_double();
+      if (std::isfinite(value)) {
+        finite.push_back(value);
+      } else {
+        non_finite_width_ = std::max(non_finite_width_, non_finite_text(value).size());
+      }
+    }
+    scientific_ = needs_exponents(finite, dtype_);
+    for (const double value : finite) {
+      make_room_for(value);
+    }
+  }
+
+  std::string operator()(ScalarValue element) const {
+    const double value = element.to_double();
+    const size_t exponent_width = scientific_ ? exponent_text(0, exponent_digits_).size() : 0;
+    const size_t width =
+        std::max(whole_width_ + 1 + fraction_width_ + exponent_width, non_finite_width_);
+    if (!std::isfinite(value)) {
+      return padded_left(non_finite_text(value), width);
+    }
+    return padded_left(sign_text(value) + (scientific_ ? scientific(value) : positional(value)),
+                       width);
+  }
+
+ private:
+  // More than any shortest form needs.
+  static constexpr int64_t k_ample_precision = 100;
+
+  void make_room_for(double value) {
+    const size_t sign_width = sign_text(value).size();
+    if (scientific_) {
+      Decimal decimal = shortest_decimal(value, dtype_);
+      if (std::ssize(decimal.digits) > precision_ + 1) {
+        decimal = decimal_with_digits(value, dtype_, precision_ + 1);
+      }
+      whole_width_ = std::max(whole_width_, sign_width + 1);
+      fraction_width_ = std::max(fraction_width_, decimal.digits.size() - 1);
+      exponent_digits_ = std::max(exponent_digits_, text_of(std::abs(decimal.exponent)).size());
+    } else {
+      const Decimal decimal = decimal_within_places(value, dtype_, precision_);
+      whole_width_ = std::max(whole_width_, sign_width + decimal.whole().size());
+      fraction_width_ = std::max(fraction_width_, decimal.fraction().size());
+    }
+  }
+
+  // Every value gets as many true digits as the longest needs.
+  [[nodiscard]] std::string scientific(double value) const {
+    Decimal decimal = decimal_with_digits(value, dtype_, static_cast<int>(fraction_width_) + 1);
+    decimal.digits.resize(fraction_width_ + 1, '0');
+    return decimal.digits.insert(1, 1, '.') + exponent_text(decimal.exponent, exponent_digits_);
+  }
+
+  [[nodiscard]] std::string positional(double value) const {
+    const Decimal decimal = decimal_within_places(value, dtype_, precision_);
+    std::string fraction = decimal.fraction();
+    fraction.resize(fraction_width_, ' ');
+    return decimal.whole() + '.' + fraction;
+  }
+
+  DType dtype_;
+  int precision_;
+  bool scientific_ = false;
+  size_t whole_width_ = 0;  // with the sign
+  size_t fraction_width_ = 0;
+  size_t exponent_digits_ = k_least_exponent_digits;
+  size_t non_finite_width_ = 0;
+};
+
+}  // namespace
+
+std::string scalar_text(ScalarValue value) {
+  if (!is_float(value.dtype)) {
+    return integer_text(value);
+  }
+  const double number = value.to_double();
+  if (!std::isfinite(number)) {
+    return non_finite_text(number);
+  }
+  Decimal decimal = shortest_decimal(number, value.dtype);
+  const double magnitude = std::abs(number);
+  if (magnitude == 0 ||
+      (magnitude >= k_least_positional && magnitude < positional_limit(value.dtype, 1e16))) {
+    return text_of(sign_text(number), decimal.whole(), '.',
+                   padded_left(decimal.fraction(), 1, '0'));
+  }
+  if (decimal.digits.size() > 1) {
+    decimal.digits.insert(1, 1, '.');
+  }
+  return sign_text(number) + decimal.digits +
+         exponent_text(decimal.exponent, k_least_exponent_digits);
+}
+
+ElementText common_notation(const Elements& elements, int64_t precision) {
+  if (is_float(elements.dtype)) {
+    return FloatNotation(elements, precision);
+  }
+  size_t width = elements.dtype == DType::boolean ? integer_text(ScalarValue::of(false)).size() : 0;
+  for (int64_t i = 0; i < elements.size(); ++i) {
+    width = std::max(width, integer_text(elements[i]).size());
+  }
+  return [width](ScalarValue value) { return padded_left(integer_text(value), width); };
+}
+
+}  // namespace weft::impl

@@ -1,0 +1,83 @@
+#include "capi/ops/comm/comm_call.hpp"
+
+#include "capi/ops/core/destination.hpp"
+#include "capi/ops/core/elementwise.hpp"
+#include "capi/ops/core/overlap.hpp"
+#include "capi/ops/core/views.hpp"
+
+namespace weft::impl {
+
+CommCall::CommCall(const Comm& comm, const Array* x, const Array* into)
+    : comm_(comm), into_(into), stream_(stream_for(into, {{x, "x"}})) {
+  if (&stream_.device() != &comm.device()) {
+    refuse(x != nullptr ? "x" : "into", " is on ", stream_.device(), " and comm is on ",
+           comm.device(), "; they must be on one device");
+  }
+  turn_ = comm.begin_call();
+  // The other ranks could not know that what they get is wrong. This wait has the timeout.
+  if (x != nullptr && !stream_.is_capturing() &&
+      !Checks::are_resolved(x->storage->doubts(), footprint(*x))) {
+    comm.communicator()->synchronize(stream_.queue());
+    await_checks(*x);
+  }
+}
+
+CommCall::~CommCall() {
+  if (has_sent_ && std::uncaught_exceptions() > exceptions_before_) {
+    ignoring_errors([&] { comm_.communicator()->abandon("a call failed after it had sent"); });
+  }
+}
+
+Array CommCall::packed(const Array& x) const {
+  return as_row_major(on_stream(x, stream_));
+}
+
+Array CommCall::landing(DType dtype, const Dims& shape, const Array* source,
+                        InPlace in_place) const {
+  if (into_ != nullptr) {
+    check_destination(*into_, dtype, shape);
+    const bool is_apart = source == nullptr || !may_overlap(*source, *into_);
+    const bool is_source = !is_apart && in_place == InPlace::allowed && source->data == into_->data;
+    if (into_->dtype == dtype && into_->is_row_major() && (is_apart || is_source)) {
+      return *into_;
+    }
+  }
+  return Array::empty(stream_, dtype, shape);
+}
+
+void CommCall::run(CommTask::Pattern pattern, const Array* source, const Array* target) const {
+  Submission submission(stream_, Submission::Start::at_once);
+  if (source != nullptr) {
+    submission.touches(*source->storage, Access::read);
+  }
+  if (target != nullptr) {
+    submission.touches(*target->storage, Access::write);
+  }
+  submission.keep_for_replay(comm_.communicator());
+  submission.awaits_other_ranks();
+  submission.executor().run(CommTask{comm_.communicator().get(), std::move(pattern)});
+  has_sent_ = true;
+}
+
+Array CommCall::deliver(const Array& landed) const {
+  if (into_ != nullptr && landed.storage.get() != into_->storage.get()) {
+    assign(landed, *into_);
+  }
+  return landed;
+}
+
+void add_message(std::vector<CommTask::Message>& messages, int peer, const Array& array) {
+  if (array.size() > 0) {
+    messages.push_back({peer, block_of(array)});
+  }
+}
+
+Dims with_first_axis(int64_t extent, const Dims& shape) {
+  Dims longer{extent};
+  for (const int64_t other : shape) {
+    longer.push_back(other);
+  }
+  return longer;
+}
+
+}  // namespace weft::impl

@@ -1,0 +1,27 @@
+// Running a computation over whole arrays.
+#pragma once
+
+#include "capi/ops/core/computation.hpp"
+
+namespace weft::impl {
+
+// Writes `value`, cast freely, to `into`, which the inputs broadcast to and may overlap.
+void store(Computation& computation, const Value& value, const Array& into);
+
+// As store(), but to a new array if `into` is null, and casting only by the same_kind rule.
+Array evaluate(Computation& computation, const Value& value, const Array* into);
+
+Array unary(Op op, const Array& x, const Array* into);
+Array binary(Op op, const Array& a, const Array& b, const Array* into);
+Array where(const Array& condition, const Array& a, const Array& b, const Array* into);
+Array clip(const Array& x, const Array* low, const Array* high, const Array* into);
+
+// Always a new row-major array.
+Array cast(const Array& array, DType dtype);
+
+// The array itself if it is row-major, else a copy that is.
+Array as_row_major(const Array& array);
+
+void check_arity(Op op, int arity);
+
+}  // namespace weft::impl

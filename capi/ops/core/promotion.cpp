@@ -1,0 +1,128 @@
+#include "capi/ops/core/promotion.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/support/error.hpp"
+
+namespace weft::impl {
+namespace {
+
+// Bool, integer or float, in that order.
+int category(DType dtype) {
+  return is_integer(dtype) ? 1 : (is_float(dtype) ? 2 : 0);
+}
+
+// The dtype of `kind` that is twice as wide as an integer, and so holds all its values.
+DType twice_as_wide(DType integer, Kind kind) {
+  return find_dtype(kind, 2 * item_size(integer)).value_or(DType::float64);
+}
+
+DType smallest_float_for(DType dtype) {
+  return is_float(dtype) ? dtype : twice_as_wide(dtype, Kind::floating);
+}
+
+DType wider(DType a, DType b) {
+  return item_size(a) >= item_size(b) ? a : b;
+}
+
+// Each operand finds its own float: int8 with uint8 gives float16, though they promote to int16.
+DType float_for(OperandType a, OperandType b) {
+  if (a.weak || b.weak || is_float(a.dtype) || is_float(b.dtype)) {
+    return smallest_float_for(promote(a, b).dtype);
+  }
+  return wider(smallest_float_for(a.dtype), smallest_float_for(b.dtype));
+}
+
+}  // namespace
+
+DType promote(DType a, DType b) {
+  if (kind_of(a) > kind_of(b)) {
+    std::swap(a, b);
+  }
+  if (a == b || a == DType::boolean) {
+    return b;
+  }
+  if (kind_of(a) == kind_of(b)) {
+    return is_half(a) && is_half(b) ? DType::float32 : wider(a, b);
+  }
+  const DType holder = twice_as_wide(a, kind_of(b));
+  return kind_of(holder) == kind_of(b) ? wider(b, holder) : holder;
+}
+
+OperandType promote(OperandType a, OperandType b) {
+  if (!a.weak && !b.weak) {
+    return {promote(a.dtype, b.dtype)};
+  }
+  if (a.weak && b.weak) {
+    if (category(a.dtype) != category(b.dtype)) {
+      return category(a.dtype) > category(b.dtype) ? a : b;
+    }
+    return a.dtype == DType::uint64 ? a : b;
+  }
+  const DType strong = a.weak ? b.dtype : a.dtype;
+  const DType weak = a.weak ? a.dtype : b.dtype;
+  if (category(weak) <= category(strong)) {
+    return {strong};
+  }
+  return {is_float(weak) ? DType::float64 : DType::int64};
+}
+
+OperandType promote(std::span<const OperandType> types) {
+  // Floats go first, so that each integer meets them alone, and weak operands last.
+  const auto turn_of = [](OperandType type) {
+    return type.weak ? 2 : (is_float(type.dtype) ? 0 : 1);
+  };
+  OperandType result{DType::boolean, true};
+  for (int turn = 0; turn < 3; ++turn) {
+    for (const OperandType type : types) {
+      result = turn_of(type) == turn ? promote(result, type) : result;
+    }
+  }
+  return result;
+}
+
+DType operand_dtype(Op op, OperandType a, OperandType b) {
+  const DType common = promote(a, b).dtype;
+  const bool is_bool = common == DType::boolean;
+  switch (info(op).rule) {
+    case DTypeRule::numeric:
+      if (is_bool) {
+        refuse(op, " is not defined for bool; use logical_xor or logical_not, or cast first");
+      }
+      return common;
+    case DTypeRule::bool_as_int8:
+      return is_bool ? DType::int8 : common;
+    case DTypeRule::bool_as_float16:
+      return is_bool ? DType::float16 : common;
+    case DTypeRule::division:
+      return is_float(common) ? common : DType::float64;
+    case DTypeRule::floating:
+    case DTypeRule::classification:
+      return float_for(a, b);
+    case DTypeRule::logical:
+      return DType::boolean;
+    case DTypeRule::bitwise:
+    case DTypeRule::shift:
+      if (is_float(common) && info(op).arity == 1) {
+        refuse(op, " needs an integer or bool, but got ", a.dtype);
+      }
+      if (is_float(common)) {
+        refuse(op, " needs integers or bools, but ", a.dtype, " and ", b.dtype, " promote to ",
+               common);
+      }
+      return is_bool && info(op).rule == DTypeRule::shift ? DType::int8 : common;
+    default:
+      return common;
+  }
+}
+
+bool casts_same_kind(OperandType from, DType to) {
+  return from.weak ? category(from.dtype) <= category(to) : kind_of(from.dtype) <= kind_of(to);
+}
+
+bool is_exact_in(DType dtype, ScalarValue value) {
+  return is_float(dtype) ? value.cast(dtype).to_double() == value.to_double() : value.fits(dtype);
+}
+
+}  // namespace weft::impl

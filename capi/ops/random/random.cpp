@@ -1,0 +1,144 @@
+#include "capi/ops/random/random.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "capi/ops/core/create.hpp"
+#include "capi/ops/core/destination.hpp"
+#include "capi/ops/core/operands.hpp"
+#include "capi/ops/core/transfer.hpp"
+#include "capi/ops/core/views.hpp"
+#include "capi/ops/sort/sort.hpp"
+
+namespace weft::impl {
+namespace {
+
+// Every 64-bit word, as it is.
+constexpr Draw k_words{Distribution::integers, DType::uint64, {0, 0}};
+
+Array make_counter(Stream& stream) {
+  // A graph that set the counter to 0 would draw the same numbers at each replay.
+  stream.refuse_if_capturing("making a generator");
+  Array counter = Array::empty(stream, DType::uint64, {});
+  fill_with(ScalarValue::of(false), counter);
+  return counter;
+}
+
+DType working_float(DType dtype) {
+  if (!is_float(dtype)) {
+    refuse("the result's dtype is ", dtype, "; it must be a float");
+  }
+  return is_half(dtype) ? DType::float32 : dtype;
+}
+
+ScalarValue finite_in(DType dtype, double value, std::string_view name) {
+  const ScalarValue rounded = ScalarValue::of(value).cast(dtype);
+  if (!std::isfinite(rounded.to_double())) {
+    refuse(name, " is ", value, "; it must be finite in ", dtype);
+  }
+  return rounded;
+}
+
+bool holds(DType dtype, int64_t value) {
+  return dtype == DType::boolean ? value == 0 || value == 1 : ScalarValue::of(value).fits(dtype);
+}
+
+}  // namespace
+
+Generator::Generator(Stream& stream, uint64_t seed)
+    : Counted(k_tag),
+      seed_(seed),
+      counter_(RefPtr<ArrayHandle>::make([&] { return make_counter(stream); })) {}
+
+Stream& Generator::stream_with(const Array* into) const {
+  const Array& counter = counter_->array;
+  Call::current().claim(counter, Access::write);
+  return stream_for(into, {{&counter, "random"}});
+}
+
+void Generator::fill(Stream& stream, const Draw& draw, const Array& counter,
+                     const Array& output) const {
+  // Led by row-major strides, collapsing keeps the order in which elements are numbered.
+  IterationSpace space{output.shape, {row_major_strides(output.shape), output.strides}};
+  space.collapse(0);
+  const RandomTask task{.draw = draw,
+                        .seed = seed_,
+                        .counter = reinterpret_cast<uint64_t*>(counter.data),
+                        .output = output.operand(),
+                        .space = {space.shape, {space.strides[1]}}};
+  submit(stream, task, {}, {&counter, &output});
+}
+
+Array Generator::sample(const Draw& draw, DType dtype, const Dims& shape, const Array* into) const {
+  Stream& stream = stream_with(into);
+  // The destination may be the counter itself, which is read before any value is written.
+  return produce(into, false, stream, dtype, shape,
+                 [&](const Array& output) { fill(stream, draw, counter_->array, output); });
+}
+
+Array Generator::permutation(int64_t count, const Array* into) const {
+  if (count < 0) {
+    refuse("count is ", count, "; it must be 0 or more");
+  }
+  if (into != nullptr) {
+    check_writable(*into);
+    if (into->rank() != 1 || !is_integer(into->dtype)) {
+      refuse("into is ", into->dtype, " with shape ", into->shape,
+             "; it must be 1-d, of an integer dtype");
+    }
+    check_holds(into, count - 1, "position");
+  }
+  Stream& stream = stream_with(into);
+  const Array keys = Array::empty(stream, DType::uint64, {count});
+  // A copy is advanced, since the sort may yet run out of memory.
+  const Array counter = copy_to(counter_->array, stream);
+  if (count > 0) {
+    fill(stream, k_words, counter, keys);
+  }
+  Array order = argsort(keys, 0, Direction::ascending, nullptr);
+  if (into != nullptr) {
+    assign(order, *into);
+  }
+  assign(counter, on_stream(counter_->array, stream));
+  return order;
+}
+
+Draw uniform_draw(DType dtype, double low, double high) {
+  const DType working = working_float(dtype);
+  const ScalarValue from = finite_in(dtype, low, "low").cast(working);
+  const ScalarValue to = finite_in(dtype, high, "high").cast(working);
+  if (low > high) {
+    refuse("low is ", low, " and high is ", high, "; low must not be above high");
+  }
+  finite_in(working, to.to_double() - from.to_double(), "high - low");
+  return {Distribution::uniform, working, {from.bits, to.bits}};
+}
+
+Draw normal_draw(DType dtype, double mean, double stddev) {
+  const DType working = working_float(dtype);
+  if (stddev < 0) {
+    refuse("stddev is ", stddev, "; it must be 0 or more");
+  }
+  return {Distribution::normal,
+          working,
+          {finite_in(working, mean, "mean").bits, finite_in(working, stddev, "stddev").bits}};
+}
+
+Draw integer_draw(DType dtype, int64_t low, int64_t high, bool closed) {
+  if (is_float(dtype)) {
+    refuse("the result's dtype is ", dtype, "; it must be an integer or bool");
+  }
+  if (closed ? low > high : low >= high) {
+    refuse("low is ", low, " and high is ", high, "; the range must hold at least one value");
+  }
+  const int64_t last = closed ? high : high - 1;
+  if (!holds(dtype, low) || !holds(dtype, last)) {
+    refuse("the values from ", low, " to ", last, " do not all fit ", dtype);
+  }
+  const auto first = static_cast<uint64_t>(low);
+  const uint64_t span = static_cast<uint64_t>(last) - first;
+  const bool is_narrow = span <= std::numeric_limits<uint32_t>::max();
+  return {Distribution::integers, is_narrow ? DType::uint32 : DType::uint64, {first, span + 1}};
+}
+
+}  // namespace weft::impl

@@ -1,0 +1,239 @@
+#include "capi/ops/scan/scan.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "capi/ops/core/destination.hpp"
+#include "capi/ops/core/overlap.hpp"
+#include "capi/ops/core/range_checks.hpp"
+#include "capi/ops/reduce/folding.hpp"
+#include "kernels/common/tasks/scan.hpp"
+
+namespace weft::impl {
+namespace {
+
+constexpr const char* k_bad_offset =
+    "segmented scan or reduction met the offset {value}; offsets must not decrease, or lie outside "
+    "an axis of extent {extent}";
+
+SegmentOffsets checked_offsets(const Array& offsets) {
+  if (!is_integer(offsets.dtype)) {
+    refuse("offsets is ", offsets.dtype, "; it must have an integer dtype");
+  }
+  if (offsets.rank() != 1 || offsets.size() == 0) {
+    refuse("offsets has shape ", offsets.shape, "; it must be 1-d, with one element more than ",
+           "there are segments");
+  }
+  return {.operand = offsets.operand(), .stride = offsets.strides[0], .count = offsets.size()};
+}
+
+ScalarValue result_of_nothing(const Folding& folding) {
+  const DType dtype = folding.value.dtype;
+  if (folding.fold == Fold::argmin || folding.fold == Fold::argmax) {
+    return ScalarValue::of(int64_t{-1});
+  }
+  constexpr double k_infinity = std::numeric_limits<double>::infinity();
+  const double lowest = dtype == DType::boolean ? 0 : -k_infinity;
+  const double extreme = folding.fold == Fold::min ? k_infinity : lowest;
+  // For integers the cast saturates.
+  return ScalarValue::of(folding.of_nothing.value_or(extreme)).cast(dtype);
+}
+
+// A task that lacks its operands and their layout.
+ScanTask task_for(Computation& computation, const Folding& folding, const ReduceRequest& request,
+                  ScanKind kind) {
+  ScanTask task;
+  task.program = computation.program(folding.value);
+  task.kind = kind;
+  task.fold = folding.fold;
+  task.skip_nan = request.skip_nan && is_float(folding.value.dtype);
+  task.correction = request.correction;
+  task.of_nothing = result_of_nothing(folding).bits;
+  return task;
+}
+
+// The dtype that a task is to store. Where one cast from its folded dtype gives what two by way of
+// `result` would, that is the dtype of `into`, which saves an array of the results.
+DType stored_dtype(const ScanTask& task, DType result, const Dims& shape, const Array* into) {
+  if (into == nullptr) {
+    return result;
+  }
+  check_destination(*into, result, shape);
+  const bool narrows_integer =
+      is_integer(result) && is_integer(into->dtype) && item_size(into->dtype) <= item_size(result);
+  return narrows_integer || result == task.folded_dtype() ? into->dtype : result;
+}
+
+// The lines that a task runs along, and what it reads.
+struct Sweep {
+  const NamedArrays& inputs;  // the program's
+  const Array* offsets;
+  Dims shape;  // that the inputs broadcast to
+  int axis;
+  bool reversed;
+
+  [[nodiscard]] NamedArrays all_read() const {
+    NamedArrays arrays = inputs;
+    arrays.push_back({offsets, "offsets"});
+    return arrays;
+  }
+
+  // Whether writing a scan to `into` could change an element that is still to be read.
+  [[nodiscard]] bool is_disturbed_by(const Array* into) const {
+    if (into == nullptr || into->shape != shape) {
+      return false;
+    }
+    return overlaps_any(into, {{offsets, "offsets"}}) ||
+           std::any_of(inputs.begin(), inputs.end(), [&](const NamedArray& input) {
+             const Dims strides = broadcast_strides(*input.array, shape, input.name);
+             return overwrites_unread(*into, *input.array, strides);
+           });
+  }
+
+  void run(ScanTask& task, const Array& output, const Array* into) const {
+    if (offsets != nullptr && into != nullptr && into->data == output.data) {
+      check_offsets(*offsets, shape[axis], k_bad_offset, *into);
+    } else if (offsets != nullptr) {
+      task.offsets->report = Call::current().check_on(*output.stream, k_bad_offset);
+    }
+    task.lines.shape = shape;
+    task.length = shape[axis];
+    const auto add_operand = [&](Operand operand, const Dims& strides) {
+      operand.advance(reversed ? strides[axis] * (task.length - 1) : 0);
+      task.operands.push_back(operand);
+      task.steps.push_back(reversed ? -strides[axis] : strides[axis]);
+      task.lines.strides.push_back(strides);
+    };
+    for (const auto& [array, name] : inputs) {
+      add_operand(array->operand(), broadcast_strides(*array, shape, name));
+    }
+    add_operand(output.operand(), output.strides);
+    // Where a scan's input and output lie differently, scattered reads cost less than writes.
+    task.lead = task.kind == ScanKind::totals ? 0 : task.input_count();
+    task.lines.erase_axis(axis);
+    task.lines.collapse(task.lead);
+    submit(*output.stream, task, all_read(), {&output});
+  }
+
+  Array scan_into(ScanTask& task, DType result, const Array* into) const {
+    Stream& stream = stream_for(into, all_read());
+    result = stored_dtype(task, result, shape, into);
+    return produce(into, is_disturbed_by(into), stream, result, shape,
+                   [&](const Array& output) { run(task, output, into); });
+  }
+};
+
+// `initial` with the result's rank, and repeated along the axis.
+Array spread_initial(const Array& initial, const Dims& shape, int axis) {
+  Array spread = initial;
+  if (!initial.is_scalar()) {
+    Dims across = shape;
+    across.erase(axis);
+    spread.shape = shape;
+    spread.strides = broadcast_strides(initial, across, "initial");
+    spread.strides.insert(axis, 0);
+  }
+  return spread;
+}
+
+}  // namespace
+
+Array scan(Reduction reduction, const Array& x, const Array* offsets, const ScanRequest& request,
+           const Array* into) {
+  if (reduction > Reduction::max) {
+    refuse("reduction is ", reduction, "; a scan takes sum, prod, min or max");
+  }
+  if (request.dtype && reduction > Reduction::prod) {
+    refuse("options->dtype is ", *request.dtype, " for ", reduction,
+           "; only sum and prod take one");
+  }
+  const int axis = checked_axis(request.axis, x.rank());
+  ReduceRequest folded{
+      .reduction = reduction, .axes = {}, .skip_nan = request.skip_nan, .dtype = request.dtype};
+  Computation computation;
+  Folding folding = plan_folding(computation, computation.input(x, "x"), folded);
+  if (folded.skip_nan && reduction <= Reduction::prod && is_float(folding.value.dtype)) {
+    const Value identity = Computation::literal(ScalarValue::of(reduction == Reduction::prod));
+    folding.value =
+        computation.where(computation.apply(Op::isnan, folding.value), identity, folding.value);
+    folded.skip_nan = false;
+  }
+  ScanTask task = task_for(computation, folding, folded,
+                           request.exclusive ? ScanKind::exclusive : ScanKind::inclusive);
+  if (offsets != nullptr) {
+    task.offsets = checked_offsets(*offsets);
+    task.offsets->mirrored = request.reversed;
+  }
+  const Sweep sweep{computation.inputs(), offsets, x.shape, axis, request.reversed};
+  return sweep.scan_into(task, folding.result, into);
+}
+
+Array linear_scan(const Array& a, const Array& b, const Array* initial, const ScanRequest& request,
+                  const Array* into) {
+  Computation computation;
+  const Value factor = computation.input(a, "a");
+  const Value term = computation.input(b, "b");
+  const Dims shape = into != nullptr ? into->shape : computation.shape();
+  if (shape.empty()) {
+    refuse(into != nullptr ? "into has" : "a and b have", " no axis to scan along");
+  }
+  const int axis = checked_axis(request.axis, shape.size());
+
+  OperandType type = promote(factor.type(), term.type());
+  Array spread;
+  std::optional<Value> start;
+  if (initial != nullptr) {
+    spread = spread_initial(*initial, shape, axis);
+    start = computation.input(spread, "initial");
+    type = promote(type, start->type());
+  }
+  const DType result = request.dtype.value_or(type.dtype);
+  if (result == DType::boolean) {
+    refuse("the result would be bool; a, b or options->dtype must be a number");
+  }
+  const DType as_float = is_half(result) ? DType::float32 : result;
+  const auto node_of = [&](const Value& value) {
+    const Value cast = computation.cast(value, result);
+    return computation.program(computation.cast(cast, is_float(result) ? as_float : DType::int64))
+        .result;
+  };
+
+  ScanTask task;
+  task.kind = ScanKind::linear;
+  task.factor_node = node_of(factor);
+  if (start) {
+    task.initial_node = node_of(*start);
+  }
+  const int term_node = node_of(term);
+  task.program = computation.program({.node = term_node});
+  const Sweep sweep{computation.inputs(), nullptr, shape, axis, request.reversed};
+  return sweep.scan_into(task, result, into);
+}
+
+void check_segment_options(const ReduceRequest& request) {
+  check_options(request);
+  if (request.keep_dims) {
+    refuse("options->flags has WEFT_REDUCE_KEEP_DIMS; the axis of segments is always kept");
+  }
+}
+
+Array segmented_reduce(const Array& x, const Array& offsets, int32_t axis,
+                       const ReduceRequest& request, const Array* into) {
+  check_segment_options(request);
+  axis = checked_axis(axis, x.rank());
+  check_holds_result(into, request.reduction, x.shape[axis]);
+  Computation computation;
+  const Folding folding = plan_folding(computation, computation.input(x, "x"), request);
+  ScanTask task = task_for(computation, folding, request, ScanKind::totals);
+  task.offsets = checked_offsets(offsets);
+
+  const Sweep sweep{computation.inputs(), &offsets, x.shape, axis, false};
+  const NamedArrays read = sweep.all_read();
+  Dims shape = x.shape;
+  shape[axis] = offsets.size() - 1;
+  return produce(into, overlaps_any(into, read), stream_for(into, read),
+                 stored_dtype(task, folding.result, shape, into), shape,
+                 [&](const Array& output) { sweep.run(task, output, into); });
+}
+
+}  // namespace weft::impl

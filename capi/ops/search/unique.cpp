@@ -1,0 +1,80 @@
+#include "capi/ops/search/unique.hpp"
+
+#include <bit>
+
+#include "capi/ops/search/unique_ways.hpp"
+#include "capi/ops/sort/sort_rows.hpp"
+
+namespace weft::impl {
+namespace {
+
+// A table with a place for each value beats a sort while it is no longer than the array, and stays
+// in the cache.
+constexpr int64_t k_longest_table = int64_t{1} << 22U;
+constexpr int64_t k_always_short_table = 256;
+// So few elements are sorted in less time than the host takes to learn their range.
+constexpr int64_t k_quickly_sorted_on_host = 4096;
+constexpr int64_t k_quickly_sorted = int64_t{1} << 20U;
+// From so many, a sample saves more time than it takes.
+constexpr int64_t k_least_sampled = int64_t{1} << 20U;
+// Hashing is in vain if the values are many. From so many elements, and with so many for each slot,
+// finding that out costs little beside the sort.
+constexpr int64_t k_least_hashed_on_host = int64_t{1} << 16U;
+constexpr int64_t k_least_hashed = int64_t{1} << 24U;
+constexpr int64_t k_elements_per_slot = 32;
+// A sort gives counts and first places cheaply, and tallying them beats it only for few values.
+constexpr int64_t k_most_tallied_slots = int64_t{1} << 16U;
+
+// Nothing if a table does not suit the elements.
+std::optional<UniqueResults> unique_of_integers(const Array& x, UniqueParts<bool> wanted) {
+  const int64_t longest = std::clamp(x.size(), k_always_short_table, k_longest_table);
+  if (const auto range = range_of_dtype(x.dtype, longest)) {
+    return unique_by_table(x, *range, wanted);
+  }
+  if (x.size() <= (x.device().is_host() ? k_quickly_sorted_on_host : k_quickly_sorted)) {
+    return std::nullopt;
+  }
+  if (x.size() >= k_least_sampled) {
+    const auto guess = guess_range(x, longest);
+    auto results = guess ? unique_by_table(x, *guess, wanted) : std::nullopt;
+    if (results || !guess) {
+      return results;
+    }
+  }
+  const auto range = measure_range(x, longest);
+  return range ? unique_by_table(x, *range, wanted) : std::nullopt;
+}
+
+UniqueResults unique_of_row(const Array& x, UniqueParts<bool> wanted) {
+  if (item_size(x.dtype) >= 4 &&
+      x.size() >= (x.device().is_host() ? k_least_hashed_on_host : k_least_hashed)) {
+    const bool only_tallies = (wanted.first || wanted.counts) && !wanted.inverse;
+    const uint64_t slots = std::min(x.size() / k_elements_per_slot,
+                                    only_tallies ? k_most_tallied_slots : k_longest_table);
+    if (auto results = unique_by_hashing(x, std::countr_zero(std::bit_floor(slots)), wanted)) {
+      return *std::move(results);
+    }
+  }
+  return unique_by_sorting(x, wanted);
+}
+
+}  // namespace
+
+UniqueResults unique(const Array& x, UniqueParts<bool> wanted) {
+  Stream& stream = *x.stream;
+  stream.refuse_if_capturing("a call that waits for its result's length");
+  if (x.size() == 0) {
+    return {Array::empty(stream, x.dtype, {0}), Array::empty(stream, DType::int64, {0}),
+            Array::empty(stream, DType::int64, x.shape), Array::empty(stream, DType::int64, {0})};
+  }
+  if (auto results = is_float(x.dtype) ? std::nullopt : unique_of_integers(x, wanted)) {
+    return *std::move(results);
+  }
+  UniqueResults results = unique_of_row(flattened(x), wanted);
+  if (results.inverse) {
+    results.inverse = reshape(*results.inverse, x.shape);
+  }
+  return results;
+}
+
+}  // namespace weft::impl
