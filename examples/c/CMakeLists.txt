@@ -5,7 +5,7 @@ if(NOT WEFT_BUILD_TESTS)
   return()
 endif()
 
-# tests/numpy/test_demo.py tries the demo on other dtypes, ranks and values.
+# tests/numpy/examples/test_demo.py tries the demo on other dtypes, ranks and values.
 add_test(NAME demo.own_signal COMMAND weft-demo)
 set_tests_properties(demo.own_signal PROPERTIES
   PASS_REGULAR_EXPRESSION "largest step +-999 at index 1000\n")

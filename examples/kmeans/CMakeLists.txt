@@ -1,3 +1,3 @@
-# tests/numpy/test_kmeans.py checks it.
+# tests/numpy/examples/test_kmeans.py checks it.
 add_executable(weft-kmeans kmeans.cpp)
 target_link_libraries(weft-kmeans PRIVATE weft::cxx)

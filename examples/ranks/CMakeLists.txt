@@ -1,4 +1,4 @@
-# tests/numpy/test_ranks.py checks it.
+# tests/numpy/examples/test_ranks.py checks it.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(NOT MPI_CXX_FOUND)

@@ -1,7 +1,7 @@
 # One program tests the public interface on whichever device WEFT_DEVICE names. Each source file is
 # a suite, which the tag [#NAME] selects; tests/support/main.cpp lists the other tags.
 
-file(GLOB suites CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS *.cpp)
 if(WEFT_SANITIZE STREQUAL "thread")
   foreach(suite IN LISTS suites)
     file(STRINGS ${suite} threading REGEX "std::(j?thread|async)|support/ranks.hpp")

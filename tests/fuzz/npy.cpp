@@ -5,7 +5,7 @@
 #include <string>
 #include <weft/npy.hpp>
 
-#include "tests/api/npy_files.hpp"
+#include "tests/api/formats/npy_files.hpp"
 #include "tests/fuzz/findings.hpp"
 #include "tests/support/temp_folder.hpp"
 

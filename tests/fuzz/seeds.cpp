@@ -10,7 +10,7 @@
 #include <weft/dtype.hpp>
 #include <weft/op.hpp>
 
-#include "tests/api/npy_files.hpp"
+#include "tests/api/formats/npy_files.hpp"
 
 namespace weft::fuzz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 
 // Linked in, so that the test program needs no file beside it.
 asm(".pushsection .rodata\n"

@@ -5,7 +5,7 @@
 #include <thread>
 #include <vector>
 
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 #include "tests/support/driver.hpp"
 #include "tests/support/process.hpp"
 

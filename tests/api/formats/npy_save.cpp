@@ -9,7 +9,7 @@
 #include <string>
 #include <thread>
 
-#include "tests/api/npy_files.hpp"
+#include "tests/api/formats/npy_files.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/sanitizer.hpp"
 #include "tests/support/temp_folder.hpp"

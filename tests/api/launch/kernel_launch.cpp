@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 #include "tests/support/allocations.hpp"
 
 namespace weft::test {

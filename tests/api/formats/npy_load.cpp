@@ -4,7 +4,7 @@
 #include <limits>
 #include <string>
 
-#include "tests/api/npy_files.hpp"
+#include "tests/api/formats/npy_files.hpp"
 #include "tests/support/temp_folder.hpp"
 #include "tests/support/test.hpp"
 

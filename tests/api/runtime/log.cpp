@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 #include "tests/support/process.hpp"
 
 namespace weft::test {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 
 namespace weft::test {
 namespace {

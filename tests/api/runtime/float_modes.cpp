@@ -9,7 +9,7 @@
 #endif
 
 #include "tests/api/assorted_calls.hpp"
-#include "tests/api/dlpack_tensors.hpp"
+#include "tests/api/formats/dlpack_tensors.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/process.hpp"
 

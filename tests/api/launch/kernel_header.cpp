@@ -4,7 +4,7 @@
 #include <sstream>
 #include <string>
 
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 
 namespace weft::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "tests/api/assorted_calls.hpp"
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 #include "tests/support/ranks.hpp"
 
 namespace weft::test {

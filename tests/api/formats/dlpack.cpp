@@ -5,7 +5,7 @@
 #include <thread>
 #include <tuple>
 
-#include "tests/api/dlpack_tensors.hpp"
+#include "tests/api/formats/dlpack_tensors.hpp"
 #include "tests/support/pool.hpp"
 #include "tests/support/process.hpp"
 

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <thread>
 
-#include "tests/api/dlpack_tensors.hpp"
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/formats/dlpack_tensors.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/mock_driver.hpp"
 #include "tests/support/pool.hpp"

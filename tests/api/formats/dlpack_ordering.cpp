@@ -3,7 +3,7 @@
 #include <optional>
 #include <thread>
 
-#include "tests/api/dlpack_tensors.hpp"
+#include "tests/api/formats/dlpack_tensors.hpp"
 #include "tests/support/driver.hpp"
 #include "tests/support/pool.hpp"
 #include "tests/support/process.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 #include "tests/support/process.hpp"
 
 namespace weft::test {

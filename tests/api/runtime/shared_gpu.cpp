@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "tests/api/assorted_calls.hpp"
-#include "tests/api/dlpack_tensors.hpp"
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/formats/dlpack_tensors.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/mock_driver.hpp"
 #include "tests/support/pool.hpp"

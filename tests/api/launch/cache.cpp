@@ -12,7 +12,7 @@
 #include <list>
 #include <optional>
 
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 #include "tests/support/process.hpp"
 
 namespace weft::test {

@@ -8,7 +8,7 @@ import pytest
 
 from programs import figures_of, refusal_of
 
-DATA = Path(os.environ.get("WEFT_TEST_DATA", Path(__file__).resolve().parents[3] / "shared/data"))
+DATA = Path(os.environ.get("WEFT_TEST_DATA", Path(__file__).resolve().parents[4] / "shared/data"))
 
 
 def find_beats(signal, rate):

@@ -10,7 +10,7 @@
 #include <csignal>
 #include <thread>
 
-#include "tests/api/kernel_support.hpp"
+#include "tests/api/launch/kernel_support.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/process.hpp"
 
