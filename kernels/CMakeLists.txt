@@ -28,9 +28,11 @@ endif()
 find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp common/*.cpp cpu/*.cpp)
 add_library(weft_kernels STATIC ${sources})
+target_include_directories(weft_kernels SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(weft_kernels
   PUBLIC weft_internal
   PRIVATE TBB::tbb hwy::hwy hwy::hwy_contrib Threads::Threads ${CMAKE_DL_LIBS})

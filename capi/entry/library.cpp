@@ -1,7 +1,7 @@
 #include "capi/entry/arguments.hpp"
 #include "capi/runtime/text.hpp"
 #include "kernels/cpu/linalg/openblas.hpp"
-#include "kernels/cuda/cuda.hpp"
+#include "kernels/cuda/driver/versions.hpp"
 #include "kernels/cuda/jit/compiler.hpp"
 
 using namespace weft::impl;

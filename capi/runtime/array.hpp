@@ -1,7 +1,9 @@
 #pragma once
 
 #include "capi/runtime/storage.hpp"
+#include "kernels/common/dims.hpp"
 #include "kernels/common/scalar_value.hpp"
+#include "kernels/common/tasks/operands.hpp"
 
 namespace weft::impl {
 
@@ -15,7 +17,7 @@ struct Array {
   std::byte* data = nullptr;  // element (0, ..., 0)
   RefPtr<Stream> stream;
   RefPtr<Storage> storage;  // after the stream, so that it is freed on it
-  uint64_t scalar_bits = 0;
+  ElementBits scalar_bits = 0;
 
   // Row-major and not set. They refuse a shape that no array can have.
   static Array empty(Stream& stream, DType dtype, const Dims& shape);

@@ -10,6 +10,7 @@
 
 #include "capi/runtime/timeline.hpp"
 #include "kernels/common/range_report.hpp"
+#include "kernels/support/small_vector.hpp"
 
 namespace weft::impl {
 

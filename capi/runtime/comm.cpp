@@ -16,7 +16,7 @@ struct CommId {
   [[nodiscard]] uint64_t right_checksum() const {
     const std::string_view bytes(reinterpret_cast<const char*>(meeting_point.bytes.data()),
                                  meeting_point.bytes.size());
-    return Digest().add(bytes).add(device_kind).high;
+    return Hasher().add(bytes).add(device_kind).digest().high;
   }
 };
 

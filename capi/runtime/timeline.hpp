@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "capi/runtime/device.hpp"
+#include "kernels/support/small_vector.hpp"
 
 namespace weft::impl {
 

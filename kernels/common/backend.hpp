@@ -10,7 +10,7 @@
 
 #include "kernels/common/pool_account.hpp"
 #include "kernels/common/range_report.hpp"
-#include "kernels/common/tasks/elementwise.hpp"
+#include "kernels/common/tasks/task.hpp"
 
 namespace weft::impl {
 
@@ -40,49 +40,13 @@ enum class HostMemory : uint8_t { ordinary, pinned };
 class Backend;
 class Communicator;
 class LoadedModule;
-struct CommTask;
 struct MeetingPoint;
 struct Membership;
-struct HistogramTask;
-struct SearchTask;
-struct HashTask;
-struct CheckTask;
-struct CompactTask;
-struct CountTask;
-struct GatherTask;
-struct RunPositionsTask;
-struct ScatterTask;
-struct LaunchTask;
-struct RunsTask;
-struct ScanTask;
-struct QuantileTask;
-struct SortTask;
-struct MatMulTask;
-struct RandomTask;
 
 // Takes work, to run it in order or to record it.
 class Executor : public Interface {
  public:
-  virtual void run(const ElementwiseTask& task) = 0;
-  virtual void run(const ReduceTask& task) = 0;
-  virtual void run(const SortTask& task) = 0;
-  virtual void run(const QuantileTask& task) = 0;
-  virtual void run(const AdjacentTask& task) = 0;
-  virtual void run(const ScanTask& task) = 0;
-  virtual void run(const RunsTask& task) = 0;
-  virtual void run(const LaunchTask& task) = 0;
-  virtual void run(const HistogramTask& task) = 0;
-  virtual void run(const SearchTask& task) = 0;
-  virtual void run(const HashTask& task) = 0;
-  virtual void run(const CheckTask& task) = 0;
-  virtual void run(const GatherTask& task) = 0;
-  virtual void run(const ScatterTask& task) = 0;
-  virtual void run(const CountTask& task) = 0;
-  virtual void run(const CompactTask& task) = 0;
-  virtual void run(const RunPositionsTask& task) = 0;
-  virtual void run(const MatMulTask& task) = 0;
-  virtual void run(const RandomTask& task) = 0;
-  virtual void run(const CommTask& task) = 0;
+  virtual void run(Task task) = 0;
   virtual void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
                       HostMemory memory) = 0;
   virtual void download(std::byte* host, const std::byte* source, uint64_t nbytes,
@@ -161,6 +125,17 @@ class Queue : public Interface {
 // Numbered as in the ABI.
 enum class DeviceKind : uint8_t { cpu = 1, cuda };
 
+// Where an operation has several ways, what makes one the quickest on a device. The values are in
+// the tuning of each backend's families.
+struct Crossovers {
+  // unique sorts up to so many integers rather than wait to learn their range.
+  int64_t most_quickly_sorted = 0;
+  // unique tries a hash table from so many elements.
+  int64_t least_hashed = 0;
+  // repeat has values of up to so many bytes written directly, with no array of positions.
+  int widest_repeated_value = 0;
+};
+
 struct DeviceProperties {
   DeviceKind kind = DeviceKind::cpu;
   int ordinal = 0;
@@ -177,6 +152,7 @@ struct DeviceProperties {
   int max_block_size = 1;
   std::array<int64_t, 3> max_block_shape{1, 1, 1};
   std::array<int64_t, 3> max_grid_shape{1, 1, 1};
+  Crossovers crossovers;
 };
 
 // One device. It is never destroyed.

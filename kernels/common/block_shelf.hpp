@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "kernels/common/backend.hpp"
+#include "kernels/support/small_vector.hpp"
 
 namespace weft::impl {
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/common/backend.hpp"
+#include "kernels/common/tasks/reduce.hpp"
 #include "kernels/support/error.hpp"
 
 namespace weft::impl {

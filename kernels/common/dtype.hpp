@@ -1,3 +1,4 @@
+// The dtype table. CONTRIBUTING.md says what else a new row needs.
 #pragma once
 
 #include <array>
@@ -6,26 +7,38 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/scalar/traits.hpp"
+
+// ROW(enumerator, name, the type that kernels hold it in, kind), in the order of the ABI's numbers.
+#define WEFT_DTYPE_TABLE(ROW)                       \
+  ROW(boolean, "bool", uint8_t, boolean)            \
+  ROW(int8, "int8", int8_t, signed_integer)         \
+  ROW(int16, "int16", int16_t, signed_integer)      \
+  ROW(int32, "int32", int32_t, signed_integer)      \
+  ROW(int64, "int64", int64_t, signed_integer)      \
+  ROW(uint8, "uint8", uint8_t, unsigned_integer)    \
+  ROW(uint16, "uint16", uint16_t, unsigned_integer) \
+  ROW(uint32, "uint32", uint32_t, unsigned_integer) \
+  ROW(uint64, "uint64", uint64_t, unsigned_integer) \
+  ROW(float16, "float16", float16, floating)        \
+  ROW(bfloat16, "bfloat16", bfloat16, floating)     \
+  ROW(float32, "float32", float, floating)          \
+  ROW(float64, "float64", double, floating)
+
 namespace weft::impl {
 
-// Numbered as in the ABI.
-enum class DType : uint8_t {
-  boolean = 1,
-  int8,
-  int16,
-  int32,
-  int64,
-  uint8,
-  uint16,
-  uint32,
-  uint64,
-  float16,
-  bfloat16,
-  float32,
-  float64,
-};
+#define WEFT_DTYPE_ROW(enumerator, name, Type, kind) enumerator,
+enum class DTypeRow : uint8_t { WEFT_DTYPE_TABLE(WEFT_DTYPE_ROW) };
+#undef WEFT_DTYPE_ROW
 
-// In the order in which NumPy's same_kind rule lets one be cast to the next.
+// The ABI's numbers start at 1.
+#define WEFT_DTYPE_ENUMERATOR(enumerator, name, Type, kind) \
+  enumerator = static_cast<uint8_t>(DTypeRow::enumerator) + 1,
+enum class DType : uint8_t { WEFT_DTYPE_TABLE(WEFT_DTYPE_ENUMERATOR) };
+#undef WEFT_DTYPE_ENUMERATOR
+
+// In the order in which NumPy's same_kind rule lets one be cast to the next. Code that
+// treats kinds differently has a switch with no default, so that a new kind does not compile there.
 enum class Kind : uint8_t { boolean, unsigned_integer, signed_integer, floating };
 
 struct DTypeInfo {
@@ -35,23 +48,15 @@ struct DTypeInfo {
   int item_size;
 };
 
-inline constexpr int k_dtype_count = 13;
+#define WEFT_DTYPE_INFO(enumerator, name, Type, kind) \
+  DTypeInfo{name, #Type, Kind::kind, sizeof(Type)},
+inline constexpr std::array k_dtypes{WEFT_DTYPE_TABLE(WEFT_DTYPE_INFO)};
+#undef WEFT_DTYPE_INFO
 
-inline constexpr std::array<DTypeInfo, k_dtype_count> k_dtypes{{
-    {"bool", "uint8_t", Kind::boolean, 1},
-    {"int8", "int8_t", Kind::signed_integer, 1},
-    {"int16", "int16_t", Kind::signed_integer, 2},
-    {"int32", "int32_t", Kind::signed_integer, 4},
-    {"int64", "int64_t", Kind::signed_integer, 8},
-    {"uint8", "uint8_t", Kind::unsigned_integer, 1},
-    {"uint16", "uint16_t", Kind::unsigned_integer, 2},
-    {"uint32", "uint32_t", Kind::unsigned_integer, 4},
-    {"uint64", "uint64_t", Kind::unsigned_integer, 8},
-    {"float16", "float16", Kind::floating, 2},
-    {"bfloat16", "bfloat16", Kind::floating, 2},
-    {"float32", "float", Kind::floating, 4},
-    {"float64", "double", Kind::floating, 8},
-}};
+inline constexpr int k_dtype_count = k_dtypes.size();
+
+// The encoding of an element of any dtype, in the low bytes; the others are zero.
+using ElementBits = uint128_t;
 
 constexpr const DTypeInfo& info(DType dtype) {
   return k_dtypes[static_cast<int>(dtype) - 1];
@@ -75,6 +80,11 @@ constexpr bool is_half(DType dtype) {
 
 constexpr bool is_integer(DType dtype) {
   return kind_of(dtype) == Kind::signed_integer || kind_of(dtype) == Kind::unsigned_integer;
+}
+
+// Bool or an integer.
+constexpr bool is_integral(DType dtype) {
+  return dtype == DType::boolean || is_integer(dtype);
 }
 
 constexpr std::optional<DType> find_dtype(Kind kind, int size) {

@@ -1,47 +1,61 @@
 // From a dtype known at run time to the C++ type that holds it.
 #pragma once
 
-#include <tuple>
-#include <utility>
-
 #include "kernels/common/dtype.hpp"
-#include "kernels/scalar/traits.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl {
 
 template <DType Value>
-struct DTypeTag {
-  static constexpr DType k_dtype = Value;
-  using Type =
-      std::tuple_element_t<static_cast<int>(Value) - 1,
-                           std::tuple<uint8_t, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t,
-                                      uint32_t, uint64_t, float16, bfloat16, float, double>>;
-};
+struct DTypeTag;
 
-// Calls `visitor` with the DTypeTag of `dtype`.
-template <int Candidate = 1, class Visitor>
+#define WEFT_DTYPE_TAG(enumerator, name, Held, kind)    \
+  template <>                                           \
+  struct DTypeTag<DType::enumerator> {                  \
+    static constexpr DType k_dtype = DType::enumerator; \
+    using Type = Held;                                  \
+    static_assert(sizeof(Type) <= sizeof(ElementBits)); \
+  };
+WEFT_DTYPE_TABLE(WEFT_DTYPE_TAG)
+#undef WEFT_DTYPE_TAG
+
+// Calls `visitor` with the DTypeTag of `dtype`. It must compile for every dtype.
+template <class Visitor>
 auto visit_dtype(DType dtype, const Visitor& visitor) {
-  if constexpr (Candidate < k_dtype_count) {
-    if (static_cast<int>(dtype) != Candidate) {
-      return visit_dtype<Candidate + 1>(dtype, visitor);
-    }
+  switch (dtype) {
+#define WEFT_DTYPE_CASE(enumerator, name, Held, kind) \
+  case DType::enumerator:                             \
+    return visitor(DTypeTag<DType::enumerator>());
+    WEFT_DTYPE_TABLE(WEFT_DTYPE_CASE)
+#undef WEFT_DTYPE_CASE
   }
-  return visitor(DTypeTag<static_cast<DType>(Candidate)>());
+  fail(ErrorCode::internal, "there is no dtype number ", static_cast<int>(dtype));
 }
 
-// Calls `visitor` with a value of the unsigned type of `size` bytes.
+// Calls `visitor` with a value of the unsigned type of `size` bytes, which is at most Widest.
+template <int Widest, class Visitor>
+auto visit_width_up_to(int size, const Visitor& visitor) {
+  if constexpr (Widest > 1) {
+    if (size < Widest) {
+      return visit_width_up_to<Widest / 2>(size, visitor);
+    }
+  }
+  if (size != Widest) {
+    fail(ErrorCode::internal, "there is no word of ", size, " bytes here");
+  }
+  return visitor(typename scalar::UnsignedOfSize<Widest>::Type{});
+}
+
+// For code that only moves elements, and so takes those of any dtype.
 template <class Visitor>
 auto visit_width(int size, const Visitor& visitor) {
-  switch (size) {
-    case 1:
-      return visitor(uint8_t{});
-    case 2:
-      return visitor(uint16_t{});
-    case 4:
-      return visitor(uint32_t{});
-    default:
-      return visitor(uint64_t{});
-  }
+  return visit_width_up_to<sizeof(ElementBits)>(size, visitor);
+}
+
+// For code that computes with the words, as integers or as sort keys.
+template <class Visitor>
+auto visit_integer_width(int size, const Visitor& visitor) {
+  return visit_width_up_to<sizeof(uint64_t)>(size, visitor);
 }
 
 }  // namespace weft::impl

@@ -144,7 +144,7 @@ constexpr bool computes_in(Op op, DType dtype) {
       return dtype == DType::boolean;
     case DTypeRule::bitwise:
     case DTypeRule::shift:
-      return !is_float(dtype);
+      return is_integral(dtype);
     default:
       return true;
   }

@@ -13,7 +13,7 @@
 namespace weft::impl {
 
 enum class NodeKind : uint8_t {
-  input,     // an element of operand number `bits`
+  input,     // an element of input number `input`
   uniform,   // the value `bits`, which a kernel takes as an argument
   constant,  // the value `bits`, which a kernel may compile in
   cast,      // argument 0 as `dtype`
@@ -27,7 +27,8 @@ struct Node {
   DType dtype;
   Op op = Op::none;
   std::array<uint16_t, 3> arguments{};  // earlier nodes
-  uint64_t bits = 0;
+  uint16_t input = 0;
+  ElementBits bits = 0;
 
   [[nodiscard]] int argument_count() const {
     switch (kind) {
@@ -45,16 +46,23 @@ struct Node {
   friend bool operator==(const Node&, const Node&) = default;
 };
 
+static_assert(k_dtype_count < 32, "Program::add_to gives a dtype five bits");
+
 struct Program {
   SmallVector<Node, 32> nodes;
-  int result = 0;
+  SmallVector<int, 4> results{0};  // nodes; the task says what becomes of each
 
-  [[nodiscard]] DType result_dtype() const { return nodes[result].dtype; }
+  [[nodiscard]] const Node& result(int number = 0) const { return nodes[results[number]]; }
+  [[nodiscard]] DType result_dtype(int number = 0) const { return result(number).dtype; }
+  // The program that gives only this node.
+  [[nodiscard]] Program giving(int node) const { return {nodes, {node}}; }
 
-  // Covers all but the values of uniforms.
-  [[nodiscard]] Digest digest() const {
-    Digest digest;
-    digest.add((static_cast<uint64_t>(result) << 32U) | static_cast<uint64_t>(nodes.size()));
+  // All but the values of uniforms.
+  void add_to(Hasher& hasher) const {
+    hasher.add((static_cast<uint64_t>(results.size()) << 32U) | nodes.size());
+    for (const int node : results) {
+      hasher.add(node);
+    }
     for (const Node& node : nodes) {
       auto word = static_cast<uint64_t>(node.kind);
       word = (word << 5U) | static_cast<uint64_t>(node.dtype);
@@ -63,12 +71,11 @@ struct Program {
         word = (word << 16U) | argument;
       }
       // An input has no arguments, so its number fits in their place.
-      digest.add(node.kind == NodeKind::input ? word | node.bits : word);
+      hasher.add(word | node.input);
       if (node.kind == NodeKind::constant) {
-        digest.add(node.bits);
+        hasher.add(low_word(node.bits)).add(high_word(node.bits));
       }
     }
-    return digest;
   }
 };
 

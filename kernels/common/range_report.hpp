@@ -1,38 +1,15 @@
-// How a task reports a value that is out of range, such as a bad index. The CPU throws at once. A
-// GPU has long since returned to the caller, and leaves a Finding for a later wait to read.
+// The host's side of kernels/scalar/range_report.hpp.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <utility>
 
+#include "kernels/scalar/range_report.hpp"
+
 namespace weft::impl {
 
-// Laid out as in kernels/cuda/device/range_report.cuh.
-struct Finding {
-  // Null while nothing is found. It lives for ever, and "{value}" and "{extent}" in it stand for
-  // the fields below.
-  const char* complaint = nullptr;
-  uint64_t value_bits = 0;
-  uint64_t is_negative = 0;
-  int64_t extent = 0;
-
-  [[nodiscard]] std::string text() const;
-};
-
-struct ReportSlot {
-  Finding* finding = nullptr;
-  uint64_t* flag = nullptr;  // in the device's own memory, where its kernels read it cheaply
-};
-
-struct RangeReport {
-  const char* complaint = nullptr;  // as in Finding; null reports nothing
-  ReportSlot slot{};
-  // What the flag is set to. No two checks share one, so a slot's flag is never cleared.
-  uint64_t ticket = 0;
-
-  explicit operator bool() const { return complaint != nullptr; }
-};
+void append_text(std::string& text, const Finding& finding);
 
 [[noreturn]] void fail_with(const Finding& finding);
 

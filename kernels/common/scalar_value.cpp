@@ -27,11 +27,11 @@ ScalarValue evaluate_as(Op op, ScalarValue a, ScalarValue b) {
 }  // namespace
 
 ScalarValue ScalarValue::read(DType dtype, const void* element) {
-  const uint64_t bits = visit_width(item_size(dtype), [&](auto word) -> uint64_t {
+  const ElementBits bits = visit_width(item_size(dtype), [&](auto word) -> ElementBits {
     std::memcpy(&word, element, sizeof(word));
     return word;
   });
-  return {dtype, dtype == DType::boolean ? scalar::truth(bits) : bits};
+  return {dtype, dtype == DType::boolean ? scalar::truth(low_word(bits)) : bits};
 }
 
 ScalarValue ScalarValue::cast(DType target) const {
@@ -48,7 +48,7 @@ ScalarValue ScalarValue::cast(DType target) const {
 }
 
 double ScalarValue::to_double() const {
-  return std::bit_cast<double>(cast(DType::float64).bits);
+  return std::bit_cast<double>(low_word(cast(DType::float64).bits));
 }
 
 bool ScalarValue::fits(DType target) const {
@@ -72,12 +72,17 @@ ScalarValue evaluate(Op op, ScalarValue a, ScalarValue b) {
 }
 
 void append_text(std::string& text, const ScalarValue& value) {
-  if (is_float(value.dtype)) {
-    append_text(text, value.to_double());
-  } else if (value.is_negative()) {
-    append_text(text, static_cast<int64_t>(value.cast(DType::int64).bits));
-  } else {
-    append_text(text, value.bits);
+  switch (kind_of(value.dtype)) {
+    case Kind::floating:
+      append_text(text, value.to_double());
+      break;
+    case Kind::signed_integer:
+      append_text(text, value.to_int64());
+      break;
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+      append_text(text, value.to_uint64());
+      break;
   }
 }
 

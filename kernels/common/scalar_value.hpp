@@ -12,7 +12,7 @@ namespace weft::impl {
 // One element, known to the host.
 struct ScalarValue {
   DType dtype;
-  uint64_t bits;  // the encoding, in the low bytes; the others are zero
+  ElementBits bits;
 
   static ScalarValue read(DType dtype, const void* element);
   static ScalarValue of(bool value) { return read(DType::boolean, &value); }
@@ -23,6 +23,8 @@ struct ScalarValue {
   // With the same result as a cast in a kernel.
   [[nodiscard]] ScalarValue cast(DType target) const;
   [[nodiscard]] double to_double() const;
+  [[nodiscard]] int64_t to_int64() const { return static_cast<int64_t>(cast(DType::int64).bits); }
+  [[nodiscard]] uint64_t to_uint64() const { return low_word(cast(DType::uint64).bits); }
   [[nodiscard]] bool is_negative() const { return to_double() < 0; }
   // Whether this bool or integer keeps its value in an integer dtype.
   [[nodiscard]] bool fits(DType target) const;

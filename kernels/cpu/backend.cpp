@@ -7,16 +7,17 @@
 #include "kernels/common/user_code.hpp"
 #include "kernels/cpu/comm/thread_ranks.hpp"
 #include "kernels/cpu/cpu.hpp"
-#include "kernels/cpu/elementwise/elementwise.hpp"
+#include "kernels/cpu/elementwise/execute.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/index/execute.hpp"
-#include "kernels/cpu/linalg/matmul.hpp"
-#include "kernels/cpu/random/random.hpp"
-#include "kernels/cpu/reduce/reduce.hpp"
-#include "kernels/cpu/scan/scan.hpp"
+#include "kernels/cpu/linalg/execute.hpp"
+#include "kernels/cpu/random/execute.hpp"
+#include "kernels/cpu/reduce/execute.hpp"
+#include "kernels/cpu/scan/execute.hpp"
 #include "kernels/cpu/search/execute.hpp"
-#include "kernels/cpu/sort/sort.hpp"
+#include "kernels/cpu/search/tuning.hpp"
+#include "kernels/cpu/sort/execute.hpp"
 #include "kernels/support/machine.hpp"
 
 namespace weft::impl::cpu {
@@ -48,29 +49,9 @@ class CpuExecutor final : public Executor {
  public:
   explicit CpuExecutor(Steps* steps = nullptr) : steps_(steps) {}
 
-  void run(const ElementwiseTask& task) override { take(task); }
-  void run(const ReduceTask& task) override { take(task); }
-  void run(const SortTask& task) override { take(task); }
-  void run(const QuantileTask& task) override { take(task); }
-  void run(const AdjacentTask& task) override { take(task); }
-  void run(const ScanTask& task) override { take(task); }
-  void run(const RunsTask& task) override { take(task); }
-  void run(const LaunchTask& /*task*/) override { fail_without_gpu(); }
-  void run(const HistogramTask& task) override { take(task); }
-  void run(const SearchTask& task) override { take(task); }
-  void run(const HashTask& task) override { take(task); }
-  void run(const CheckTask& task) override { take(task); }
-  void run(const GatherTask& task) override { take(task); }
-  void run(const ScatterTask& task) override { take(task); }
-  void run(const CountTask& task) override { take(task); }
-  void run(const CompactTask& task) override { take(task); }
-  void run(const RunPositionsTask& task) override { take(task); }
-  void run(const MatMulTask& task) override {
-    open_openblas();  // so that a recorded call fails now, and not at each replay
-    take(task);
+  void run(Task task) override {
+    std::visit([&](const auto* known) { take(*known); }, task);
   }
-  void run(const RandomTask& task) override { take(task); }
-  void run(const CommTask& task) override { take(task); }
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory /*memory*/) override {
     take(ByteCopy{target, host, static_cast<int64_t>(nbytes)});
@@ -85,13 +66,18 @@ class CpuExecutor final : public Executor {
   }
 
  private:
-  template <class Task>
-  void take(const Task& task) {
+  static void take(const LaunchTask& /*task*/) { fail_without_gpu(); }
+
+  template <class Work>
+  void take(const Work& task) {
+    if constexpr (std::is_same_v<Work, MatMulTask>) {
+      open_openblas();  // so that a recorded call fails now, and not at each replay
+    }
     if (steps_ == nullptr) {
       execute(task);
     } else {
       steps_->list.emplace_back([task] { execute(task); });
-      steps_->may_allocate |= !std::is_same_v<Task, ElementwiseTask>;
+      steps_->may_allocate |= !std::is_same_v<Work, ElementwiseTask>;
     }
   }
 
@@ -205,6 +191,9 @@ DeviceProperties read_properties() {
   properties.local_mem_size = first_level_cache_size();
   properties.cache_size = last_level_cache_size();
   properties.compute_units = thread_count();
+  properties.crossovers = {.most_quickly_sorted = search_tuning::k_most_quickly_sorted,
+                           .least_hashed = search_tuning::k_least_hashed,
+                           .widest_repeated_value = RunPositionsTask::k_widest_value};
   return properties;
 }
 

@@ -2,6 +2,7 @@
 
 #include "kernels/cuda/cuda.hpp"
 #include "kernels/cuda/driver/nvtx.hpp"
+#include "kernels/cuda/driver/versions.hpp"
 #include "kernels/cuda/jit/compiler.hpp"
 #include "kernels/cuda/modules/user_module.hpp"
 

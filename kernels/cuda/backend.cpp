@@ -6,9 +6,16 @@
 #include "kernels/cuda/driver/foreign_streams.hpp"
 #include "kernels/cuda/driver/pinned_memory.hpp"
 #include "kernels/cuda/queue.hpp"
+#include "kernels/cuda/search/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
+
+DeviceProperties with_crossovers(DeviceProperties properties) {
+  properties.crossovers = {.most_quickly_sorted = search_tuning::k_most_quickly_sorted,
+                           .least_hashed = search_tuning::k_least_hashed};
+  return properties;
+}
 
 class CudaBackend final : public Backend, public ForeignStreams {
  public:
@@ -16,9 +23,7 @@ class CudaBackend final : public Backend, public ForeignStreams {
 
   Gpu& gpu() { return gpu_; }
 
-  [[nodiscard]] const DeviceProperties& properties() const override {
-    return context_.properties();
-  }
+  [[nodiscard]] const DeviceProperties& properties() const override { return properties_; }
   void check_usable() const override { context_.check_usable(); }
 
   std::unique_ptr<Queue> make_queue(int64_t priority) override {
@@ -113,6 +118,7 @@ class CudaBackend final : public Backend, public ForeignStreams {
   PoolAccount account_;
   Gpu gpu_;
   const Context& context_ = gpu_.context;
+  DeviceProperties properties_ = with_crossovers(context_.properties());
   PinnedMemory pinned_{context_};
 };
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
 
 #include "kernels/common/backend.hpp"
 
@@ -13,12 +12,5 @@ int device_count();
 
 // Throws NO_DEVICE with the reason.
 std::unique_ptr<Backend> make_backend(int ordinal);
-
-// The driver's version and file. Throws UNSUPPORTED if it cannot be opened.
-std::string describe_driver();
-
-// Likewise for cuBLAS and NCCL.
-std::string describe_cublas();
-std::string describe_nccl();
 
 }  // namespace weft::impl::cuda

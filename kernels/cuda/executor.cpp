@@ -1,18 +1,30 @@
 #include "kernels/cuda/executor.hpp"
 
 #include "kernels/common/communicator.hpp"
+#include "kernels/common/user_code.hpp"
+#include "kernels/cuda/elementwise/execute.hpp"
 #include "kernels/cuda/index/execute.hpp"
 #include "kernels/cuda/launch/held_launches.hpp"
-#include "kernels/cuda/linalg/matmul.hpp"
-#include "kernels/cuda/random/random.hpp"
-#include "kernels/cuda/scan/adjacent.hpp"
-#include "kernels/cuda/scan/scan.hpp"
+#include "kernels/cuda/linalg/execute.hpp"
+#include "kernels/cuda/random/execute.hpp"
+#include "kernels/cuda/reduce/execute.hpp"
+#include "kernels/cuda/scan/execute.hpp"
 #include "kernels/cuda/search/execute.hpp"
-#include "kernels/cuda/sort/sort.hpp"
+#include "kernels/cuda/sort/execute.hpp"
 #include "kernels/support/recycled.hpp"
 
 namespace weft::impl::cuda {
 namespace {
+
+using cuda::execute;
+
+void execute(const Launcher& launcher, const LaunchTask& task) {
+  launcher.launch(task);
+}
+
+void execute(const Launcher& launcher, const CommTask& task) {
+  task.communicator->run(task.pattern, launcher.stream());
+}
 
 class CudaBatch final : public Batch, public Recycled<CudaBatch> {
  public:
@@ -34,87 +46,12 @@ std::unique_ptr<Batch> make_batch(const Launcher& launcher) {
   return std::make_unique<CudaBatch>(launcher);
 }
 
-void CudaExecutor::run(const ElementwiseTask& task) {
-  launcher_.launch(plan_elementwise(task));
-}
-
-void CudaExecutor::run(const ReduceTask& task) {
-  launcher_.launch(plan_reduction(task, launcher_.properties().compute_units));
-}
-
-void CudaExecutor::run(const SortTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const QuantileTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const AdjacentTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const ScanTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const RunsTask& task) {
-  launcher_.launch(plan_runs(task));
-}
-
-void CudaExecutor::run(const LaunchTask& task) {
-  launcher_.launch(task);
-}
-
-void CudaExecutor::run(const HistogramTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const SearchTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const HashTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const CheckTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const GatherTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const ScatterTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const CountTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const CompactTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const RunPositionsTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const MatMulTask& task) {
-  execute(launcher_, task);
-}
-
-void CudaExecutor::run(const RandomTask& task) {
-  launcher_.launch(plan_random(task));
-}
-
-void CudaExecutor::run(const CommTask& task) {
-  if (communicators_ != nullptr) {
-    communicators_->insert(task.communicator);
+void CudaExecutor::run(Task task) {
+  if (const auto* comm = std::get_if<const CommTask*>(&task);
+      comm != nullptr && communicators_ != nullptr) {
+    communicators_->insert((*comm)->communicator);
   }
-  task.communicator->run(task.pattern, launcher_.stream());
+  std::visit([&](const auto* known) { execute(launcher_, *known); }, task);
 }
 
 void CudaExecutor::upload(std::byte* target, const std::byte* host, uint64_t nbytes,

@@ -13,26 +13,7 @@ class CudaExecutor final : public Executor {
   explicit CudaExecutor(const Launcher& launcher, std::set<Communicator*>* communicators = nullptr)
       : launcher_(launcher), communicators_(communicators) {}
 
-  void run(const ElementwiseTask& task) override;
-  void run(const ReduceTask& task) override;
-  void run(const SortTask& task) override;
-  void run(const QuantileTask& task) override;
-  void run(const AdjacentTask& task) override;
-  void run(const ScanTask& task) override;
-  void run(const RunsTask& task) override;
-  void run(const LaunchTask& task) override;
-  void run(const HistogramTask& task) override;
-  void run(const SearchTask& task) override;
-  void run(const HashTask& task) override;
-  void run(const CheckTask& task) override;
-  void run(const GatherTask& task) override;
-  void run(const ScatterTask& task) override;
-  void run(const CountTask& task) override;
-  void run(const CompactTask& task) override;
-  void run(const RunPositionsTask& task) override;
-  void run(const MatMulTask& task) override;
-  void run(const RandomTask& task) override;
-  void run(const CommTask& task) override;
+  void run(Task task) override;
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
               HostMemory memory) override;
   void download(std::byte* host, const std::byte* source, uint64_t nbytes,

@@ -20,6 +20,20 @@ using uint32_t = unsigned int;
 using uint64_t = unsigned long;
 static_assert(sizeof(int64_t) == 8);
 
+using uint128_t = __uint128_t;
+
+WEFT_HOST_DEVICE constexpr uint64_t low_word(uint128_t bits) {
+  return static_cast<uint64_t>(bits);
+}
+
+WEFT_HOST_DEVICE constexpr uint64_t high_word(uint128_t bits) {
+  return static_cast<uint64_t>(bits >> 64U);
+}
+
+WEFT_HOST_DEVICE constexpr uint128_t join_words(uint64_t low, uint64_t high) {
+  return (uint128_t{high} << 64U) | low;
+}
+
 namespace scalar {
 
 using weft::detail::bit_cast;
@@ -34,7 +48,7 @@ concept Half = is_same<T, float16> || is_same<T, bfloat16>;
 template <class T>
 concept Float = is_same<T, float> || is_same<T, double>;
 template <class T>
-concept Integer = !Half<T> && !Float<T>;
+concept Integer = requires(T value) { value ^ 1; } && !Half<T>;
 template <class T>
 concept Signed = Integer<T> && (T(-1) < T(0));
 
@@ -55,6 +69,10 @@ struct UnsignedOfSize<4> {
 template <>
 struct UnsignedOfSize<8> {
   using Type = uint64_t;
+};
+template <>
+struct UnsignedOfSize<16> {
+  using Type = uint128_t;
 };
 
 template <class T>
@@ -96,9 +114,17 @@ WEFT_HOST_DEVICE T lowest() {
   }
 }
 
-// The value that the low bytes of a word encode.
+// Elements travel as the low bytes of words, so that most code depends only on their size.
+template <int Size>
+using WordFor = typename UnsignedOfSize<(Size < 8 ? 8 : Size)>::Type;
+
 template <class T>
-WEFT_HOST_DEVICE T from_word(uint64_t word) {
+WEFT_HOST_DEVICE WordFor<sizeof(T)> to_word(T value) {
+  return bit_cast<Bits<T>>(value);
+}
+
+template <class T>
+WEFT_HOST_DEVICE T from_word(WordFor<sizeof(T)> word) {
   return bit_cast<T>(static_cast<Bits<T>>(word));
 }
 

@@ -8,7 +8,7 @@
 
 #include "kernels/support/system_files.hpp"
 
-namespace weft::impl::cpu {
+namespace weft::impl {
 namespace {
 
 // As the library is loaded.
@@ -70,4 +70,4 @@ int online_cores() {
   return std::max(static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)), 1);
 }
 
-}  // namespace weft::impl::cpu
+}  // namespace weft::impl

@@ -5,7 +5,7 @@
 
 #include <array>
 
-namespace weft::impl::cpu {
+namespace weft::impl {
 
 // An affinity mask, with room for as many cores as Linux supports.
 class CoreSet {
@@ -31,4 +31,4 @@ int usable_cores();
 // All that the machine has.
 int online_cores();
 
-}  // namespace weft::impl::cpu
+}  // namespace weft::impl

@@ -8,7 +8,7 @@
 #include "kernels/support/system_files.hpp"
 #include "kernels/support/text.hpp"
 
-namespace weft::impl::cpu {
+namespace weft::impl {
 namespace {
 
 // The files of a control group, in each version of cgroups.
@@ -85,4 +85,4 @@ uint64_t last_level_cache_size() {
                    cache_size(3, _SC_LEVEL3_CACHE_SIZE)});
 }
 
-}  // namespace weft::impl::cpu
+}  // namespace weft::impl

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-namespace weft::impl::cpu {
+namespace weft::impl {
 
 std::string processor_name();
 
@@ -16,4 +16,4 @@ uint64_t available_memory();
 uint64_t first_level_cache_size();
 uint64_t last_level_cache_size();
 
-}  // namespace weft::impl::cpu
+}  // namespace weft::impl

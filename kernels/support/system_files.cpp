@@ -6,7 +6,7 @@
 
 #include "kernels/support/text.hpp"
 
-namespace weft::impl::cpu {
+namespace weft::impl {
 namespace {
 
 constexpr size_t k_longest_line = 8192;
@@ -110,4 +110,4 @@ std::vector<std::string> control_group_folders(std::string_view controller) {
   return folders;
 }
 
-}  // namespace weft::impl::cpu
+}  // namespace weft::impl

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace weft::impl::cpu {
+namespace weft::impl {
 
 // What follows `key` on the first line that holds it.
 std::optional<std::string> text_after(const std::string& file, std::string_view key);
@@ -17,4 +17,4 @@ std::optional<uint64_t> number_after(const std::string& file, std::string_view k
 // group and for its ancestors, in version 1 and 2 of cgroups.
 std::vector<std::string> control_group_folders(std::string_view controller);
 
-}  // namespace weft::impl::cpu
+}  // namespace weft::impl

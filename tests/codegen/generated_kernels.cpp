@@ -4,7 +4,9 @@
 
 #include "capi/ops/core/computation.hpp"
 #include "capi/ops/core/views.hpp"
+#include "kernels/cuda/elementwise/plans.hpp"
 #include "kernels/cuda/jit/kernel_source.hpp"
+#include "kernels/cuda/reduce/plans.hpp"
 #include "kernels/cuda/scan/plan_adjacent.hpp"
 #include "tests/support/catch.hpp"
 
@@ -46,11 +48,11 @@ ElementwiseTask task_of(Computation& computation, const Value& value, const Arra
   ElementwiseTask task{
       computation.program(computation.cast(value, output.dtype)), {}, {output.shape, {}}};
   for (const auto& [array, name] : computation.inputs()) {
-    task.operands.push_back(array != nullptr ? array->operand() : Operand{nullptr, DType::int64});
+    task.operands.add_input(array != nullptr ? array->operand() : Operand{nullptr, DType::int64});
     task.space.strides.push_back(array != nullptr ? broadcast_strides(*array, output.shape, name)
                                                   : Dims{1});
   }
-  task.operands.push_back(output.operand());
+  task.operands.add_output(output.operand());
   task.space.strides.push_back(output.strides);
   task.normalize();
   return task;
@@ -67,12 +69,12 @@ std::string ptx_of_sum(const Array& a, const Array& b, const Array& output) {
 std::string ptx_of_fold(Fold fold, bool skip_nan, const Array& x) {
   Computation computation;
   ReduceTask task{.program = computation.program(computation.input(x, "x")),
-                  .operands = {x.operand(), x.operand()},
+                  .operands = {{x.operand()}, {x.operand()}},
                   .kept = {{x.shape[0]}, {{x.strides[0]}, {1}}},
                   .reduced = {{x.shape[1]}, {{x.strides[1]}, {1}}},
                   .fold = fold,
                   .skip_nan = skip_nan};
-  task.operands.back().dtype = task.reports_position() ? DType::int64 : x.dtype;
+  task.operands.output().dtype = task.reports_position() ? DType::int64 : x.dtype;
   task.normalize();
   return ptx_of(plan_reduction(task, k_multiprocessors));
 }

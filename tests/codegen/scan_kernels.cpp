@@ -16,7 +16,7 @@ ScanTask task_of(ScanKind kind, DType dtype, int64_t outer, int64_t length, int6
   ScanTask task;
   task.kind = kind;
   task.program.nodes = {{NodeKind::input, dtype}};
-  task.operands = {{&anywhere, dtype}, {&anywhere, dtype}};
+  task.operands = {{{&anywhere, dtype}}, {{&anywhere, dtype}}};
   task.lines = {{outer, inner}, {{length * inner, 1}, {length * inner, 1}}};
   task.lines.collapse(0);
   task.steps = {inner, inner};
@@ -58,7 +58,7 @@ TEST_CASE("scans compile for each form of tile", "[nvrtc]") {
   CHECK_FALSE(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 9999, 9999, 1)));
 
   ScanTask linear = task_of(ScanKind::linear, DType::float64, 50, 1000, 1);
-  linear.initial_node = 0;
+  linear.program.results = {0, 0, 0};
   CHECK(compiles_chained(linear));
 }
 
@@ -68,7 +68,7 @@ TEST_CASE("the wide states of float scans fit a block's shared memory", "[nvrtc]
   ScanTask task = task_of(is_linear ? ScanKind::linear : ScanKind::exclusive, dtype, 1, 9999, 4096);
   task.fold = is_linear ? Fold::sum : Fold::prod;
   task.program.nodes.push_back({NodeKind::uniform, dtype});
-  task.factor_node = 1;
+  task.program.results = {0, 1};
   CHECK(compiles_chained(task));
 }
 
@@ -80,7 +80,7 @@ TEST_CASE("segmented reductions compile for each kind of state, and wait for no 
       task_of(ScanKind::totals, DType::float64, 1, is_wide ? 8 : 5000, is_wide ? 999 : 1);
   task.fold = fold;
   task.skip_nan = true;
-  task.operands.back().dtype = task.folded_dtype();
+  task.operands.output().dtype = task.folded_dtype();
   CHECK_FALSE(compiles_chained(task));
 }
 
@@ -99,9 +99,9 @@ TEST_CASE("aligned tiles move 16 bytes at a time, and chained ones are fetched a
 TEST_CASE("a segmented variance of bytes adds four at a time", "[nvrtc]") {
   ScanTask task = task_of(ScanKind::totals, DType::int8, 1, 1 << 20, 1);
   task.program.nodes.push_back({NodeKind::cast, DType::float64});
-  task.program.result = 1;
+  task.program.results = {1};
   task.fold = Fold::var;
-  task.operands.back().dtype = DType::float64;
+  task.operands.output().dtype = DType::float64;
   CHECK(ptx_of(task).find("dp4a") != std::string::npos);
 }
 
@@ -124,7 +124,7 @@ TEST_CASE("so is that of a linear scan of bytes in floats", "[nvrtc]") {
   ScanTask task = task_of(ScanKind::linear, dtype, 1, length, inner);
   task.operands[0].dtype = DType::uint8;
   task.program.nodes.push_back({NodeKind::uniform, dtype});
-  task.factor_node = 1;
+  task.program.results.push_back(1);
   CHECK(plan_of(task).scratch_bytes() * 100 < static_cast<uint64_t>(length * inner));
 }
 

@@ -13,12 +13,13 @@ DeviceProperties oldest_gpu() {
   return device;
 }
 
-// Reads `count` elements of `stored` as `dtype`. Planning never looks through an address.
-ElementwiseTask reading(DType stored, DType dtype, DType last_operand, int64_t count) {
+// Reads `count` elements of `stored` as `dtype`. Planning never looks through an address. The
+// caller adds the second operand.
+ElementwiseTask reading(DType stored, DType dtype, int64_t count) {
   const Array x = Array::empty(Device::host().default_stream(), stored, {1});
   Computation computation;
   return {computation.program(computation.cast(computation.input(x, "x"), dtype)),
-          {x.operand(), {x.data, last_operand}},
+          {{x.operand()}, {}},
           {{count}, {{1}, {1}}}};
 }
 
@@ -49,11 +50,12 @@ TEST_CASE("histograms compile for every way of binning and of tallying", "[nvrtc
            1 << 24},
       Case{Binning::index, Tally::count, DType::uint8, DType::int64, DType::uint8, 1L << 33},
       Case{Binning::index, Tally::presence, DType::int32, DType::int64, DType::int32, 1000});
-  const HistogramTask task{.samples = reading(stored, sample, weight, count),
-                           .binning = binning,
-                           .tally = tally,
-                           .bins = GENERATE(256, 1 << 20),
-                           .spacing = {.scale = 1, .margin = margin, .step = 1}};
+  HistogramTask task{.samples = reading(stored, sample, count),
+                     .binning = binning,
+                     .tally = tally,
+                     .bins = GENERATE(256, 1 << 20),
+                     .spacing = {.scale = 1, .margin = margin, .step = 1}};
+  task.samples.operands.add_weights({task.samples.operands[0].data, weight});
   ScratchLayout scratch;
   const KernelPlans plans = plan_histogram(task, oldest_gpu(), &scratch);
   const bool is_grouped = tally == Tally::count && task.bins > 256;
@@ -68,10 +70,10 @@ TEST_CASE("searches compile with and without a tree and a table", "[nvrtc]") {
   const auto [dtype, answer] =
       GENERATE(std::pair(DType::float32, Answer::below), std::pair(DType::int64, Answer::not_above),
                std::pair(DType::float16, Answer::contains));
-  const SearchTask task{
-      .queries = reading(dtype, dtype, DType::int64, GENERATE(1000, 1 << 20, 1 << 23)),
-      .length = 1 << 20,
-      .answer = answer};
+  SearchTask task{.queries = reading(dtype, dtype, GENERATE(1000, 1 << 20, 1 << 23)),
+                  .length = 1 << 20,
+                  .answer = answer};
+  task.queries.operands.add_output({task.queries.operands[0].data, DType::int64});
   ScratchLayout scratch;
   const KernelPlan plan = plan_search(task, oldest_gpu(), &scratch);
   CHECK((plan.blocks[1] > 0) == (task.queries.space.size() == 1 << 23));

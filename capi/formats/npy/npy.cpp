@@ -44,7 +44,7 @@ std::vector<std::byte> buffer_for_pieces(const Array& array) {
 }
 
 void swap_bytes(std::span<std::byte> elements, int item_bytes) {
-  visit_width(item_bytes, [&]<class Word>(Word word) {
+  visit_integer_width(item_bytes, [&]<class Word>(Word word) {
     constexpr int k_unused_bits = 64 - scalar::k_bit_count<Word>;
     for (size_t at = 0; at < elements.size(); at += sizeof(word)) {
       std::memcpy(&word, &elements[at], sizeof(word));

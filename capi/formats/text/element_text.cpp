@@ -33,9 +33,9 @@ std::string integer_text(ScalarValue value) {
     return value.bits != 0 ? "True" : "False";
   }
   if (kind_of(value.dtype) == Kind::unsigned_integer) {
-    return text_of(value.bits);
+    return text_of(value.to_uint64());
   }
-  return text_of(static_cast<int64_t>(value.cast(DType::int64).bits));
+  return text_of(value.to_int64());
 }
 
 std::string sign_text(double value) {

@@ -55,7 +55,8 @@ void CommCall::run(CommTask::Pattern pattern, const Array* source, const Array* 
   }
   submission.keep_for_replay(comm_.communicator());
   submission.awaits_other_ranks();
-  submission.executor().run(CommTask{comm_.communicator().get(), std::move(pattern)});
+  const CommTask task{comm_.communicator().get(), std::move(pattern)};
+  submission.executor().run(&task);
   has_sent_ = true;
 }
 

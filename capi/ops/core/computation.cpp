@@ -56,16 +56,16 @@ Value Computation::input(const Array& array, std::string_view name) {
                       : on_host(array.scalar_value(), false, false);
   }
   const DType stored = array.dtype == DType::boolean ? DType::uint8 : array.dtype;
-  const auto number = static_cast<uint64_t>(inputs_.size());
+  const auto number = static_cast<uint16_t>(inputs_.size());
   inputs_.push_back({&array, name});
-  const int node = add_node({.kind = NodeKind::input, .dtype = stored, .bits = number});
+  const int node = add_node({.kind = NodeKind::input, .dtype = stored, .input = number});
   return cast(at_node(node, stored), array.dtype);
 }
 
 Value Computation::position() {
-  const auto number = static_cast<uint64_t>(inputs_.size());
+  const auto number = static_cast<uint16_t>(inputs_.size());
   inputs_.push_back({nullptr, "position"});
-  return at_node(add_node({.kind = NodeKind::input, .dtype = DType::int64, .bits = number}),
+  return at_node(add_node({.kind = NodeKind::input, .dtype = DType::int64, .input = number}),
                  DType::int64);
 }
 
@@ -102,7 +102,7 @@ Value Computation::apply_in(DType dtype, Op op, const Value& a, const Value& b) 
 Value Computation::compare_integers(Op op, const Value& a, const Value& b) {
   const DType common = promote(a.type(), b.type()).dtype;
   const auto fits = [&](const Value& x) { return !x.weak || x.scalar().fits(common); };
-  if (!is_float(common) && fits(a) && fits(b)) {
+  if (is_integral(common) && fits(a) && fits(b)) {
     return apply_in(common, op, a, b);
   }
   if (a.dtype != DType::uint64 && b.dtype != DType::uint64) {
@@ -131,7 +131,7 @@ Value Computation::apply(Op op, const Value& a, const Value& b) {
   if (a.weak && b.weak) {
     return on_host(evaluate_weak(op, a.scalar(), b.scalar()), true, a.literal && b.literal);
   }
-  if (info(op).rule == DTypeRule::comparison && !is_float(a.dtype) && !is_float(b.dtype)) {
+  if (info(op).rule == DTypeRule::comparison && is_integral(a.dtype) && is_integral(b.dtype)) {
     return compare_integers(op, a, b);
   }
   return apply_in(operand_dtype(op, a.type(), b.type()), op, a, b);
@@ -164,8 +164,11 @@ Value Computation::clip(const Value& x, const Value* low, const Value* high) {
   return result;
 }
 
-const Program& Computation::program(const Value& result) {
-  program_.result = node_of(result);
+const Program& Computation::program(std::span<const Value> results) {
+  program_.results.truncate(0);
+  for (const Value& result : results) {
+    program_.results.push_back(node_of(result));
+  }
   return program_;
 }
 

@@ -4,6 +4,7 @@
 
 #include "capi/ops/core/operands.hpp"
 #include "capi/ops/core/promotion.hpp"
+#include "kernels/common/program.hpp"
 
 namespace weft::impl {
 
@@ -15,7 +16,7 @@ struct Value {
   bool weak = false;
   bool literal = false;  // a scalar that is the same in every call
   int node = k_on_host;
-  uint64_t bits = 0;
+  ElementBits bits = 0;
 
   [[nodiscard]] OperandType type() const { return {dtype, weak}; }
   [[nodiscard]] ScalarValue scalar() const { return {dtype, bits}; }
@@ -42,8 +43,9 @@ class Computation {
 
   // In the order of the program's inputs. The position's array is null.
   [[nodiscard]] const NamedArrays& inputs() const { return inputs_; }
-  // The program whose result is `result`.
-  const Program& program(const Value& result);
+  // The program that gives these values.
+  const Program& program(std::span<const Value> results);
+  const Program& program(const Value& result) { return program({&result, 1}); }
 
   // The shape that the inputs broadcast to.
   [[nodiscard]] Dims shape() const;

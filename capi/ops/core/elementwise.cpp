@@ -3,6 +3,7 @@
 #include "capi/ops/core/destination.hpp"
 #include "capi/ops/core/overlap.hpp"
 #include "capi/ops/core/shapes.hpp"
+#include "kernels/common/tasks/elementwise.hpp"
 
 namespace weft::impl {
 namespace {
@@ -12,10 +13,10 @@ ElementwiseTask task_over(Computation& computation, const Value& value, const Di
   ElementwiseTask task{computation.program(value), {}, {shape, {}}};
   for (const auto& [array, name] : computation.inputs()) {
     if (array != nullptr) {
-      task.operands.push_back(array->operand());
+      task.operands.add_input(array->operand());
       task.space.strides.push_back(broadcast_strides(*array, shape, name));
     } else {
-      task.operands.push_back({nullptr, DType::int64});
+      task.operands.add_input({nullptr, DType::int64});
       task.space.strides.push_back({1});
     }
   }
@@ -26,7 +27,7 @@ void run_into(ElementwiseTask& task, const Computation& computation, const Array
   if (output.size() == 0) {
     return;
   }
-  task.operands.push_back(output.operand());
+  task.operands.add_output(output.operand());
   task.space.strides.push_back(output.strides);
   task.normalize();
   submit(*output.stream, task, computation.inputs(), {&output});

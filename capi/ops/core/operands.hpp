@@ -39,7 +39,7 @@ void submit(Stream& stream, const Task& task, const NamedArrays& inputs,
       submission.touches(*output->storage, Access::write);
     }
   }
-  submission.executor().run(task);
+  submission.executor().run(&task);
 }
 
 }  // namespace weft::impl

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "capi/runtime/blocks.hpp"
+#include "kernels/common/iteration_space.hpp"
 
 namespace weft::impl {
 namespace {

@@ -16,10 +16,10 @@ auto meaning_of(const Term& term) {
 }  // namespace
 
 size_t FormulaBuilder::MeaningHash::operator()(const Term& term) const {
-  Digest digest;
-  std::apply([&](const auto&... fields) { (digest.add(static_cast<uint64_t>(fields)), ...); },
+  Hasher hasher;
+  std::apply([&](const auto&... fields) { (hasher.add(static_cast<uint64_t>(fields)), ...); },
              meaning_of(term));
-  return Digest::Hash()(digest);
+  return Digest::Hash()(hasher.digest());
 }
 
 bool FormulaBuilder::SameMeaning::operator()(const Term& a, const Term& b) const {

@@ -64,7 +64,7 @@ Array counts_for_each(const Array& counts, int64_t extent, Stream& stream) {
 int64_t total_of(const Array& counts, int64_t extent, Stream& stream) {
   if (counts.is_scalar()) {
     check_total(counts.scalar_value().to_double() * static_cast<double>(extent));
-    return static_cast<int64_t>(counts.scalar_value().cast(DType::uint64).bits * extent);
+    return static_cast<int64_t>(counts.scalar_value().to_uint64() * extent);
   }
   stream.refuse_if_capturing("a repeat that waits for its length");
   const Array each = counts_for_each(counts, extent, stream);
@@ -103,10 +103,10 @@ int64_t value_bytes(const Array& x, int axis) {
                          std::multiplies());
 }
 
-// A processor writes runs of small values faster than it would their positions.
 bool needs_no_positions(const Array& x, int axis, const Array& output) {
-  return output.size() > 0 && output.stream->device().is_host() && x.is_row_major() &&
-         output.is_row_major() && RunPositionsTask::k_widest_value % value_bytes(output, axis) == 0;
+  const int widest = output.device().properties().crossovers.widest_repeated_value;
+  return widest > 0 && output.size() > 0 && x.is_row_major() && output.is_row_major() &&
+         widest % value_bytes(output, axis) == 0;
 }
 
 Array repeat_to_length(const Array& x, const Array& counts, int axis, int64_t length,

@@ -79,7 +79,7 @@ class Selection {
                            .output_stride = output.strides.back(),
                            .capacity = output.shape.back(),
                            .pads = !is_count_known_,
-                           .padding = padding};
+                           .padding = ScalarValue::of(padding).bits};
     submit(stream_, task, {{&mask_, "mask"}, {values, "x"}, {&starts_, "starts"}}, {&output});
   }
 

@@ -81,7 +81,7 @@ void launch(const Kernel& kernel, Stream* chosen_stream, const LaunchShape& shap
   if (submission.is_captured()) {
     submission.keep_for_replay(kernel.module().on(device).code);
   }
-  submission.executor().run(task);
+  submission.executor().run(&task);
 }
 
 }  // namespace weft::impl

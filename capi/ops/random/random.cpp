@@ -111,7 +111,7 @@ Draw uniform_draw(DType dtype, double low, double high) {
     refuse("low is ", low, " and high is ", high, "; low must not be above high");
   }
   finite_in(working, to.to_double() - from.to_double(), "high - low");
-  return {Distribution::uniform, working, {from.bits, to.bits}};
+  return {Distribution::uniform, working, {low_word(from.bits), low_word(to.bits)}};
 }
 
 Draw normal_draw(DType dtype, double mean, double stddev) {
@@ -121,7 +121,8 @@ Draw normal_draw(DType dtype, double mean, double stddev) {
   }
   return {Distribution::normal,
           working,
-          {finite_in(working, mean, "mean").bits, finite_in(working, stddev, "stddev").bits}};
+          {low_word(finite_in(working, mean, "mean").bits),
+           low_word(finite_in(working, stddev, "stddev").bits)}};
 }
 
 Draw integer_draw(DType dtype, int64_t low, int64_t high, bool closed) {

@@ -22,7 +22,7 @@ Folding sum_or_prod(Computation& computation, Value x, const ReduceRequest& requ
   const DType integer_total =
       kind_of(x.dtype) == Kind::unsigned_integer ? DType::uint64 : DType::int64;
   const DType result = request.dtype.value_or(is_float(x.dtype) ? x.dtype : integer_total);
-  if (request.skip_nan && is_float(x.dtype) && !is_float(result)) {
+  if (request.skip_nan && is_float(x.dtype) && is_integral(result)) {
     // The cast would hide the NaNs from the fold.
     x = computation.where(computation.apply(Op::isnan, x),
                           Computation::literal(ScalarValue::of(is_prod)), x);
@@ -31,7 +31,7 @@ Folding sum_or_prod(Computation& computation, Value x, const ReduceRequest& requ
     return logical_folding(computation, x, is_prod);
   }
   // An integer has the same bits as uint64 and as int64, and one cast is easier to see through.
-  x = computation.cast(x, result == DType::uint64 && !is_float(x.dtype) ? DType::int64 : result);
+  x = computation.cast(x, result == DType::uint64 && is_integral(x.dtype) ? DType::int64 : result);
   // Wrapping arithmetic in int64 gives the right low bits for every integer dtype.
   x = is_float(result) ? without_halves(computation, x) : computation.cast(x, DType::int64);
   return {is_prod ? Fold::prod : Fold::sum, x, result, is_prod ? 1 : 0};
@@ -39,7 +39,7 @@ Folding sum_or_prod(Computation& computation, Value x, const ReduceRequest& requ
 
 Folding moment(Computation& computation, const Value& x, const ReduceRequest& request, Fold fold) {
   const DType result = request.dtype.value_or(is_float(x.dtype) ? x.dtype : DType::float64);
-  if (!is_float(result)) {
+  if (is_integral(result)) {
     refuse("options->dtype is ", result, "; ", request.reduction, " needs a float dtype");
   }
   return {fold, without_halves(computation, computation.cast(x, result)), result,

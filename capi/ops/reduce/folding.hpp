@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capi/ops/reduce/reduce.hpp"
+#include "kernels/common/tasks/reduce.hpp"
 
 namespace weft::impl {
 

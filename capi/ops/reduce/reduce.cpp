@@ -36,11 +36,11 @@ void fold_into(Computation& computation, const Folding& folding, const ReduceReq
                   .correction = request.correction};
   for (const auto& [array, name] : computation.inputs()) {
     const Dims strides = broadcast_strides(*array, shape, name);
-    task.operands.push_back(array->operand());
+    task.operands.add_input(array->operand());
     task.kept.strides.push_back(pick(strides, ~reduced));
     task.reduced.strides.push_back(pick(strides, reduced));
   }
-  task.operands.push_back(output.operand());
+  task.operands.add_output(output.operand());
   task.kept.strides.push_back(request.keep_dims ? pick(output.strides, ~reduced) : output.strides);
   // Positions that nobody reads must not keep axes from being joined.
   task.reduced.strides.push_back(task.reports_position() ? row_major_strides(task.reduced.shape)

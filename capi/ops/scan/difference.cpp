@@ -7,6 +7,7 @@
 #include "capi/ops/core/elementwise.hpp"
 #include "capi/ops/core/overlap.hpp"
 #include "capi/ops/core/views.hpp"
+#include "kernels/common/tasks/adjacent.hpp"
 
 namespace weft::impl {
 namespace {

@@ -98,18 +98,19 @@ struct Sweep {
     }
     task.lines.shape = shape;
     task.length = shape[axis];
-    const auto add_operand = [&](Operand operand, const Dims& strides) {
+    // Adds the operand's strides, and gives it as it starts.
+    const auto lay_out = [&](Operand operand, const Dims& strides) {
       operand.advance(reversed ? strides[axis] * (task.length - 1) : 0);
-      task.operands.push_back(operand);
       task.steps.push_back(reversed ? -strides[axis] : strides[axis]);
       task.lines.strides.push_back(strides);
+      return operand;
     };
     for (const auto& [array, name] : inputs) {
-      add_operand(array->operand(), broadcast_strides(*array, shape, name));
+      task.operands.add_input(lay_out(array->operand(), broadcast_strides(*array, shape, name)));
     }
-    add_operand(output.operand(), output.strides);
+    task.operands.add_output(lay_out(output.operand(), output.strides));
     // Where a scan's input and output lie differently, scattered reads cost less than writes.
-    task.lead = task.kind == ScanKind::totals ? 0 : task.input_count();
+    task.lead = task.kind == ScanKind::totals ? 0 : task.operands.output_number();
     task.lines.erase_axis(axis);
     task.lines.collapse(task.lead);
     submit(*output.stream, task, all_read(), {&output});
@@ -192,20 +193,19 @@ Array linear_scan(const Array& a, const Array& b, const Array* initial, const Sc
     refuse("the result would be bool; a, b or options->dtype must be a number");
   }
   const DType as_float = is_half(result) ? DType::float32 : result;
-  const auto node_of = [&](const Value& value) {
-    const Value cast = computation.cast(value, result);
-    return computation.program(computation.cast(cast, is_float(result) ? as_float : DType::int64))
-        .result;
+  const auto as_computed = [&](const Value& value) {
+    return computation.cast(computation.cast(value, result),
+                            is_float(result) ? as_float : DType::int64);
   };
 
+  // Indexed by ScanRole.
+  SmallVector<Value, 3> roles{as_computed(term), as_computed(factor)};
+  if (start) {
+    roles.push_back(as_computed(*start));
+  }
   ScanTask task;
   task.kind = ScanKind::linear;
-  task.factor_node = node_of(factor);
-  if (start) {
-    task.initial_node = node_of(*start);
-  }
-  const int term_node = node_of(term);
-  task.program = computation.program({.node = term_node});
+  task.program = computation.program(roles);
   const Sweep sweep{computation.inputs(), nullptr, shape, axis, request.reversed};
   return sweep.scan_into(task, result, into);
 }

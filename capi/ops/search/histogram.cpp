@@ -97,7 +97,7 @@ void fill_totals(const Request& request, const Array& totals) {
   }
   Computation computation;
   HistogramTask task{.samples = {computation.program(samples_of(request, computation)),
-                                 {x.operand(), weights.operand()},
+                                 {{x.operand()}, {}},
                                  {x.shape, {x.strides, weights.strides}}},
                      .binning = request.binning,
                      .tally = request.tally,
@@ -106,13 +106,14 @@ void fill_totals(const Request& request, const Array& totals) {
                      .spacing = request.spacing,
                      .totals = totals.data,
                      .all_have_bins = request.keeps_strays || request.spans_dtype};
+  task.samples.operands.add_weights(weights.operand());
   if (request.complaint != nullptr) {
     task.report = Call::current().check_on(stream, request.complaint);
   }
   if (task.is_weighted()) {
     task.samples.space.collapse(0);
   } else {
-    task.samples.normalize();
+    task.samples.normalize_by(0);
   }
   submit(stream, task, {{&x, "x"}, {&weights, "weights"}, {request.edges, "edges"}}, {&totals});
 }
@@ -189,7 +190,7 @@ int64_t inferred_length(const Array& x) {
     return 0;
   }
   const ScalarValue largest = read_extremes(x, std::array{Reduction::max})[0];
-  const auto value = static_cast<int64_t>(largest.cast(DType::int64).bits);
+  const auto value = largest.to_int64();
   if (!largest.fits(DType::int64) || value == std::numeric_limits<int64_t>::max()) {
     fail(ErrorCode::out_of_range, "x holds ", largest, ", and no result can be that long");
   }

@@ -80,8 +80,8 @@ std::optional<IntegerRange> guess_range(const Array& x, int64_t longest) {
 
 std::optional<IntegerRange> measure_range(const Array& x, int64_t longest) {
   const auto [lowest, highest] = read_extremes(x, std::array{Reduction::min, Reduction::max});
-  const uint64_t least = lowest.cast(DType::int64).bits;
-  const uint64_t span = highest.cast(DType::int64).bits - least;
+  const uint64_t least = lowest.to_int64();
+  const uint64_t span = highest.to_int64() - least;
   if (span >= static_cast<uint64_t>(longest)) {
     return std::nullopt;
   }

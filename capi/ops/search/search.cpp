@@ -53,7 +53,7 @@ void search_into(const Array& sorted, const Array& values, Answer answer, const 
   const Array table = sorted.dtype == compared ? sorted : cast(on_stream(sorted, stream), compared);
 
   SearchTask task{.queries = {computation.program(query.value),
-                              {queries.operand(), output.operand()},
+                              {{queries.operand()}, {output.operand()}},
                               {queries.shape, {queries.strides, output.strides}}},
                   .sorted = table.data,
                   .stride = table.strides[0],

@@ -12,15 +12,10 @@ namespace {
 // in the cache.
 constexpr int64_t k_longest_table = int64_t{1} << 22U;
 constexpr int64_t k_always_short_table = 256;
-// So few elements are sorted in less time than the host takes to learn their range.
-constexpr int64_t k_quickly_sorted_on_host = 4096;
-constexpr int64_t k_quickly_sorted = int64_t{1} << 20U;
 // From so many, a sample saves more time than it takes.
 constexpr int64_t k_least_sampled = int64_t{1} << 20U;
-// Hashing is in vain if the values are many. From so many elements, and with so many for each slot,
-// finding that out costs little beside the sort.
-constexpr int64_t k_least_hashed_on_host = int64_t{1} << 16U;
-constexpr int64_t k_least_hashed = int64_t{1} << 24U;
+// Hashing is in vain if the values are many. With so many elements for each slot, finding that
+// out costs little beside the sort.
 constexpr int64_t k_elements_per_slot = 32;
 // A sort gives counts and first places cheaply, and tallying them beats it only for few values.
 constexpr int64_t k_most_tallied_slots = int64_t{1} << 16U;
@@ -31,7 +26,7 @@ std::optional<UniqueResults> unique_of_integers(const Array& x, UniqueParts<bool
   if (const auto range = range_of_dtype(x.dtype, longest)) {
     return unique_by_table(x, *range, wanted);
   }
-  if (x.size() <= (x.device().is_host() ? k_quickly_sorted_on_host : k_quickly_sorted)) {
+  if (x.size() <= x.device().properties().crossovers.most_quickly_sorted) {
     return std::nullopt;
   }
   if (x.size() >= k_least_sampled) {
@@ -46,8 +41,7 @@ std::optional<UniqueResults> unique_of_integers(const Array& x, UniqueParts<bool
 }
 
 UniqueResults unique_of_row(const Array& x, UniqueParts<bool> wanted) {
-  if (item_size(x.dtype) >= 4 &&
-      x.size() >= (x.device().is_host() ? k_least_hashed_on_host : k_least_hashed)) {
+  if (item_size(x.dtype) >= 4 && x.size() >= x.device().properties().crossovers.least_hashed) {
     const bool only_tallies = (wanted.first || wanted.counts) && !wanted.inverse;
     const uint64_t slots = std::min(x.size() / k_elements_per_slot,
                                     only_tallies ? k_most_tallied_slots : k_longest_table);

@@ -8,6 +8,7 @@
 #include "capi/ops/core/views.hpp"
 #include "capi/ops/sort/sort.hpp"
 #include "capi/ops/sort/sort_rows.hpp"
+#include "kernels/common/iteration_space.hpp"
 #include "kernels/common/tasks/sort.hpp"
 
 namespace weft::impl {
@@ -27,7 +28,7 @@ void check_fractions(std::span<const double> q) {
 
 DType result_dtype(DType dtype, QuantileMethod method) {
   const bool interpolates = method == QuantileMethod::linear || method == QuantileMethod::midpoint;
-  return interpolates && !is_float(dtype) ? DType::float64 : dtype;
+  return interpolates && is_integral(dtype) ? DType::float64 : dtype;
 }
 
 Dims result_shape(const Array& x, uint64_t mask, const QuantileRequest& request) {

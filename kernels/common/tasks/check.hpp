@@ -1,7 +1,8 @@
 #pragma once
 
+#include "kernels/common/iteration_space.hpp"
 #include "kernels/common/range_report.hpp"
-#include "kernels/common/tasks/elementwise.hpp"
+#include "kernels/common/tasks/operands.hpp"
 
 namespace weft::impl {
 

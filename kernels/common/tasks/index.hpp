@@ -3,8 +3,9 @@
 
 #include <optional>
 
+#include "kernels/common/iteration_space.hpp"
 #include "kernels/common/range_report.hpp"
-#include "kernels/common/tasks/elementwise.hpp"
+#include "kernels/common/tasks/operands.hpp"
 #include "kernels/scalar/combine.hpp"
 #include "kernels/scalar/indexing.hpp"
 
@@ -97,8 +98,8 @@ struct CompactTask {
   Operand output{};
   int64_t output_stride = 1;
   int64_t capacity = 0;
-  bool pads = false;    // whether room may be left over
-  int64_t padding = 0;  // the bits for it
+  bool pads = false;        // whether room may be left over
+  ElementBits padding = 0;  // for it
 
   [[nodiscard]] bool copies_values() const { return values.data != nullptr; }
 };
@@ -109,8 +110,9 @@ struct RunPositionsTask {
   int64_t run_count = 0;
   int64_t* positions = nullptr;
   int64_t length = 0;
-  // Only on the host, in place of positions: each of `lines` dense lines of `run_count` values
-  // gives one of `length` in `repeated`, with the value of its run at each position, or else 0.
+  // If Crossovers allow it, in place of positions: each of `lines` dense lines of `run_count`
+  // values gives one of `length` in `repeated`, with the value of its run at each position, or else
+  // 0.
   static constexpr int k_widest_value = 32;
   const std::byte* values = nullptr;
   int value_bytes = 0;  // a power of two

@@ -2,7 +2,8 @@
 
 #include <limits>
 
-#include "kernels/common/tasks/elementwise.hpp"
+#include "kernels/common/iteration_space.hpp"
+#include "kernels/common/tasks/operands.hpp"
 
 namespace weft::impl {
 

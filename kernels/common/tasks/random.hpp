@@ -1,6 +1,7 @@
 #pragma once
 
-#include "kernels/common/tasks/elementwise.hpp"
+#include "kernels/common/iteration_space.hpp"
+#include "kernels/common/tasks/operands.hpp"
 
 namespace weft::impl {
 

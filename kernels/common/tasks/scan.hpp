@@ -4,17 +4,10 @@
 #include <optional>
 
 #include "kernels/common/range_report.hpp"
-#include "kernels/common/tasks/elementwise.hpp"
+#include "kernels/common/tasks/reduce.hpp"
+#include "kernels/scalar/scan_roles.hpp"
 
 namespace weft::impl {
-
-// The first three are numbered as in kernels/cuda/scan/device/scan.cuh.
-enum class ScanKind : uint8_t {
-  inclusive,
-  exclusive,
-  linear,  // y[i] = factor[i] * y[i - 1] + value[i]
-  totals,  // one result for each segment
-};
 
 // Where a scan starts afresh. The values are the caller's, and not yet checked.
 struct SegmentOffsets {
@@ -28,7 +21,7 @@ struct SegmentOffsets {
 
 // Folds the program's values along lines. The output is the results, cast to its dtype.
 struct ScanTask {
-  Program program;
+  Program program;  // its results are numbered by ScanRole
   Operands operands;
   IterationSpace lines;  // where each starts, collapsed in the memory order of operand `lead`
   Dims steps;            // each operand's stride along a line
@@ -38,13 +31,10 @@ struct ScanTask {
   Fold fold = Fold::sum;  // sum, prod, min or max, except for totals
   bool skip_nan = false;  // only for floats, and in a scan only for min and max
   double correction = 0;
-  uint64_t of_nothing = 0;  // the bits of the result for no values, in folded_dtype()
+  ElementBits of_nothing = 0;  // the result for no values, in folded_dtype()
   std::optional<SegmentOffsets> offsets{};
-  // For a linear scan: more nodes of the program, of the dtype of its result.
-  int factor_node = 0;
-  std::optional<int> initial_node{};
 
-  [[nodiscard]] int input_count() const { return operands.size() - 1; }
+  [[nodiscard]] bool has_initial() const { return program.results.size() > k_scan_initial; }
   [[nodiscard]] DType folded_dtype() const {
     return fold == Fold::argmin || fold == Fold::argmax ? DType::int64 : program.result_dtype();
   }

@@ -10,8 +10,8 @@ namespace weft::impl {
 // Sets each bin's total from the samples that fall in it.
 struct HistogramTask {
   // The program gives the samples: int64 for Binning::index, float32 or float64 for Binning::even,
-  // and one of those or uint64 for Binning::edges. In the output's place are the weights, which are
-  // only read, and are not bool; without weights, the first input is there again.
+  // and one of those or uint64 for Binning::edges. It has no output. Its weights are not bool; if
+  // the tally takes none, they are the first input again.
   ElementwiseTask samples;
   Binning binning = Binning::index;
   Tally tally = Tally::count;

@@ -2,7 +2,7 @@
 // other with no gaps, and none is bool.
 #pragma once
 
-#include "kernels/common/tasks/elementwise.hpp"
+#include "kernels/common/tasks/operands.hpp"
 #include "kernels/scalar/quantile.hpp"
 
 namespace weft::impl {

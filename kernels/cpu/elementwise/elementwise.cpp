@@ -1,4 +1,4 @@
-#include "kernels/cpu/elementwise/elementwise.hpp"
+#include "kernels/cpu/elementwise/execute.hpp"
 
 #include <bit>
 
@@ -70,11 +70,11 @@ bool is_one_loop(const Program& program) {
 // The lines of an output that is also an input are in the cache already. And short rows would leave
 // too many lines half written, each of which holds up the stores behind it.
 bool suits_streaming(const ElementwiseTask& task) {
-  const Operand& output = task.operands.back();
-  const int64_t row_bytes = task.space.shape.back() * item_size(output.dtype);
-  return k_can_stream && row_bytes >= 2 * k_small_buffer_bytes &&
-         std::none_of(task.operands.begin(), task.operands.end() - 1,
-                      [&](const Operand& input) { return input.data == output.data; });
+  return k_can_stream && std::ranges::all_of(task.operands.outputs(), [&](const Operand& output) {
+           const int64_t row_bytes = task.space.shape.back() * item_size(output.dtype);
+           return row_bytes >= 2 * k_small_buffer_bytes &&
+                  std::ranges::count(task.operands.inputs(), output.data, &Operand::data) == 0;
+         });
 }
 
 // Memory idles between strips, so longer ones are faster.

@@ -44,7 +44,8 @@ CombineLines find_for(Op op) {
 
 CombineLines find_combine_lines(Op op, DType dtype) {
   if (is_integer(dtype)) {
-    return visit_width(item_size(dtype), [&]<class Word>(Word) { return find_for<Word>(op); });
+    return visit_integer_width(item_size(dtype),
+                               [&]<class Word>(Word) { return find_for<Word>(op); });
   }
   if (dtype == DType::float32) {
     return op == Op::divide ? combine_lines<Op::divide, float> : find_for<float>(op);
@@ -56,16 +57,17 @@ CombineLines find_combine_lines(Op op, DType dtype) {
 }
 
 bool is_stored(const ElementwiseTask& task, const Node& node) {
-  return is_fixed(node) || (node.kind == NodeKind::input &&
-                            !task.operands[static_cast<int>(node.bits)].is_position());
+  return is_fixed(node) ||
+         (node.kind == NodeKind::input && !task.operands[node.input].is_position());
 }
 
 }  // namespace
 
 bool try_strided_arithmetic(const ElementwiseTask& task) {
   const auto has_gaps = [](const Dims& strides) { return std::abs(strides.back()) > 1; };
-  const Node& result = task.program.nodes[task.program.result];
-  if (result.kind != NodeKind::apply || task.space.shape.back() < k_least_columns ||
+  const Node& result = task.program.result();
+  if (task.program.results.size() > 1 || result.kind != NodeKind::apply ||
+      task.space.shape.back() < k_least_columns ||
       std::ranges::none_of(task.space.strides, has_gaps)) {
     return false;
   }
@@ -85,15 +87,16 @@ bool try_strided_arithmetic(const ElementwiseTask& task) {
       if (is_fixed(node)) {
         return Line{reinterpret_cast<const std::byte*>(&node.bits), 0};
       }
-      const auto input = static_cast<int>(node.bits);
+      const int input = node.input;
       return Line{task.operands[input].data + (at[input].offset_of(row, 0) * size),
                   at[input].column_stride * size};
     };
     for (int64_t number = first; number < last; ++number) {
       const Tile tile = grid.locate(number, at);
       for (int64_t row = 0; row < tile.rows; ++row) {
-        combine(task.operands.back().data + (at.back().offset_of(row, 0) * size),
-                at.back().column_stride * size, line_of(a, row), line_of(b, row), tile.columns);
+        const Placement& to = at[task.operands.output_number()];
+        combine(task.operands.output().data + (to.offset_of(row, 0) * size),
+                to.column_stride * size, line_of(a, row), line_of(b, row), tile.columns);
       }
     }
   });

@@ -11,11 +11,13 @@ namespace {
 
 constexpr int k_unused = -1;
 
-// For each node, the last that the result depends on and that reads it.
+// For each node, the last that a result depends on and that reads it.
 SmallVector<int, 32> last_readers(const Program& program) {
   auto last = SmallVector<int, 32>::filled(program.nodes.size(), k_unused);
-  last[program.result] = program.nodes.size();
-  for (int reader = program.result; reader >= 0; --reader) {
+  for (const int result : program.results) {
+    last[result] = program.nodes.size();
+  }
+  for (int reader = program.nodes.size() - 1; reader >= 0; --reader) {
     const Node& node = program.nodes[reader];
     for (int i = 0; last[reader] != k_unused && i < node.argument_count(); ++i) {
       last[node.arguments[i]] = std::max(last[node.arguments[i]], reader);
@@ -77,11 +79,11 @@ BlockProgram::BlockProgram(const Program& program, const Operands& operands, int
 }
 
 bool BlockProgram::is_one_step_on_inputs() const {
-  return fixed_.empty() && std::ranges::all_of(steps_, [&](const Step& step) {
+  return program_.results.size() == 1 && fixed_.empty() &&
+         std::ranges::all_of(steps_, [&](const Step& step) {
            const Node& node = program_.nodes[step.node];
-           return node.kind == NodeKind::input
-                      ? !operands_[static_cast<int>(node.bits)].is_position()
-                      : step.node == program_.result;
+           return node.kind == NodeKind::input ? !operands_[node.input].is_position()
+                                               : step.node == program_.results[0];
          });
 }
 
@@ -96,6 +98,9 @@ BlockProgram::Step BlockProgram::plan_step(int node, int buffer) const {
     step.if_uniform = find_uniform_function(planned.op, argument_dtype);
   } else if (planned.kind == NodeKind::select) {
     step.select = find_select_function(planned.dtype);
+  } else {
+    step.is_copied =
+        std::ranges::count(program_.results.begin() + 1, program_.results.end(), node) > 0;
   }
   return step;
 }
@@ -130,10 +135,14 @@ const std::byte* BlockRunner::run(Tile tile, const Placements& placements, std::
     const Node& node = program.nodes[step.node];
     const auto argument = [&](int i) { return values_[node.arguments[i]]; };
     std::byte* out =
-        step.node == program.result && target != nullptr ? target : buffer(step.buffer);
+        step.node == program.results[0] && target != nullptr ? target : buffer(step.buffer);
     if (node.kind == NodeKind::input) {
-      const auto input = static_cast<int>(node.bits);
+      const int input = node.input;
       values_[step.node] = load(plan_.operands_[input], placements[input], tile, out);
+      if (step.is_copied && values_[step.node] != out) {
+        std::memcpy(out, values_[step.node], tile.size() * item_size(node.dtype));
+        values_[step.node] = out;
+      }
       continue;
     }
     if (node.kind == NodeKind::select) {
@@ -145,7 +154,7 @@ const std::byte* BlockRunner::run(Tile tile, const Placements& placements, std::
     }
     values_[step.node] = out;
   }
-  return values_[program.result];
+  return result(0);
 }
 
 }  // namespace weft::impl::cpu

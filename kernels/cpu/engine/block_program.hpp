@@ -38,6 +38,7 @@ class BlockProgram {
     BlockFunction function = nullptr;
     BlockFunction if_uniform = nullptr;  // for a second argument whose values are all the same
     SelectFunction select = nullptr;
+    bool is_copied = false;  // an input that is a later result, which an earlier one may overwrite
   };
 
   [[nodiscard]] Step plan_step(int node, int buffer) const;
@@ -56,9 +57,13 @@ class BlockRunner {
  public:
   BlockRunner(const BlockProgram& plan, Tile largest);
 
-  // Computes a tile, and returns where its values lie, row after row. They are put in `target`, if
-  // that is given and saves a copy.
+  // Computes a tile, and returns result(0). That is put in `target`, if one is given and saves a
+  // copy. Later steps may read the inputs, so only a program of one result may be given one.
   const std::byte* run(Tile tile, const Placements& placements, std::byte* target = nullptr);
+  // Where a result of the last tile lies, row after row.
+  [[nodiscard]] const std::byte* result(int number) const {
+    return values_[plan_.program_.results[number]];
+  }
 
  private:
   struct alignas(64) CacheLine {

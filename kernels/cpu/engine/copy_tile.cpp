@@ -117,6 +117,12 @@ HWY_INLINE void transpose_square(Word* target, int64_t target_pitch, const Word*
 #endif
 }
 
+// One element is the whole square.
+HWY_INLINE void transpose_square(uint128_t* target, int64_t /*target_pitch*/,
+                                 const uint128_t* source, int64_t /*source_pitch*/) {
+  *target = *source;
+}
+
 // The target's rows and the source's columns are contiguous. The last squares overlap the ones
 // before them.
 template <class Word>

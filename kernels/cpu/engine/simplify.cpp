@@ -18,7 +18,7 @@ bool is_surely_finite(const Program& program, const Node& node) {
   }
   const Node& source = program.nodes[node.arguments[0]];
   const bool holds_it = node.dtype != DType::float16 || item_size(source.dtype) == 1;
-  return holds_it && (!is_float(source.dtype) || is_surely_finite(program, source));
+  return holds_it && (is_integral(source.dtype) || is_surely_finite(program, source));
 }
 
 bool classifies_integer(const Program& program, const Node& node) {

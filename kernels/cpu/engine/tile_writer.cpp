@@ -19,8 +19,6 @@ Tile largest_strip(Tile tile, int64_t capacity) {
 TileWriter::TileWriter(const BlockProgram& plan, const TileGrid& grid, Writing writing)
     : grid_(grid),
       operands_(plan.operands()),
-      output_(operands_.back()),
-      size_(item_size(output_.dtype)),
       writing_(writing),
       full_strip_(writing == Writing::in_rows ? Tile{1, grid.full_tile().columns}
                                               : largest_strip(grid.full_tile(), plan.capacity())),
@@ -39,6 +37,8 @@ void TileWriter::write(int64_t first_tile, int64_t last_tile) {
 }
 
 void TileWriter::write_in_strips(Tile tile, const StreamingWriter& writer) {
+  const Operand& lead = operands_.output();
+  const int size = item_size(lead.dtype);
   strip_ = tile_;
   for (int64_t row = 0; row < tile.rows; row += full_strip_.rows) {
     for (int64_t column = 0; column < tile.columns;) {
@@ -47,10 +47,10 @@ void TileWriter::write_in_strips(Tile tile, const StreamingWriter& writer) {
       }
       Tile strip{std::min(full_strip_.rows, tile.rows - row), tile.columns - column};
       if (strip.columns > full_strip_.columns) {
-        // No two strips should share a cache line of the output.
-        const std::byte* end =
-            output_.data + ((strip_.back().offset + full_strip_.columns) * size_);
-        strip.columns = full_strip_.columns - (bytes_past_cache_line(end) / size_);
+        // No two strips should share a cache line of the first output.
+        const int64_t end = strip_[operands_.output_number()].offset + full_strip_.columns;
+        strip.columns =
+            full_strip_.columns - (bytes_past_cache_line(lead.data + (end * size)) / size);
       }
       if (writer.streams()) {
         fetch_after(strip);
@@ -65,7 +65,7 @@ void TileWriter::write_in_strips(Tile tile, const StreamingWriter& writer) {
 // input's next strip measured no faster.
 void TileWriter::fetch_after(Tile strip) const {
   const Operand& input = operands_[0];
-  if (operands_.size() > 1 && !input.is_position() && strip_[0].is_dense(strip)) {
+  if (operands_.input_count() > 0 && !input.is_position() && strip_[0].is_dense(strip)) {
     const int size = item_size(input.dtype);
     prefetch(input.data + ((strip_[0].offset + strip.size()) * size), strip.size() * size);
   }
@@ -73,22 +73,37 @@ void TileWriter::fetch_after(Tile strip) const {
 
 void TileWriter::write_strip(Tile strip, const Placements& placements,
                              const StreamingWriter& writer) {
-  const Placement& placement = placements.back();
+  const Placement& placement = placements[operands_.output_number()];
+  const bool is_direct = (writing_ == Writing::direct || writing_ == Writing::in_rows) &&
+                         operands_.output_count() == 1 && placement.is_dense(strip);
+  Operand first = operands_.output();
+  first.advance(placement.offset);
+  if (runner_.run(strip, placements, is_direct ? first.data : nullptr) == first.data && is_direct) {
+    return;
+  }
+  for (int output = 0; output < operands_.output_count(); ++output) {
+    store(output, runner_.result(output), strip, placements, writer);
+  }
+}
+
+void TileWriter::store(int output, const std::byte* values, Tile strip,
+                       const Placements& placements, const StreamingWriter& writer) const {
+  const auto& [data, dtype] = operands_.output(output);
+  const int size = item_size(dtype);
+  const Placement& placement = placements[operands_.output_number(output)];
   const bool is_dense = placement.is_dense(strip);
-  std::byte* start = output_.data + (placement.offset * size_);
-  const bool is_direct = writing_ == Writing::direct || writing_ == Writing::in_rows;
-  const std::byte* values = runner_.run(strip, placements, is_dense && is_direct ? start : nullptr);
-  const int64_t row_bytes = strip.columns * size_;
+  std::byte* start = data + (placement.offset * size);
+  const int64_t row_bytes = strip.columns * size;
   if (writer.streams() && is_dense) {
     writer.copy(start, values, strip.rows * row_bytes);
   } else if (writer.streams() && placement.column_stride == 1 &&
              row_bytes >= k_least_streamed_row) {
     for (int64_t row = 0; row < strip.rows; ++row) {
-      writer.copy(start + (row * placement.row_stride * size_), values + (row * row_bytes),
+      writer.copy(start + (row * placement.row_stride * size), values + (row * row_bytes),
                   row_bytes);
     }
   } else if (!is_dense || values != start) {
-    copy_tile(output_.data, placement, values, Placement::dense(strip), strip, size_);
+    copy_tile(data, placement, values, Placement::dense(strip), strip, size);
   }
 }
 

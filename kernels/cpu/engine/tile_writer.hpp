@@ -5,9 +5,9 @@
 
 namespace weft::impl::cpu {
 
-// How the results of a tile reach the output.
+// How the results of a tile reach the outputs.
 enum class Writing : uint8_t {
-  direct,    // as they are computed
+  direct,    // as they are computed, if there is one output
   in_rows,   // likewise, a whole row of a tile at once, for a program that needs no buffers
   buffered,  // after all are computed
   streamed,  // past the caches
@@ -25,12 +25,12 @@ class TileWriter {
  private:
   void write_in_strips(Tile tile, const StreamingWriter& writer);
   void write_strip(Tile strip, const Placements& placements, const StreamingWriter& writer);
+  void store(int output, const std::byte* values, Tile strip, const Placements& placements,
+             const StreamingWriter& writer) const;
   void fetch_after(Tile strip) const;
 
   const TileGrid& grid_;
   const Operands& operands_;
-  Operand output_;
-  int size_;  // of a result
   Writing writing_;
   Tile full_strip_;
   BlockRunner runner_;

@@ -40,9 +40,7 @@ void repeat_values(const RunPositionsTask& task, int64_t first, int64_t last) {
 inline auto find_repeat_values(int value_bytes) {
   switch (value_bytes) {
     case RunPositionsTask::k_widest_value:
-      return &repeat_values<Unaligned<__uint128_t[2]>>;
-    case sizeof(__uint128_t):
-      return &repeat_values<Unaligned<__uint128_t>>;
+      return &repeat_values<Unaligned<uint128_t[2]>>;
     default:
       return visit_width(value_bytes,
                          []<class Word>(Word) { return &repeat_values<Unaligned<Word>>; });

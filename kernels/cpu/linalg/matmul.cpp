@@ -1,4 +1,4 @@
-#include "kernels/cpu/linalg/matmul.hpp"
+#include "kernels/cpu/linalg/execute.hpp"
 
 #include "kernels/cpu/engine/block_functions.hpp"
 #include "kernels/cpu/engine/parallel.hpp"

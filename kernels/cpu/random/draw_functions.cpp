@@ -141,7 +141,7 @@ DrawFunction draw_of_target(const RandomTask& task) {
   if (task.draw.working == DType::uint64) {
     return draw_blocks<scalar::Integers<uint64_t, uint64_t>>;
   }
-  return visit_width(item_size(task.output.dtype), []<class T>(T) -> DrawFunction {
+  return visit_integer_width(item_size(task.output.dtype), []<class T>(T) -> DrawFunction {
     return draw_blocks<scalar::Integers<T, uint32_t>>;
   });
 }

@@ -1,4 +1,4 @@
-#include "kernels/cpu/random/random.hpp"
+#include "kernels/cpu/random/execute.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "kernels/common/tasks/elementwise.hpp"
+#include "kernels/common/tasks/reduce.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/scalar/folds.hpp"
 

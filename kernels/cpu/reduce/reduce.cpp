@@ -1,4 +1,4 @@
-#include "kernels/cpu/reduce/reduce.hpp"
+#include "kernels/cpu/reduce/execute.hpp"
 
 #include <vector>
 
@@ -54,7 +54,7 @@ class Folder {
 
   void write_results(const FoldLoops& fold, const uint64_t* states) {
     const ReduceTask& task = plan_.task;
-    const Operand& output = task.operands.back();
+    const Operand& output = task.operands.output();
     const DType folded = plan_.folded_dtype();
     uint64_t* results = results_.data();
     fold.finish(results, states, count_, {task.reduced.size(), task.correction});
@@ -63,8 +63,9 @@ class Folder {
       results += plan_.width;
     }
     const Tile line{1, count_};
-    copy_tile(output.data, group_.back(), reinterpret_cast<const std::byte*>(results),
-              Placement::dense(line), line, item_size(output.dtype));
+    copy_tile(output.data, group_[task.operands.output_number()],
+              reinterpret_cast<const std::byte*>(results), Placement::dense(line), line,
+              item_size(output.dtype));
   }
 
  private:
@@ -107,8 +108,8 @@ class Folder {
 
   void add_step(const FoldLoops& fold, int64_t step, uint64_t* states) {
     Tile tile = plan_.steps.locate(step, placements_);
-    const Placement along = placements_.back();
-    for (int input = 0; input < plan_.task.input_count(); ++input) {
+    const Placement along = placements_[plan_.task.operands.output_number()];
+    for (int input = 0; input < plan_.task.operands.input_count(); ++input) {
       Placement& placement = placements_[input];
       placement.offset += group_[input].offset;
       if (plan_.sharing != Sharing::one_result) {

@@ -13,7 +13,7 @@ constexpr int64_t k_input_per_state_byte = 256;
 bool is_integer_cast(const Program& program, int node) {
   const Node& cast = program.nodes[node];
   return cast.kind == NodeKind::cast && is_integer(cast.dtype) &&
-         !is_float(program.nodes[cast.arguments[0]].dtype);
+         is_integral(program.nodes[cast.arguments[0]].dtype);
 }
 
 bool is_truth_of_bytes(const Program& program, int node) {
@@ -27,14 +27,15 @@ bool is_truth_of_bytes(const Program& program, int node) {
 Program without_needless_cast(const ReduceTask& task) {
   Program program = task.program;
   if ((task.fold == Fold::min || task.fold == Fold::max) &&
-      is_truth_of_bytes(program, program.result) && task.operands.back().dtype == DType::boolean) {
-    program.result = program.nodes[program.result].arguments[0];
+      is_truth_of_bytes(program, program.results[0]) &&
+      task.operands.output().dtype == DType::boolean) {
+    program.results = {program.result().arguments[0]};
   }
   // Unsigned integers come to int64 by way of uint64.
-  for (int node = program.result; task.fold == Fold::sum && is_integer_cast(program, node);) {
+  for (int node = program.results[0]; task.fold == Fold::sum && is_integer_cast(program, node);) {
     node = program.nodes[node].arguments[0];
     if (item_size(program.nodes[node].dtype) < item_size(DType::int64)) {
-      program.result = node;
+      program.results = {node};
       break;
     }
   }
@@ -68,11 +69,11 @@ int64_t group_width(const ReduceTask& task, Sharing sharing, int64_t capacity, i
 // tile can have more of them.
 int find_unbuffered_input(const ReduceTask& task, const Program& values, int64_t width) {
   constexpr int64_t k_least_width = 128;
-  const Node& node = values.nodes[values.result];
+  const Node& node = values.result();
   if (node.kind != NodeKind::input || !task.keeps_innermost() || width < k_least_width) {
     return -1;
   }
-  const auto input = static_cast<int>(node.bits);
+  const int input = node.input;
   return !task.operands[input].is_position() && task.kept.strides[input].back() == 1 ? input : -1;
 }
 

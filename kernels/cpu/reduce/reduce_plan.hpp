@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "kernels/common/tasks/reduce.hpp"
 #include "kernels/cpu/engine/block_program.hpp"
 #include "kernels/cpu/reduce/fold_functions.hpp"
 

@@ -4,10 +4,11 @@
 #include <list>
 #include <utility>
 
-#include "kernels/cpu/elementwise/elementwise.hpp"
+#include "kernels/cpu/elementwise/execute.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
+#include "kernels/cpu/scan/execute.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -48,18 +49,20 @@ class HeldResults {
       : task_(across_cut.pairs()),
         results_(task_.space.size() * item_size(across_cut.input.dtype)) {
     ElementwiseTask computing = task_;
-    computing.operands.back().data = results_.data();
-    computing.space.strides.back() = row_major_strides(task_.space.shape);
+    computing.operands.output().data = results_.data();
+    computing.space.strides[computing.operands.output_number()] =
+        row_major_strides(task_.space.shape);
     execute(computing);
   }
 
   void store() const {
-    const Operand& output = task_.operands.back();
+    const Operand& output = task_.operands.output();
     ElementwiseTask copy = task_;
     copy.program.nodes = {{NodeKind::input, output.dtype}};
-    copy.program.result = 0;
-    copy.operands = {{results_.data(), output.dtype}, output};
-    copy.space.strides = {row_major_strides(task_.space.shape), task_.space.strides.back()};
+    copy.program.results = {0};
+    copy.operands = {{{results_.data(), output.dtype}}, {output}};
+    copy.space.strides = {row_major_strides(task_.space.shape),
+                          task_.space.strides[task_.operands.output_number()]};
     execute(copy);
   }
 

@@ -1,7 +1,7 @@
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
-#include "kernels/cpu/scan/scan.hpp"
+#include "kernels/cpu/scan/execute.hpp"
 #include "kernels/scalar/scan_steps.hpp"
 
 namespace weft::impl::cpu {

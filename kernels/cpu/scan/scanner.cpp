@@ -62,8 +62,8 @@ class Scanner : public Sweeper {
  private:
   // The output's own memory for a tile, if results can go straight there.
   std::byte* direct_target(int64_t place, int64_t rows) {
-    const Operand& output = plan().task.operands.back();
-    const Placement placement = locate(place).back();
+    const Operand& output = plan().task.operands.output();
+    const Placement placement = locate(place)[plan().task.operands.output_number()];
     const bool suits = !is_exclusive_ && output.dtype == plan().task.folded_dtype() &&
                        placement.is_dense({rows, width()});
     return suits ? output.data + (placement.offset * value_size_) : nullptr;
@@ -98,11 +98,12 @@ class Scanner : public Sweeper {
   int64_t next_cut_ = 0;
 };
 
-// Computes another node of a task's program.
-class NodeRunner {
+// Computes another result of a task's program.
+class ResultRunner {
  public:
-  NodeRunner(const SweepPlan& plan, int node)
-      : steps_({plan.task.program.nodes, node}, plan.task.operands, plan.buffer_bytes),
+  ResultRunner(const SweepPlan& plan, ScanRole role)
+      : steps_(plan.task.program.giving(plan.task.program.results[role]), plan.task.operands,
+               plan.buffer_bytes),
         runner_(steps_, {plan.rows, plan.width}) {}
 
   const std::byte* run(Tile tile, const Placements& placements) {
@@ -116,10 +117,9 @@ class NodeRunner {
 
 class LinearScanner final : public Scanner {
  public:
-  explicit LinearScanner(const SweepPlan& plan)
-      : Scanner(plan), factors_(plan, plan.task.factor_node) {
-    if (plan.task.initial_node) {
-      initial_.emplace(plan, *plan.task.initial_node);
+  explicit LinearScanner(const SweepPlan& plan) : Scanner(plan), factors_(plan, k_scan_factor) {
+    if (plan.task.has_initial()) {
+      initial_.emplace(plan, k_scan_initial);
     }
   }
 
@@ -155,8 +155,8 @@ class LinearScanner final : public Scanner {
     }
   }
 
-  NodeRunner factors_;
-  std::optional<NodeRunner> initial_;
+  ResultRunner factors_;
+  std::optional<ResultRunner> initial_;
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/team.hpp"
-#include "kernels/cpu/scan/scan.hpp"
+#include "kernels/cpu/scan/execute.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -54,11 +54,11 @@ int64_t group_width(const ScanTask& task, int64_t capacity) {
 
 int64_t choose_part_length(const ScanTask& task, int64_t width, int64_t groups, int state_bytes) {
   // Integers come out the same however they are cut, so they need no more parts than threads.
-  const bool is_exact = !is_float(task.program.result_dtype());
+  const bool is_exact = is_integral(task.program.result_dtype());
   if (groups >= (is_exact ? std::min<int64_t>(thread_count(), k_least_groups) : k_least_groups)) {
     return std::max<int64_t>(task.length, 1);
   }
-  const int input_size = task.input_count() > 0 ? item_size(task.operands[0].dtype) : 1;
+  const int input_size = task.operands.input_count() > 0 ? item_size(task.operands[0].dtype) : 1;
   return std::max({k_parallel_grain / width, k_least_part_length,
                    k_input_per_state_byte * state_bytes / input_size,
                    ceil_divide(task.length, k_most_parts)});
@@ -155,7 +155,7 @@ SweepPlan::SweepPlan(const ScanTask& scan)
     : task(scan),
       cuts(task),
       buffer_bytes(choose_buffer_bytes(task)),
-      program(task.program, task.operands, buffer_bytes),
+      program(task.program.giving(task.program.results[k_scan_value]), task.operands, buffer_bytes),
       scanning(find_scan_functions(task)),
       folding(find_fold_functions(task.fold, task.program.result_dtype(), task.skip_nan)),
       state_size(task.kind == ScanKind::totals ? folding.state_size : scanning.state_size),
@@ -176,7 +176,7 @@ Sweeper::Sweeper(const SweepPlan& plan)
              ceil_divide(plan.task.length, plan.rows) + 3),
       states_(plan.state_words()),
       results_((plan.rows + 1) * plan.width),
-      cast_(plan.task.folded_dtype() != plan.task.operands.back().dtype ? results_.size() : 0) {}
+      cast_(plan.task.folded_dtype() != plan.task.operands.output().dtype ? results_.size() : 0) {}
 
 void Sweeper::select_group(int64_t group) {
   width_ = plan_.groups.locate(group, group_).columns;
@@ -222,15 +222,15 @@ void Sweeper::fill_with_nothing(std::byte* results) const {
 }
 
 void Sweeper::store(const std::byte* results, int64_t place, int64_t rows) {
-  const Operand& output = plan_.task.operands.back();
+  const Operand& output = plan_.task.operands.output();
   const Tile tile{rows, width_};
   if (!cast_.empty()) {
     find_cast_function(plan_.task.folded_dtype(), output.dtype)(cast_.data(), results, nullptr,
                                                                 tile.size());
     results = reinterpret_cast<const std::byte*>(cast_.data());
   }
-  copy_tile(output.data, locate(place).back(), results, Placement::dense(tile), tile,
-            item_size(output.dtype));
+  copy_tile(output.data, locate(place)[plan_.task.operands.output_number()], results,
+            Placement::dense(tile), tile, item_size(output.dtype));
 }
 
 void execute(const ScanTask& task) {

@@ -110,7 +110,7 @@ class Tallier {
     const Tile tile = grid_.locate(number, placements);
     const int64_t* bins = bins_of(runner_.run(tile, placements), tile.size());
     if (task_.is_weighted()) {
-      const Total* weights = weights_of(tile, placements.back());
+      const Total* weights = weights_of(tile, placements[task_.samples.operands.weights_number()]);
       tally(bins, tile.size(), [=](Total& total, int64_t i) { total += weights[i]; });
     } else if constexpr (sizeof(Total) == 1) {
       tally(bins, tile.size(), [](Total& total, int64_t /*i*/) { total = 1; });
@@ -129,7 +129,7 @@ class Tallier {
   }
 
   const Total* weights_of(Tile tile, Placement placement) {
-    const Operand& weights = task_.samples.operands.back();
+    const Operand& weights = task_.samples.operands.weights();
     const int size = item_size(weights.dtype);
     const std::byte* dense = weights.data + (placement.offset * size);
     if (!placement.is_dense(tile)) {

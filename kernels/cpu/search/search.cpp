@@ -23,7 +23,7 @@ using AnswerFunction =
 void answer_tiles(const ElementwiseTask& queries, const AnswerFunction& answer) {
   const BlockProgram plan(queries.program, queries.operands);
   const TileGrid grid(queries.space, k_tile_size, k_tile_size);
-  const Operand& output = queries.operands.back();
+  const Operand& output = queries.operands.output();
   parallel_for(grid.count(), k_grain / grid.full_tile().size(), [&](int64_t first, int64_t last) {
     BlockRunner runner(plan, grid.full_tile());
     Placements placements;
@@ -31,8 +31,8 @@ void answer_tiles(const ElementwiseTask& queries, const AnswerFunction& answer) 
     for (int64_t number = first; number < last; ++number) {
       const Tile tile = grid.locate(number, placements);
       answer(runner.run(tile, placements), answers.data(), tile.size());
-      copy_tile(output.data, placements.back(), answers.data(), Placement::dense(tile), tile,
-                item_size(output.dtype));
+      copy_tile(output.data, placements[queries.operands.output_number()], answers.data(),
+                Placement::dense(tile), tile, item_size(output.dtype));
     }
   });
 }

@@ -6,9 +6,9 @@
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/pool.hpp"
+#include "kernels/cpu/sort/execute.hpp"
 #include "kernels/cpu/sort/rank_finder.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
-#include "kernels/cpu/sort/sort.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -79,7 +79,7 @@ void find_quantiles(const QuantileTask& task) {
       if (sorts || task.sorted) {
         read_sorted(group);
       } else {
-        visit_width(width, [&]<class Key>(Key) { select<Key>(group); });
+        visit_integer_width(width, [&]<class Key>(Key) { select<Key>(group); });
       }
     }
   });

@@ -135,7 +135,7 @@ void sort_side_by_side(Word* words, int64_t runs, int length) {
 }  // namespace
 
 void sort_runs_of_target(int width, void* words, int64_t runs, int length) {
-  visit_width(width, [&]<class Word>(Word) {
+  visit_integer_width(width, [&]<class Word>(Word) {
     auto* typed = static_cast<Word*>(words);
     if (runs == 1 && length <= k_longest_single_run) {
       count_ranks(typed, length);

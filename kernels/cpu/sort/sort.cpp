@@ -1,6 +1,6 @@
 // Shares a task's rows among the threads, in groups that are sorted together or row by row.
 
-#include "kernels/cpu/sort/sort.hpp"
+#include "kernels/cpu/sort/execute.hpp"
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/engine/team.hpp"
@@ -65,7 +65,7 @@ void execute(const SortTask& task) {
   const int64_t group_rows = rows_to_sort_together(task.count());
   const int64_t groups = ceil_divide(task.rows, group_rows);
   const int64_t grain = ceil_divide(k_sort_grain / 4, group_rows * task.count());
-  visit_width(item_size(task.input.dtype), [&]<class Key>(Key) {
+  visit_integer_width(item_size(task.input.dtype), [&]<class Key>(Key) {
     const KeyCodec<Key> codec(task.input.dtype, task.descending);
     const int64_t nbytes = nbytes_to_reserve(task, task.some_rows(0, group_rows), codec);
     const Team<Workspace> team(groups, grain, [&] { return std::make_unique<Workspace>(nbytes); });

@@ -1,7 +1,7 @@
 #include "kernels/cuda/comm/nccl.hpp"
 
-#include "kernels/cuda/cuda.hpp"
 #include "kernels/cuda/driver/toolkit.hpp"
+#include "kernels/cuda/driver/versions.hpp"
 
 namespace weft::impl::cuda {
 

@@ -10,7 +10,7 @@
 
 #include "kernels/scalar/combine.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // Stores nothing once the element would not change, so most threads of a min or max only read.
 template <Combine How, class T, Space Where>
@@ -49,4 +49,4 @@ WEFT_DEVICE_FUNCTION void atomic_combine(Ptr<T, Where> target, T value) {
   }
 }
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -5,7 +5,7 @@
 
 #include "kernels/cuda/device/warp.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // The lanes whose `number` has the same bit as this one's. The whole warp must call it.
 WEFT_DEVICE_FUNCTION unsigned lanes_alike_in(uint32_t number, int bit) {
@@ -80,4 +80,4 @@ WEFT_DEVICE_FUNCTION void add_in_crowd(SharedPtr<T> target, T amount) {
   atomic_add(target, amount);
 }
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 #include "kernels/cuda/device/walk.cuh"
 #include "kernels/scalar/sort_key.hpp"
 
-namespace weft::impl::device::sorting {
+namespace weft::impl::cuda::device::sorting {
 
 inline constexpr int k_lanes = 32;
 inline constexpr unsigned k_whole_warp = 0xffffffffU;
@@ -98,4 +98,4 @@ WEFT_DEVICE_FUNCTION T sum_before(T value) {
   return sum - value;
 }
 
-}  // namespace weft::impl::device::sorting
+}  // namespace weft::impl::cuda::device::sorting

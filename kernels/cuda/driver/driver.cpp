@@ -1,6 +1,6 @@
 #include "kernels/cuda/driver/driver.hpp"
 
-#include "kernels/cuda/cuda.hpp"
+#include "kernels/cuda/driver/versions.hpp"
 #include "kernels/support/error.hpp"
 #include "kernels/support/insulation.hpp"
 #include "kernels/support/process.hpp"

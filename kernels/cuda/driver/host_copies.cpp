@@ -65,7 +65,7 @@ bool HostCopies::run_on_threads(const std::byte* host, uint64_t nbytes, const Wo
   if (!lock) {
     return false;
   }
-  threads = std::min<uint64_t>(threads, cpu::usable_cores());
+  threads = std::min<uint64_t>(threads, usable_cores());
   while (stages_.size() < 2 * threads) {
     void* data = nullptr;
     Stage& stage = stages_.emplace_back(context_);

@@ -18,7 +18,7 @@ std::byte* PinnedMemory::allocate(uint64_t nbytes) {
   trim();
   std::list<Block> fresh(1);
   void* data = nullptr;
-  if (nbytes > cpu::available_memory() ||
+  if (nbytes > available_memory() ||
       driver().cuMemHostAlloc.call(&data, nbytes, CU_MEMHOSTALLOC_PORTABLE) != CUDA_SUCCESS) {
     fail(ErrorCode::out_of_memory, "out of memory: ", nbytes,
          " bytes of host memory could not be pinned");

@@ -5,24 +5,15 @@
 #include <cstdlib>
 
 #include "kernels/cuda/elementwise/plans.hpp"
-#include "kernels/cuda/reduce/plan_sizes.hpp"
+#include "kernels/cuda/elementwise/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
+using namespace elementwise_tuning;
+
 constexpr KernelTemplate k_transposing{
     "kernels/cuda/elementwise/device/transposing.cuh", "Transposing", {"run"}};
-
-constexpr int k_least_side = 32;
-// A matrix with fewer rows than that side gets a tile of just those rows, if it has this many
-// columns. Each number of rows is another kernel, which a smaller matrix is not worth.
-constexpr int64_t k_least_flat_columns = 1024;
-// A skewed tile reads more, and a row may take one more tile.
-constexpr int64_t k_least_skewed_columns = 256;
-// The top and bottom tiles of a matrix gain nothing from shifted words.
-constexpr int64_t k_least_shifted_rows = 512;
-// The first-level cache turns matrices of up to this size better than tiles that are mostly empty.
-constexpr int64_t k_small_matrix_bytes = 2048;
 
 // Whether an input's few rows lie between one column and the next, as the channels of pixels do.
 bool is_interleaved(const ElementwiseTask& task, int input, int axis) {
@@ -36,7 +27,7 @@ class Tiling {
  public:
   Tiling(const ElementwiseTask& task, int row_axis) : task_(task), space_(task.space) {
     space_.swap_axes(row_axis, outer_rank());
-    for (int input = 0; input < task.input_count(); ++input) {
+    for (int input = 0; input < task.operands.input_count(); ++input) {
       const bool is_turned =
           task.is_transposed_along(input, row_axis) || is_interleaved(task, input, row_axis);
       readings_.push_back(is_turned ? Reading::transposed : Reading::scattered);
@@ -49,6 +40,9 @@ class Tiling {
   [[nodiscard]] KernelPlan plan() const {
     KernelPlan plan = start_plan(k_transposing, task_);
     plan.spec.readings = readings_;
+    for (int output = 0; output < task_.operands.output_count(); ++output) {
+      plan.spec.writings.push_back(takes_packets(output) ? Reading::aligned : Reading::scattered);
+    }
     plan.spec.settings = {{"tile_rows", tile_rows_},
                           {"tile_columns", tile_columns_},
                           {"width", width_},
@@ -58,21 +52,17 @@ class Tiling {
                           {"outer_rank", outer_rank()},
                           {"turned_size", turned_size_}};
 
-    Parameters& parameters = plan.parameters;
+    ParameterList& parameters = plan.parameters;
     parameters.add_walk(space_, 0, outer_rank());
-    parameters.add(rows());
-    parameters.add(columns());
-    for (const int axis : {outer_rank(), outer_rank() + 1}) {
-      for (const Dims& strides : space_.strides) {
-        parameters.add(strides[axis]);
-      }
-    }
-    plan.blocks[0] = space_.size() / (rows() * columns());
-    for (const int64_t count : {ceil_divide(columns() + std::max(skew_ - 1, 0), tile_columns_),
-                                ceil_divide(rows(), tile_rows_)}) {
-      parameters.add_divisor(count);
-      plan.blocks[0] *= count;
-    }
+    parameters.add_strides(space_, outer_rank());
+    parameters.add_strides(space_, outer_rank() + 1);
+    const int64_t across = ceil_divide(columns() + std::max(skew_ - 1, 0), tile_columns_);
+    const int64_t down = ceil_divide(rows(), tile_rows_);
+    parameters.add(TransposingParameters{.rows = rows(),
+                                         .columns = columns(),
+                                         .tiles_across = parameters.divisor(across),
+                                         .tiles_down = parameters.divisor(down)});
+    plan.blocks[0] = space_.size() / (rows() * columns()) * across * down;
     return plan;
   }
 
@@ -97,6 +87,16 @@ class Tiling {
     return ((bits | (axis ? strides[*axis] : 0)) & (count - 1)) == 0;
   }
 
+  // The packets are made to fit the first output, and so any other that lies like it.
+  [[nodiscard]] bool takes_packets(int output) const {
+    const int first = task_.operands.output_number();
+    const int number = task_.operands.output_number(output);
+    const int64_t distance = task_.operands[number].data - task_.operands[first].data;
+    return width_ > 1 && size_of(number) == size_of(first) &&
+           space_.strides[number] == space_.strides[first] &&
+           distance % (int64_t{width_} * size_of(first)) == 0;
+  }
+
   [[nodiscard]] bool is_dense_down(int input) const {
     return size_of(input) == turned_size_ && space_.strides[input][outer_rank()] == 1;
   }
@@ -111,7 +111,7 @@ class Tiling {
   }
 
   void choose_accesses() {
-    const int output = task_.input_count();
+    const int output = task_.operands.output_number();
     if (space_.strides[output].back() != 1) {
       return;
     }
@@ -128,7 +128,7 @@ class Tiling {
     width_ = width;
     bool all_are_dense = turned_size_ < k_word_bytes;
     bool all_have_words = all_are_dense;
-    for (int input = 0; input < output; ++input) {
+    for (int input = 0; input < task_.operands.input_count(); ++input) {
       all_are_dense = all_are_dense && (!is_turned(input) || is_dense_down(input));
       all_have_words = all_have_words && all_are_dense && (!is_turned(input) || has_words(input));
     }
@@ -136,16 +136,17 @@ class Tiling {
     grain_ = all_have_words || shifts_grains_ ? k_word_bytes / turned_size_ : 1;
   }
 
-  // A thread holds its share of every input's tile in registers.
   void choose_tile() {
     int bytes = 0;
-    for (int input = 0; input < task_.input_count(); ++input) {
+    for (int input = 0; input < task_.operands.input_count(); ++input) {
       bytes +=
           is_turned(input) && grain_ > 1 ? turned_size_ : std::max(size_of(input), k_word_bytes);
     }
-    int each = bytes > 16 ? 4 : 16;
+    // The usual share of 16-byte cells would not fit the shared memory.
+    const bool is_wide = bytes > k_most_usual_bytes || turned_size_ == k_widest_access;
+    int each = is_wide ? k_share_of_wide : k_usual_share;
     if (turned_size_ < k_word_bytes && bytes <= k_word_bytes) {
-      each = bytes == 1 && !is_flat() ? 64 : 32;
+      each = bytes == 1 && !is_flat() ? k_share_of_bytes : k_share_of_narrow;
     }
     const int area = each * k_block_size;
     if (is_flat()) {
@@ -160,7 +161,7 @@ class Tiling {
     };
     const int square_side = 1 << (std::bit_width(static_cast<unsigned>(area)) / 2);
     tile_columns_ = side_for(columns(), square_side);
-    tile_rows_ = side_for(rows(), std::min(area / tile_columns_, 256));
+    tile_rows_ = side_for(rows(), std::min(area / tile_columns_, k_most_tile_rows));
   }
 
   const ElementwiseTask& task_;
@@ -180,13 +181,13 @@ class Tiling {
 std::optional<int> turned_axis(const ElementwiseTask& task) {
   if (const int axis = task.transposed_axis(); axis >= 0) {
     const int64_t bytes =
-        task.space.shape[axis] * task.space.shape.back() * item_size(task.operands.back().dtype);
+        task.space.shape[axis] * task.space.shape.back() * item_size(task.operands.output().dtype);
     const bool is_small = axis == task.space.rank() - 2 && bytes <= k_small_matrix_bytes &&
                           std::max(task.space.shape[axis], task.space.shape.back()) < k_least_side;
     return is_small ? std::nullopt : std::optional(axis);
   }
   for (int axis = task.space.rank() - 2; axis >= 0; --axis) {
-    for (int input = 0; input < task.input_count(); ++input) {
+    for (int input = 0; input < task.operands.input_count(); ++input) {
       if (is_interleaved(task, input, axis)) {
         return axis;
       }

@@ -7,12 +7,12 @@
 
 namespace weft::impl::cuda {
 
-inline constexpr int k_word_bytes = 4;
+KernelPlan plan_elementwise(const ElementwiseTask& task);
 
 // A plan that has the task's Operands so far.
 KernelPlan start_plan(const KernelTemplate& kernel, const ElementwiseTask& task);
 
-// Rows of packets that are aligned to the output.
+// Rows of packets that are aligned to the first output.
 RowLayout packet_layout(const ElementwiseTask& task);
 
 // Adds the rest of an Elementwise to a started plan. With `unroll`, a block takes that many

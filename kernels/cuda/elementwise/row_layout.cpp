@@ -4,24 +4,31 @@
 #include <bit>
 #include <optional>
 
+#include "kernels/cuda/elementwise/tuning.hpp"
+
 namespace weft::impl::cuda {
 namespace {
 
-constexpr int k_widest_access = 16;
-constexpr int k_largest_packet = 32;
-// A row with ragged ends wastes up to two packets. Below the first of these lengths, in packets,
-// rows are joined if they can be; below the second, packets are not worth having.
-constexpr int k_good_row = 64;
-constexpr int k_least_row = 4;
+using namespace elementwise_tuning;
+
+// Only a task that is led by an output writes packets.
+bool writes_packets(const RowRequest& request) {
+  return request.lead >= request.operands.output_number();
+}
 
 int packet_width(const RowRequest& request) {
   int smallest = k_widest_access;
   int largest = 1;
-  for (int i = 0; i < std::max(request.operands.size() - 1, request.lead + 1); ++i) {
+  const int count =
+      writes_packets(request) ? request.operands.size() : request.operands.input_count();
+  for (int i = 0; i < count; ++i) {
     smallest = std::min(smallest, item_size(request.operands[i].dtype));
     largest = std::max(largest, item_size(request.operands[i].dtype));
   }
-  return std::min({k_widest_access / smallest, k_largest_packet / largest, request.most_width});
+  const int width =
+      std::min({k_widest_access / smallest, k_largest_packet_bytes / largest, request.most_width});
+  // A packet is whole words.
+  return width * smallest >= k_word_bytes ? width : 1;
 }
 
 // Where an operand's rows start, in elements past the start of `reference`'s (or past 0) and modulo
@@ -74,9 +81,9 @@ std::optional<int> choose_outer_rank(const RowRequest& request, int width) {
   }
 }
 
-Reading choose_reading(const RowRequest& request, const RowLayout& layout, int input) {
-  const Operand& operand = request.operands[input];
-  const Dims& strides = request.space.strides[input];
+Reading choose_reading(const RowRequest& request, const RowLayout& layout, int number) {
+  const Operand& operand = request.operands[number];
+  const Dims& strides = request.space.strides[number];
   if (operand.is_position()) {
     return Reading::position;
   }
@@ -85,7 +92,7 @@ Reading choose_reading(const RowRequest& request, const RowLayout& layout, int i
   }
   if (is_row_major(request.space.shape, strides, layout.outer_rank)) {
     const int per_access = std::min(layout.width, k_widest_access / item_size(operand.dtype));
-    return phase(request, layout.outer_rank, input, layout.aligned_to, per_access) == 0
+    return phase(request, layout.outer_rank, number, layout.aligned_to, per_access) == 0
                ? Reading::aligned
                : Reading::shifted;
   }
@@ -112,8 +119,16 @@ RowLayout::RowLayout(const RowRequest& request)
     }
     packets_per_row = ceil_divide(length + overhang, width);
   }
-  for (int input = 0; input + 1 < request.operands.size(); ++input) {
+  for (int input = 0; input < request.operands.input_count(); ++input) {
     readings.push_back(choose_reading(request, *this, input));
+  }
+  for (int output = 0; writes_packets(request) && output < request.operands.output_count();
+       ++output) {
+    const int number = request.operands.output_number(output);
+    const bool is_aligned =
+        width > 1 &&
+        (number == aligned_to || choose_reading(request, *this, number) == Reading::aligned);
+    writings.push_back(is_aligned ? Reading::aligned : Reading::scattered);
   }
 }
 
@@ -127,20 +142,21 @@ int RowLayout::packet_bytes(const Operands& operands) const {
 
 void RowLayout::add_to(KernelSpec& spec) const {
   spec.readings = readings;
+  spec.writings = writings;
   spec.settings.push_back({"width", width});
   spec.settings.push_back({"outer_rank", outer_rank});
   spec.settings.push_back({"inner_rank", space.rank() - outer_rank});
   spec.settings.push_back({"lead", aligned_to});
   spec.settings.push_back(
-      {"lead_size", aligned_to >= 0 ? item_size(spec.operands[aligned_to].dtype) : 1});
+      {"lead_size", aligned_to >= 0 ? item_size((*spec.operands)[aligned_to].dtype) : 1});
 }
 
-void RowLayout::add_to(Parameters& parameters) const {
+void RowLayout::add_to(ParameterList& parameters) const {
   parameters.add_walk(space, 0, outer_rank);
   parameters.add_walk(space, outer_rank, space.rank());
-  parameters.add_divisor(packets_per_row);
-  parameters.add(length);
-  parameters.add(packet_count());
+  parameters.add(RowsParameters{.packets_per_row = parameters.divisor(packets_per_row),
+                                .length = length,
+                                .packet_count = packet_count()});
 }
 
 }  // namespace weft::impl::cuda

@@ -2,6 +2,7 @@
 // kernels/cuda/elementwise/device/packets.cuh.
 #pragma once
 
+#include "kernels/cuda/elementwise/device/parameters.hpp"
 #include "kernels/cuda/jit/kernel_plan.hpp"
 
 namespace weft::impl::cuda {
@@ -23,7 +24,7 @@ struct RowLayout {
   [[nodiscard]] int packet_bytes(const Operands& operands) const;
 
   void add_to(KernelSpec& spec) const;
-  void add_to(Parameters& parameters) const;
+  void add_to(ParameterList& parameters) const;
 
   const IterationSpace& space;
   int width = 1;
@@ -32,6 +33,7 @@ struct RowLayout {
   int64_t length;
   int64_t packets_per_row;
   SmallVector<Reading, 16> readings;
+  SmallVector<Reading, 4> writings;
 };
 
 }  // namespace weft::impl::cuda

@@ -4,15 +4,12 @@
 #include <cstdlib>
 #include <optional>
 
+#include "kernels/cuda/elementwise/tuning.hpp"
+
 namespace weft::impl::cuda {
 namespace {
 
-// A window is made of the widest accesses, and PacketReader has room for this much beyond a packet.
-constexpr int k_least_packet_bytes = 16;
-constexpr int k_most_span_bytes = 64;
-constexpr int k_most_span = 16;
-// The second-level cache keeps a broadcast input that is smaller than this.
-constexpr int64_t k_cached_bytes = int64_t{1} << 22U;
+using namespace elementwise_tuning;
 
 // How many elements input `to` lies beyond input `from`, if the two are walked alike.
 std::optional<int64_t> distance(const ElementwiseTask& task, int from, int to) {
@@ -46,7 +43,8 @@ int64_t places_between_broadcasts(const ElementwiseTask& task, int input) {
   int64_t places = 1;
   for (int axis = task.space.rank() - 1; axis >= 0; --axis) {
     if (task.space.strides[input][axis] == 0) {
-      return places * item_size(task.operands[input].dtype) >= k_cached_bytes ? places : 0;
+      return places * item_size(task.operands[input].dtype) >= k_cached_broadcast_bytes ? places
+                                                                                        : 0;
     }
     places *= task.space.shape[axis];
   }
@@ -58,11 +56,11 @@ int64_t places_between_broadcasts(const ElementwiseTask& task, int input) {
 SmallVector<Window, 16> find_windows(const ElementwiseTask& task, const RowLayout& layout) {
   SmallVector<Window, 16> windows;
   SmallVector<int, 16> by_address;
-  for (int input = 0; input < task.input_count(); ++input) {
+  for (int input = 0; input < task.operands.input_count(); ++input) {
     windows.push_back({static_cast<uint8_t>(input), 0, 0});
     const Reading reading = layout.readings[input];
     if ((reading == Reading::aligned || reading == Reading::shifted) &&
-        layout.width * item_size(task.operands[input].dtype) >= k_least_packet_bytes) {
+        layout.width * item_size(task.operands[input].dtype) >= k_least_window_packet_bytes) {
       by_address.push_back(input);
     }
   }
@@ -94,7 +92,7 @@ int64_t find_repeat_pitch(const ElementwiseTask& task, const RowLayout& layout) 
       shortest = pitch;
     }
   };
-  for (int input = 0; input < task.input_count(); ++input) {
+  for (int input = 0; input < task.operands.input_count(); ++input) {
     consider(places_between_broadcasts(task, input));
     for (int other = 0; other < input; ++other) {
       if (const std::optional<int64_t> gap = distance(task, other, input)) {

@@ -3,7 +3,7 @@
 #include "kernels/cuda/index/claims.hpp"
 #include "kernels/cuda/index/plans.hpp"
 #include "kernels/cuda/launch/planned_launch.hpp"
-#include "kernels/cuda/sort/sort.hpp"
+#include "kernels/cuda/sort/execute.hpp"
 
 namespace weft::impl::cuda {
 namespace {

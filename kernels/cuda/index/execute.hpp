@@ -1,5 +1,7 @@
 #pragma once
 
+#include "kernels/common/tasks/check.hpp"
+#include "kernels/common/tasks/index.hpp"
 #include "kernels/cuda/launch/launcher.hpp"
 
 namespace weft::impl::cuda {

@@ -16,7 +16,7 @@ inline constexpr int k_poll_slots = 1 << 13;
 inline constexpr unsigned k_poll_shared_bytes = 4 * k_poll_slots;
 
 // `votes` is the address of k_poll_blocks bytes, or 0.
-inline void add_repeat_poll(Parameters& parameters, int64_t votes, int64_t most_repeats) {
+inline void add_repeat_poll(ParameterList& parameters, int64_t votes, int64_t most_repeats) {
   parameters.add(votes);
   parameters.add(most_repeats);
 }

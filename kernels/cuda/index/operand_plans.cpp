@@ -11,7 +11,7 @@ int signed_size(DType dtype) {
 
 KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing, int unroll) {
   const bool wide_index = needs_wide_index(indexing);
-  KernelPlan plan{{&kernel, wide_index}, Parameters(wide_index)};
+  KernelPlan plan{{&kernel, wide_index}, ParameterList(wide_index)};
   plan.parameters.add_walk(indexing.space);
   plan.parameters.add(indexing.space.size());
   int common_size = signed_size(indexing.axes[0].indices.dtype);

@@ -15,7 +15,7 @@ constexpr int k_most_unroll = 16;
 KernelPlan plan_check(const CheckTask& task) {
   const bool wide_index = needs_wide_index(task.space);
   const int unroll = std::min(k_thread_bytes / item_size(task.values.dtype), k_most_unroll);
-  KernelPlan plan{{&k_range_check, wide_index}, Parameters(wide_index)};
+  KernelPlan plan{{&k_range_check, wide_index}, ParameterList(wide_index)};
   plan.spec.settings = {
       {"unroll", unroll}, {"rank", task.space.rank()}, {"ascends", task.ascends ? 1 : 0}};
   plan.spec.types = {{"Integer", task.values.dtype}};

@@ -119,7 +119,7 @@ KernelPlan plan_direct(const ScatterTask& task, Totals totals, const DevicePrope
 // Wider elements cost too much to move, and a min or max of floats mostly only reads its slot.
 bool suits_ranges(const ScatterTask& task, const DeviceProperties& gpu) {
   const bool has_atomics =
-      task.how == Combine::add || (task.how != Combine::set && !is_float(task.table.dtype));
+      task.how == Combine::add || (task.how != Combine::set && is_integral(task.table.dtype));
   const int64_t count = task.space.size();
   return has_atomics && !collects(task) && item_size(task.table.dtype) == k_ranged_element_size &&
          !task.moves_rows() && task.span > 0 && shared_copies(task, gpu) == 0 &&

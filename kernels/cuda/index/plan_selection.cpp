@@ -32,7 +32,7 @@ KernelPlan plan_mask(const KernelTemplate& kernel, const Mask& mask, const int64
   const bool is_aligned_bytes =
       item_size(dtype) == 1 && is_aligned_run(mask, 0, mask.elements.data);
   const bool wide_index = needs_wide_index(mask.space);
-  KernelPlan plan{{&kernel, wide_index}, Parameters(wide_index)};
+  KernelPlan plan{{&kernel, wide_index}, ParameterList(wide_index)};
   plan.spec.settings = {{"rank", mask.space.rank()},
                         {"operands", mask.space.strides.size()},
                         {"aligned_bytes", is_aligned_bytes ? 1 : 0}};
@@ -74,7 +74,7 @@ KernelPlan plan_compact(const CompactTask& task) {
   plan.parameters.add_address(task.output.data);
   plan.parameters.add(task.output_stride);
   plan.parameters.add(task.capacity);
-  plan.parameters.add(task.padding);
+  plan.parameters.add(static_cast<int64_t>(task.padding));
   plan.blocks = {
       task.mask.tile_count(),
       task.pads ? std::min(ceil_divide(task.capacity, k_block_size), k_most_padding_blocks) : 0};
@@ -82,7 +82,7 @@ KernelPlan plan_compact(const CompactTask& task) {
 }
 
 KernelPlan plan_run_positions(const RunPositionsTask& task) {
-  KernelPlan plan{{&k_run_positions, true}, Parameters(true)};
+  KernelPlan plan{{&k_run_positions, true}, ParameterList(true)};
   plan.spec.settings = {{"share", k_run_share}};
   plan.parameters.add_address(task.ends);
   plan.parameters.add(task.run_count);

@@ -49,17 +49,17 @@ bool may_read_files(const CompileRequest& request) {
 }
 
 Digest digest_embedded_headers() {
-  Digest digest;
+  Hasher hasher;
   for (const EmbeddedHeader& header : embedded_headers()) {
-    digest.add(header.name).add(header.text);
+    hasher.add(header.name).add(header.text);
   }
-  return digest;
+  return hasher.digest();
 }
 
 Digest cache_key(const CompileRequest& request) {
   static const Digest embedded = digest_embedded_headers();
-  Digest key = nvrtc_identity().digest;
-  key.add(k_entry_format).add(embedded.low).add(embedded.high);
+  Hasher key;
+  key.add(nvrtc_identity().digest).add(k_entry_format).add(embedded);
   key.add(request.source.name).add(request.source.text).add(request.headers.size());
   for (const NamedSource& header : request.headers) {
     key.add(header.name).add(header.text);
@@ -70,7 +70,7 @@ Digest cache_key(const CompileRequest& request) {
       key.add(item);
     }
   }
-  return key;
+  return key.digest();
 }
 
 std::vector<std::string*> fields_of(CompiledModule& module) {

@@ -53,9 +53,9 @@ bool is_entry_name(std::string_view name) {
 }
 
 // It covers the key as well, so that an entry under another's name is not believed.
-std::string checksum(Digest key, std::string_view payload) {
-  key.add(payload);
-  return {reinterpret_cast<const char*>(&key), sizeof(key)};
+std::string checksum(const Digest& key, std::string_view payload) {
+  const Digest sum = Hasher().add(key).add(payload).digest();
+  return {reinterpret_cast<const char*>(&sum), sizeof(sum)};
 }
 
 uint64_t blocks_for(uint64_t nbytes) {

@@ -1,21 +1,16 @@
 // A task as a launch of a generated kernel. Planning needs no GPU.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 
-#include "kernels/common/tasks/elementwise.hpp"
-#include "kernels/cuda/jit/parameters.hpp"
+#include "kernels/common/tasks/reduce.hpp"
+#include "kernels/cuda/jit/parameter_list.hpp"
 
 namespace weft::impl::cuda {
-
-// The unit in which a GPU writes its memory. Blocks that each write a part of one are slow.
-inline constexpr int k_sector_bytes = 32;
-
-// As in kernels/cuda/device/walk.cuh.
-inline constexpr int k_block_size = 256;
-enum class Reading : uint8_t { aligned, shifted, repeated, scattered, position, transposed };
 
 // Inputs that lie a few elements apart are loaded together, as a longer packet of the first.
 struct Window {
@@ -52,16 +47,17 @@ struct KernelSpec {
 
   const KernelTemplate* kernel;
   bool wide_index;  // Config::Index is int64_t, not int32_t
-  // With a program, Config has Value, Inputs and apply(). There is an operand for each reading.
+  // With a program, Config has compute(), and Value, the type of its first result.
   const Program* program = nullptr;
-  const Operand* operands = nullptr;
-  SmallVector<Reading, 16> readings{};
+  const Operands* operands = nullptr;
+  SmallVector<Reading, 16> readings{};       // Config::Inputs
+  SmallVector<Reading, 4> writings{};        // Config::Outputs: aligned or scattered
   SmallVector<Window, 16> windows{};         // one for each reading, or none
   SmallVector<Setting<int>, 16> settings{};  // each is Config::k_NAME
   SmallVector<Setting<DType>, 4> types{};    // each is Config::NAME
   std::optional<Fold> fold{};                // Config::Fold, over the program's result
   bool skip_nan = false;
-  // Config::k_fold_casts: Value and apply() stop before the program's last node, which is a cast.
+  // Config::k_fold_casts: Value and compute() stop before the program's last node, which is a cast.
   bool fold_casts = false;
   int block_size = k_block_size;  // Config::k_block_size
   int least_blocks = 0;  // if not 0, registers are limited to fit so many on a multiprocessor
@@ -71,16 +67,18 @@ struct KernelSpec {
   [[nodiscard]] Digest digest() const;
 };
 
+inline int power_of_two_from(int64_t count, int most) {
+  return static_cast<int>(
+      std::bit_ceil(static_cast<uint64_t>(std::clamp<int64_t>(count, 1, most))));
+}
+
 // It refers to the task, which must outlive it.
 struct KernelPlan {
   KernelSpec spec;
-  Parameters parameters;
+  ParameterList parameters;
   std::array<int64_t, k_most_passes> blocks{};         // 0 for a pass that is not needed
   std::array<unsigned, k_most_passes> shared_bytes{};  // of dynamic shared memory
-  uint64_t scratch_bytes = 0;  // the parameters' last word is then to be set to its address
+  uint64_t scratch_bytes = 0;  // for the field that was named to ParameterList::add
 };
-
-KernelPlan plan_elementwise(const ElementwiseTask& task);
-KernelPlan plan_reduction(const ReduceTask& task, int multiprocessors);
 
 }  // namespace weft::impl::cuda

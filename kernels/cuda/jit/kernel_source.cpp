@@ -7,80 +7,113 @@ namespace {
 
 constexpr std::string_view k_wait_for_last_kernel = "griddepcontrol.wait";
 
-constexpr std::array k_reading_names{"aligned",   "shifted",  "repeated",
-                                     "scattered", "position", "transposed"};
 constexpr std::array k_fold_names{"Sum", "Prod", "Min",    "Max",   "Mean",
                                   "Var", "Std",  "ArgMin", "ArgMax"};
 
-template <class Table, class Enum>
-const auto& row_of(const Table& table, Enum value) {
-  return table[static_cast<size_t>(value)];
-}
-
-std::string expression_of(const Node& node, int& uniforms_used) {
+// The words of a uniform are numbered from `uniform_words`, which is moved past them.
+std::string expression_of(const Node& node, int& uniform_words) {
   const char* type = info(node.dtype).cpp_name;
   const auto argument = [&](int i) { return text_of("v", node.arguments[i]); };
+  const auto from_words = [&](const std::string& low, const std::string& high) {
+    return text_of("scalar::from_word<", type, ">(",
+                   takes_two_words(node.dtype) ? text_of("join_words(", low, ", ", high, ")") : low,
+                   ")");
+  };
   switch (node.kind) {
-    case NodeKind::uniform:
-      return text_of("scalar::from_word<", type, ">(uniforms[", uniforms_used++, "])");
+    case NodeKind::input:
+      return text_of("scalar::from_word<", type, ">(inputs[", node.input, "])");
+    case NodeKind::uniform: {
+      const int first = uniform_words;
+      uniform_words += takes_two_words(node.dtype) ? 2 : 1;
+      return from_words(text_of("uniforms[", first, "]"), text_of("uniforms[", first + 1, "]"));
+    }
     case NodeKind::constant:
-      return text_of("scalar::from_word<", type, ">(", node.bits, "UL)");
+      return from_words(text_of(low_word(node.bits), "UL"), text_of(high_word(node.bits), "UL"));
     case NodeKind::cast:
       return node.dtype == DType::boolean ? text_of("scalar::truth(", argument(0), ")")
                                           : text_of("scalar::cast<", type, ">(", argument(0), ")");
     case NodeKind::select:
       return text_of(argument(0), " != 0 ? ", argument(1), " : ", argument(2));
-    default:
-      return text_of("scalar::", node.op, "(", argument(0),
-                     node.argument_count() == 2 ? ", " + argument(1) : "", ")");
+    case NodeKind::apply:
+      break;
   }
+  return text_of("scalar::", node.op, "(", argument(0),
+                 node.argument_count() == 2 ? ", " + argument(1) : "", ")");
+}
+
+std::string constant_source(std::string_view name, int value) {
+  return text_of("  static constexpr int k_", name, " = ", value, ";\n");
 }
 
 std::string program_source(const Program& program) {
-  const ProgramText text = program_text(program, [](const Node& node) {
-    return text_of("scalar::from_word<", info(node.dtype).cpp_name, ">(inputs[", node.bits, "])");
-  });
-  return text_of("  static constexpr int k_uniforms = ", text.uniform_count, ";\n",
-                 "  static WEFT_DEVICE_FUNCTION Value apply(const uint64_t* inputs, ",
-                 "const uint64_t* uniforms) {\n", text.body, "  }\n");
+  std::string body;
+  int uniform_words = 0;
+  int widest = 1;
+  for (int index = 0; index < program.nodes.size(); ++index) {
+    const Node& node = program.nodes[index];
+    widest = std::max(widest, item_size(node.dtype));
+    body += text_of("    [[maybe_unused]] const ", info(node.dtype).cpp_name, " v", index, " = ",
+                    expression_of(node, uniform_words), ";\n");
+  }
+  for (int result = 0; result < program.results.size(); ++result) {
+    body += text_of("    results[", result, "] = to_word(v", program.results[result], ");\n");
+  }
+  return text_of("  using Value = ", info(program.result_dtype()).cpp_name, ";\n",
+                 "  using ElementWord = scalar::WordFor<", widest, ">;\n",
+                 constant_source("uniform_words", uniform_words),
+                 constant_source("result_count", program.results.size()),
+                 "  static WEFT_DEVICE_FUNCTION void compute(const ElementWord* inputs, ",
+                 "const uint64_t* uniforms, ElementWord* results) {\n", body, "  }\n");
 }
 
-std::string inputs_source(const KernelSpec& spec) {
-  std::string source = "  using Inputs = InputList<";
-  for (int input = 0; input < spec.readings.size(); ++input) {
-    source +=
-        text_of(input > 0 ? ", " : "", "Input<", input, ", ", item_size(spec.operands[input].dtype),
-                ", Reading::", row_of(k_reading_names, spec.readings[input]));
-    if (!spec.windows.empty()) {
-      const Window window = spec.windows[input];
+// The operands from number `first`, one for each reading. There may be no windows.
+std::string list_source(const Operands& operands, int first, std::span<const Reading> readings,
+                        std::span<const Window> windows) {
+  std::string source = "OperandList<";
+  for (int i = 0; i < std::ssize(readings); ++i) {
+    source += text_of(i > 0 ? ", " : "", "OperandForm<", first + i, ", ",
+                      item_size(operands[first + i].dtype), ", Reading(",
+                      static_cast<int>(readings[i]), ")");
+    if (!windows.empty()) {
+      const Window window = windows[i];
       source += text_of(", ", int{window.source}, ", ", int{window.offset}, ", ", int{window.span});
     }
     source += '>';
   }
-  return source + text_of(">;\n  static constexpr int k_inputs = ", spec.readings.size(), ";\n");
+  return source + '>';
+}
+
+std::string operands_source(const KernelSpec& spec) {
+  const Operands& operands = *spec.operands;
+  return text_of(
+      "  using Inputs = ", list_source(operands, 0, spec.readings, spec.windows), ";\n",
+      "  using Outputs = ", list_source(operands, operands.output_number(), spec.writings, {}),
+      ";\n", constant_source("inputs", operands.input_count()),
+      constant_source("first_output", operands.output_number()),
+      constant_source("operands", operands.size()));
 }
 
 std::string config_source(const KernelSpec& spec) {
   std::string source = "struct Config {\n";
   source += text_of("  using Index = ", spec.wide_index ? "int64_t" : "int32_t", ";\n");
-  source += text_of("  static constexpr int k_block_size = ", spec.block_size, ";\n");
+  source += constant_source("block_size", spec.block_size);
   for (const auto& [name, value] : spec.settings) {
-    source += text_of("  static constexpr int k_", name, " = ", value, ";\n");
+    source += constant_source(name, value);
   }
   for (const auto& [name, dtype] : spec.types) {
     source += text_of("  using ", name, " = ", info(dtype).cpp_name, ";\n");
   }
   if (spec.program != nullptr) {
-    Program program = *spec.program;
-    if (spec.fold_casts) {
-      program.result = program.nodes[program.result].arguments[0];
-    }
-    source += text_of("  using Value = ", info(program.result_dtype()).cpp_name, ";\n",
-                      inputs_source(spec), program_source(program));
+    const Program& program = *spec.program;
+    source +=
+        program_source(spec.fold_casts ? program.giving(program.result().arguments[0]) : program);
+  }
+  if (spec.operands != nullptr) {
+    source += operands_source(spec);
   }
   if (spec.program != nullptr && spec.fold) {
     const auto truth = [](bool value) { return value ? "true" : "false"; };
-    source += text_of("  using Fold = scalar::", row_of(k_fold_names, *spec.fold), '<',
+    source += text_of("  using Fold = scalar::", k_fold_names[static_cast<size_t>(*spec.fold)], '<',
                       info(spec.program->result_dtype()).cpp_name, ", ", truth(spec.skip_nan),
                       ">;\n  static constexpr bool k_fold_casts = ", truth(spec.fold_casts), ";\n");
   }
@@ -89,43 +122,37 @@ std::string config_source(const KernelSpec& spec) {
 
 }  // namespace
 
-ProgramText program_text(const Program& program, std::string (*read_input)(const Node& node)) {
-  ProgramText text;
-  for (int index = 0; index < program.nodes.size(); ++index) {
-    const Node& node = program.nodes[index];
-    text.body += text_of(
-        "    [[maybe_unused]] const ", info(node.dtype).cpp_name, " v", index, " = ",
-        node.kind == NodeKind::input ? read_input(node) : expression_of(node, text.uniform_count),
-        ";\n");
-  }
-  text.body += text_of("    return v", program.result, ";\n");
-  return text;
-}
-
 Digest KernelSpec::digest() const {
   const auto bytes = [](auto... small) {
     uint64_t word = 0;
     ((word = (word << 8U) | static_cast<uint8_t>(small)), ...);
     return word;
   };
-  Digest digest = program != nullptr ? program->digest() : Digest();
-  digest.add(reinterpret_cast<uintptr_t>(kernel));
-  digest.add(bytes(wide_index, fold.has_value(), fold.value_or(Fold::sum), skip_nan, least_blocks,
+  Hasher hasher;
+  if (program != nullptr) {
+    program->add_to(hasher);
+  }
+  hasher.add(reinterpret_cast<uintptr_t>(kernel));
+  hasher.add(bytes(wide_index, fold.has_value(), fold.value_or(Fold::sum), skip_nan, least_blocks,
                    readings.size(), settings.size(), types.size()));
-  digest.add(bytes(fold_casts, is_guarded, block_size >> 8, block_size));
+  hasher.add(bytes(fold_casts, is_guarded, block_size >> 8, block_size, writings.size(),
+                   operands != nullptr ? operands->size() : 0));
   for (int input = 0; input < readings.size(); ++input) {
-    digest.add(bytes(readings[input], operands[input].dtype));
+    hasher.add(bytes(readings[input], (*operands)[input].dtype));
+  }
+  for (const Reading writing : writings) {
+    hasher.add(bytes(writing));
   }
   for (const Window& window : windows) {
-    digest.add(bytes(window.source, window.offset, window.span));
+    hasher.add(bytes(window.source, window.offset, window.span));
   }
   for (const auto& setting : settings) {
-    digest.add(setting.value);
+    hasher.add(setting.value);
   }
   for (const auto& type : types) {
-    digest.add(bytes(type.value));
+    hasher.add(bytes(type.value));
   }
-  return digest;
+  return hasher.digest();
 }
 
 std::vector<std::string> entry_names(const KernelTemplate& kernel) {
@@ -147,11 +174,9 @@ bool can_start_early(std::string_view ptx) {
 CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int architecture) {
   const KernelTemplate& known = *spec.kernel;
   const std::string kernel =
-      &known == &k_contiguous
-          ? contiguous_source(spec)
-          : text_of(config_source(spec), "using Kernel = ", known.class_name, "<Config>;\n");
+      text_of(config_source(spec), "using Kernel = ", known.class_name, "<Config>;\n");
   std::string source =
-      text_of("#include \"", known.header, "\"\n", "namespace weft::impl::device {\n", kernel,
+      text_of("#include \"", known.header, "\"\n", "namespace weft::impl::cuda::device {\n", kernel,
               "static_assert(sizeof(Kernel) == 8 * ", parameter_words, ");\n");
   // Compute capability 7.5 holds fewer threads than any later one, and warns if asked for more.
   const int least_blocks =
@@ -180,6 +205,7 @@ CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int 
   request.options = {
       "--fmad=false",  // a*b + c must round as separate calls do, and as the CPU does
       "--device-as-default-execution-space",  // for lambdas
+      "--device-int128",                      // for elements of 16 bytes
       "--minimal",                            // fewer built-in declarations to parse
   };
   return request;

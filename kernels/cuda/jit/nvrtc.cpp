@@ -63,7 +63,8 @@ struct Nvrtc {
 
     // The version leaves out the patch level, which the file's size stands in for.
     std::error_code ignored;
-    identity.digest.add(release).add(std::filesystem::file_size(library.path(), ignored));
+    identity.digest =
+        Hasher().add(release).add(std::filesystem::file_size(library.path(), ignored)).digest();
     identity.description = text_of("NVRTC ", release, " (", library.path(), ")");
   }
 

@@ -58,7 +58,7 @@ void Launcher::launch(KernelPlan plan) const {
   const KernelCache::Passes passes = gpu_.kernels.find(plan.spec, words.size());
   const Scratch scratch(*this, plan.scratch_bytes);
   if (plan.scratch_bytes > 0) {
-    words.back() = device_address(scratch.data());
+    plan.parameters.set_scratch(scratch.data());
   }
   void* parameters = words.data();
   for (int pass = 0; pass < k_most_passes; ++pass) {

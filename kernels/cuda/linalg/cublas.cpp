@@ -1,7 +1,7 @@
 #include "kernels/cuda/linalg/cublas.hpp"
 
-#include "kernels/cuda/cuda.hpp"
 #include "kernels/cuda/driver/toolkit.hpp"
+#include "kernels/cuda/driver/versions.hpp"
 #include "kernels/support/error.hpp"
 
 namespace weft::impl::cuda {

@@ -1,4 +1,4 @@
-#include "kernels/cuda/linalg/matmul.hpp"
+#include "kernels/cuda/linalg/execute.hpp"
 
 #include <algorithm>
 #include <map>

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/cuda/random/execute.hpp"
+
 namespace weft::impl::cuda {
 namespace {
 
@@ -28,7 +30,7 @@ bool takes_wide_stores(const RandomTask& task) {
 KernelPlan plan_random(const RandomTask& task) {
   const bool wide_index = needs_wide_index(task.space);
   KernelPlan plan{{&k_kernels[static_cast<int>(task.draw.distribution)], wide_index},
-                  Parameters(wide_index)};
+                  ParameterList(wide_index)};
   // The other loops are long, or limited by memory.
   const int unroll = task.draw.working == DType::float32 ? k_rounds : 1;
   plan.spec.settings = {{"rounds", k_rounds},
@@ -54,6 +56,10 @@ KernelPlan plan_random(const RandomTask& task) {
     plan.scratch_bytes = sizeof(uint64_t);
   }
   return plan;
+}
+
+void execute(const Launcher& launcher, const RandomTask& task) {
+  launcher.launch(plan_random(task));
 }
 
 }  // namespace weft::impl::cuda

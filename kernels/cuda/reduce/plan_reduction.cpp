@@ -2,8 +2,9 @@
 #include <bit>
 
 #include "kernels/cuda/elementwise/row_layout.hpp"
-#include "kernels/cuda/jit/kernel_plan.hpp"
+#include "kernels/cuda/reduce/execute.hpp"
 #include "kernels/cuda/reduce/plan_sizes.hpp"
+#include "kernels/cuda/reduce/plans.hpp"
 
 namespace weft::impl::cuda {
 namespace {
@@ -34,7 +35,7 @@ constexpr int64_t k_longest_plain_product = 32;
 // Whether the values are floats cast from a dtype of so much less range that no sum of them, or of
 // their squares, can overflow or underflow.
 bool stays_in_range(const ReduceTask& task) {
-  const Node& value = task.program.nodes[task.program.result];
+  const Node& value = task.program.result();
   if (!adds_up(task.fold) || value.kind != NodeKind::cast || !is_float(value.dtype)) {
     return false;
   }
@@ -96,9 +97,8 @@ int least_blocks(const ReduceTask& task, const RowLayout& layout) {
 KernelPlan start_plan(const KernelTemplate& kernel, const ReduceTask& task,
                       const RowLayout& layout) {
   const bool wide_index = needs_wide_index(task.kept, &task.reduced);
-  KernelPlan plan{{&kernel, wide_index, &task.program, task.operands.data()},
-                  Parameters(wide_index)};
-  plan.spec.types.push_back({"Output", task.operands.back().dtype});
+  KernelPlan plan{{&kernel, wide_index, &task.program, &task.operands}, ParameterList(wide_index)};
+  plan.spec.types.push_back({"Output", task.operands.output().dtype});
   plan.spec.fold = task.fold;
   plan.spec.skip_nan = task.skip_nan;
   plan.spec.settings.push_back({"kept_rank", task.kept.rank()});
@@ -135,7 +135,7 @@ void finish_plan(KernelPlan& plan, const ReduceTask& task, FirstPass pass) {
   const int64_t teams =
       std::min<int64_t>(results, k_block_size / power_of_two_from(parts / 8, k_block_size));
 
-  Parameters& parameters = plan.parameters;
+  ParameterList& parameters = plan.parameters;
   parameters.add_walk(task.kept);
   parameters.add(results);
   parameters.add(task.reduced.size());
@@ -168,7 +168,7 @@ int row_lanes(const RowLayout& layout, int64_t results, int multiprocessors) {
 // Whether each result's values start one after those of the last, as in a moving sum, and there are
 // enough results to fill the GPU. With a thread for each, loads coalesce and nothing is merged.
 bool has_many_sliding_windows(const ReduceTask& task, int multiprocessors) {
-  for (int input = 0; input < task.input_count(); ++input) {
+  for (int input = 0; input < task.operands.input_count(); ++input) {
     if (std::abs(task.kept.strides[input].back()) > 1) {
       return false;
     }
@@ -182,7 +182,7 @@ KernelPlan plan_rows(const ReduceTask& task, int multiprocessors) {
   const bool slides = has_many_sliding_windows(task, multiprocessors);
   // With no inputs there is nothing to make packets of, and those of windows would mostly overhang.
   const RowLayout layout({task.operands, task.reduced, &task.kept, task.lead, true,
-                          task.input_count() > 0 && !slides ? 16 : 1});
+                          task.operands.input_count() > 0 && !slides ? 16 : 1});
   const int lanes = slides ? 1 : row_lanes(layout, task.kept.size(), multiprocessors);
   const int in_flight = packets_in_flight(task, layout);
   // Short rows leave a thread too few packets of one result, so it takes several results.
@@ -230,6 +230,10 @@ KernelPlan plan_columns(const ReduceTask& task, int multiprocessors) {
 KernelPlan plan_reduction(const ReduceTask& task, int multiprocessors) {
   return task.keeps_innermost() ? plan_columns(task, multiprocessors)
                                 : plan_rows(task, multiprocessors);
+}
+
+void execute(const Launcher& launcher, const ReduceTask& task) {
+  launcher.launch(plan_reduction(task, launcher.properties().compute_units));
 }
 
 }  // namespace weft::impl::cuda

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/common/tasks/elementwise.hpp"
+#include "kernels/common/tasks/reduce.hpp"
 
 namespace weft::impl::cuda {
 
@@ -39,17 +39,12 @@ inline int fold_state_size(Fold fold, DType dtype, bool skip_nan) {
 
 // Whether the fold adds up integers of one or two bytes, cast last: see KernelSpec::fold_casts.
 inline bool folds_narrow(const Program& program, Fold fold, bool skip_nan) {
-  const Node& result = program.nodes[program.result];
+  const Node& result = program.result();
   if (!adds_up(fold) || skip_nan || result.kind != NodeKind::cast) {
     return false;
   }
   const DType source = program.nodes[result.arguments[0]].dtype;
-  return !is_float(source) && item_size(source) <= 2;
-}
-
-inline int power_of_two_from(int64_t count, int most) {
-  return static_cast<int>(
-      std::bit_ceil(static_cast<uint64_t>(std::clamp<int64_t>(count, 1, most))));
+  return is_integral(source) && item_size(source) <= 2;
 }
 
 }  // namespace weft::impl::cuda

@@ -1,5 +1,6 @@
-#include "kernels/cuda/scan/adjacent.hpp"
+#include "kernels/cuda/scan/execute.hpp"
 
+#include "kernels/cuda/elementwise/plans.hpp"
 #include "kernels/cuda/scan/cub_adjacent_difference.hpp"
 #include "kernels/cuda/scan/plan_adjacent.hpp"
 

@@ -141,7 +141,7 @@ KernelPlan plan_adjacent_in_place(const AdjacentTask& task) {
   const int64_t saved = (segments - 1) * columns.size();
 
   const bool wide_index = needs_wide_index(task.space);
-  KernelPlan plan{{&k_in_place, wide_index, &task.program}, Parameters(wide_index)};
+  KernelPlan plan{{&k_in_place, wide_index, &task.program}, ParameterList(wide_index)};
   plan.spec.settings = {{"unroll", k_unroll},
                         {"width", width},
                         {"row_rank", rows.rank()},

@@ -1,6 +1,7 @@
 // Adjacent differences as launches of generated kernels. Planning needs no GPU.
 #pragma once
 
+#include "kernels/common/tasks/adjacent.hpp"
 #include "kernels/cuda/jit/kernel_plan.hpp"
 
 namespace weft::impl::cuda {

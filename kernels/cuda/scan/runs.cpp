@@ -1,5 +1,7 @@
 #include "kernels/cuda/scan/scan.hpp"
 
+#include "kernels/cuda/scan/execute.hpp"
+
 namespace weft::impl::cuda {
 namespace {
 
@@ -12,7 +14,7 @@ constexpr int k_packet_bytes = 16;
 KernelPlan plan_runs(const RunsTask& task) {
   const bool is_packed =
       task.stride == 1 && reinterpret_cast<uintptr_t>(task.keys.data) % k_packet_bytes == 0;
-  KernelPlan plan{{&k_runs, true}, Parameters(true)};
+  KernelPlan plan{{&k_runs, true}, ParameterList(true)};
   plan.spec.settings = {{"tile", RunsTask::k_tile},
                         {"note_bytes", RunsTask::k_note_bytes},
                         {"is_packed", is_packed ? 1 : 0},
@@ -27,6 +29,10 @@ KernelPlan plan_runs(const RunsTask& task) {
   plan.parameters.add_address(task.run_keys);
   plan.blocks[task.offsets == nullptr ? 0 : 1] = ceil_divide(task.tile_count(), k_block_warps);
   return plan;
+}
+
+void execute(const Launcher& launcher, const RunsTask& task) {
+  launcher.launch(plan_runs(task));
 }
 
 }  // namespace weft::impl::cuda

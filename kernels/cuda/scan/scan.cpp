@@ -1,4 +1,4 @@
-#include "kernels/cuda/scan/scan.hpp"
+#include "kernels/cuda/scan/execute.hpp"
 
 #include "kernels/cuda/scan/scan_plan.hpp"
 

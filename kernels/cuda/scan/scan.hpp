@@ -1,11 +1,9 @@
 #pragma once
 
 #include "kernels/common/tasks/scan.hpp"
-#include "kernels/cuda/launch/launcher.hpp"
+#include "kernels/cuda/jit/kernel_plan.hpp"
 
 namespace weft::impl::cuda {
-
-void execute(const Launcher& launcher, const ScanTask& task);
 
 KernelPlan plan_runs(const RunsTask& task);
 

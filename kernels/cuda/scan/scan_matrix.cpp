@@ -26,30 +26,6 @@ int rounding_state_bytes(const ScanTask& task) {
                                 : scalar::RunningProduct<T>::State::k_bytes;
 }
 
-// A kernel has one program. That of a linear scan gives the factor or the initial value instead of
-// the term if the first or second input after the operands is set, which the compiler can see.
-Program program_of(const ScanTask& task) {
-  Program program = task.program;
-  const auto offer = [&](int node, int selector) {
-    const auto test = static_cast<uint16_t>(program.nodes.size());
-    program.nodes.push_back({.kind = NodeKind::input,
-                             .dtype = DType::boolean,
-                             .bits = static_cast<uint64_t>(task.input_count() + selector)});
-    program.nodes.push_back(
-        {.kind = NodeKind::select,
-         .dtype = program.result_dtype(),
-         .arguments = {test, static_cast<uint16_t>(node), static_cast<uint16_t>(program.result)}});
-    program.result = test + 1;
-  };
-  if (task.kind == ScanKind::linear) {
-    offer(task.factor_node, 0);
-  }
-  if (task.initial_node) {
-    offer(*task.initial_node, 1);
-  }
-  return program;
-}
-
 // Lines that share offsets are all columns, so that a tile has one set of cuts.
 int first_column_axis(const ScanTask& task) {
   return task.offsets || task.lines.size() == 1 ? 0 : task.first_inner_axis();
@@ -75,7 +51,6 @@ IterationSpace rows_of(const ScanTask& task) {
 
 ScanMatrix::ScanMatrix(const ScanTask& scan)
     : task(scan),
-      program(program_of(scan)),
       rows(rows_of(scan)),
       columns(scan.lines.axes(first_column_axis(scan), scan.lines.rank())),
       has_one_factor(is_linear() && find_one_factor()),
@@ -87,19 +62,19 @@ bool ScanMatrix::varies(int operand) const {
 }
 
 int ScanMatrix::state_words() const {
-  constexpr int k_word_bytes = 7;  // as in LookBack
+  constexpr int k_payload_bytes = 7;  // as in LookBack
   int bytes = state_size;
   if (task.rounds()) {
-    bytes = program.result_dtype() == DType::float32 ? rounding_state_bytes<float>(task)
-                                                     : rounding_state_bytes<double>(task);
+    bytes = task.program.result_dtype() == DType::float32 ? rounding_state_bytes<float>(task)
+                                                          : rounding_state_bytes<double>(task);
   }
-  return static_cast<int>(ceil_divide(bytes, k_word_bytes));
+  return static_cast<int>(ceil_divide(bytes, k_payload_bytes));
 }
 
 // Narrower cells make longer tiles. Those round differently, which a destination must not cause.
 DType ScanMatrix::kept_dtype() const {
-  const DType value = program.result_dtype();
-  const DType output = task.operands.back().dtype;
+  const DType value = task.program.result_dtype();
+  const DType output = task.operands.output().dtype;
   const bool keeps_output = !is_linear() && item_size(output) <= item_size(value) &&
                             (!task.rounds() || output == task.operands[0].dtype);
   return keeps_output ? output : value;
@@ -109,8 +84,8 @@ std::optional<int> ScanMatrix::plain_input() const {
   if (!is_linear()) {
     return 0;
   }
-  const Node& term = task.program.nodes[task.program.result];
-  return has_one_factor && term.kind == NodeKind::input ? std::optional(static_cast<int>(term.bits))
+  const Node& term = task.program.result();
+  return has_one_factor && term.kind == NodeKind::input ? std::optional<int>(term.input)
                                                         : std::nullopt;
 }
 
@@ -118,12 +93,12 @@ bool ScanMatrix::find_one_factor() const {
   SmallVector<bool, 32> changes;
   for (const Node& node : task.program.nodes) {
     changes.push_back(node.kind == NodeKind::input
-                          ? varies(static_cast<int>(node.bits))
+                          ? varies(node.input)
                           : std::any_of(node.arguments.begin(),
                                         node.arguments.begin() + node.argument_count(),
                                         [&](int argument) { return changes[argument]; }));
   }
-  return !changes[task.factor_node];
+  return !changes[task.program.results[k_scan_factor]];
 }
 
 int ScanMatrix::choose_cell_size() const {

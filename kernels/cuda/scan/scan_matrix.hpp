@@ -24,7 +24,6 @@ struct ScanMatrix {
   [[nodiscard]] std::optional<int> plain_input() const;
 
   const ScanTask& task;
-  Program program;
   IterationSpace rows;
   IterationSpace columns;
   bool has_one_factor;  // of a linear scan, all down each column

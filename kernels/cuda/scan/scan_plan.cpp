@@ -89,9 +89,9 @@ int ScanPlan::resident_blocks(bool wide_index) const {
 
 KernelSpec ScanPlan::spec() const {
   KernelSpec spec{matrix_.is_totals() ? &k_totals : &k_scan,
-                  needs_wide_index(matrix_.rows, &matrix_.columns), &matrix_.program,
-                  task_.operands.data()};
-  for (int input = 0; input < task_.input_count(); ++input) {
+                  needs_wide_index(matrix_.rows, &matrix_.columns), &task_.program,
+                  &task_.operands};
+  for (int input = 0; input < task_.operands.input_count(); ++input) {
     spec.readings.push_back(matrix_.varies(input) ? Reading::scattered : Reading::repeated);
   }
   spec.settings = {{"items", tiling_.items()},
@@ -104,7 +104,7 @@ KernelSpec ScanPlan::spec() const {
                    {"copied_input", copied_input()},
                    {"has_cuts", task_.offsets ? 1 : 0},
                    {"is_mirrored", task_.offsets && task_.offsets->mirrored ? 1 : 0}};
-  spec.types = {{"Output", task_.operands.back().dtype},
+  spec.types = {{"Output", task_.operands.output().dtype},
                 {"Offset", task_.offsets ? task_.offsets->operand.dtype : DType::int64}};
   spec.fold = task_.fold;
   spec.skip_nan = task_.skip_nan;
@@ -127,13 +127,14 @@ void ScanPlan::add_scan_settings(KernelSpec& spec) const {
   add_flag("is_chained", tiling_.can_chain());
   add_flag("has_lines", matrix_.has_lines());
   add_flag("has_one_factor", matrix_.has_one_factor);
-  add_flag("has_initial", task_.initial_node.has_value());
-  add_flag("copies_output", matrix_.kept_dtype() == task_.operands.back().dtype &&
-                                lies_like_cells(task_.input_count()));
+  add_flag("has_initial", task_.has_initial());
+  add_flag("copies_output", matrix_.kept_dtype() == task_.operands.output().dtype &&
+                                lies_like_cells(task_.operands.output_number()));
   spec.types.push_back({"Kept", matrix_.kept_dtype()});
 }
 
-void ScanPlan::add_look_back(Parameters& parameters, std::byte* words, int64_t group_count) const {
+void ScanPlan::add_look_back(ParameterList& parameters, std::byte* words,
+                             int64_t group_count) const {
   parameters.add_address(words);
   for (const int64_t word :
        {group_count * tiling_.words_per_group(), tiling_.nodes(), int64_t{tiling_.levels()}}) {
@@ -159,8 +160,9 @@ void ScanPlan::add_tile_totals(KernelPlan& plan, std::byte* states, int64_t colu
   plan.blocks = {0, 0, blocks_for(1), blocks_for(2), blocks_for(0)};
 }
 
-void ScanPlan::add_tiles(Parameters& parameters, int64_t first_group, int64_t group_count) const {
-  parameters.add_operands(matrix_.program, task_.operands);
+void ScanPlan::add_tiles(ParameterList& parameters, int64_t first_group,
+                         int64_t group_count) const {
+  parameters.add_operands(task_.program, task_.operands);
   if (matrix_.rows.size() > 0) {
     parameters.add_walk(matrix_.rows);
   } else {
@@ -173,11 +175,11 @@ void ScanPlan::add_tiles(Parameters& parameters, int64_t first_group, int64_t gr
   parameters.add_divisor(std::max<int64_t>(task_.length, 1));
   parameters.add_narrow_divisor(group_count);
   parameters.add(first_group);
-  parameters.add(std::bit_cast<int64_t>(task_.of_nothing));
+  parameters.add(static_cast<int64_t>(task_.of_nothing));
   parameters.add(std::bit_cast<int64_t>(task_.correction));
 }
 
-void ScanPlan::add_cuts(Parameters& parameters, std::byte* tile_starts) const {
+void ScanPlan::add_cuts(ParameterList& parameters, std::byte* tile_starts) const {
   SegmentOffsets offsets = task_.offsets.value_or(SegmentOffsets());
   if (offsets.mirrored) {
     offsets.operand.advance((offsets.count - 1) * offsets.stride);
@@ -197,7 +199,7 @@ KernelPlan ScanPlan::plan_batch(int64_t batch, std::byte* scratch) const {
   const int64_t cuts = task_.offsets ? task_.offsets->count : 0;
 
   const KernelSpec kernel = spec();
-  KernelPlan plan{kernel, Parameters(kernel.wide_index)};
+  KernelPlan plan{kernel, ParameterList(kernel.wide_index)};
   std::byte* const states = scratch + (tile_starts * sizeof(uint64_t));
   if (matrix_.is_totals()) {
     add_tile_totals(plan, states, group_count * tiling_.tile_columns());

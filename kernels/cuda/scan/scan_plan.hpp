@@ -29,10 +29,10 @@ class ScanPlan {
   [[nodiscard]] int resident_blocks(bool wide_index) const;
   [[nodiscard]] KernelSpec spec() const;
   void add_scan_settings(KernelSpec& spec) const;
-  void add_look_back(Parameters& parameters, std::byte* words, int64_t group_count) const;
+  void add_look_back(ParameterList& parameters, std::byte* words, int64_t group_count) const;
   void add_tile_totals(KernelPlan& plan, std::byte* states, int64_t columns) const;
-  void add_tiles(Parameters& parameters, int64_t first_group, int64_t group_count) const;
-  void add_cuts(Parameters& parameters, std::byte* tile_starts) const;
+  void add_tiles(ParameterList& parameters, int64_t first_group, int64_t group_count) const;
+  void add_cuts(ParameterList& parameters, std::byte* tile_starts) const;
 
   const ScanTask& task_;
   ScanMatrix matrix_;

@@ -8,7 +8,6 @@
 namespace weft::impl::cuda {
 namespace {
 
-constexpr int k_warp_size = 32;
 constexpr int k_totals_radix_bits = 5;
 // Of the cells or the states in a full row of a tile.
 constexpr int k_row_bytes = 128;
@@ -53,16 +52,17 @@ ScanTiling::ScanTiling(const ScanMatrix& matrix) : matrix_(matrix) {
 
 // Groups that overlap cost up to a third more work, and cannot write over their input.
 int ScanTiling::choose_skew() const {
-  const Operand& output = matrix_.task.operands.back();
+  const Operand& output = matrix_.task.operands.output();
   const int sector = k_sector_bytes / item_size(output.dtype);
   const auto is_output = [&](const Operand& input) { return input.data == output.data; };
   if (matrix_.is_totals() || matrix_.columns.rank() != 1 ||
-      matrix_.columns.strides.back()[0] != 1 || groups() == 1 || tile_columns_ != 4 * sector ||
+      matrix_.columns.strides[matrix_.task.operands.output_number()][0] != 1 || groups() == 1 ||
+      tile_columns_ != 4 * sector ||
       std::any_of(matrix_.task.operands.begin(), matrix_.task.operands.end() - 1, is_output)) {
     return 0;
   }
   int64_t bits = reinterpret_cast<intptr_t>(output.data) / item_size(output.dtype);
-  for (const int64_t stride : matrix_.rows.strides.back()) {
+  for (const int64_t stride : matrix_.rows.strides[matrix_.task.operands.output_number()]) {
     bits |= stride;
   }
   const bool is_worth_it = 2 * groups_with(sector) < 3 * groups();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/common/tasks/search.hpp"
 #include "kernels/cuda/launch/launcher.hpp"
 
 namespace weft::impl::cuda {

@@ -24,7 +24,7 @@ int64_t repeats_when_full(int slot_bits) {
 
 KernelPlan plan_hashing(const HashTask& task, const DeviceProperties& device,
                         ScratchLayout& scratch) {
-  KernelPlan plan{{&k_hashing, true}, Parameters(true)};
+  KernelPlan plan{{&k_hashing, true}, ParameterList(true)};
   plan.spec.block_size = k_threads;
   plan.spec.settings = {{"unroll", k_unroll},
                         {"samples", k_poll_slots / k_threads},

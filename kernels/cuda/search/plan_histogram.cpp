@@ -127,8 +127,8 @@ class HistogramPlanner {
   [[nodiscard]] KernelPlan plan_samples(const KernelTemplate& kernel, int unroll) const {
     const ElementwiseTask& samples = task_.samples;
     const bool wide_index = needs_wide_index(samples.space);
-    KernelPlan plan{{&kernel, wide_index, &samples.program, samples.operands.data()},
-                    Parameters(wide_index)};
+    KernelPlan plan{{&kernel, wide_index, &samples.program, &samples.operands},
+                    ParameterList(wide_index)};
     const bool computes_edges = task_.spacing.step != 0 && task_.bins >= k_least_computed_edges;
     const bool tries_nearest_edge = computes_edges &&
                                     task_.spacing.margin >= k_least_crowded_margin &&
@@ -141,11 +141,11 @@ class HistogramPlanner {
                           {"all_have_bins", task_.all_have_bins ? 1 : 0},
                           {"unroll", unroll}};
     plan.spec.types = {{"Bin", bin_dtype()},
-                       {"Weight", samples.operands.back().dtype},
+                       {"Weight", samples.operands.weights().dtype},
                        {"Amount", amount_dtype(task_)}};
     layout_.add_to(plan.spec);
 
-    Parameters& parameters = plan.parameters;
+    ParameterList& parameters = plan.parameters;
     parameters.add_operands(samples.program, samples.operands);
     layout_.add_to(parameters);
     parameters.add(task_.bins);

@@ -70,8 +70,8 @@ KernelPlan plan_search(const SearchTask& task, const DeviceProperties& device,
   const RowLayout layout({queries.operands, queries.space, nullptr, 0, false, 1});
   const bool wide_index = needs_wide_index(queries.space) || task.length > INT32_MAX;
 
-  KernelPlan plan{{&k_search, wide_index, &queries.program, queries.operands.data()},
-                  Parameters(wide_index)};
+  KernelPlan plan{{&k_search, wide_index, &queries.program, &queries.operands},
+                  ParameterList(wide_index)};
   plan.spec.block_size = threads;
   // This frees the compiler to spend registers on keeping loads in flight.
   plan.spec.least_blocks = 1;
@@ -82,7 +82,7 @@ KernelPlan plan_search(const SearchTask& task, const DeviceProperties& device,
                         {"unroll", unroll}};
   layout.add_to(plan.spec);
 
-  Parameters& parameters = plan.parameters;
+  ParameterList& parameters = plan.parameters;
   parameters.add_operands(queries.program, queries.operands);
   layout.add_to(parameters);
   parameters.add_address(task.sorted);

@@ -102,7 +102,7 @@ KernelPlans plan_quantile_selection(const QuantileTask& task, int multiprocessor
 }
 
 KernelPlan plan_sorted_quantiles(const QuantileTask& task) {
-  KernelPlan plan{{&k_read_quantiles, false}, Parameters(false)};
+  KernelPlan plan{{&k_read_quantiles, false}, ParameterList(false)};
   plan.spec.types = {{"Element", task.input.dtype}};
   plan.parameters.add_address(task.input.data);
   plan.parameters.add(task.rows);

@@ -132,7 +132,7 @@ int most_passes(const SortTask& task) {
 // last pass, and the odd ones in the spare.
 class BufferPlacer {
  public:
-  BufferPlacer(const SortTask& task, Parameters& parameters, ScratchLayout& scratch)
+  BufferPlacer(const SortTask& task, ParameterList& parameters, ScratchLayout& scratch)
       : task_(task),
         parameters_(parameters),
         scratch_(scratch),
@@ -182,7 +182,7 @@ class BufferPlacer {
   }
 
   const SortTask& task_;
-  Parameters& parameters_;
+  ParameterList& parameters_;
   ScratchLayout& scratch_;
   int spare_size_;
   // In bytes for each element.
@@ -190,7 +190,7 @@ class BufferPlacer {
   int indices_room_;
 };
 
-void add_buffers(Parameters& parameters, const SortTask& task, int position_width,
+void add_buffers(ParameterList& parameters, const SortTask& task, int position_width,
                  ScratchLayout& scratch) {
   const int width = item_size(task.input.dtype);
   BufferPlacer placer(task, parameters, scratch);
@@ -213,7 +213,7 @@ KernelPlan plan_short_row_sort(const SortTask& task) {
   // More items for a thread save shuffles, if its registers hold them.
   const int items = task.indices == nullptr && item_size(task.input.dtype) <= 4 ? 32 : 16;
   const int slots = std::max(1 << run_bits, items * k_least_short_threads);
-  KernelPlan plan{sort_spec(k_short_rows, task, false), Parameters(false)};
+  KernelPlan plan{sort_spec(k_short_rows, task, false), ParameterList(false)};
   plan.spec.settings.push_back({"items", items});
   plan.spec.block_size = slots / items;
   plan.parameters.add_address(task.input.data);
@@ -246,7 +246,7 @@ KernelPlans plan_radix_sort(const SortTask& task, const DeviceProperties& gpu,
   const int survey_bytes = (digits * k_bins * 8) + k_survey_bytes_after_bins;
   const int shared_bytes = shape.shared_bytes(width + position_width, offset_width);
 
-  KernelPlan plan{sort_spec(k_radix_sort, task, wide_index), Parameters(wide_index)};
+  KernelPlan plan{sort_spec(k_radix_sort, task, wide_index), ParameterList(wide_index)};
   plan.spec.types.push_back({"Position", position});
   plan.spec.settings.push_back({"may_stretch", most_stretches(task) > 1 ? 1 : 0});
   plan.spec.settings.push_back({"digits", digits});
@@ -261,7 +261,7 @@ KernelPlans plan_radix_sort(const SortTask& task, const DeviceProperties& gpu,
 
   const int64_t surveys = scratch.take_zeroed(task.rows * survey_bytes);
   const int64_t chains = scratch.take_zeroed(task.rows * stretches.chain_words() * offset_width);
-  Parameters& parameters = plan.parameters;
+  ParameterList& parameters = plan.parameters;
   parameters.add_address(task.input.data);
   parameters.add_address(task.order);
   parameters.add(task.length);

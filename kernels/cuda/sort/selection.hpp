@@ -54,7 +54,7 @@ class Selection {
 
   [[nodiscard]] KernelPlan start_plan(const KernelTemplate& kernel, bool descending,
                                       int64_t searches, Sharing sharing) const {
-    KernelPlan plan{{&kernel, false}, Parameters(false)};
+    KernelPlan plan{{&kernel, false}, ParameterList(false)};
     plan.spec.types = {{"Element", input_.dtype}};
     plan.spec.settings = {{"descending", descending ? 1 : 0},
                           {"ranks", ranks_},

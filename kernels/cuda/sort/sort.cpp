@@ -1,4 +1,4 @@
-#include "kernels/cuda/sort/sort.hpp"
+#include "kernels/cuda/sort/execute.hpp"
 
 #include "kernels/cuda/launch/planned_launch.hpp"
 #include "kernels/cuda/sort/plans.hpp"

@@ -2,13 +2,13 @@
 
 #include "kernels/cuda/device/walk.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // Width elements of Size bytes, in registers.
 template <int Size, int Width>
 struct PacketForm {
   static constexpr int k_bytes = Size * Width;
-  static constexpr int k_access_bytes = k_bytes < 16 ? k_bytes : 16;
+  static constexpr int k_access_bytes = k_bytes < k_widest_access ? k_bytes : k_widest_access;
   static constexpr int k_access_words = k_access_bytes / 4;
   static constexpr int k_words = (k_bytes + 3) / 4;
 
@@ -58,8 +58,11 @@ struct PacketForm {
     }
   }
 
-  static WEFT_DEVICE_FUNCTION uint64_t get(const uint32_t* words, int i) {
-    if constexpr (Size == 8) {
+  static WEFT_DEVICE_FUNCTION scalar::WordFor<Size> get(const uint32_t* words, int i) {
+    if constexpr (Size == 16) {
+      using Halves = PacketForm<8, 2>;
+      return join_words(Halves::get(words, 2 * i), Halves::get(words, (2 * i) + 1));
+    } else if constexpr (Size == 8) {
       return words[2 * i] | (static_cast<uint64_t>(words[(2 * i) + 1]) << 32U);
     } else {
       return words[i * Size / 4] >> (i * Size % 4 * 8);
@@ -67,9 +70,12 @@ struct PacketForm {
   }
 
   // Elements must be set in order.
-  static WEFT_DEVICE_FUNCTION void set(uint32_t* words, int i, uint64_t element) {
+  static WEFT_DEVICE_FUNCTION void set(uint32_t* words, int i, scalar::WordFor<Size> element) {
     const auto low = static_cast<uint32_t>(element);
-    if constexpr (Size == 8) {
+    if constexpr (Size == 16) {
+      PacketForm<8, 2>::set(words, 2 * i, low_word(element));
+      PacketForm<8, 2>::set(words, (2 * i) + 1, high_word(element));
+    } else if constexpr (Size == 8) {
       words[2 * i] = low;
       words[(2 * i) + 1] = static_cast<uint32_t>(element >> 32U);
     } else {
@@ -79,16 +85,30 @@ struct PacketForm {
   }
 };
 
-// The first value goes to element `offset`, which must lie on the boundary of an access.
-template <int Width, class Value>
-WEFT_DEVICE_FUNCTION void store_packet(Address data, int64_t offset, const Value* values) {
-  using Form = PacketForm<sizeof(Value), Width>;
+// A program's results for each of Config::k_width elements.
+template <class Config>
+struct PacketResults {
+  typename Config::ElementWord of[Config::k_width][Config::k_result_count];
+
+  // What is stored in an output, which is one of Config::Outputs.
+  template <class Out>
+  WEFT_DEVICE_FUNCTION auto element(int i) const {
+    return static_cast<typename scalar::UnsignedOfSize<Out::k_size>::Type>(
+        of[i][Out::k_number - Config::k_first_output]);
+  }
+};
+
+// The first goes to element `offset`, which must lie on the boundary of an access.
+template <class Out, class Config>
+WEFT_DEVICE_FUNCTION void store_packet(Address data, int64_t offset,
+                                       const PacketResults<Config>& results) {
+  using Form = PacketForm<Out::k_size, Config::k_width>;
   uint32_t words[Form::k_words];
 #pragma unroll
-  for (int i = 0; i < Width; ++i) {
-    Form::set(words, i, to_word(values[i]));
+  for (int i = 0; i < Config::k_width; ++i) {
+    Form::set(words, i, results.template element<Out>(i));
   }
-  Form::store(words, data + (offset * static_cast<int>(sizeof(Value))));
+  Form::store(words, data + (offset * Out::k_size));
 }
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

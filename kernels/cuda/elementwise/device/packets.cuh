@@ -2,8 +2,9 @@
 #pragma once
 
 #include "kernels/cuda/elementwise/device/packet_form.cuh"
+#include "kernels/cuda/elementwise/device/parameters.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // An iteration space as rows, each cut into packets of Config::k_width elements. The packets sit on
 // the boundaries of wide accesses to the operand Config::k_lead, if there is one, so a row's first
@@ -11,15 +12,13 @@ namespace weft::impl::device {
 template <class Config>
 struct Rows {
   using Index = typename Config::Index;
-  static constexpr int k_operands = Config::k_inputs + 1;
+  static constexpr int k_operands = Config::k_operands;
   static constexpr int k_width = Config::k_width;
   using Start = Offsets<Index, k_operands>;
 
   Walk<Index, Config::k_outer_rank, k_operands> outer;
   Walk<Index, Config::k_inner_rank, k_operands> inner;
-  Divisor<Index> packets_per_row;
-  int64_t length;
-  int64_t packet_count;
+  RowsParameters parameters;
 
   struct Packet {
     Start row;
@@ -30,7 +29,7 @@ struct Rows {
                                      Start start = {}) const {
     Packet packet{start, number * k_width};
     if constexpr (Config::k_outer_rank > 0) {
-      const auto [row, place] = packets_per_row.divide(number);
+      const auto [row, place] = divide<Index>(number, parameters.packets_per_row);
       packet = {outer.at(row, start), place * k_width};
     }
     if constexpr (Config::k_lead >= 0) {
@@ -44,12 +43,12 @@ struct Rows {
 
   // Whether the elements from `place` to `count` places on are all in the row.
   WEFT_DEVICE_FUNCTION bool holds(Index place, int count = 1) const {
-    return k_width == 1 || (place >= 0 && place + count <= static_cast<Index>(length));
+    return k_width == 1 || (place >= 0 && place + count <= static_cast<Index>(parameters.length));
   }
 
   // In a row that is `span` elements longer.
   WEFT_DEVICE_FUNCTION Index nearest(Index place, int span = 0) const {
-    return k_width == 1 ? place : least<Index>(place < 0 ? 0 : place, length - 1 + span);
+    return k_width == 1 ? place : least<Index>(place < 0 ? 0 : place, parameters.length - 1 + span);
   }
 };
 
@@ -87,24 +86,35 @@ class PacketReader {
   }
 
   // Computes the program for each element.
-  WEFT_DEVICE_FUNCTION void evaluate(const Operands<Config>& operands,
-                                     typename Config::Value* values) {
+  WEFT_DEVICE_FUNCTION PacketResults<Config> compute(const Operands<Config>& operands) {
     Config::Inputs::each([&]<class In>(In) {
       if constexpr (In::k_reading == Reading::shifted && In::k_source == In::k_number) {
         PacketForm<In::k_size, k_width + In::k_span>::realign(words_[In::k_number],
                                                               shifts_[In::k_number]);
       }
     });
+    PacketResults<Config> results;
 #pragma unroll
     for (int i = 0; i < k_width; ++i) {
-      Items<uint64_t, Config::k_inputs> elements;
+      Items<typename Config::ElementWord, Config::k_inputs> elements;
       get(i, elements);
-      values[i] = Config::apply(elements, operands.uniforms);
+      Config::compute(elements, operands.uniforms, results.of[i]);
+    }
+    return results;
+  }
+
+  // The same for a program of one result.
+  WEFT_DEVICE_FUNCTION void evaluate(const Operands<Config>& operands,
+                                     typename Config::Value* values) {
+    const PacketResults<Config> results = compute(operands);
+#pragma unroll
+    for (int i = 0; i < k_width; ++i) {
+      values[i] = scalar::from_word<typename Config::Value>(results.of[i][0]);
     }
   }
 
-  // Element i of each input, once the packet is evaluated.
-  WEFT_DEVICE_FUNCTION void get(int i, uint64_t* elements) const {
+  // Element i of each input, once the packet is computed.
+  WEFT_DEVICE_FUNCTION void get(int i, typename Config::ElementWord* elements) const {
     Config::Inputs::each([&]<class In>(In) {
       elements[In::k_number] = PacketForm<In::k_size, k_width>::get(
           words_[In::k_source], In::k_reading == Reading::repeated ? 0 : i + In::k_offset);
@@ -156,4 +166,4 @@ class PacketReader {
   Items<uint32_t, Config::k_inputs> shifts_;
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -3,21 +3,21 @@
 //
 // Narrow elements are read Config::k_grain at a time, and written in packets of Config::k_width.
 // With Config::k_shifts_grains, an input's columns start anywhere, and a grain spans two words.
-// If the output's rows start anywhere, each row of a tile is moved left to a multiple of
+// If the first output's rows start anywhere, each row of a tile is moved left to a multiple of
 // Config::k_skew elements in memory, since two blocks that write parts of one sector are slow.
 #pragma once
 
 #include "kernels/cuda/elementwise/device/packet_form.cuh"
+#include "kernels/cuda/elementwise/device/parameters.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct Transposing {
   using Index = typename Config::Index;
-  using Value = typename Config::Value;
-  using Start = Offsets<Index, Config::k_inputs + 1>;
-  static constexpr int k_operands = Config::k_inputs + 1;
-  static constexpr int k_output = Config::k_inputs;
+  using Start = Offsets<Index, Config::k_operands>;
+  static constexpr int k_operands = Config::k_operands;
+  static constexpr int k_output = Config::k_first_output;
   static constexpr int k_rows = Config::k_tile_rows;
   static constexpr int k_columns = Config::k_tile_columns;
   static constexpr int k_width = Config::k_width;
@@ -36,12 +36,9 @@ struct Transposing {
 
   Operands<Config> operands;
   Walk<Index, Config::k_outer_rank, k_operands> outer;
-  int64_t rows;
-  int64_t columns;
   int64_t row_strides[k_operands];
   int64_t column_strides[k_operands];
-  Divisor<Index> tiles_across;
-  Divisor<Index> tiles_down;
+  TransposingParameters parameters;
 
   struct Tile {
     Start start;  // of the matrix
@@ -62,8 +59,8 @@ struct Transposing {
   };
 
   WEFT_DEVICE_FUNCTION void run() const {
-    const auto [strip, across] = tiles_across.divide(blockIdx.x);
-    const auto [matrix, down] = tiles_down.divide(strip);
+    const auto [strip, across] = divide<Index>(blockIdx.x, parameters.tiles_across);
+    const auto [matrix, down] = divide<Index>(strip, parameters.tiles_down);
     const Tile tile{outer.at(matrix), down * k_rows, across * k_columns};
 
     Held held[Config::k_inputs];
@@ -75,17 +72,18 @@ struct Transposing {
     });
 #pragma unroll
     for (int pass = 0; pass < k_writes; ++pass) {
-      Value values[k_width];
+      PacketResults<Config> results;
 #pragma unroll
       for (int i = 0; i < k_width; ++i) {
-        uint64_t elements[Config::k_inputs];
+        typename Config::ElementWord elements[Config::k_inputs];
         Config::Inputs::each([&]<class In>(In) {
           elements[In::k_number] =
               PacketForm<In::k_size, k_width>::get(held[In::k_number].packets[pass], i);
         });
-        values[i] = Config::apply(elements, operands.uniforms);
+        Config::compute(elements, operands.uniforms, results.of[i]);
       }
-      write(tile, packet_place(tile, pass), values);
+      const Place place = packet_place(tile, pass);
+      Config::Outputs::each([&]<class Out>(Out) { write<Out>(tile, place, results); });
     }
   }
 
@@ -108,8 +106,8 @@ struct Transposing {
     const auto [row, column] = own_share<k_columns, k_width>(pass);
     if constexpr (k_skew > 0) {
       const auto address = reinterpret_cast<uint64_t>(operands.data[k_output].get());
-      const Index first =
-          static_cast<Index>(address / sizeof(Value) % k_skew) + offset(tile, k_output, {row, 0});
+      const Index first = static_cast<Index>(address / sizeof(typename Config::Value) % k_skew) +
+                          offset(tile, k_output, {row, 0});
       return {row, column - static_cast<int>(first & (k_skew - 1))};
     } else {
       return {row, column};
@@ -124,9 +122,9 @@ struct Transposing {
 
   // Whether the matrix has this element, and `count` in all from it along its row.
   WEFT_DEVICE_FUNCTION bool holds(const Tile& tile, Place place, int count = 1) const {
-    return tile.top + place.row < static_cast<Index>(rows) &&
+    return tile.top + place.row < static_cast<Index>(parameters.rows) &&
            (k_skew == 0 || tile.left + place.column >= 0) &&
-           tile.left + place.column + count <= static_cast<Index>(columns);
+           tile.left + place.column + count <= static_cast<Index>(parameters.columns);
   }
 
   // Only the last pass may hang over the tile.
@@ -143,7 +141,7 @@ struct Transposing {
   WEFT_DEVICE_FUNCTION void read(const Tile& tile, Held& held) const {
     const Address data = operands.data[In::k_number];
     if constexpr (In::k_reading != Reading::transposed) {
-      fill_packets<In>(tile, held, [&](Place place) -> uint64_t {
+      fill_packets<In>(tile, held, [&](Place place) -> scalar::WordFor<In::k_size> {
         return holds(tile, place)
                    ? load_element<In::k_size>(data, offset(tile, In::k_number, place))
                    : 0;
@@ -152,7 +150,7 @@ struct Transposing {
       fill_grains<In>(tile, held, [](Address first, Place /*place*/) {
         return load_element<In::k_size * k_grain>(first, 0);
       });
-    } else if (tile.top > 0 && tile.top + k_rows + k_grain <= static_cast<Index>(rows)) {
+    } else if (tile.top > 0 && tile.top + k_rows + k_grain <= static_cast<Index>(parameters.rows)) {
       // The words also cover elements on either side, which must be the column's own.
       fill_grains<In>(tile, held, [](Address first, Place /*place*/) {
         const auto shift = static_cast<uint32_t>(reinterpret_cast<uint64_t>(first.get()) % 4);
@@ -161,7 +159,8 @@ struct Transposing {
       });
     } else {
       fill_grains<In>(tile, held, [&](Address first, Place place) {
-        const auto last = static_cast<int>(least<Index>(rows - 1 - tile.top, k_rows)) - place.row;
+        const auto last =
+            static_cast<int>(least<Index>(parameters.rows - 1 - tile.top, k_rows)) - place.row;
         uint32_t word;
 #pragma unroll
         for (int i = 0; i < k_grain; ++i) {
@@ -185,7 +184,8 @@ struct Transposing {
   }
 
   static WEFT_DEVICE_FUNCTION Cell* shared_cells() {
-    alignas(8) __shared__ Cell cells[k_read_columns / k_width * ((k_width * k_rows) + k_padding)];
+    alignas(8) alignas(Cell)
+        __shared__ Cell cells[k_read_columns / k_width * ((k_width * k_rows) + k_padding)];
     return cells;
   }
 
@@ -200,7 +200,7 @@ struct Transposing {
       }
     }
     __syncthreads();
-    fill_packets<In>(tile, held, [&](Place place) -> uint64_t {
+    fill_packets<In>(tile, held, [&](Place place) -> scalar::WordFor<In::k_size> {
       constexpr bool k_is_even = k_rows * k_columns % (k_block_size * k_width) == 0;
       return k_is_even || place.row < k_rows ? cells[cell_number(place)] : 0;
     });
@@ -220,22 +220,26 @@ struct Transposing {
     }
   }
 
-  WEFT_DEVICE_FUNCTION void write(const Tile& tile, Place place, const Value* values) const {
-    const Address data = operands.data[k_output];
-    const Index first = offset(tile, k_output, place);
-    if constexpr (k_width > 1) {
+  template <class Out>
+  WEFT_DEVICE_FUNCTION void write(const Tile& tile, Place place,
+                                  const PacketResults<Config>& results) const {
+    constexpr bool k_is_aligned = Out::k_reading == Reading::aligned;
+    const Address data = operands.data[Out::k_number];
+    const Index first = offset(tile, Out::k_number, place);
+    if constexpr (k_is_aligned) {
       if (holds(tile, place, k_width)) {
-        store_packet<k_width>(data, first, values);
+        store_packet<Out>(data, first, results);
         return;
       }
     }
+    const Index step = k_is_aligned ? 1 : static_cast<Index>(column_strides[Out::k_number]);
 #pragma unroll
     for (int i = 0; i < k_width; ++i) {
       if (holds(tile, {place.row, place.column + i})) {
-        store_element(data, first + i, values[i]);
+        store_element(data, first + (i * step), results.template element<Out>(i));
       }
     }
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

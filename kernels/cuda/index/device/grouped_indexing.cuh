@@ -7,7 +7,7 @@
 #include "kernels/cuda/index/device/indexed_copy.cuh"
 #include "kernels/cuda/index/device/scatter.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct GroupedGather {
@@ -174,4 +174,4 @@ struct GroupedScatter {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

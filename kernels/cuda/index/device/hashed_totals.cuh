@@ -6,7 +6,7 @@
 #include "kernels/cuda/device/walk.cuh"
 #include "kernels/scalar/hashing.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Index, class Total>
 struct alignas(sizeof(Index) + sizeof(Total) > 8 ? 16 : 8) HashedTotal {
@@ -20,14 +20,14 @@ struct alignas(sizeof(Index) + sizeof(Total) > 8 ? 16 : 8) HashedTotal {
 // search can reach every entry.
 template <class Index, class Total>
 WEFT_DEVICE_FUNCTION GlobalPtr<Total> find_total(GlobalPtr<HashedTotal<Index, Total>> entries,
-                                                 const Divisor<Index>& count, Index slot) {
+                                                 const Divisor& count, Index slot) {
   // So many neighbouring slots get neighbouring entries, and move on together if those are taken.
   constexpr int k_run = 32;
   constexpr Index k_free = HashedTotal<Index, Total>::k_free;
   // Two bits fewer keep the sum positive.
   const uint32_t hash = scalar::mixed(static_cast<scalar::Bits<Index>>(slot) / k_run) >> 2U;
   for (Index place = slot + static_cast<Index>(hash);; place += k_run) {
-    place = count.divide(place).rest;
+    place = divide<Index>(place, count).rest;
     const Index held =
         atomic_compare_exchange(GlobalPtr<Index>(&entries[place].slot), k_free, slot);
     if (held == k_free || held == slot) {
@@ -36,4 +36,4 @@ WEFT_DEVICE_FUNCTION GlobalPtr<Total> find_total(GlobalPtr<HashedTotal<Index, To
   }
 }
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -7,7 +7,7 @@
 #include "kernels/cuda/index/device/repeat_poll.cuh"
 #include "kernels/cuda/index/device/tile_groups.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // A slot is a place in the table's span, counted from its start.
 template <class Config>
@@ -149,4 +149,4 @@ struct IndexGroups {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -5,7 +5,7 @@
 
 #include "kernels/cuda/index/device/locator.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct IndexedCopy {
@@ -45,4 +45,4 @@ struct IndexedCopy {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

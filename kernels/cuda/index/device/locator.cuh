@@ -5,7 +5,7 @@
 #include "kernels/cuda/device/range_report.cuh"
 #include "kernels/scalar/indexing.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Index>
 struct Location {
@@ -101,7 +101,7 @@ struct Locator {
       const int64_t index = load_index(axes[axis], offsets.of[axis + 2]);
       if (resolve(axes[axis], index) < 0) {
         const bool is_negative = signed_size_of(axes[axis]) < 0 && index < 0;
-        range_report.raise_bits(index, is_negative, axes[axis].extent);
+        raise_bits(range_report, index, is_negative, axes[axis].extent);
         return true;
       }
     }
@@ -139,4 +139,4 @@ struct Locator {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

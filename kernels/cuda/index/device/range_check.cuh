@@ -3,7 +3,7 @@
 
 #include "kernels/cuda/device/range_report.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct RangeCheck {
@@ -40,7 +40,7 @@ struct RangeCheck {
       }
     }
     if (is_bad) {
-      report.raise(bad, extent);
+      raise(report, bad, extent);
     }
   }
 
@@ -55,4 +55,4 @@ struct RangeCheck {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -6,7 +6,7 @@
 
 #include "kernels/cuda/index/device/tile_groups.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct RangeShares {
@@ -107,4 +107,4 @@ struct alignas(sizeof(T) * Count) Piece {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -9,7 +9,7 @@
 #include "kernels/cuda/index/device/repeat_poll.cuh"
 #include "kernels/cuda/index/device/scatter_operands.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct RangedScatter {
@@ -125,4 +125,4 @@ struct RangedScatter {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -6,7 +6,7 @@
 
 #include "kernels/cuda/device/warp.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // As in kernels/cuda/index/grouping.hpp.
 inline constexpr int k_poll_blocks = 8;
@@ -51,4 +51,4 @@ struct RepeatPoll {
   static WEFT_DEVICE_FUNCTION uint32_t scrambled(uint32_t number) { return number * 0x9E3779B9U; }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

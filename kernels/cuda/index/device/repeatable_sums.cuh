@@ -7,7 +7,7 @@
 #include "kernels/cuda/device/peers.cuh"
 #include "kernels/cuda/index/device/scatter_operands.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct RepeatableSums {
@@ -71,4 +71,4 @@ struct RepeatableSums {
   static WEFT_DEVICE_FUNCTION Partial nothing() { return scalar::neutral<Combine::add, Partial>(); }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 #include "kernels/cuda/device/walk.cuh"
 #include "kernels/scalar/scan_steps.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct RunPositions {
@@ -33,4 +33,4 @@ struct RunPositions {
   static WEFT_DEVICE_FUNCTION int64_t first() { return static_cast<int64_t>(blockIdx.x) * k_share; }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -12,7 +12,7 @@
 #include "kernels/cuda/index/device/scatter_operands.cuh"
 #include "kernels/cuda/index/device/slot_cache.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct Scatter {
@@ -31,8 +31,8 @@ struct Scatter {
   static constexpr int k_copies = Config::k_copies;
 
   ScatterOperands<Config> operands;
-  RepeatPoll poll;             // without copies, scattered indices are left to ranged_scatter.cuh
-  Divisor<Index> entry_count;  // if it hashes
+  RepeatPoll poll;      // without copies, scattered indices are left to ranged_scatter.cuh
+  Divisor entry_count;  // if it hashes
   GlobalPtr<Partial> partials;
 
   WEFT_DEVICE_FUNCTION void clear() const {
@@ -140,4 +140,4 @@ struct Scatter {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

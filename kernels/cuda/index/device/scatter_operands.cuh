@@ -3,7 +3,7 @@
 #include "kernels/cuda/index/device/locator.cuh"
 #include "kernels/scalar/combine.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // Any byte but 0 of a boolean is true.
 template <class To, bool IsBoolean, class From>
@@ -74,4 +74,4 @@ struct ScatterOperands {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 
 #include "kernels/cuda/device/walk.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 inline constexpr int k_mask_tile_size = 4096;
 inline constexpr int k_mask_bits = k_mask_tile_size / k_block_size;  // of a tile, for each thread
@@ -191,7 +191,7 @@ struct Compact {
   int64_t tile_count;
   GlobalPtr<int64_t> starts;
   GlobalPtr<Word> values;
-  Items<Divisor<Index>, k_coordinates> extents;
+  Items<Divisor, k_coordinates> extents;
   int64_t coordinate_stride;
   GlobalPtr<Word> output;
   int64_t output_stride;
@@ -312,7 +312,7 @@ struct Compact {
   WEFT_DEVICE_FUNCTION void write_coordinates(Index number, GlobalPtr<Word> out) const {
 #pragma unroll
     for (int axis = k_coordinates - 1; axis > 0; --axis) {
-      const auto [whole, rest] = extents[axis].divide(number);
+      const auto [whole, rest] = divide<Index>(number, extents[axis]);
       out[axis * coordinate_stride] = rest;
       number = whole;
     }
@@ -320,4 +320,4 @@ struct Compact {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

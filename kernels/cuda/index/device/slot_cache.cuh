@@ -6,7 +6,7 @@
 
 #include "kernels/cuda/device/atomics.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // Where many neighbouring lanes have one slot, as with sorted indices, the first of each run takes
 // over its values and the others are left with none. The whole warp must call it.
@@ -117,4 +117,4 @@ class SlotCache {
   SlotRun<How, Index, Partial> run_;
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 
 #include "kernels/cuda/index/device/scatter_operands.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct SortedScatter {
@@ -78,4 +78,4 @@ struct SortedScatter {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

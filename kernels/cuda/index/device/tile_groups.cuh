@@ -7,7 +7,7 @@
 
 #include "kernels/cuda/device/warp.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 inline constexpr int k_no_range = -1;
 
@@ -97,4 +97,4 @@ struct TileGroups {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -6,7 +6,7 @@
 #include "kernels/cuda/index/device/hashed_totals.cuh"
 #include "kernels/cuda/index/device/scatter_operands.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // As in kernels/cuda/index/claims.hpp.
 enum class ClaimEntries { for_each_key, hashed, sorted };
@@ -27,8 +27,8 @@ struct Winners {
   Walk<Index, Config::k_row_rank, 2> row;             // through both
   int64_t row_length;
   int64_t team_size;
-  Divisor<Index> abreast;  // so many members are numbered together, as their words lie together
-  Divisor<Index> entry_count;
+  Divisor abreast;  // so many members are numbered together, as their words lie together
+  Divisor entry_count;
   int64_t member_count;  // of all teams
   GlobalPtr<Number> entries;
   GlobalPtr<int64_t> order;  // of sorted entries
@@ -64,8 +64,8 @@ struct Winners {
     Index entry = least<Index>(member, member_count - 1);
     Index word = 0;
     if constexpr (Config::k_has_rows != 0) {
-      const auto [group, in_group] = abreast.divide(entry);
-      const auto [in_team, team] = entry_count.divide(group);
+      const auto [group, in_group] = divide<Index>(entry, abreast);
+      const auto [in_team, team] = divide<Index>(group, entry_count);
       entry = team;
       word = (turn * static_cast<Index>(team_size)) +
              (in_team * static_cast<Index>(abreast.value)) + in_group;
@@ -106,4 +106,4 @@ struct Winners {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 #include "kernels/cuda/elementwise/device/packets.cuh"
 #include "kernels/scalar/distributions.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config, class Distribution>
 struct RandomFill {
@@ -145,4 +145,4 @@ using FillIntegers =
     RandomFill<Config,
                scalar::Integers<scalar::Bits<typename Config::Output>, typename Config::Working>>;
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 #include "kernels/cuda/reduce/device/fold_narrow.cuh"
 #include "kernels/scalar/folds.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Fold, bool IsPlain>
 struct FormOf {
@@ -114,4 +114,4 @@ WEFT_DEVICE_FUNCTION typename Fold::State lift_loaded(const typename Config::Val
   }
 }
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -6,7 +6,7 @@
 #include "kernels/cuda/reduce/device/fold_batch.cuh"
 #include "kernels/cuda/reduce/device/fold_results.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct FoldColumns {
@@ -22,7 +22,7 @@ struct FoldColumns {
 
   Operands<Config> operands;
   Rows<Config> kept;
-  Walk<Index, Config::k_reduced_rank, Config::k_inputs + 1> reduced;
+  Walk<Index, Config::k_reduced_rank, Config::k_operands> reduced;
   Teams block;
   FoldResults<Config> results;
 
@@ -41,11 +41,11 @@ struct FoldColumns {
   template <class Form>
   WEFT_DEVICE_FUNCTION bool fold_block() const {
     using State = typename Form::State;
-    const auto [lane, team] = block.teams.divide(threadIdx.x);
+    const auto [lane, team] = divide(threadIdx.x, block.teams);
     const int lanes = block.lanes();
-    const auto [part, across] = results.blocks_per_part.divide(blockIdx.x);
-    const Index number = (across * static_cast<Index>(block.teams.value)) + team;
-    const bool is_active = lane < lanes && number < kept.packet_count;
+    const auto [part, across] = divide<Index>(blockIdx.x, results.blocks_per_part);
+    const Index number = (across * static_cast<Index>(block.teams.of_int.value)) + team;
+    const bool is_active = lane < lanes && number < kept.parameters.packet_count;
     Packet packet = kept.locate(number, operands);
     packet.row.of[k_last] = 0;
 
@@ -71,8 +71,8 @@ struct FoldColumns {
       }
     }
     if (has_results) {
-      const Index row_start =
-          kept.packets_per_row.divide(number).whole * static_cast<Index>(kept.length);
+      const Index row_start = divide<Index>(number, kept.parameters.packets_per_row).whole *
+                              static_cast<Index>(kept.parameters.length);
       if constexpr (k_width > 1 && Config::k_inner_rank == 1) {
         if (kept.holds(packet.first, k_width) &&
             results.template write_together<Form, k_width>(operands.data[k_last],
@@ -134,4 +134,4 @@ struct FoldColumns {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 
 #include "kernels/scalar/plain_folds.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // The state of those of Count values that are present, for a plain sum, mean or spread. Count is at
 // most 128, so that nothing overflows.
@@ -35,4 +35,4 @@ WEFT_DEVICE_FUNCTION typename Fold::State lift_narrow(const Narrow* values,
   }
 }
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

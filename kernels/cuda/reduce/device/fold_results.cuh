@@ -6,13 +6,13 @@
 #include "kernels/cuda/reduce/device/fold_batch.cuh"
 #include "kernels/scalar/folds.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // A block's threads as `lanes` rows of `teams`. The lanes of a team share its results.
 struct Teams {
-  Divisor<int> teams;
+  NarrowDivisor teams;
 
-  WEFT_DEVICE_FUNCTION int lanes() const { return teams.divide(k_block_size).whole; }
+  WEFT_DEVICE_FUNCTION int lanes() const { return divide(k_block_size, teams).whole; }
 
   // One array serves all folds that have this state.
   template <class State, int Count>
@@ -37,8 +37,8 @@ struct Teams {
       if (lane + half < alive) {
 #pragma unroll
         for (int i = 0; i < Count; ++i) {
-          states[i] = Fold::merge(states[i],
-                                  shared[i][threadIdx.x + (half * static_cast<int>(teams.value))]);
+          states[i] = Fold::merge(
+              states[i], shared[i][threadIdx.x + (half * static_cast<int>(teams.of_int.value))]);
         }
       }
       alive = half;
@@ -55,10 +55,10 @@ struct FoldResults {
   using Fold = FoldOf<Config>;
   using State = typename Fold::State;
 
-  Walk<Index, Config::k_kept_rank, Config::k_inputs + 1> kept;
+  Walk<Index, Config::k_kept_rank, Config::k_operands> kept;
   int64_t count;
   scalar::FoldTotals totals;
-  Divisor<Index> blocks_per_part;
+  Divisor blocks_per_part;
   int64_t parts;
   Teams merging;
   GlobalPtr<State> partials;
@@ -109,10 +109,10 @@ struct FoldResults {
 
   WEFT_DEVICE_FUNCTION void merge_parts(Address output) const {
     constexpr int k_at_once = sizeof(State) <= 8 ? 16 : 8;
-    const auto [lane, team] = merging.teams.divide(threadIdx.x);
+    const auto [lane, team] = divide(threadIdx.x, merging.teams);
     const int lanes = merging.lanes();
     const Index result =
-        (static_cast<Index>(blockIdx.x) * static_cast<Index>(merging.teams.value)) + team;
+        (static_cast<Index>(blockIdx.x) * static_cast<Index>(merging.teams.of_int.value)) + team;
     State state = Fold::identity();
     for (int64_t first = lane; result < count && lane < lanes && first < parts;
          first += k_at_once * lanes) {
@@ -135,4 +135,4 @@ struct FoldResults {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -7,7 +7,7 @@
 #include "kernels/cuda/reduce/device/fold_batch.cuh"
 #include "kernels/cuda/reduce/device/fold_results.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct FoldRows {
@@ -48,7 +48,7 @@ struct FoldRows {
     const int lanes = 1 << lane_bits;
     const int lane = threadIdx.x & (lanes - 1);
     const int teams = k_block_size >> lane_bits;
-    const auto [part, block] = results.blocks_per_part.divide(blockIdx.x);
+    const auto [part, block] = divide<Index>(blockIdx.x, results.blocks_per_part);
     const Index first_result = (((block * k_results) + first) * teams) + (threadIdx.x >> lane_bits);
 
     Start starts[Count];
@@ -60,7 +60,7 @@ struct FoldRows {
       states[r] = Form::identity();
     }
     const int round = lanes * k_unroll;
-    const auto end = static_cast<Index>(reduced.packet_count);
+    const auto end = static_cast<Index>(reduced.parameters.packet_count);
 #pragma unroll 1
     for (Index step = (part * round) + lane; step < end;
          step += static_cast<Index>(results.parts) * round) {
@@ -160,4 +160,4 @@ struct FoldRows {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

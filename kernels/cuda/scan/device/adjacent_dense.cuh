@@ -7,7 +7,7 @@
 
 #include "kernels/cuda/elementwise/device/elementwise.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct AdjacentDense {
@@ -21,15 +21,15 @@ struct AdjacentDense {
   static constexpr bool k_in_place = Config::k_in_place != 0;
 
   Elementwise<Config> pairs;  // the inputs are the element and its neighbour
-  Divisor<Index> period;      // from the start of a line to that of the next
-  Divisor<Index> distance;
+  Divisor period;             // from the start of a line to that of the next
+  Divisor distance;
   int64_t saved_count;
   GlobalPtr<Word> saved;  // `distance` elements for each boundary between blocks
 
   WEFT_DEVICE_FUNCTION void save_neighbours() const {
     const Index number = (static_cast<Index>(blockIdx.x) * k_block_size) + threadIdx.x;
     if (k_in_place && number < saved_count) {
-      const auto [boundary, place] = distance.divide(number);
+      const auto [boundary, place] = divide<Index>(number, distance);
       const Index first =
           pairs.rows.locate((boundary + 1) * k_unroll * k_block_size, pairs.operands).first;
       saved[number] =
@@ -53,22 +53,21 @@ struct AdjacentDense {
     }
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
-      Value values[k_width];
-      readers[i].evaluate(pairs.operands, values);
+      PacketResults<Config> results = readers[i].compute(pairs.operands);
       if (k_in_place && i == (k_is_left ? 0 : k_unroll - 1) && has_boundary) {
-        pair_across_boundary(readers[i], neighbours, values);
+        pair_across_boundary(readers[i], neighbours, results);
       }
       if constexpr (Config::k_has_lines != 0) {
-        keep_unpaired(readers[i], packets[i].first, values);
+        keep_unpaired(readers[i], packets[i].first, results);
       }
       if (pairs.share(i).is_own) {
-        pairs.store(packets[i], values);
+        pairs.store(packets[i], results);
       }
     }
   }
 
   WEFT_DEVICE_FUNCTION void pair_across_boundary(const Reader& reader, const Word* neighbours,
-                                                 Value* values) const {
+                                                 PacketResults<Config>& results) const {
     const auto count = static_cast<int>(distance.value);
     const int first = (threadIdx.x * k_width) + (k_is_left ? 0 : count - (k_block_size * k_width));
     if (first + k_width <= 0 || first >= count) {
@@ -77,34 +76,36 @@ struct AdjacentDense {
 #pragma unroll
     for (int i = 0; i < k_width; ++i) {
       if (first + i >= 0 && first + i < count) {
-        uint64_t pair[2];
+        typename Config::ElementWord pair[2];
         reader.get(i, pair);
         pair[1] = neighbours[first + i];
-        values[i] = Config::apply(pair, nullptr);
+        Config::compute(pair, nullptr, results.of[i]);
       }
     }
   }
 
-  WEFT_DEVICE_FUNCTION void keep_unpaired(const Reader& reader, Index first, Value* values) const {
+  WEFT_DEVICE_FUNCTION void keep_unpaired(const Reader& reader, Index first,
+                                          PacketResults<Config>& results) const {
     const auto length = static_cast<Index>(period.value);
     const Index paired = length - static_cast<Index>(distance.value);
-    Index place = first < 0 ? first : period.divide(first).rest;
+    Index place = first < 0 ? first : divide<Index>(first, period).rest;
     if (place + k_width <= paired) {
       return;
     }
 #pragma unroll
     for (int i = 0; i < k_width; ++i) {
-      uint64_t pair[2];
+      typename Config::ElementWord pair[2];
       reader.get(i, pair);
       const auto element = scalar::from_word<Value>(pair[0]);
+      const auto result = scalar::from_word<Value>(results.of[i][0]);
       if constexpr (Config::k_is_bool != 0 && !k_in_place) {
-        values[i] = place < paired ? values[i] : scalar::truth(element);
+        results.of[i][0] = place < paired ? result : scalar::truth(element);
       } else {
-        values[i] = place < paired ? values[i] : element;
+        results.of[i][0] = to_word(place < paired ? result : element);
       }
       place = place + 1 == length ? 0 : place + 1;
     }
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -6,7 +6,7 @@
 
 #include "kernels/cuda/device/walk.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct AdjacentInPlace {
@@ -19,15 +19,15 @@ struct AdjacentInPlace {
   Walk<Index, Config::k_row_rank, 1> rows;  // its last axis is the one that is differenced
   Walk<Index, Config::k_column_rank, 1> columns;
   int64_t row_count;
-  Divisor<Index> column_count;
-  Divisor<int> block_columns;
-  Divisor<Index> blocks_across;
+  Divisor column_count;
+  NarrowDivisor block_columns;
+  Divisor blocks_across;
   int64_t segment_rows;
   GlobalPtr<Word> saved_rows;
 
   WEFT_DEVICE_FUNCTION void save_rows() const {
     const Index number = (static_cast<Index>(blockIdx.x) * k_block_size) + threadIdx.x;
-    const auto [boundary, column] = column_count.divide(number);
+    const auto [boundary, column] = divide<Index>(number, column_count);
     const int64_t below = (boundary + 1) * segment_rows;
     if (below < row_count) {
       saved_rows[number] = data[rows.at(below - 1, columns.at(column)).of[0]];
@@ -35,10 +35,10 @@ struct AdjacentInPlace {
   }
 
   WEFT_DEVICE_FUNCTION void run() const {
-    const auto [segment, across] = blocks_across.divide(blockIdx.x);
-    const auto [lane, place] = block_columns.divide(threadIdx.x);
-    const int lanes = block_columns.divide(k_block_size).whole;
-    const Index column = (across * static_cast<Index>(block_columns.value)) + place;
+    const auto [segment, across] = divide<Index>(blockIdx.x, blocks_across);
+    const auto [lane, place] = divide(threadIdx.x, block_columns);
+    const int lanes = divide(k_block_size, block_columns).whole;
+    const Index column = (across * static_cast<Index>(block_columns.of_int.value)) + place;
     const bool is_active = lane < lanes && column < column_count.value;
     const Offsets<Index, 1> start = columns.at(column);
     const auto& axis = rows.axes[Config::k_row_rank - 1];
@@ -54,7 +54,7 @@ struct AdjacentInPlace {
       for (int i = 0; i < k_unroll; ++i) {
         const Index row = bottom - ((k_unroll - i) * lanes) + lane;
         is_paired[i] = is_active && row >= top &&
-                       (Config::k_row_rank == 1 ? row : axis.extent.divide(row).rest) != 0;
+                       (Config::k_row_rank == 1 ? row : divide<Index>(row, axis.extent).rest) != 0;
         offsets[i] = rows.at(row, start).of[0];
         const GlobalPtr<Word> neighbour =
             row == top ? saved_rows + (((segment - 1) * column_count.value) + column)
@@ -78,10 +78,10 @@ struct AdjacentInPlace {
     for (int i = 0; i < Config::k_width; ++i) {
       const int bit = i * scalar::k_bit_count<Value>;
       const uint64_t pair[] = {own >> bit, above >> bit};
-      result |= static_cast<Word>(to_word(Config::apply(pair, nullptr)) << bit);
+      result |= static_cast<Word>(to_word(result_of<Config>(pair, nullptr)) << bit);
     }
     return result;
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 #include "kernels/cuda/device/walk.cuh"
 #include "kernels/scalar/running_folds.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Fold>
 inline constexpr bool k_is_running_sum = false;
@@ -73,4 +73,4 @@ WEFT_DEVICE_FUNCTION typename Fold::State merge_in_order(uint32_t places, const 
   }
 }
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -8,7 +8,7 @@
 
 #include "kernels/cuda/scan/device/scan_folds.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Fold, class Value, bool IsNarrow = (sizeof(Value) <= 2)>
 struct PieceFold : QuickFold<Fold> {
@@ -124,4 +124,4 @@ struct PieceFold<scalar::ArgExtreme<T, false, Largest>, T, true>
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

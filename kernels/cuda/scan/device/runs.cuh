@@ -4,7 +4,7 @@
 
 #include "kernels/cuda/scan/device/warp_scan.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct Runs {
@@ -213,4 +213,4 @@ struct Runs {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -10,7 +10,7 @@
 #include "kernels/cuda/scan/device/scan_recurrence.cuh"
 #include "kernels/cuda/scan/device/scan_running.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config, class Fold = typename Config::Fold,
           bool IsLinear = k_scan_kind<Config> == ScanKind::linear>
@@ -49,7 +49,7 @@ struct Scan {
   using Tile = typename Tiles::Tile;
   using Place = typename Tiles::Place;
   using Tree = LookBack<Config, Fold>;
-  static constexpr int k_output = Config::k_inputs;
+  static constexpr int k_output = Config::k_first_output;
   static constexpr int k_items = Config::k_items;
   static constexpr int k_warps = k_block_size / k_warp_threads;
   static constexpr bool k_has_next = Config::k_is_chained != 0 || Config::k_walks != 0;
@@ -102,7 +102,7 @@ struct Scan {
             start = tiles.cuts.before(tile.first_cut);
             mark_cuts(tile, start == tile.first_row, shared);
           } else if constexpr (Config::k_has_lines != 0) {
-            start = tile.first_row - tiles.line_length.divide(tile.first_row).rest;
+            start = tile.first_row - divide<Index>(tile.first_row, tiles.line_length).rest;
           }
         });
     Work work{elements, {shared.cells}};
@@ -144,7 +144,7 @@ struct Scan {
   // compute. So each has the cache fetch what a later block will need.
   WEFT_DEVICE_FUNCTION void prefetch_later_tile() const {
     if (const int64_t block = blockIdx.x + blocks_ahead; block < gridDim.x) {
-      const auto [number, group] = tiles.groups.divide(static_cast<int>(block));
+      const auto [number, group] = divide(static_cast<int>(block), tiles.groups);
       if (blocks_ahead > 0) {
         tiles.prefetch_tile(number, group);
       }
@@ -207,7 +207,7 @@ struct Scan {
       heads = shared.heads[Shape::own_lane()];
     } else if constexpr (Config::k_has_lines != 0) {
       const auto length = static_cast<Index>(tiles.line_length.value);
-      const Index rest = tiles.line_length.divide(first).rest;
+      const Index rest = divide<Index>(first, tiles.line_length).rest;
       const Index end = least<Index>(k_items, tile.end_row - first);
 #pragma unroll 1
       for (Index item = rest > 0 ? length - rest : 0; item < end; item += length) {
@@ -257,4 +257,4 @@ struct Scan {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

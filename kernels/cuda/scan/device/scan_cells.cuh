@@ -9,7 +9,7 @@
 
 #include "kernels/cuda/device/walk.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct TileShape {
@@ -162,4 +162,4 @@ struct TileCells<Config, Cell, true> {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -6,7 +6,7 @@
 #include "kernels/cuda/device/range_report.cuh"
 #include "kernels/scalar/scan_steps.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // The part of a segment that lies in one tile.
 struct Piece {
@@ -36,7 +36,9 @@ struct Cuts {
     return Config::k_is_mirrored != 0 ? length - offset : offset;
   }
 
-  WEFT_DEVICE_FUNCTION void raise_for(int64_t cut) const { report.raise(*address_of(cut), length); }
+  WEFT_DEVICE_FUNCTION void raise_for(int64_t cut) const {
+    raise(report, *address_of(cut), length);
+  }
 
   // Where the segment that a cut ends starts.
   WEFT_DEVICE_FUNCTION int64_t before(int64_t cut) const {
@@ -100,4 +102,4 @@ struct Cuts {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

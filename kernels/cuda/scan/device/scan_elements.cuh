@@ -8,10 +8,9 @@
 #pragma once
 
 #include "kernels/cuda/scan/device/scan_tiles.cuh"
+#include "kernels/scalar/scan_roles.hpp"
 
-namespace weft::impl::device {
-
-enum class ScanKind { inclusive, exclusive, linear };
+namespace weft::impl::cuda::device {
 
 template <class Config>
 inline constexpr auto k_scan_kind = static_cast<ScanKind>(Config::k_kind);
@@ -22,7 +21,7 @@ template <class Config>
 struct FoldedElements {
   using Cell = typename scalar::UnsignedOfSize<Config::k_cell_size>::Type;
   using Kept = typename Config::Kept;
-  using Place = Offsets<typename Config::Index, Config::k_inputs + 1>;
+  using Place = Offsets<typename Config::Index, Config::k_operands>;
 
   const Operands<Config>& operands;
 
@@ -38,7 +37,7 @@ struct FoldedElements {
   }
 
   WEFT_DEVICE_FUNCTION typename Config::Value value(uint64_t cell) const {
-    return Config::apply(&cell, operands.uniforms);
+    return result_of<Config>(&cell, operands.uniforms);
   }
 
   static WEFT_DEVICE_FUNCTION Cell cell_of(auto result) {
@@ -55,7 +54,7 @@ template <class Config>
 struct LinearElements {
   using Value = typename Config::Value;
   using Tile = typename ScanTiles<Config>::Tile;
-  using Place = Offsets<typename Config::Index, Config::k_inputs + 1>;
+  using Place = Offsets<typename Config::Index, Config::k_operands>;
   static constexpr bool k_has_one_factor = Config::k_has_one_factor != 0;
   static constexpr int k_term = k_has_one_factor ? 0 : 1;
 
@@ -70,13 +69,13 @@ struct LinearElements {
   WEFT_DEVICE_FUNCTION LinearElements(const ScanTiles<Config>& all, const Tile& own)
       : tiles(all),
         tile(own),
-        one_factor(k_has_one_factor ? evaluate(own.column, Wanted::factor) : Value()) {}
+        one_factor(k_has_one_factor ? evaluate<k_scan_factor>(own.column) : Value()) {}
 
   WEFT_DEVICE_FUNCTION Cell read(Place place) const {
     if constexpr (k_has_one_factor) {
-      return {evaluate(place, Wanted::term)};
+      return {evaluate<k_scan_value>(place)};
     } else {
-      return {evaluate(place, Wanted::factor), evaluate(place, Wanted::term)};
+      return {evaluate<k_scan_factor>(place), evaluate<k_scan_value>(place)};
     }
   }
 
@@ -87,7 +86,7 @@ struct LinearElements {
 
   // Of the line that starts at a row of the tile.
   WEFT_DEVICE_FUNCTION Value initial(int row) const {
-    return evaluate(tiles.rows.at(tile.first_row + row, tile.column), Wanted::initial);
+    return evaluate<k_scan_initial>(tiles.rows.at(tile.first_row + row, tile.column));
   }
 
   static WEFT_DEVICE_FUNCTION Cell cell_of(Value result) { return {result}; }
@@ -97,19 +96,15 @@ struct LinearElements {
   }
 
  private:
-  enum class Wanted { term, factor, initial };
-
-  // The program takes two more inputs, which choose the value that it gives.
-  WEFT_DEVICE_FUNCTION Value evaluate(Place place, Wanted wanted) const {
-    uint64_t inputs[Config::k_inputs + 2];
+  template <ScanRole Role>
+  WEFT_DEVICE_FUNCTION Value evaluate(Place place) const {
+    Items<typename Config::ElementWord, Config::k_inputs> inputs;
     Config::Inputs::each([&]<class In>(In) {
       inputs[In::k_number] =
           load_element<In::k_size>(tiles.operands.data[In::k_number], place.of[In::k_number]);
     });
-    inputs[Config::k_inputs] = wanted == Wanted::factor;
-    inputs[Config::k_inputs + 1] = wanted == Wanted::initial;
-    return Config::apply(inputs, tiles.operands.uniforms);
+    return result_of<Config, Role>(inputs, tiles.operands.uniforms);
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -14,7 +14,7 @@
 #include "kernels/cuda/scan/device/scan_items.cuh"
 #include "kernels/cuda/scan/device/scan_lanes.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config, class ExactElements, class ExactFold>
 struct ExactWork {
@@ -74,4 +74,4 @@ struct ExactWork {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -5,7 +5,7 @@
 #include "kernels/scalar/combine.hpp"
 #include "kernels/scalar/scan_steps.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Fold>
 struct QuickFormOf {
@@ -39,4 +39,4 @@ struct QuickFormOf<scalar::Extreme<float, false, Largest>> {
 };
 #endif
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 
 #include "kernels/cuda/scan/device/scan_cells.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config, class Cell>
 struct ThreadItems {
@@ -109,4 +109,4 @@ struct OneCarry {
   WEFT_DEVICE_FUNCTION void each_from_farthest(const auto& visit) const { visit(state); }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -5,7 +5,7 @@
 #include "kernels/cuda/scan/device/scan_cells.cuh"
 #include "kernels/cuda/scan/device/warp_scan.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // The state of the rows before some point, back to a head or else to the start of the tile.
 template <class Fold>
@@ -83,4 +83,4 @@ struct LaneScan {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

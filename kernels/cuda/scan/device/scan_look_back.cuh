@@ -11,7 +11,7 @@
 #include "kernels/cuda/scan/device/ordered_merge.cuh"
 #include "kernels/cuda/scan/device/warp_scan.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // A state in words that each have room for a mark, so that they need no fence.
 template <class State, int Words>
@@ -252,4 +252,4 @@ struct LookBack {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

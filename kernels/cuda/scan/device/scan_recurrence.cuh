@@ -7,7 +7,7 @@
 #include "kernels/cuda/scan/device/scan_lanes.cuh"
 #include "kernels/scalar/recurrence.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct RecurrenceWork {
@@ -137,4 +137,4 @@ struct RecurrenceWork {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -8,7 +8,7 @@
 #include "kernels/cuda/scan/device/scan_items.cuh"
 #include "kernels/cuda/scan/device/scan_lanes.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // As LaneScan, but it keeps the carries of lanes and of bands apart.
 template <class Config, class Fold>
@@ -200,4 +200,4 @@ struct RunningWork {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

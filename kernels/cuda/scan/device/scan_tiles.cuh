@@ -4,22 +4,22 @@
 #include "kernels/cuda/scan/device/scan_cells.cuh"
 #include "kernels/cuda/scan/device/scan_cuts.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct ScanTiles {
   using Shape = TileShape<Config>;
   using Index = typename Config::Index;
-  using Place = Offsets<Index, Config::k_inputs + 1>;
+  using Place = Offsets<Index, Config::k_operands>;
 
   Operands<Config> operands;
-  Walk<Index, Config::k_row_rank, Config::k_inputs + 1> rows;
-  Walk<Index, Config::k_column_rank, Config::k_inputs + 1> columns;
+  Walk<Index, Config::k_row_rank, Config::k_operands> rows;
+  Walk<Index, Config::k_column_rank, Config::k_operands> columns;
   int64_t row_count;
   int64_t column_count;
   int64_t walk_rows;  // of each block, if Config::k_walks
-  Divisor<Index> line_length;
-  Divisor<int> groups;  // of columns, in this launch
+  Divisor line_length;
+  NarrowDivisor groups;  // of columns, in this launch
   int64_t first_group;
   uint64_t of_nothing;
   double correction;
@@ -89,7 +89,7 @@ struct ScanTiles {
   }
 
   WEFT_DEVICE_FUNCTION Tile locate_tile() const {
-    const auto [number, group] = groups.divide(blockIdx.x);
+    const auto [number, group] = divide(blockIdx.x, groups);
     const Index column = first_column(group) + Shape::own_column();
     Tile tile{number,
               group,
@@ -163,4 +163,4 @@ struct ScanTiles {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

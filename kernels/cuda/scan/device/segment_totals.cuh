@@ -8,7 +8,7 @@
 #include "kernels/cuda/scan/device/scan_tiles.cuh"
 #include "kernels/cuda/scan/device/tile_totals.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct SegmentTotals {
@@ -210,7 +210,7 @@ struct SegmentTotals {
 #pragma unroll
     for (int i = 0; i < k_batch; ++i) {
       const uint64_t element = cells[i];
-      values[i] = Config::apply(&element, tiles.operands.uniforms);
+      values[i] = result_of<Config>(&element, tiles.operands.uniforms);
       rows[i] = static_cast<uint16_t>(row + i);
     }
     return scalar::lift_batch<Form, k_batch>(values, rows, present);
@@ -253,4 +253,4 @@ struct SegmentTotals {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 
 #include "kernels/cuda/device/walk.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Fold>
 struct TileTotals {
@@ -56,4 +56,4 @@ struct TileTotals {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 #include "kernels/cuda/device/walk.cuh"
 #include "kernels/scalar/scan_steps.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 inline constexpr int k_warp_threads = 32;
 
@@ -53,4 +53,4 @@ WEFT_DEVICE_FUNCTION typename Fold::State scan_warp(typename Fold::State state, 
   return state;
 }
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -2,7 +2,7 @@
 
 #include "kernels/cuda/device/walk.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // Cuts the span of any edges into even cells, and says which bins each cell meets. A greater value
 // is never in a lower cell, and nothing else about the arithmetic matters.
@@ -68,4 +68,4 @@ class EdgeGuide {
   Real last_cell_;
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -8,7 +8,7 @@
 #include "kernels/cuda/index/device/repeat_poll.cuh"
 #include "kernels/cuda/search/device/sample_bins.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // A tile is one batch of packets.
 template <class Config>
@@ -29,7 +29,9 @@ struct GroupedHistogram {
 
   WEFT_DEVICE_FUNCTION void sample() const {
     int bins[k_items];
-    read_tile((samples.rows.packet_count - 1) / k_batch_packets * blockIdx.x / k_poll_blocks, bins);
+    read_tile(
+        (samples.rows.parameters.packet_count - 1) / k_batch_packets * blockIdx.x / k_poll_blocks,
+        bins);
     uint32_t places[k_items];
 #pragma unroll
     for (int i = 0; i < k_items; ++i) {
@@ -96,4 +98,4 @@ struct GroupedHistogram {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -7,7 +7,7 @@
 #include "kernels/cuda/index/device/repeat_poll.cuh"
 #include "kernels/scalar/hashing.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct Hashing {
@@ -91,4 +91,4 @@ struct Hashing {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

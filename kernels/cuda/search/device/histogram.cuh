@@ -6,7 +6,7 @@
 #include "kernels/cuda/search/device/sample_bins.cuh"
 #include "kernels/cuda/search/device/tallies.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct Histogram {
@@ -27,7 +27,7 @@ struct Histogram {
     auto tally = start_tally(place);
     __syncthreads();
     samples.with_reader([&](const auto& read) {
-      const auto count = static_cast<Index>(samples.rows.packet_count);
+      const auto count = static_cast<Index>(samples.rows.parameters.packet_count);
       const Index step = static_cast<Index>(gridDim.x) * k_batch_packets;
       for (Index first = (static_cast<Index>(blockIdx.x) * k_batch_packets) + threadIdx.x;
            first < count; first += step) {
@@ -48,4 +48,4 @@ struct Histogram {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

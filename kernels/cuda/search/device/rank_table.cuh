@@ -9,7 +9,7 @@
 
 #include "kernels/cuda/device/walk.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // The count is at least `least`, and may be up to `doubt` more.
 struct RankRange {
@@ -141,4 +141,4 @@ class RankTable {
   Cell* cells_;
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

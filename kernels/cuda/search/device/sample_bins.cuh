@@ -6,7 +6,7 @@
 #include "kernels/cuda/search/device/edge_guide.cuh"
 #include "kernels/scalar/binning.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct SampleBins {
@@ -89,7 +89,7 @@ struct SampleBins {
       });
     }
     if (is_bad) {
-      range_report.raise(static_cast<int64_t>(stray), bins);
+      raise(range_report, static_cast<int64_t>(stray), bins);
     }
     __syncthreads();
   }
@@ -103,7 +103,7 @@ struct SampleBins {
         is_bad |= !(edges[i] <= edges[i + 1]);
       }
       if (is_bad) {
-        range_report.raise();
+        raise(range_report);
       }
     }
   }
@@ -126,7 +126,7 @@ struct SampleBins {
 
   template <class FindBins, class Visit>
   WEFT_DEVICE_FUNCTION void read(Index first, const FindBins& find_bins, const Visit& visit) const {
-    const auto count = static_cast<Index>(rows.packet_count);
+    const auto count = static_cast<Index>(rows.parameters.packet_count);
     Packet packets[k_unroll];
     PacketReader<Config> readers[k_unroll];
     Amount amounts[k_unroll][k_width];
@@ -206,4 +206,4 @@ struct SampleBins {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

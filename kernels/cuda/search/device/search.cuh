@@ -9,7 +9,7 @@
 #include "kernels/scalar/binning.hpp"
 #include "kernels/scalar/sort_key.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Config>
 struct Search {
@@ -110,7 +110,7 @@ struct Search {
   // All threads of the block call find(limits, positions) together. It counts the keys below each.
   template <class Find>
   WEFT_DEVICE_FUNCTION void answer_all(const Find& find) const {
-    const auto count = static_cast<Index>(rows.packet_count);
+    const auto count = static_cast<Index>(rows.parameters.packet_count);
     const Index step = static_cast<Index>(gridDim.x) * k_unroll * k_threads;
     const Key last_key = key_at(length - 1);
     for (Index top = static_cast<Index>(blockIdx.x) * k_unroll * k_threads; top < count;
@@ -205,4 +205,4 @@ struct Search {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

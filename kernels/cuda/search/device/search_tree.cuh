@@ -9,7 +9,7 @@
 
 #include "kernels/cuda/device/walk.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 template <class Key>
 struct SearchTree {
@@ -87,4 +87,4 @@ struct SearchTree {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -9,7 +9,7 @@
 #include "kernels/cuda/device/peers.cuh"
 #include "kernels/scalar/binning.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // A block adds in Config::Amount, and the totals are Config::Total.
 template <class Config>
@@ -217,4 +217,4 @@ WEFT_DEVICE_FUNCTION auto start_tally(const TallyPlace<Config>& place) {
   }
 }
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

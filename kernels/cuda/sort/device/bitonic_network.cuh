@@ -4,7 +4,7 @@
 
 #include "kernels/cuda/device/warp.cuh"
 
-namespace weft::impl::device::sorting {
+namespace weft::impl::cuda::device::sorting {
 
 // Item is any type made of 32-bit words that has operator<.
 template <class Item, int Items, int Threads>
@@ -156,4 +156,4 @@ class BitonicNetwork {
   uint32_t* shared_;
 };
 
-}  // namespace weft::impl::device::sorting
+}  // namespace weft::impl::cuda::device::sorting

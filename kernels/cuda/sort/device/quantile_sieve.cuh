@@ -8,7 +8,7 @@
 #include "kernels/cuda/sort/device/sifter.cuh"
 #include "kernels/scalar/quantile.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 namespace sorting {
 
 template <class Config>
@@ -95,7 +95,7 @@ struct QuantileSieve : RadixSelect<Config> {
   WEFT_DEVICE_FUNCTION void sift() const {
     const auto [row, block] = Base::row_and_block();
     Sifter<Config>(sieves[row], kept + (row * capacity), capacity)
-        .run(this->input + (row * this->length), this->length, block, this->blocks.value);
+        .run(this->input + (row * this->length), this->length, block, this->blocks.of_int.value);
   }
 
   WEFT_DEVICE_FUNCTION void count_digit() const {
@@ -162,4 +162,4 @@ struct QuantileSieve : RadixSelect<Config> {
 
 using sorting::QuantileSieve;  // NOLINT(misc-unused-using-decls): generated source names it
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 #include "kernels/cuda/sort/device/radix_select.cuh"
 #include "kernels/scalar/quantile.hpp"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 
 // Ranks 2i and 2i + 1 are the two neighbours of quantile i.
 template <class Config>
@@ -59,4 +59,4 @@ struct ReadQuantiles {
   }
 };
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 
 #include "kernels/cuda/device/warp.cuh"
 
-namespace weft::impl::device::sorting {
+namespace weft::impl::cuda::device::sorting {
 
 template <class Config>
 struct RadixSelect {
@@ -46,8 +46,8 @@ struct RadixSelect {
   const Bits* input;
   int64_t length;
   Search* searches;
-  Divisor<int> blocks;  // for each row
-  int64_t span;         // as in Row
+  NarrowDivisor blocks;  // for each row
+  int64_t span;          // as in Row
   int64_t round;
 
   // Where this round's digit starts. The last may overlap the one before it.
@@ -56,7 +56,7 @@ struct RadixSelect {
   }
 
   WEFT_DEVICE_FUNCTION Quotient<int> row_and_block() const {
-    return blocks.divide(static_cast<int>(blockIdx.x));
+    return divide(static_cast<int>(blockIdx.x), blocks);
   }
 
   WEFT_DEVICE_FUNCTION Row whole_row() const {
@@ -239,4 +239,4 @@ struct RadixSelect {
   }
 };
 
-}  // namespace weft::impl::device::sorting
+}  // namespace weft::impl::cuda::device::sorting

@@ -12,7 +12,7 @@
 #include "kernels/cuda/sort/device/radix_survey.cuh"
 #include "kernels/cuda/sort/device/tile_chain.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 namespace sorting {
 
 template <class Config>
@@ -61,9 +61,9 @@ struct RadixSort : RadixSurvey<Config> {
   int64_t* indices;
   Offset* chains;
   int64_t chain_pitch;  // from one row to the next
-  Divisor<int> tiles;   // in each row; the last few may be empty
+  NarrowDivisor tiles;  // in each row; the last few may be empty
   int64_t stretches;    // as in RowChains
-  Divisor<int> stretch_tiles;
+  NarrowDivisor stretch_tiles;
   int64_t digit;
 
   struct Shared {
@@ -90,7 +90,7 @@ struct RadixSort : RadixSurvey<Config> {
   WEFT_DEVICE_FUNCTION void scatter() const {
     Shared& shared = *dynamic_shared<Shared>().get();
     __shared__ int tile_number;
-    const int row = tiles.divide(static_cast<int>(blockIdx.x)).whole;
+    const int row = divide(static_cast<int>(blockIdx.x), tiles).whole;
     auto& survey = this->surveys[row];
     const int pass = survey.pass_of_digit[digit];
     const auto passes = static_cast<int>(survey.passes);
@@ -121,8 +121,8 @@ struct RadixSort : RadixSurvey<Config> {
     const bool has_bin = thread() < k_bins;
     const RowChains<Offset, Config::k_window> chain(
         chains + (row * chain_pitch) + thread(), survey.tiles_finished,
-        Config::k_may_stretch ? stretches : 1, stretch_tiles.value,
-        Config::k_may_stretch ? stretch_tiles.divide(tile.number) : Quotient<int>{0, tile.number},
+        Config::k_may_stretch ? stretches : 1, stretch_tiles.of_int.value,
+        Config::k_may_stretch ? divide(tile.number, stretch_tiles) : Quotient<int>{0, tile.number},
         pass);
     if (has_bin) {
       chain.wait_for_turn();
@@ -266,4 +266,4 @@ struct RadixSort : RadixSurvey<Config> {
 
 using sorting::RadixSort;  // NOLINT(misc-unused-using-decls): generated source names it
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

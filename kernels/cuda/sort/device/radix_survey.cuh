@@ -3,7 +3,7 @@
 
 #include "kernels/cuda/device/warp.cuh"
 
-namespace weft::impl::device::sorting {
+namespace weft::impl::cuda::device::sorting {
 
 inline constexpr int k_digit_bits = 8;
 inline constexpr int k_bins = 1 << k_digit_bits;
@@ -46,7 +46,7 @@ struct RadixSurvey {
   int64_t count;  // as in SortTask
   int64_t in_place;
   Survey* surveys;
-  Divisor<int> counting_blocks;  // for each row
+  NarrowDivisor counting_blocks;  // for each row
 
   WEFT_DEVICE_FUNCTION void count_digits() const {
     constexpr int k_unroll = 8;
@@ -58,7 +58,7 @@ struct RadixSurvey {
     }
     __syncthreads();
 
-    const auto [row, part] = counting_blocks.divide(static_cast<int>(blockIdx.x));
+    const auto [row, part] = divide(static_cast<int>(blockIdx.x), counting_blocks);
     const Bits* elements = input + (row * length);
     // An order of the whole row changes no count.
     const bool gathers = Config::k_ordered && count < length;
@@ -77,7 +77,7 @@ struct RadixSurvey {
       }
     };
     int64_t start = int64_t{part} * k_step;
-    for (; start + k_step <= count; start += counting_blocks.value * k_step) {
+    for (; start + k_step <= count; start += counting_blocks.of_int.value * k_step) {
       Bits loaded[k_unroll];
 #pragma unroll
       for (int i = 0; i < k_unroll; ++i) {
@@ -149,4 +149,4 @@ struct RadixSurvey {
   }
 };
 
-}  // namespace weft::impl::device::sorting
+}  // namespace weft::impl::cuda::device::sorting

@@ -3,7 +3,7 @@
 
 #include "kernels/cuda/sort/device/radix_select.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 namespace sorting {
 
 template <class Config>
@@ -111,4 +111,4 @@ struct SelectTop : RadixSelect<Config> {
 
 using sorting::SelectTop;  // NOLINT(misc-unused-using-decls): generated source names it
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

@@ -4,7 +4,7 @@
 
 #include "kernels/cuda/device/warp.cuh"
 
-namespace weft::impl::device::sorting {
+namespace weft::impl::cuda::device::sorting {
 
 template <class Config>
 struct ShortRows {
@@ -133,4 +133,4 @@ struct ShortRows {
   }
 };
 
-}  // namespace weft::impl::device::sorting
+}  // namespace weft::impl::cuda::device::sorting

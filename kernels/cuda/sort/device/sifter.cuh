@@ -6,7 +6,7 @@
 
 #include "kernels/cuda/device/warp.cuh"
 
-namespace weft::impl::device::sorting {
+namespace weft::impl::cuda::device::sorting {
 
 // The counts start as zeros. Keys at a bound are not kept, since there may be any number of them.
 struct Sieve {
@@ -159,4 +159,4 @@ class Sifter {
   uint32_t nans_ = 0;
 };
 
-}  // namespace weft::impl::device::sorting
+}  // namespace weft::impl::cuda::device::sorting

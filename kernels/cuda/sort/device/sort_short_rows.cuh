@@ -5,7 +5,7 @@
 #include "kernels/cuda/sort/device/bitonic_network.cuh"
 #include "kernels/cuda/sort/device/short_rows.cuh"
 
-namespace weft::impl::device {
+namespace weft::impl::cuda::device {
 namespace sorting {
 
 // A key with its column, which makes every item different and so the network stable.
@@ -160,4 +160,4 @@ struct SortShortRows {
 
 using sorting::SortShortRows;  // NOLINT(misc-unused-using-decls): generated source names it
 
-}  // namespace weft::impl::device
+}  // namespace weft::impl::cuda::device

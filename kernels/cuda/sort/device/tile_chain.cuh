@@ -3,7 +3,7 @@
 
 #include "kernels/cuda/sort/device/radix_survey.cuh"
 
-namespace weft::impl::device::sorting {
+namespace weft::impl::cuda::device::sorting {
 
 // What some tiles tell each other about one bin. A word holds a count under a 2-bit state.
 // The states move on with each turn, from 1, so the words need clearing only once.
@@ -136,4 +136,4 @@ class RowChains {
   int pass_;
 };
 
-}  // namespace weft::impl::device::sorting
+}  // namespace weft::impl::cuda::device::sorting

@@ -5,7 +5,6 @@
 namespace weft::impl::cpu {
 
 void execute(const ElementwiseTask& task);
-void execute(const AdjacentTask& task);
 
 // Takes AdjacentTask::pairs(). Each element reads one that is written after it, so the tiles go in
 // order, on the calling thread.

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "kernels/common/tasks/reduce.hpp"
 #include "kernels/cuda/launch/launcher.hpp"
 
 namespace weft::impl::cuda {
 
-void execute(const Launcher& launcher, const AdjacentTask& task);
+void execute(const Launcher& launcher, const ReduceTask& task);
 
 }  // namespace weft::impl::cuda

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/common/tasks/elementwise.hpp"
+#include "kernels/common/tasks/reduce.hpp"
 
 namespace weft::impl::cpu {
 

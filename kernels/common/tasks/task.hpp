@@ -1,0 +1,31 @@
+// The work that a backend is given: checked, not empty, and free of handles. A task's output
+// overlaps an input only by being exactly the same elements.
+#pragma once
+
+#include <variant>
+
+namespace weft::impl {
+
+// Each backend has an execute() for every one, in the folder of the task's family.
+using Task = std::variant<const struct ElementwiseTask*,   //
+                          const struct ReduceTask*,        //
+                          const struct AdjacentTask*,      //
+                          const struct ScanTask*,          //
+                          const struct RunsTask*,          //
+                          const struct SortTask*,          //
+                          const struct QuantileTask*,      //
+                          const struct CheckTask*,         //
+                          const struct GatherTask*,        //
+                          const struct ScatterTask*,       //
+                          const struct CountTask*,         //
+                          const struct CompactTask*,       //
+                          const struct RunPositionsTask*,  //
+                          const struct HistogramTask*,     //
+                          const struct SearchTask*,        //
+                          const struct HashTask*,          //
+                          const struct MatMulTask*,        //
+                          const struct RandomTask*,        //
+                          const struct CommTask*,          //
+                          const struct LaunchTask*>;
+
+}  // namespace weft::impl

@@ -1,0 +1,47 @@
+// What the host and generated kernels both compile. Each family has a header of this name, with a
+// struct for the fixed parameters of each kernel. Their fields are all 64-bit words, so that the
+// two compilers lay them out alike.
+#pragma once
+
+#include <weft/ptr.cuh>
+
+#include "kernels/scalar/traits.hpp"
+
+namespace weft::impl::cuda {
+
+inline constexpr int k_warp_size = 32;
+// Of a register, and of a bank of shared memory.
+inline constexpr int k_word_bytes = 4;
+// Of one load or store.
+inline constexpr int k_widest_access = 16;
+// The unit in which a GPU writes its memory. Blocks that each write a part of one are slow.
+inline constexpr int k_sector_bytes = 32;
+
+// Unless a plan gives another. Eight such blocks fill a multiprocessor.
+inline constexpr int k_block_size = 256;
+
+using Address = GlobalPtr<uint8_t>;
+
+// Divides by a multiplication, for dividends of the kernel's Config::Index.
+struct Divisor {
+  int64_t value;
+  uint64_t multiplier;
+  uint64_t shift;
+};
+
+// The same for dividends of 32 bits, whatever the kernel's index.
+struct NarrowDivisor {
+  Divisor of_int;
+};
+
+// How an operand's elements lie along the direction in which a kernel takes them.
+enum class Reading : uint8_t {
+  aligned,     // side by side, on the boundaries of wide accesses
+  shifted,     // side by side, anywhere
+  repeated,    // one element for all
+  scattered,   // anyhow
+  position,    // nowhere: the value is the offset
+  transposed,  // side by side in the other direction
+};
+
+}  // namespace weft::impl::cuda

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "kernels/cuda/device/parameters.hpp"
+
+namespace weft::impl::cuda {
+
+struct ContiguousParameters {
+  int64_t head;  // the elements before the first whole packet
+  int64_t packet_count;
+  int64_t length;
+};
+
+struct RowsParameters {
+  Divisor packets_per_row;
+  int64_t length;
+  int64_t packet_count;
+};
+
+struct ElementwiseParameters {
+  int64_t pitch;  // from one stacked line to the next, in packets
+  Divisor blocks_across;
+};
+
+struct TransposingParameters {
+  int64_t rows;
+  int64_t columns;
+  Divisor tiles_across;
+  Divisor tiles_down;
+};
+
+}  // namespace weft::impl::cuda

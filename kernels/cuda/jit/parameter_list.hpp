@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <type_traits>
+
+#include "kernels/common/range_report.hpp"
+#include "kernels/common/tasks/elementwise.hpp"
+#include "kernels/cuda/device/parameters.hpp"
+
+namespace weft::impl::cuda {
+
+// An address on the GPU, for a parameter of any pointer type.
+class AnyAddress {
+ public:
+  explicit AnyAddress(const void* data) : data_(const_cast<void*>(data)) {}
+
+  template <class Element>
+  operator GlobalPtr<Element>() const {  // NOLINT(*-explicit-*): converting is all that it does
+    return GlobalPtr<Element>(static_cast<Element*>(data_));
+  }
+
+ private:
+  void* data_;
+};
+
+constexpr bool takes_two_words(DType dtype) {
+  return item_size(dtype) > static_cast<int>(sizeof(uint64_t));
+}
+
+NarrowDivisor narrow_divisor(int64_t value);
+
+// The one argument of a generated kernel, appended member by member. Members of a fixed size are
+// structs that both sides compile (kernels/cuda/device/parameters.hpp). Those whose size depends on
+// the task are added by the functions named after their types. The kernel's source asserts the
+// total.
+class ParameterList {
+ public:
+  explicit ParameterList(bool wide_index) : wide_index_(wide_index) {}
+
+  template <class Fields>
+    requires std::is_class_v<Fields> && std::is_trivially_copyable_v<Fields>
+  void add(const Fields& fields) {
+    words_.append(std::bit_cast<std::array<uint64_t, sizeof(Fields) / sizeof(uint64_t)>>(fields));
+  }
+
+  // The same, for fields of which the launch sets one to the plan's scratch memory.
+  template <class Fields, class Element>
+  void add(const Fields& fields, GlobalPtr<Element> Fields::* scratch) {
+    scratch_word_ =
+        words_.size() + static_cast<int>(reinterpret_cast<const uint64_t*>(&(fields.*scratch)) -
+                                         reinterpret_cast<const uint64_t*>(&fields));
+    add(fields);
+  }
+
+  void add_operands(const Program& program, const Operands& operands);
+  // The axes from `first` up to `last`.
+  void add_walk(const IterationSpace& space, int first, int last);
+  void add_walk(const IterationSpace& space) { add_walk(space, 0, space.rank()); }
+  // Every operand's, along one axis.
+  void add_strides(const IterationSpace& space, int axis);
+
+  // BY POSITION: to be deleted once no family uses them.
+  void add(int64_t word) { words_.push_back(word); }
+  void add_address(const void* data) { words_.push_back(reinterpret_cast<uintptr_t>(data)); }
+  void add_report(const RangeReport& report) { add(report); }
+  void add_divisor(int64_t value) { add(divisor(value)); }
+  void add_narrow_divisor(int64_t value) { add(narrow_divisor(value)); }
+
+  [[nodiscard]] Divisor divisor(int64_t value) const;
+  void set_scratch(const void* data) {
+    words_[scratch_word_ >= 0 ? scratch_word_ : words_.size() - 1] =
+        reinterpret_cast<uintptr_t>(data);
+  }
+  SmallVector<uint64_t, 128>& words() { return words_; }
+
+ private:
+  bool wide_index_;
+  int scratch_word_ = -1;
+  SmallVector<uint64_t, 128> words_;
+};
+
+// Whether counts and offsets over `space`, and `more` axes if given, need 64 bits.
+bool needs_wide_index(const IterationSpace& space, const IterationSpace* more = nullptr);
+
+}  // namespace weft::impl::cuda
