@@ -49,7 +49,7 @@ def link(page: Path, text: str, address: str) -> str:
 def prose(page: Path, text: str) -> str:
     text = COMMENT.sub("", text)
     text = HEADING.sub(lambda found: heading(page, found[1], found[2]), text)
-    if page == README:  # Its table of pages gives the site its order.
+    if page == README:  # Its tables of pages give the site its order.
         text = PAGE_IN_TABLE.sub(lambda f: f'| @subpage {label_of(ROOT / f[2])} "{f[1]}"', text)
     text = CODE_OR_LINK.sub(lambda f: link(page, f[1], f[2]) if f[2] else f[0], text)
     return C_FUNCTION.sub(r"<tt>@ref \1</tt>", text)

@@ -82,6 +82,9 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors_of(target)
 
 
-def test_readme_lists_every_page():
+def test_readme_lists_every_page_once():
+    """In its tables, from which the site takes its order."""
     readme, *manual = PAGES
-    assert set(manual) - {target for target, _ in links_of(readme)} == set()
+    rows = re.findall(r"^\| \[[^]]+\]\(([^)]+)\)", readme.read_text(), re.MULTILINE)
+    listed = [ROOT / path for path in rows]
+    assert [page.name for page in manual if listed.count(page) != 1] == []
