@@ -1,4 +1,4 @@
-"""Checks the format and style of every source file, or of those named. See ./run lint."""
+"""Checks the format, style and spelling of every file, or of those named. See ./run lint."""
 
 import os
 import subprocess
@@ -23,6 +23,13 @@ def files_under(path: Path) -> list[Path]:
     ]
 
 
+def tracked_files(paths: list[Path]) -> list[Path]:
+    """Those under the paths, hidden ones too. A file that is named counts even if it is new."""
+    listing = subprocess.check_output(["git", "ls-files", "-z", "--", *paths], cwd=ROOT, text=True)
+    files = {*paths, *(ROOT / name for name in listing.split("\0"))}
+    return sorted(file for file in files if file.is_file())
+
+
 def is_shell_script(path: Path) -> bool:
     with path.open("rb") as file:
         first_line = file.readline(80)
@@ -38,7 +45,7 @@ def run_tool(command: list[str], files: list[Path]) -> bool:
     if not files:
         return True
     print(f"lint: {' '.join(command)} on {len(files)} files", flush=True)
-    # Ruff and mypy lie beside this interpreter, in the virtual environment.
+    # The tools from PyPI lie beside this interpreter, in the virtual environment.
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     return subprocess.call([*command, *files], cwd=ROOT, env=environment) == 0
 
@@ -61,6 +68,7 @@ def main(arguments: list[str]) -> int:
         "ruff format": run_tool(["ruff", "format", "--check", "--quiet"], python),
         "mypy": run_tool(["mypy", "--strict"], typed),
         "shellcheck": run_tool(["shellcheck"], [file for file in files if is_shell_script(file)]),
+        "codespell": run_tool(["codespell"], tracked_files(paths)),
         "clang-tidy": run_clang_tidy(c_family),
     }
     failed = [tool for tool, passed in results.items() if not passed]
