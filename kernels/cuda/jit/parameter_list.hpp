@@ -13,7 +13,10 @@ namespace weft::impl::cuda {
 // An address on the GPU, for a parameter of any pointer type.
 class AnyAddress {
  public:
+  AnyAddress() = default;
   explicit AnyAddress(const void* data) : data_(const_cast<void*>(data)) {}
+
+  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(data_); }
 
   template <class Element>
   operator GlobalPtr<Element>() const {  // NOLINT(*-explicit-*): converting is all that it does
@@ -21,7 +24,7 @@ class AnyAddress {
   }
 
  private:
-  void* data_;
+  void* data_ = nullptr;
 };
 
 constexpr bool takes_two_words(DType dtype) {

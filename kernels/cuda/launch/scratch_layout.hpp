@@ -28,6 +28,12 @@ class ScratchLayout {
     return address;
   }
 
+  // BY POSITION: these replace the two above, once no family uses those.
+  AnyAddress allot(int64_t nbytes) { return AnyAddress(std::bit_cast<void*>(take(nbytes))); }
+  AnyAddress allot_zeroed(int64_t nbytes) {
+    return AnyAddress(std::bit_cast<void*>(take_zeroed(nbytes)));
+  }
+
   [[nodiscard]] int64_t nbytes() const { return nbytes_; }
   [[nodiscard]] int64_t zeroed_nbytes() const { return zeroed_nbytes_; }
 
