@@ -3,14 +3,14 @@
 
 #include "capi/ops/comm/comm.hpp"
 #include "capi/ops/comm/comm_call.hpp"
+#include "capi/ops/comm/tuning.hpp"
 #include "capi/ops/core/views.hpp"
 #include "capi/ops/reduce/folding.hpp"
 
 namespace weft::impl {
 namespace {
 
-// Up to this, one round that sends everything everywhere beats two rounds that send less.
-constexpr uint64_t k_most_gathered_bytes = uint64_t{1} << 20U;
+using namespace comm_tuning;
 
 // Reduces a 2-d array that has a row from each rank.
 Array fold_rows(const Array& rows, ReduceRequest request, const Array* into) {
@@ -21,7 +21,9 @@ Array fold_rows(const Array& rows, ReduceRequest request, const Array* into) {
   return reduce(computation, computation.input(rows, "x"), request, into);
 }
 
-// The fold, if the backend can do the whole of the request.
+// The fold, if the backend can do the whole of the request. NCCL takes sums, products, minima and
+// maxima of 8-, 32- and 64-bit integers whose dtype stays the same, and of float32 and float64 only
+// sums between two ranks.
 std::optional<Fold> backend_fold(const Comm& comm, const ReduceRequest& request, DType from,
                                  DType result) {
   constexpr std::array<std::pair<Reduction, Fold>, 4> k_plain{{{Reduction::sum, Fold::sum},
@@ -55,7 +57,7 @@ struct Reducing {
     fold_rows(rows, request, &target);
   }
 
-  // Each rank folds one share of the elements, and sends the others the result.
+  // Reduce-scatter, then all-gather: each rank folds one share, and sends the others the result.
   void by_shares() const {
     const Array own = share(target, comm.rank());
     const Array rows = Array::empty(call.stream(), source.dtype, {comm.size(), own.size()});

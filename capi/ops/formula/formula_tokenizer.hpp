@@ -31,7 +31,7 @@ template <class... Parts>
 // Whether `word` is one of Python's keywords for logic, which cannot work element by element.
 bool is_logic_keyword(std::string_view word);
 
-// Cuts a formula into Python's tokens, and refuses those that no formula may hold.
+// Splits a formula into Python's tokens, and refuses those that no formula may hold.
 class FormulaTokenizer {
  public:
   explicit FormulaTokenizer(std::string_view text) : text_(text) {}

@@ -10,18 +10,12 @@
 #include "capi/ops/core/transfer.hpp"
 #include "capi/ops/core/views.hpp"
 #include "capi/ops/index/scatter_values.hpp"
+#include "capi/ops/index/tuning.hpp"
 
 namespace weft::impl {
 namespace {
 
-// A destination with gaps is packed first if it gets this many values an element, since a backend
-// collects values for few elements only if they lie close together.
-constexpr int64_t k_values_worth_packing = 16;
-
-// Working on a copy also spares the pass that checks the indices. It moves the destination four
-// times, and takes one kernel more, which is as long as reading a few megabytes.
-constexpr uint64_t k_index_bytes_for_each_copied = 8;
-constexpr uint64_t k_least_index_bytes_for_copy = uint64_t{8} << 20U;
+using namespace index_tuning;
 
 // Which elements of a table some indices name. The indexed axes are neighbours.
 struct Lookup {

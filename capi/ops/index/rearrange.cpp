@@ -6,12 +6,12 @@
 #include "capi/ops/core/destination.hpp"
 #include "capi/ops/core/elementwise.hpp"
 #include "capi/ops/core/views.hpp"
+#include "capi/ops/index/tuning.hpp"
 
 namespace weft::impl {
 namespace {
 
-// Each rolled axis doubles the number of pieces to copy, so more than this take several passes.
-constexpr size_t k_rolls_in_one_pass = 4;
+using namespace index_tuning;
 
 struct Roll {
   int axis;

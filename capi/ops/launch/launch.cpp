@@ -2,16 +2,15 @@
 
 #include <algorithm>
 
+#include "capi/ops/launch/tuning.hpp"
 #include "capi/runtime/submission.hpp"
 
 namespace weft::impl {
 namespace {
 
-using Extents = std::array<int64_t, 3>;
+using namespace launch_tuning;
 
-// Small enough to fill a multiprocessor at nearly any register count, and to spread a short launch
-// over many of them.
-constexpr int k_preferred_block_size = 256;
+using Extents = std::array<int64_t, 3>;
 
 std::array<uint32_t, 3> checked_extents(const Extents& extents, int64_t least, const Extents& most,
                                         std::string_view name) {

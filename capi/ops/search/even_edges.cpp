@@ -4,13 +4,14 @@
 #include <cmath>
 
 #include "capi/ops/core/create.hpp"
+#include "capi/ops/search/tuning.hpp"
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/scalar/cast.hpp"
 
 namespace weft::impl {
 namespace {
 
-constexpr int64_t k_quickly_checked = 1 << 16;
+using namespace search_tuning;
 
 // Rounding moves a value by at most `relative` of itself plus `absolute`.
 struct Precision {
@@ -54,13 +55,13 @@ EvenEdges::EvenEdges(EvenRange range, DType dtype) : range_(range), dtype_(dtype
     refuse("low is ", low, " and high is ", high, "; both must be finite in ", dtype,
            ", and their difference in float64");
   }
-  check_distinct(k_quickly_checked);
+  check_distinct(k_quickly_checked_edges);
 }
 
 Array EvenEdges::make(Stream& stream) const {
   Array edges = Array::empty(stream, dtype_, {range_.bins + 1});
   // Only now, since going through more edges than memory holds could take hours.
-  if (range_.bins > 2 * k_quickly_checked) {
+  if (range_.bins > 2 * k_quickly_checked_edges) {
     check_distinct(range_.bins);
   }
   fill_linspace(range_.low, range_.high, true, edges);

@@ -8,10 +8,13 @@
 #include "capi/ops/core/shapes.hpp"
 #include "capi/ops/core/views.hpp"
 #include "capi/ops/reduce/extremes.hpp"
+#include "capi/ops/search/tuning.hpp"
 #include "kernels/common/tasks/search.hpp"
 
 namespace weft::impl {
 namespace {
+
+using namespace search_tuning;
 
 constexpr const char* k_stray_value =
     "BinCount met the value {value}, which is out of range for a length of {extent}";
@@ -140,9 +143,8 @@ Array run(const Request& request, Stream& stream, DType dtype, const Array* into
 // Many bytes are counted first, and only their 256 values are looked up among the edges.
 Array run_by_edges(const Request& request, Stream& stream, const Array* into) {
   constexpr int64_t k_byte_values = 256;
-  constexpr int64_t k_least_bytes = int64_t{1} << 20U;
   const Array& x = request.x;
-  if (request.weights != nullptr || item_size(x.dtype) > 1 || x.size() < k_least_bytes) {
+  if (request.weights != nullptr || item_size(x.dtype) > 1 || x.size() < k_least_counted_bytes) {
     return run(request, stream, request.weights != nullptr ? request.weights->dtype : DType::int64,
                into);
   }

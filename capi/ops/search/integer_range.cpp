@@ -6,16 +6,12 @@
 
 #include "capi/ops/core/elementwise.hpp"
 #include "capi/ops/reduce/extremes.hpp"
+#include "capi/ops/search/tuning.hpp"
 
 namespace weft::impl {
 namespace {
 
-constexpr int64_t k_most_samples = 1024;
-// The room on each side is a multiple of the span of the outermost samples there. It suffices for
-// billions of elements whose tails fall off exponentially, and costs even ones 4%.
-constexpr size_t k_outermost = 8;
-constexpr uint64_t k_room_factor = 5;
-constexpr uint64_t k_least_room = 32;
+using namespace search_tuning;
 
 // How far the dtype's lowest value is below 0.
 uint64_t bias_of(DType dtype) {
@@ -69,7 +65,7 @@ std::optional<IntegerRange> guess_range(const Array& x, int64_t longest) {
   if (span >= static_cast<uint64_t>(longest)) {
     return std::nullopt;
   }
-  const uint64_t most_room = longest / 4;
+  const uint64_t most_room = longest / k_most_room_divisor;
   const uint64_t below = std::min(
       {((lowest.back() - lowest[0]) * k_room_factor) + k_least_room, most_room, lowest[0]});
   const uint64_t above = std::min({((highest[0] - highest.back()) * k_room_factor) + k_least_room,

@@ -1,24 +1,19 @@
+// Three methods are tried in turn. Integers of a short range are tallied in a direct-address table;
+// many elements of 4 or 8 bytes go into a hash table; all else, and what hashing gives up on, is
+// sorted. The range is guessed from a sample, so a long array is usually read once.
+
 #include "capi/ops/search/unique.hpp"
 
 #include <bit>
 
+#include "capi/ops/search/tuning.hpp"
 #include "capi/ops/search/unique_ways.hpp"
 #include "capi/ops/sort/sort_rows.hpp"
 
 namespace weft::impl {
 namespace {
 
-// A table with a place for each value beats a sort while it is no longer than the array, and stays
-// in the cache.
-constexpr int64_t k_longest_table = int64_t{1} << 22U;
-constexpr int64_t k_always_short_table = 256;
-// From so many, a sample saves more time than it takes.
-constexpr int64_t k_least_sampled = int64_t{1} << 20U;
-// Hashing is in vain if the values are many. With so many elements for each slot, finding that
-// out costs little beside the sort.
-constexpr int64_t k_elements_per_slot = 32;
-// A sort gives counts and first places cheaply, and tallying them beats it only for few values.
-constexpr int64_t k_most_tallied_slots = int64_t{1} << 16U;
+using namespace search_tuning;
 
 // Nothing if a table does not suit the elements.
 std::optional<UniqueResults> unique_of_integers(const Array& x, UniqueParts<bool> wanted) {

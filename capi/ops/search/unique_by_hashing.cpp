@@ -1,3 +1,6 @@
+// Inserts the elements' bits in a hash table with open addressing, and sorts only the distinct
+// ones. Beside the slots, any result but the values takes 8 bytes for each element.
+
 #include "capi/ops/core/create.hpp"
 #include "capi/ops/core/elementwise.hpp"
 #include "capi/ops/index/rearrange.hpp"

@@ -1,3 +1,5 @@
+// Sorts, sets a head flag where each run of equal elements starts, and compacts by the flags.
+
 #include "capi/ops/core/create.hpp"
 #include "capi/ops/core/elementwise.hpp"
 #include "capi/ops/index/select.hpp"

@@ -1,3 +1,6 @@
+// Tallies integers in a direct-address table, and lists the places that were hit. The table takes 1
+// byte for each value in the range, or 8 with counts.
+
 #include "capi/ops/core/create.hpp"
 #include "capi/ops/core/elementwise.hpp"
 #include "capi/ops/index/select.hpp"

@@ -5,16 +5,19 @@
 
 #include "capi/ops/core/destination.hpp"
 #include "capi/ops/core/views.hpp"
+#include "capi/ops/sort/tuning.hpp"
 
 namespace weft::impl {
 namespace {
+
+using namespace sort_tuning;
 
 bool is_staged(const Array& result, Staging staging) {
   return staging == Staging::guarded || !result.is_row_major();
 }
 
 std::vector<Slab> slabs_of(const Array& result, Staging staging) {
-  // Cutting the axis of the longest stride keeps neighbours in memory together.
+  // Splitting the axis of the longest stride keeps neighbours in memory together.
   const int last = result.rank() - 1;
   int axis = last;
   for (int other = 0; other < last; ++other) {

@@ -8,10 +8,6 @@
 
 namespace weft::impl {
 
-// From so many elements on, a sort takes no more scratch memory than one copy of its keys and
-// indices. Below it, fewer and larger steps matter more.
-inline constexpr int64_t k_least_frugal_sort = int64_t{1} << 21U;
-
 // Some of the rows of arrays that have one shape, the sorted axis last.
 struct Slab {
   int axis;
@@ -45,7 +41,8 @@ class ResultRows {
   ResultRows(const Array& result, Staging staging, Stage& stage);
 
   [[nodiscard]] const Array& rows() const { return rows_; }
-  // The result's memory, for SortTask::spare, if it is one long row. That cannot be cut in slabs.
+  // The result's memory, for SortTask::spare, if it is one long row. That cannot be split in slabs.
+  // A GPU sorts such a row through this memory, and the more slowly the wider its gaps are.
   [[nodiscard]] const Array* spare() const;
   void deliver() const;
 

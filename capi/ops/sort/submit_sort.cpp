@@ -2,11 +2,13 @@
 
 #include "capi/ops/core/operands.hpp"
 #include "capi/ops/sort/sort_rows.hpp"
-#include "capi/ops/sort/sort_staging.hpp"
+#include "capi/ops/sort/tuning.hpp"
 #include "kernels/common/tasks/sort.hpp"
 
 namespace weft::impl {
 namespace {
+
+using namespace sort_tuning;
 
 int64_t* positions_in(const Array* array) {
   return array != nullptr ? reinterpret_cast<int64_t*>(array->data) : nullptr;

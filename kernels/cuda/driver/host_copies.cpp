@@ -7,18 +7,13 @@
 #include <optional>
 #include <vector>
 
+#include "kernels/cuda/driver/tuning.hpp"
 #include "kernels/support/cores.hpp"
 #include "kernels/support/log.hpp"
 
 namespace weft::impl::cuda {
-namespace {
 
-constexpr uint64_t k_piece_bytes = uint64_t{2} << 20U;
-constexpr uint64_t k_most_threads = 12;
-// Starting a thread costs about as much as copying one piece.
-constexpr uint64_t k_least_pieces_per_thread = 2;
-
-}  // namespace
+using namespace driver_tuning;
 
 PointerFacts inspect_pointer(const Context& context, const void* data) {
   unsigned memory_type = 0;
@@ -99,7 +94,6 @@ bool HostCopies::run_on_threads(const std::byte* host, uint64_t nbytes, const Wo
 
 void HostCopies::upload_on_this_thread(CUstream stream, std::byte* target, const std::byte* host,
                                        uint64_t nbytes) {
-  constexpr uint64_t k_stage = UploadStages::k_stage_bytes;
   uint64_t done = 0;
   std::optional<CudaEvent> host_is_read;
   const auto leave_to_driver = [&](uint64_t count) {
@@ -110,12 +104,12 @@ void HostCopies::upload_on_this_thread(CUstream stream, std::byte* target, const
   };
   if (!inspect_pointer(context_, host).is_ordinary) {
     leave_to_driver(nbytes);  // it may be the result of work that is still queued
-  } else if (nbytes > 2 * k_stage) {
-    // The driver is quicker at long copies. Staging the end fills the wait for its last piece.
-    leave_to_driver(nbytes - k_stage);
+  } else if (nbytes > k_most_staged_bytes) {
+    // Staging the end fills the wait for the driver's last piece.
+    leave_to_driver(nbytes - k_stage_bytes);
   }
   while (done < nbytes) {
-    const uint64_t piece = std::min(k_stage, nbytes - done);
+    const uint64_t piece = std::min(k_stage_bytes, nbytes - done);
     if (upload_stages_.try_upload(stream, target + done, host + done, piece)) {
       done += piece;
     } else {

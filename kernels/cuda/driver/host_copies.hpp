@@ -19,7 +19,8 @@ PointerFacts inspect_pointer(const Context& context, const void* data);
 
 // Copies to and from ordinary host memory, which is done with when they return. CUDA does not say
 // when an asynchronous copy touches such memory, so it goes through pinned stages, or the stream is
-// waited for. One thread fills stages at a fraction of the link's speed; large copies use several.
+// waited for. Uploads of up to k_most_staged_bytes wait for the GPU only if all stages are in use.
+// Copies in either direction that are long enough for two threads are double-buffered on several.
 class HostCopies {
  public:
   explicit HostCopies(const Context& context) : context_(context) {}

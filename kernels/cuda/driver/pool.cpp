@@ -3,14 +3,13 @@
 #include <limits>
 
 #include "kernels/cuda/driver/event.hpp"
+#include "kernels/cuda/driver/tuning.hpp"
 #include "kernels/support/log.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-// Beyond this a kernel takes much longer than the driver's allocation.
-constexpr uint64_t k_largest_shelved_block = uint64_t{1} << 20U;
-constexpr uint64_t k_shelf_bytes = 16 * k_largest_shelved_block;
+using namespace driver_tuning;
 
 uint64_t block_size_for(uint64_t nbytes) {
   return round_up(nbytes, 16);

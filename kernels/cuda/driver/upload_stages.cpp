@@ -4,15 +4,11 @@
 #include <cstring>
 
 #include "kernels/common/block_shelf.hpp"
+#include "kernels/cuda/driver/tuning.hpp"
 
 namespace weft::impl::cuda {
-namespace {
 
-constexpr int k_stages_in_slab = 4;
-constexpr int k_most_stages = 16;
-constexpr uint64_t k_alignment = 64;
-
-}  // namespace
+using namespace driver_tuning;
 
 void Stage::upload(const Context& context, CUstream stream, std::byte* target,
                    const std::byte* host, uint64_t nbytes, uint64_t offset) {
@@ -32,7 +28,7 @@ bool UploadStages::try_upload(CUstream stream, std::byte* target, const std::byt
   SharedStage& stage = taken.front();
   stage.upload(context_, stream, target, host, nbytes, stage.filled);
   stage.stream_id = stream_id;
-  stage.filled += round_up(nbytes, k_alignment);
+  stage.filled += round_up(nbytes, k_upload_alignment);
   const std::scoped_lock lock(mutex_);
   stages_.splice(stages_.end(), taken);
   return true;

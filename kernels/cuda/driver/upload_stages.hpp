@@ -24,8 +24,6 @@ struct Stage {
 // are made while all are in use, up to a bound, and they are kept.
 class UploadStages {
  public:
-  static constexpr uint64_t k_stage_bytes = uint64_t{512} << 10U;
-
   explicit UploadStages(const Context& context) : context_(context) {}
 
   // As Stage::upload(), for up to k_stage_bytes, or false if no stage can be had. Needs a Scope.
@@ -46,7 +44,7 @@ class UploadStages {
   std::mutex mutex_;
   std::list<SharedStage> stages_;  // that no thread is filling, in the order of their last use
   int count_ = 0;
-  std::byte* slab_ = nullptr;  // from which stages are being cut
+  std::byte* slab_ = nullptr;  // from which new stages are taken
 };
 
 }  // namespace weft::impl::cuda

@@ -5,6 +5,8 @@
 namespace weft::impl::cuda {
 namespace {
 
+// For programmatic dependent launch, from compute capability 9.0, every kernel opens with this. It
+// waits until the kernel before it on the stream has ended and its writes can be seen.
 constexpr std::string_view k_wait_for_last_kernel = "griddepcontrol.wait";
 
 constexpr std::array k_fold_names{"Sum", "Prod", "Min",    "Max",   "Mean",

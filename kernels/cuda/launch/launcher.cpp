@@ -80,6 +80,8 @@ void Launcher::launch(KernelPlan plan) const {
 
 void Launcher::launch(const LaunchTask& task, bool start_early) const {
   context().check_usable();
+  // Programmatic dependent launch: the kernel may start while the one before it ends, and waits for
+  // that one's results itself.
   CUlaunchAttribute early{};
   early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
   early.value.programmaticStreamSerializationAllowed = 1;

@@ -5,9 +5,12 @@
 #include <mutex>
 
 #include "kernels/cuda/linalg/cublas.hpp"
+#include "kernels/cuda/linalg/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
+
+using namespace linalg_tuning;
 
 // cuBLAS's state for one GPU. It holds the stream, so one thread uses it at a time.
 struct Session {
@@ -22,11 +25,8 @@ Session& session_of(const Gpu& gpu) {
   return (*sessions)[&gpu];
 }
 
-// A graph keeps the workspace of each call, so only large products get the size that cuBLAS advises
-// for recent GPUs.
 uint64_t workspace_nbytes(const MatMulTask& task) {
-  constexpr uint64_t k_mebibyte = 1 << 20;
-  return (task.work() >= 0x1p30 ? 32 : 1) * k_mebibyte;
+  return task.work() >= k_least_large_work ? k_large_workspace_bytes : k_small_workspace_bytes;
 }
 
 cudaDataType data_type_of(DType dtype) {

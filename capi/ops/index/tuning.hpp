@@ -1,0 +1,25 @@
+// The tuned numbers of indexing that hold on every device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace weft::impl::index_tuning {
+
+// Scatters
+
+// A destination with gaps is packed first if it gets this many values an element, since a backend
+// collects values for few elements only if they lie close together.
+inline constexpr int64_t k_values_worth_packing = 16;
+
+// Working on a copy also spares the pass that checks the indices. It moves the destination four
+// times, and takes one kernel more, which is as long as reading a few megabytes.
+inline constexpr uint64_t k_index_bytes_for_each_copied = 8;
+inline constexpr uint64_t k_least_index_bytes_for_copy = uint64_t{8} << 20U;
+
+// Rolls
+
+// Each rolled axis doubles the number of pieces to copy, so more than this take several passes.
+inline constexpr size_t k_rolls_in_one_pass = 4;
+
+}  // namespace weft::impl::index_tuning
