@@ -114,7 +114,9 @@ void check_reserved(int32_t reserved);
 // Fills `known` from an options struct of any version; what the caller's lacks stays zero.
 void read_options(const void* options, size_t first_size, std::span<std::byte> known);
 
-// The size that a struct was first released with. Specialise it for one that grows.
+// The size that a struct was first released with. Specialise it for one that grows. Also put
+// the C++ class that holds the struct, and the functions that take that, in a new inline namespace:
+// one process may hold code built on both layouts.
 template <class Options>
 inline constexpr size_t k_first_size = sizeof(Options);
 
