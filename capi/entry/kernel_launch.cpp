@@ -7,6 +7,10 @@ using namespace weft::impl;
 
 namespace {
 
+static_assert(std::ranges::max(k_dtypes, {}, &DTypeInfo::item_size).item_size <=
+                  int{sizeof(WeftArg::bits)},
+              "a wider scalar needs another way into a WeftArg");
+
 void add_argument(KernelArguments& arguments, const WeftArg& arg) {
   switch (arg.kind) {
     case WEFT_ARG_ARRAY: {

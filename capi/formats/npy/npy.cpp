@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "capi/formats/npy/npy_header.hpp"
+#include "capi/ops/core/real_dtypes.hpp"
 #include "capi/ops/core/transfer.hpp"
 #include "capi/ops/core/views.hpp"
 #include "kernels/common/dtype_dispatch.hpp"
@@ -44,6 +45,7 @@ std::vector<std::byte> buffer_for_pieces(const Array& array) {
 }
 
 void swap_bytes(std::span<std::byte> elements, int item_bytes) {
+  static_assert(k_all_dtypes_are_real, "an element is one number, whose bytes are reversed");
   visit_integer_width(item_bytes, [&]<class Word>(Word word) {
     constexpr int k_unused_bits = 64 - scalar::k_bit_count<Word>;
     for (size_t at = 0; at < elements.size(); at += sizeof(word)) {

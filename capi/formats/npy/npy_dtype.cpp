@@ -31,6 +31,7 @@ constexpr auto k_spellings = std::to_array<Spelling>({
     {DType::float32, "f4", "f"},
     {DType::float64, "f8", "d"},
 });
+static_assert(k_spellings.size() == k_dtype_count - 1, "NumPy spells every dtype but bfloat16");
 
 std::optional<DType> find_spelling(std::string_view code) {
   for (const Spelling& spelling : k_spellings) {

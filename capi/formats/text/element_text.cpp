@@ -28,16 +28,6 @@ std::string padded_left(const std::string& text, size_t width, char filler = ' '
   return std::string(width - std::min(width, text.size()), filler) + text;
 }
 
-std::string integer_text(ScalarValue value) {
-  if (value.dtype == DType::boolean) {
-    return value.bits != 0 ? "True" : "False";
-  }
-  if (kind_of(value.dtype) == Kind::unsigned_integer) {
-    return text_of(value.to_uint64());
-  }
-  return text_of(value.to_int64());
-}
-
 std::string sign_text(double value) {
   return std::signbit(value) ? "-" : "";
 }
@@ -141,12 +131,7 @@ class FloatNotation {
   size_t non_finite_width_ = 0;
 };
 
-}  // namespace
-
-std::string scalar_text(ScalarValue value) {
-  if (!is_float(value.dtype)) {
-    return integer_text(value);
-  }
+std::string float_text(ScalarValue value) {
   const double number = value.to_double();
   if (!std::isfinite(number)) {
     return non_finite_text(number);
@@ -165,15 +150,41 @@ std::string scalar_text(ScalarValue value) {
          exponent_text(decimal.exponent, k_least_exponent_digits);
 }
 
-ElementText common_notation(const Elements& elements, int64_t precision) {
-  if (is_float(elements.dtype)) {
-    return FloatNotation(elements, precision);
-  }
-  size_t width = elements.dtype == DType::boolean ? integer_text(ScalarValue::of(false)).size() : 0;
+// Right-aligned. As in NumPy, bools leave room for "False" even if none is.
+ElementText integer_notation(const Elements& elements) {
+  size_t width = elements.dtype == DType::boolean ? scalar_text(ScalarValue::of(false)).size() : 0;
   for (int64_t i = 0; i < elements.size(); ++i) {
-    width = std::max(width, integer_text(elements[i]).size());
+    width = std::max(width, scalar_text(elements[i]).size());
   }
-  return [width](ScalarValue value) { return padded_left(integer_text(value), width); };
+  return [width](ScalarValue value) { return padded_left(scalar_text(value), width); };
+}
+
+}  // namespace
+
+std::string scalar_text(ScalarValue value) {
+  switch (kind_of(value.dtype)) {
+    case Kind::boolean:
+      return value.bits != 0 ? "True" : "False";
+    case Kind::unsigned_integer:
+      return text_of(value.to_uint64());
+    case Kind::signed_integer:
+      return text_of(value.to_int64());
+    case Kind::floating:
+      break;
+  }
+  return float_text(value);
+}
+
+ElementText common_notation(const Elements& elements, int64_t precision) {
+  switch (kind_of(elements.dtype)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      return integer_notation(elements);
+    case Kind::floating:
+      break;
+  }
+  return FloatNotation(elements, precision);
 }
 
 }  // namespace weft::impl

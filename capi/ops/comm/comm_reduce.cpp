@@ -31,7 +31,7 @@ std::optional<Fold> backend_fold(const Comm& comm, const ReduceRequest& request,
                                                                {Reduction::min, Fold::min},
                                                                {Reduction::max, Fold::max}}};
   // A backend's plain partial results could overflow where the whole does not.
-  if (is_float(from) && comm.size() > 2) {
+  if (!is_integral(from) && comm.size() > 2) {
     return std::nullopt;
   }
   for (const auto& [reduction, fold] : k_plain) {

@@ -1,5 +1,6 @@
 #include "capi/ops/core/computation.hpp"
 
+#include "capi/ops/core/real_dtypes.hpp"
 #include "capi/ops/core/shapes.hpp"
 #include "capi/ops/core/weak_arithmetic.hpp"
 
@@ -87,6 +88,7 @@ Value Computation::cast(const Value& x, DType dtype) {
 }
 
 Value Computation::apply_in(DType dtype, Op op, const Value& a, const Value& b) {
+  static_assert(k_all_dtypes_are_real, "float32 stands in for a dtype that the op lacks");
   const DType computed = computes_in(op, dtype) ? dtype : DType::float32;
   const auto operand = [&](const Value& x) { return node_of(cast(cast(x, dtype), computed)); };
   const int first = operand(a);

@@ -10,7 +10,16 @@ namespace {
 
 // Bool, integer or float, in that order.
 int category(DType dtype) {
-  return is_integer(dtype) ? 1 : (is_float(dtype) ? 2 : 0);
+  switch (kind_of(dtype)) {
+    case Kind::boolean:
+      return 0;
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      return 1;
+    case Kind::floating:
+      break;
+  }
+  return 2;
 }
 
 // The dtype of `kind` that is twice as wide as an integer, and so holds all its values.
@@ -19,7 +28,7 @@ DType twice_as_wide(DType integer, Kind kind) {
 }
 
 DType smallest_float_for(DType dtype) {
-  return is_float(dtype) ? dtype : twice_as_wide(dtype, Kind::floating);
+  return is_integral(dtype) ? twice_as_wide(dtype, Kind::floating) : dtype;
 }
 
 DType wider(DType a, DType b) {
@@ -28,7 +37,7 @@ DType wider(DType a, DType b) {
 
 // Each operand finds its own float: int8 with uint8 gives float16, though they promote to int16.
 DType float_for(OperandType a, OperandType b) {
-  if (a.weak || b.weak || is_float(a.dtype) || is_float(b.dtype)) {
+  if (a.weak || b.weak || !is_integral(a.dtype) || !is_integral(b.dtype)) {
     return smallest_float_for(promote(a, b).dtype);
   }
   return wider(smallest_float_for(a.dtype), smallest_float_for(b.dtype));
@@ -43,11 +52,19 @@ DType promote(DType a, DType b) {
   if (a == b || a == DType::boolean) {
     return b;
   }
-  if (kind_of(a) == kind_of(b)) {
-    return is_half(a) && is_half(b) ? DType::float32 : wider(a, b);
+  switch (kind_of(b)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      if (kind_of(a) == kind_of(b)) {
+        return wider(a, b);
+      }
+      // No signed integer holds all of uint64.
+      return a == DType::uint64 ? DType::float64 : wider(b, twice_as_wide(a, Kind::signed_integer));
+    case Kind::floating:
+      break;
   }
-  const DType holder = twice_as_wide(a, kind_of(b));
-  return kind_of(holder) == kind_of(b) ? wider(b, holder) : holder;
+  return is_half(a) && is_half(b) ? DType::float32 : wider(b, smallest_float_for(a));
 }
 
 OperandType promote(OperandType a, OperandType b) {
@@ -65,13 +82,21 @@ OperandType promote(OperandType a, OperandType b) {
   if (category(weak) <= category(strong)) {
     return {strong};
   }
-  return {is_float(weak) ? DType::float64 : DType::int64};
+  switch (kind_of(weak)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      return {DType::int64};
+    case Kind::floating:
+      break;
+  }
+  return {DType::float64};
 }
 
 OperandType promote(std::span<const OperandType> types) {
   // Floats go first, so that each integer meets them alone, and weak operands last.
   const auto turn_of = [](OperandType type) {
-    return type.weak ? 2 : (is_float(type.dtype) ? 0 : 1);
+    return type.weak ? 2 : (is_integral(type.dtype) ? 1 : 0);
   };
   OperandType result{DType::boolean, true};
   for (int turn = 0; turn < 3; ++turn) {
@@ -96,7 +121,7 @@ DType operand_dtype(Op op, OperandType a, OperandType b) {
     case DTypeRule::bool_as_float16:
       return is_bool ? DType::float16 : common;
     case DTypeRule::division:
-      return is_float(common) ? common : DType::float64;
+      return is_integral(common) ? DType::float64 : common;
     case DTypeRule::floating:
     case DTypeRule::classification:
       return float_for(a, b);
@@ -104,10 +129,10 @@ DType operand_dtype(Op op, OperandType a, OperandType b) {
       return DType::boolean;
     case DTypeRule::bitwise:
     case DTypeRule::shift:
-      if (is_float(common) && info(op).arity == 1) {
+      if (!is_integral(common) && info(op).arity == 1) {
         refuse(op, " needs an integer or bool, but got ", a.dtype);
       }
-      if (is_float(common)) {
+      if (!is_integral(common)) {
         refuse(op, " needs integers or bools, but ", a.dtype, " and ", b.dtype, " promote to ",
                common);
       }
@@ -122,7 +147,15 @@ bool casts_same_kind(OperandType from, DType to) {
 }
 
 bool is_exact_in(DType dtype, ScalarValue value) {
-  return is_float(dtype) ? value.cast(dtype).to_double() == value.to_double() : value.fits(dtype);
+  switch (kind_of(dtype)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      return value.fits(dtype);
+    case Kind::floating:
+      break;
+  }
+  return value.cast(dtype).to_double() == value.to_double();
 }
 
 }  // namespace weft::impl

@@ -59,19 +59,36 @@ ScalarValue evaluate_integers(DType dtype, Op op, ScalarValue a, ScalarValue b) 
 }  // namespace
 
 ScalarValue as_weak(ScalarValue value) {
-  if (is_integer(value.dtype)) {
-    return value.dtype == DType::uint64 && !value.fits(DType::int64) ? value
-                                                                     : value.cast(DType::int64);
+  switch (kind_of(value.dtype)) {
+    case Kind::boolean:
+      return value;
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      return value.dtype == DType::uint64 && !value.fits(DType::int64) ? value
+                                                                       : value.cast(DType::int64);
+    case Kind::floating:
+      break;
   }
-  return is_float(value.dtype) ? value.cast(DType::float64) : value;
+  return value.cast(DType::float64);
 }
 
 ScalarValue convert_weak(ScalarValue value, DType dtype) {
-  if (is_integer(value.dtype) && is_integer(dtype) && !value.fits(dtype)) {
-    refuse("the weak integer ", value, " does not fit ", dtype, "; cast to a wider dtype first");
+  switch (kind_of(dtype)) {
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      if (is_integer(value.dtype) && !value.fits(dtype)) {
+        refuse("the weak integer ", value, " does not fit ", dtype,
+               "; cast to a wider dtype first");
+      }
+      break;
+    case Kind::floating:
+      // NumPy takes a Python integer to any float by way of float64.
+      value = value.cast(DType::float64);
+      break;
+    case Kind::boolean:
+      break;
   }
-  // NumPy takes a Python integer to any float by way of float64.
-  return (is_float(dtype) ? value.cast(DType::float64) : value).cast(dtype);
+  return value.cast(dtype);
 }
 
 ScalarValue evaluate_weak(Op op, ScalarValue a, ScalarValue b) {
@@ -87,10 +104,18 @@ ScalarValue evaluate_weak(Op op, ScalarValue a, ScalarValue b) {
   const DType dtype = operand_dtype(op, as_number(a), as_number(b));
   const bool needs_float = (op == Op::pow && b.is_negative()) ||
                            (rule == DTypeRule::comparison && a.is_negative() != b.is_negative());
-  if (is_float(dtype) || needs_float) {
-    return evaluate_in(DType::float64, op, a, b);
+  switch (kind_of(dtype)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      if (!needs_float) {
+        return evaluate_integers(dtype, op, a, b);
+      }
+      break;
+    case Kind::floating:
+      break;
   }
-  return evaluate_integers(dtype, op, a, b);
+  return evaluate_in(DType::float64, op, a, b);
 }
 
 }  // namespace weft::impl

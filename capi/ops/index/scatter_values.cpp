@@ -48,14 +48,21 @@ Array values_to_scatter(Combine how, const Array& values, const Array& into) {
 
 std::optional<DType> promoted_for_scatter(Combine how, DType values, DType table) {
   const DType common = promote(values, table);
-  // Wrapping commutes with adding, and rounding keeps the order.
-  if (how == Combine::set || common == table || (how == Combine::add) != is_float(table)) {
+  if (how == Combine::set || common == table) {
     return std::nullopt;
   }
-  if (is_float(table)) {
-    return common;
+  // Wrapping commutes with adding, and rounding keeps the order.
+  const bool adds = how == Combine::add;
+  switch (kind_of(table)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+      return adds ? std::nullopt : std::optional(DType::uint64);
+    case Kind::signed_integer:
+      return adds ? std::nullopt : std::optional(DType::int64);
+    case Kind::floating:
+      break;
   }
-  return kind_of(table) == Kind::signed_integer ? DType::int64 : DType::uint64;
+  return adds ? std::optional(common) : std::nullopt;
 }
 
 }  // namespace weft::impl

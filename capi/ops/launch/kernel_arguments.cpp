@@ -23,15 +23,33 @@ std::optional<ScalarValue> whole_number(double value) {
                    : ScalarValue::of(static_cast<uint64_t>(value));
 }
 
+std::optional<ScalarValue> as_integer(ScalarValue value) {
+  switch (kind_of(value.dtype)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      return value;
+    case Kind::floating:
+      break;
+  }
+  return whole_number(value.to_double());
+}
+
 // A float may round but not overflow; any other dtype must keep the value.
 std::optional<ScalarValue> converted(ScalarValue value, DType target) {
-  if (is_float(target)) {
-    const ScalarValue result = value.cast(target);
-    const bool overflowed = std::isinf(result.to_double()) && !std::isinf(value.to_double());
-    return overflowed ? std::nullopt : std::optional(result);
+  switch (kind_of(target)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer: {
+      const std::optional<ScalarValue> whole = as_integer(value);
+      return whole && whole->fits(target) ? std::optional(whole->cast(target)) : std::nullopt;
+    }
+    case Kind::floating:
+      break;
   }
-  const auto whole = is_float(value.dtype) ? whole_number(value.to_double()) : value;
-  return whole && whole->fits(target) ? std::optional(whole->cast(target)) : std::nullopt;
+  const ScalarValue result = value.cast(target);
+  const bool overflowed = std::isinf(result.to_double()) && !std::isinf(value.to_double());
+  return overflowed ? std::nullopt : std::optional(result);
 }
 
 // The usual case, in which none of the checks can fail.
@@ -173,7 +191,11 @@ ScalarValue KernelArguments::check_and_convert(ScalarValue value) const {
 void KernelArguments::add(ScalarValue value) {
   const Parameter& wanted = parameter();
   const bool fits = wanted.kind == ParameterKind::scalar && wanted.dtype == value.dtype;
-  words_.push_back(fits ? value.bits : check_and_convert(value).bits);
+  const ElementBits bits = fits ? value.bits : check_and_convert(value).bits;
+  words_.push_back(low_word(bits));
+  if (wanted.nbytes > k_word_size) [[unlikely]] {
+    words_.push_back(high_word(bits));
+  }
   ++next_;
 }
 

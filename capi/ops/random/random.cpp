@@ -126,7 +126,7 @@ Draw normal_draw(DType dtype, double mean, double stddev) {
 }
 
 Draw integer_draw(DType dtype, int64_t low, int64_t high, bool closed) {
-  if (is_float(dtype)) {
+  if (!is_integral(dtype)) {
     refuse("the result's dtype is ", dtype, "; it must be an integer or bool");
   }
   if (closed ? low > high : low >= high) {

@@ -21,7 +21,7 @@ std::array<ScalarValue, Count> read_extremes(const Array& x,
     const Array into = index(found, 0, static_cast<int64_t>(which));
     reduce(computation, computation.input(x, "x"), request, &into);
   }
-  std::array<std::byte, Count * sizeof(uint64_t)> bytes{};
+  std::array<std::byte, Count * sizeof(ElementBits)> bytes{};
   to_host(found, bytes.data());
   const size_t size = item_size(x.dtype);
   std::array<ScalarValue, Count> extremes{};

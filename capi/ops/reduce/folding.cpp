@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "capi/ops/core/destination.hpp"
+#include "capi/ops/core/real_dtypes.hpp"
 
 namespace weft::impl {
 namespace {
@@ -17,12 +18,24 @@ Folding logical_folding(Computation& computation, const Value& x, bool is_all) {
           is_all ? 1 : 0};
 }
 
+// Of a sum or a product, unless the caller names another.
+DType natural_total(DType dtype) {
+  switch (kind_of(dtype)) {
+    case Kind::boolean:
+    case Kind::signed_integer:
+      return DType::int64;
+    case Kind::unsigned_integer:
+      return DType::uint64;
+    case Kind::floating:
+      break;
+  }
+  return dtype;
+}
+
 Folding sum_or_prod(Computation& computation, Value x, const ReduceRequest& request) {
   const bool is_prod = request.reduction == Reduction::prod;
-  const DType integer_total =
-      kind_of(x.dtype) == Kind::unsigned_integer ? DType::uint64 : DType::int64;
-  const DType result = request.dtype.value_or(is_float(x.dtype) ? x.dtype : integer_total);
-  if (request.skip_nan && is_float(x.dtype) && is_integral(result)) {
+  const DType result = request.dtype.value_or(natural_total(x.dtype));
+  if (request.skip_nan && !is_integral(x.dtype) && is_integral(result)) {
     // The cast would hide the NaNs from the fold.
     x = computation.where(computation.apply(Op::isnan, x),
                           Computation::literal(ScalarValue::of(is_prod)), x);
@@ -33,12 +46,13 @@ Folding sum_or_prod(Computation& computation, Value x, const ReduceRequest& requ
   // An integer has the same bits as uint64 and as int64, and one cast is easier to see through.
   x = computation.cast(x, result == DType::uint64 && is_integral(x.dtype) ? DType::int64 : result);
   // Wrapping arithmetic in int64 gives the right low bits for every integer dtype.
-  x = is_float(result) ? without_halves(computation, x) : computation.cast(x, DType::int64);
+  x = is_integral(result) ? computation.cast(x, DType::int64) : without_halves(computation, x);
   return {is_prod ? Fold::prod : Fold::sum, x, result, is_prod ? 1 : 0};
 }
 
 Folding moment(Computation& computation, const Value& x, const ReduceRequest& request, Fold fold) {
-  const DType result = request.dtype.value_or(is_float(x.dtype) ? x.dtype : DType::float64);
+  static_assert(k_all_dtypes_are_real, "a variance has the dtype of the values");
+  const DType result = request.dtype.value_or(is_integral(x.dtype) ? DType::float64 : x.dtype);
   if (is_integral(result)) {
     refuse("options->dtype is ", result, "; ", request.reduction, " needs a float dtype");
   }
@@ -50,6 +64,7 @@ Folding moment(Computation& computation, const Value& x, const ReduceRequest& re
 
 Folding plan_folding(Computation& computation, const Value& x, const ReduceRequest& request) {
   const auto extreme = [&](Fold fold, DType result) {
+    static_assert(k_all_dtypes_are_real, "extremes need an order");
     return Folding{fold, without_halves(computation, x), result, std::nullopt};
   };
   switch (request.reduction) {
@@ -76,7 +91,7 @@ Folding plan_folding(Computation& computation, const Value& x, const ReduceReque
 
   // NaN is true, so only `any` and counting can tell whether it was skipped.
   Value truth = computation.cast(x, DType::boolean);
-  if (request.skip_nan && is_float(x.dtype) && request.reduction != Reduction::all) {
+  if (request.skip_nan && !is_integral(x.dtype) && request.reduction != Reduction::all) {
     truth = computation.apply(Op::logical_and, truth, computation.apply(Op::equal, x, x));
   }
   if (request.reduction == Reduction::count_nonzero) {

@@ -32,7 +32,7 @@ void fold_into(Computation& computation, const Folding& folding, const ReduceReq
                   .kept = {pick(shape, ~reduced), {}},
                   .reduced = {pick(shape, reduced), {}},
                   .fold = folding.fold,
-                  .skip_nan = request.skip_nan && is_float(folding.value.dtype),
+                  .skip_nan = request.skip_nan && !is_integral(folding.value.dtype),
                   .correction = request.correction};
   for (const auto& [array, name] : computation.inputs()) {
     const Dims strides = broadcast_strides(*array, shape, name);

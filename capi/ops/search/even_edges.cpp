@@ -27,9 +27,20 @@ Precision precision_of(DType dtype) {
       return {0x1p-8, 0x1p-134};
     case DType::float32:
       return {0x1p-24, 0x1p-150};
-    default:
+    case DType::float64:
       return {0x1p-53, 0x1p-1074};
+    case DType::boolean:
+    case DType::int8:
+    case DType::int16:
+    case DType::int32:
+    case DType::int64:
+    case DType::uint8:
+    case DType::uint16:
+    case DType::uint32:
+    case DType::uint64:
+      break;
   }
+  fail(ErrorCode::internal, "even edges cannot be ", dtype);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "capi/ops/core/create.hpp"
 #include "capi/ops/core/destination.hpp"
 #include "capi/ops/core/elementwise.hpp"
+#include "capi/ops/core/real_dtypes.hpp"
 #include "capi/ops/core/shapes.hpp"
 #include "capi/ops/core/views.hpp"
 #include "capi/ops/reduce/extremes.hpp"
@@ -37,6 +38,7 @@ struct Request {
 
 // The narrowest dtype that backends bin in and that holds every value of `dtype`.
 DType binning_dtype(DType dtype) {
+  static_assert(k_all_dtypes_are_real, "bins lie on the real line");
   return item_size(dtype) == 8 ? dtype : promote(dtype, DType::float32);
 }
 
@@ -44,7 +46,15 @@ Tally tally_for(const Array* weights) {
   if (weights == nullptr) {
     return Tally::count;
   }
-  return is_float(weights->dtype) ? Tally::float_weights : Tally::integer_weights;
+  switch (kind_of(weights->dtype)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      return Tally::integer_weights;
+    case Kind::floating:
+      break;
+  }
+  return Tally::float_weights;
 }
 
 Array as_dense(const Array& array, DType dtype, Stream& stream) {
@@ -207,7 +217,7 @@ int64_t inferred_length(const Array& x) {
 Array histogram(const Array& x, EvenRange range, const Array* weights, const Array* into) {
   check_holds(into, weights == nullptr ? x.size() : 0, "count");
   Stream& stream = stream_for(into, {{&x, "x"}, {weights, "weights"}});
-  const DType edge_dtype = is_float(x.dtype) ? x.dtype : DType::float64;
+  const DType edge_dtype = is_integral(x.dtype) ? DType::float64 : x.dtype;
   const DType work = binning_dtype(edge_dtype);
   const EvenEdges even(range, edge_dtype);
   const std::optional<EvenSpacing> spacing = even.spacing(work);
@@ -246,12 +256,13 @@ Array histogram(const Array& x, const Array& edges, const Array* weights, const 
 Array bin_count(const Array& x, int64_t length, const Array* weights, const Array* into) {
   check_holds(into, weights == nullptr ? x.size() : 0, "count");
   Stream& stream = stream_for(into, {{&x, "x"}, {weights, "weights"}});
-  if (is_float(x.dtype)) {
+  if (!is_integral(x.dtype)) {
     refuse("x is ", x.dtype, "; it must hold integers or bools");
   }
   if (length < -1) {
     refuse("length is ", length, "; it must be 0 or more, or -1 to infer it");
   }
+  static_assert(k_all_dtypes_are_real, "weights of any dtype are summed as float64");
   const Request request{.x = x,
                         .weights = weights,
                         .tally = weights != nullptr ? Tally::float_weights : Tally::count,

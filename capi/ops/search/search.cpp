@@ -5,6 +5,7 @@
 #include "capi/ops/core/create.hpp"
 #include "capi/ops/core/destination.hpp"
 #include "capi/ops/core/elementwise.hpp"
+#include "capi/ops/core/real_dtypes.hpp"
 #include "capi/ops/core/views.hpp"
 #include "kernels/common/tasks/search.hpp"
 
@@ -41,6 +42,7 @@ void search_into(const Array& sorted, const Array& values, Answer answer, const 
     queries = Array::empty(stream, values.dtype, {});
     fill_with(values.scalar_value(), queries);
   }
+  static_assert(k_all_dtypes_are_real, "a search needs an order");
   const DType promoted = promote(sorted.dtype, values.dtype);
   // The cast makes every true the same byte.
   const DType common = promoted == DType::boolean ? DType::uint8 : promoted;

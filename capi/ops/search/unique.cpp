@@ -56,7 +56,7 @@ UniqueResults unique(const Array& x, UniqueParts<bool> wanted) {
     return {Array::empty(stream, x.dtype, {0}), Array::empty(stream, DType::int64, {0}),
             Array::empty(stream, DType::int64, x.shape), Array::empty(stream, DType::int64, {0})};
   }
-  if (auto results = is_float(x.dtype) ? std::nullopt : unique_of_integers(x, wanted)) {
+  if (auto results = is_integral(x.dtype) ? unique_of_integers(x, wanted) : std::nullopt) {
     return *std::move(results);
   }
   UniqueResults results = unique_of_row(flattened(x), wanted);

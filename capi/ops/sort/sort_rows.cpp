@@ -2,6 +2,7 @@
 
 #include "capi/ops/core/destination.hpp"
 #include "capi/ops/core/elementwise.hpp"
+#include "capi/ops/core/real_dtypes.hpp"
 #include "capi/ops/core/views.hpp"
 
 namespace weft::impl {
@@ -48,6 +49,7 @@ Array as_sortable(Stream& stream, const Array& rows) {
 }
 
 Operand sort_operand(const Array& array) {
+  static_assert(k_all_dtypes_are_real, "sort keys are made from real numbers");
   return {array.data, array.dtype == DType::boolean ? DType::uint8 : array.dtype};
 }
 

@@ -56,7 +56,7 @@ std::optional<int> nccl_op(Fold fold, DType dtype) {
   // In the order of their numbers. NCCL's min and max drop NaNs, and its products of floats
   // overflow on the way.
   constexpr std::array k_ops{Fold::sum, Fold::prod, Fold::max, Fold::min};
-  const auto* end = is_float(dtype) ? k_ops.begin() + 1 : k_ops.end();
+  const auto* end = is_integral(dtype) ? k_ops.end() : k_ops.begin() + 1;
   const auto* found = std::find(k_ops.begin(), end, fold);
   return found != end ? std::optional<int>(found - k_ops.begin()) : std::nullopt;
 }

@@ -37,9 +37,20 @@ cudaDataType data_type_of(DType dtype) {
       return CUDA_R_16BF;
     case DType::float32:
       return CUDA_R_32F;
-    default:
+    case DType::float64:
       return CUDA_R_64F;
+    case DType::boolean:
+    case DType::int8:
+    case DType::int16:
+    case DType::int32:
+    case DType::int64:
+    case DType::uint8:
+    case DType::uint16:
+    case DType::uint32:
+    case DType::uint64:
+      break;
   }
+  fail(ErrorCode::internal, "cuBLAS is not asked for products of ", dtype);
 }
 
 int form_of(const Matrix& matrix) {
@@ -49,6 +60,7 @@ int form_of(const Matrix& matrix) {
 // `count` products along the last axis of the batch. cuBLAS is column-major, so it is asked for
 // the transpose of c, which is that of b times that of a.
 void multiply_run(Cublas::Handle handle, const MatMulTask& task, int64_t first, int count) {
+  // Alpha and beta, in the type that the product is computed in.
   static constexpr std::array<float, 2> k_narrow{0, 1};
   static constexpr std::array<double, 2> k_wide{0, 1};
   const bool is_wide = task.dtype == DType::float64;

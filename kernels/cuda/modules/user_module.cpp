@@ -6,6 +6,7 @@
 #include <span>
 
 #include "kernels/cuda/jit/embedded_headers.hpp"
+#include "kernels/cuda/modules/device/reflect_codes.hpp"
 #include "kernels/cuda/modules/kernel_declarations.hpp"
 #include "kernels/cuda/modules/ptx_entries.hpp"
 #include "kernels/support/error.hpp"
@@ -15,6 +16,18 @@ namespace {
 
 // The facts that device/reflect.cuh lists, in its order.
 enum Fact : uint8_t { k_kind, k_dtype, k_rank, k_const, k_size, k_alignment, k_fact_count };
+
+using namespace weft_reflect;
+
+static_assert(ParameterKind{k_weft_pointer} == ParameterKind::pointer &&
+              ParameterKind{k_weft_view} == ParameterKind::view &&
+              ParameterKind{k_weft_scalar} == ParameterKind::scalar &&
+              ParameterKind{k_weft_struct} == ParameterKind::structure);
+static_assert(DType{k_weft_bool} == DType::boolean && DType{k_weft_int8} == DType::int8 &&
+              DType{k_weft_uint8} == DType::uint8 && DType{k_weft_float16} == DType::float16 &&
+              DType{k_weft_bfloat16} == DType::bfloat16 &&
+              DType{k_weft_float32} == DType::float32 && DType{k_weft_float64} == DType::float64);
+static_assert(k_weft_float64 == k_dtype_count, "reflect.cuh must know the types of each dtype");
 
 // A kernel, and a C++ expression of its type.
 struct Subject {

@@ -3,6 +3,8 @@
 // names keep clear of any macro there.
 #pragma once
 
+#include "kernels/cuda/modules/device/reflect_codes.hpp"
+
 struct __half;
 struct __nv_bfloat16;
 
@@ -19,20 +21,6 @@ class View;
 }  // namespace weft
 
 namespace weft_reflect {
-
-using WeftCode = unsigned long long;
-
-// Numbered as in the ABI.
-enum : WeftCode { k_weft_pointer = 1, k_weft_view, k_weft_scalar, k_weft_struct };
-enum : WeftCode {
-  k_weft_bool = 1,
-  k_weft_int8 = 2,
-  k_weft_uint8 = 6,
-  k_weft_float16 = 10,
-  k_weft_bfloat16,
-  k_weft_float32,
-  k_weft_float64,
-};
 
 template <class WeftType>
 __host__ __device__ constexpr WeftCode weft_integer_dtype() {
