@@ -32,7 +32,8 @@ endfunction()
 add_subdirectory(support)
 add_subdirectory(api)
 add_subdirectory(fuzz)
-# The rest needs CUDA, or loads the library into Python, which has no sanitizer's run time.
+# The rest needs CUDA, links the library a second time, or runs in Python, which has no sanitizer's
+# run time.
 if(WEFT_SANITIZE)
   return()
 endif()
@@ -41,6 +42,7 @@ add_subdirectory(bench)
 add_subdirectory(codegen)
 add_subdirectory(interposed)
 add_subdirectory(kernels)
+add_subdirectory(layout)
 add_subdirectory(manual)
 add_subdirectory(numpy)
 add_subdirectory(releases)
