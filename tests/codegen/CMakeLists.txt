@@ -1,5 +1,5 @@
 # Compiles the kernels that the CUDA backend would generate, which needs NVRTC but no GPU. No public
-# call does that without a GPU, so this program alone links the library's insides.
+# call does that without a GPU, so this program links the library's insides.
 
 if(NOT WEFT_HAS_CUDA)
   add_test(NAME generated-kernels COMMAND sh -c "exit ${WEFT_SKIP_STATUS}")

@@ -40,6 +40,11 @@ bool has_wide(const std::string& ptx, const std::string& access) {
   return std::regex_search(ptx, std::regex(access + R"((\.nc)?\.(v4\.[a-z]32|v2\.[a-z]64))"));
 }
 
+int64_t count_of(const std::string& ptx, const char* pattern) {
+  const std::regex expression(pattern);
+  return std::distance(std::sregex_iterator(ptx.begin(), ptx.end(), expression), {});
+}
+
 bool divides_integers(const std::string& ptx) {
   return has(ptx, "div.s") || has(ptx, "div.u") || has(ptx, "rem.s") || has(ptx, "rem.u");
 }
@@ -54,6 +59,21 @@ ElementwiseTask task_of(Computation& computation, const Value& value, const Arra
   }
   task.operands.add_output(output.operand());
   task.space.strides.push_back(output.strides);
+  task.normalize();
+  return task;
+}
+
+// Stores a + b in the first output, and a * b in the second.
+ElementwiseTask task_of_two(const Array& a, const Array& b, const Array& first,
+                            const Array& second) {
+  Computation computation;
+  const Value x = computation.input(a, "a");
+  const Value y = computation.input(b, "b");
+  const std::array results{computation.cast(computation.apply(Op::add, x, y), first.dtype),
+                           computation.cast(computation.apply(Op::multiply, x, y), second.dtype)};
+  ElementwiseTask task{computation.program(results),
+                       {{a.operand(), b.operand()}, {first.operand(), second.operand()}},
+                       {a.shape, {a.strides, b.strides, first.strides, second.strides}}};
   task.normalize();
   return task;
 }
@@ -146,11 +166,74 @@ TEST_CASE("views a few elements apart share loads, and stay in registers", "[nvr
     Array later = x;
     later.data += gap * sizeof(float);
     const std::string ptx = ptx_of_sum(x, later, x);
-    const std::regex load(R"(ld\.global(\.nc)?\.v[24])");
     CHECK_FALSE(has(ptx, ".local"));
-    return std::distance(std::sregex_iterator(ptx.begin(), ptx.end(), load), {});
+    return count_of(ptx, R"(ld\.global(\.nc)?\.v[24])");
   };
   CHECK(wide_loads(3) < wide_loads(19));
+}
+
+TEST_CASE("each elementwise kernel stores a second result in whole packets too", "[nvrtc]") {
+  const std::string kernel = GENERATE("Contiguous", "Elementwise", "Transposing");
+  CAPTURE(kernel);
+  const Array square = array_of(DType::uint8, {512, 512});
+  const Array shifted = array_of(DType::uint8, square.shape, 1);
+  Array other = kernel == "Elementwise" ? shifted : square;
+  if (kernel == "Transposing") {
+    other = transpose(square);
+  }
+  // The transposing kernel's packets are single words.
+  const char* store = kernel == "Transposing" ? R"(st\.global\.(v4\.[a-z]8|[a-z]32))"
+                                              : R"(st\.global\.(v4\.[a-z]32|v2\.[a-z]64))";
+  const int64_t for_one = count_of(ptx_of_sum(square, other, square), store);
+  CHECK(for_one > 0);
+
+  const ElementwiseTask task =
+      task_of_two(square, other, square, array_of(DType::uint8, square.shape));
+  const KernelPlan plan = plan_elementwise(task);
+  CHECK(plan.spec.kernel->class_name == kernel);
+  const std::string ptx = ptx_of(plan);
+  CHECK(count_of(ptx, store) == 2 * for_one);
+  CHECK_FALSE(has(ptx, ".local"));
+
+  // A second output that is aligned differently must not get them.
+  CHECK(count_of(ptx_of(plan_elementwise(task_of_two(square, other, square, shifted))), store) ==
+        for_one);
+}
+
+TEST_CASE("each elementwise kernel compiles for outputs of different dtypes", "[nvrtc]") {
+  const Array x = array_of(DType::float32, {512, 512});
+  const Array halves = array_of(DType::float16, x.shape);
+  const Array doubles = array_of(DType::float64, x.shape);
+  for (const Array& other : {x, array_of(x.dtype, x.shape, 1), transpose(x)}) {
+    CHECK_FALSE(has(ptx_of(plan_elementwise(task_of_two(x, other, doubles, halves))), ".local"));
+  }
+}
+
+TEST_CASE("elements of 16 bytes move whole, though no dtype is that wide yet", "[nvrtc]") {
+  // Any generated kernel has the options that this needs.
+  const Array x = array_of(DType::float32, {1000});
+  const ElementwiseTask task = task_of_two(x, x, x, x);
+  CompileRequest request = compile_request(plan_elementwise(task).spec, 0, GENERATE(75, 90));
+  request.source.text = R"(
+    #include "kernels/cuda/elementwise/device/packet_form.cuh"
+    namespace weft::impl::cuda::device {
+    extern "C" __global__ void move_packet(Address from, Address to) {
+      using Form = PacketForm<16, 1>;
+      uint32_t loaded[Form::k_words];
+      uint32_t stored[Form::k_words];
+      Form::load<Form::k_words>(loaded, from);
+      Form::set(stored, 0, Form::get(loaded, 0));
+      Form::store(stored, to);
+    }
+    extern "C" __global__ void move_element(Address from, Address to) {
+      static_assert(sizeof(load_element<16>(from, 0)) == 16);
+      store_element(to, threadIdx.x, load_element<16>(from, threadIdx.x));
+    }
+    })";
+  const CompiledModule module = compile(request);
+  CHECK(module.log.empty());
+  CHECK(count_of(module.ptx, R"(ld\.global(\.nc)?\.(v4\.[a-z]32|v2\.[a-z]64))") == 2);
+  CHECK(count_of(module.ptx, R"(st\.global\.(v4\.[a-z]32|v2\.[a-z]64))") == 2);
 }
 
 TEST_CASE("a product and a sum round separately", "[nvrtc]") {
