@@ -8,7 +8,7 @@ constexpr KernelTemplate k_select_quantiles{"kernels/cuda/sort/device/quantiles.
                                             "SelectQuantiles",
                                             {"count_digit", "pick", "interpolate"}};
 constexpr KernelTemplate k_quantile_sieve{
-    "kernels/cuda/sort/device/quantile_sieve.cuh",
+    "kernels/cuda/sort/device/sampled_quantile.cuh",
     "QuantileSieve",
     {"poll", "choose_bounds", "sift", "count_digit", "pick", "interpolate"}};
 constexpr KernelTemplate k_read_quantiles{
@@ -23,7 +23,7 @@ constexpr int64_t k_least_sifted_bytes = int64_t{1} << 26U;
 constexpr int64_t k_elements_per_kept = 108;
 constexpr int64_t k_sifting_blocks = 4;  // for each multiprocessor; more crowd out its cache
 
-// As in kernels/cuda/sort/device/quantile_sieve.cuh and sifter.cuh.
+// As in kernels/cuda/sort/device/sampled_quantile.cuh and range_filter.cuh.
 constexpr int k_polls = 128;
 constexpr int k_poll_items = 16;
 constexpr int k_sieve_bytes = 56;

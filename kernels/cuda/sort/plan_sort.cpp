@@ -18,7 +18,7 @@ constexpr int k_least_short_threads = 128;
 constexpr int64_t k_counting_blocks = 8;  // for each multiprocessor
 constexpr int k_look_back_window = 4;     // the earlier tiles that are read at once
 
-// As in kernels/cuda/sort/device/radix_survey.cuh.
+// As in kernels/cuda/sort/device/upfront_histogram.cuh.
 constexpr int k_bins = 256;
 constexpr int k_survey_bytes_after_bins = 152;
 
@@ -100,7 +100,7 @@ int most_stretches(const SortTask& task) {
   return width < 4 || task.count() > k_longest_narrow_row ? 16 : 8;
 }
 
-// The tiles of a row, as RowChains of kernels/cuda/sort/device/tile_chain.cuh cuts them.
+// The tiles of a row, as RowChains of kernels/cuda/sort/device/decoupled_look_back.cuh cuts them.
 struct Stretches {
   // A stretch must outlast the tiles that run at once, and two would save nothing.
   static constexpr int64_t k_least_tiles = 512;

@@ -9,8 +9,8 @@
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/peers.cuh"
-#include "kernels/cuda/sort/device/radix_survey.cuh"
-#include "kernels/cuda/sort/device/tile_chain.cuh"
+#include "kernels/cuda/sort/device/decoupled_look_back.cuh"
+#include "kernels/cuda/sort/device/upfront_histogram.cuh"
 
 namespace weft::impl::cuda::device {
 namespace sorting {

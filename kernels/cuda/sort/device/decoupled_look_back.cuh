@@ -1,7 +1,7 @@
 // How the tiles of a radix sort's pass learn where their elements go.
 #pragma once
 
-#include "kernels/cuda/sort/device/radix_survey.cuh"
+#include "kernels/cuda/sort/device/upfront_histogram.cuh"
 
 namespace weft::impl::cuda::device::sorting {
 

@@ -5,7 +5,7 @@
 
 #include "kernels/cuda/sort/device/bitonic_network.cuh"
 #include "kernels/cuda/sort/device/radix_select.cuh"
-#include "kernels/cuda/sort/device/sifter.cuh"
+#include "kernels/cuda/sort/device/range_filter.cuh"
 #include "kernels/scalar/quantile.hpp"
 
 namespace weft::impl::cuda::device {

@@ -27,7 +27,7 @@ struct RowSurvey {
   Count highest_key;
   Count lowest_key_inverted;
   uint32_t tiles_begun[k_most_digits];
-  uint32_t tiles_finished[k_most_stretches];  // see tile_chain.cuh
+  uint32_t tiles_finished[k_most_stretches];  // see decoupled_look_back.cuh
   int pass_of_digit[k_most_digits];           // from 1, or 0 for a digit that is skipped
   int64_t passes;
 };
