@@ -1,5 +1,6 @@
 #include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/cuda/sort/plans.hpp"
+#include "kernels/cuda/sort/tuning.hpp"
 #include "tests/support/catch.hpp"
 
 namespace weft::impl::cuda {
@@ -62,7 +63,7 @@ TEST_CASE("sorting kernels compile for each width of element") {
   const DType dtype = GENERATE(DType::int8, DType::float16, DType::float32, DType::float64);
   ScratchLayout scratch;
   check_compiles(plan_short_row_sort(sort_of(dtype, 33)));
-  check_compiles(plan_short_row_sort(ordered_sort_of(dtype, k_longest_short_row)));
+  check_compiles(plan_short_row_sort(ordered_sort_of(dtype, sort_tuning::k_longest_short_row)));
   check_compiles(plan_radix_sort(sort_of(dtype, 100'000), some_gpu(), scratch)[0]);
   check_compiles(
       plan_radix_sort(ordered_sort_of(dtype, int64_t{1} << 33U), some_gpu(), scratch)[0]);

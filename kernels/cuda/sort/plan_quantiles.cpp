@@ -1,55 +1,48 @@
+#include <bit>
+
 #include "kernels/cuda/sort/plans.hpp"
 #include "kernels/cuda/sort/selection.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
+using namespace sort_tuning;
+
 constexpr KernelTemplate k_select_quantiles{"kernels/cuda/sort/device/quantiles.cuh",
                                             "SelectQuantiles",
                                             {"count_digit", "pick", "interpolate"}};
-constexpr KernelTemplate k_quantile_sieve{
+constexpr KernelTemplate k_sampled_quantile{
     "kernels/cuda/sort/device/sampled_quantile.cuh",
-    "QuantileSieve",
-    {"poll", "choose_bounds", "sift", "count_digit", "pick", "interpolate"}};
+    "SampledQuantile",
+    {"sample", "choose_bounds", "filter", "count_digit", "pick", "interpolate"}};
 constexpr KernelTemplate k_read_quantiles{
     "kernels/cuda/sort/device/quantiles.cuh", "ReadQuantiles", {"run"}};
 
-// Enough chunks for a warp that its block's counts are worth adding up.
-constexpr int64_t k_least_span = 2;
-
-// A sieve pays for its launches in a row of so many bytes.
-constexpr int64_t k_least_sifted_bytes = int64_t{1} << 26U;
-// About one element in 160 is kept, and there is room for half as many again.
-constexpr int64_t k_elements_per_kept = 108;
-constexpr int64_t k_sifting_blocks = 4;  // for each multiprocessor; more crowd out its cache
-
-// As in kernels/cuda/sort/device/sampled_quantile.cuh and range_filter.cuh.
-constexpr int k_polls = 128;
-constexpr int k_poll_items = 16;
-constexpr int k_sieve_bytes = 56;
-constexpr int k_note_bytes = 128;
+// In integers, since `start` may be null while the scratch memory is only measured.
+AnyAddress advanced(AnyAddress start, int64_t nbytes) {
+  return AnyAddress(std::bit_cast<void*>(std::bit_cast<intptr_t>(start.data()) + nbytes));
+}
 
 void add_quantiles_and_output(KernelPlan& plan, const QuantileTask& task) {
   plan.spec.types.push_back({"Result", task.output.dtype});
-  using Words = std::array<int64_t, sizeof(scalar::Quantiles) / 8>;
-  for (const int64_t word : std::bit_cast<Words>(task.quantiles)) {
-    plan.parameters.add(word);
-  }
-  plan.parameters.add_address(task.output.data);
-  plan.parameters.add(task.output_pitch);
+  plan.parameters.add(QuantileParameters{.quantiles = task.quantiles,
+                                         .output = AnyAddress(task.output.data),
+                                         .output_pitch = task.output_pitch});
 }
 
-// Each quantile takes a pass, where a radix selection of all takes about one for each byte.
-KernelPlans plan_sieves(const QuantileTask& task, int multiprocessors, ScratchLayout& scratch) {
+// Each quantile takes a pass, where a radix select of all takes about one for each byte.
+KernelPlans plan_sampled(const QuantileTask& task, int multiprocessors, ScratchLayout& scratch) {
   const Selection selection(task.input, task.rows, task.length(), 2, multiprocessors);
   const int64_t count = task.quantiles.count;
-  const int64_t searches = scratch.take_zeroed(count * selection.searches_nbytes());
-  const int64_t sieves = scratch.take_zeroed(count * task.rows * k_sieve_bytes);
-  const int64_t polled = scratch.take(task.rows * 2 * k_polls * 8);
+  const int64_t filters_nbytes = task.rows * sizeof(RangeFilterState);
+  const AnyAddress states = scratch.allot_zeroed(count * selection.states_nbytes());
+  const AnyAddress filters = scratch.allot_zeroed(count * filters_nbytes);
+  const AnyAddress bounds = scratch.allot(task.rows * sizeof(SampleBounds<uint64_t, k_samples>));
   const int64_t capacity = task.length() / k_elements_per_kept;
-  const int64_t kept = scratch.take(task.rows * capacity * item_size(task.input.dtype));
-  const Sharing sharing = selection.sharing(selection.chunks(), k_least_span, k_sifting_blocks);
-  const Sharing of_kept(ceil_divide(capacity, k_chunk), sharing.blocks, k_least_span);
+  const AnyAddress kept = scratch.allot(task.rows * capacity * key_bytes(task.input.dtype));
+  const Sharing sharing =
+      selection.sharing(selection.chunks(), k_least_quantile_span, k_filtering_blocks);
+  const Sharing of_kept(ceil_divide(capacity, k_chunk), sharing.blocks, k_least_quantile_span);
   const int64_t blocks = task.rows * sharing.blocks;
 
   KernelPlans plans;
@@ -58,22 +51,25 @@ KernelPlans plan_sieves(const QuantileTask& task, int multiprocessors, ScratchLa
     one.quantiles.q[0] = task.quantiles.q[which];
     one.quantiles.count = 1;
     one.output.advance(which * task.output_pitch);
-    KernelPlan plan = selection.start_plan(
-        k_quantile_sieve, false, searches + (which * selection.searches_nbytes()), sharing);
-    plan.spec.settings.push_back({"polls", k_polls});
-    plan.spec.settings.push_back({"poll_items", k_poll_items});
-    plan.spec.settings.push_back({"sieve_bytes", k_sieve_bytes});
-    plan.spec.settings.push_back({"note_bytes", k_note_bytes});
-    add_quantiles_and_output(plan, one);
-    for (const int64_t word :
-         {sieves + (which * task.rows * k_sieve_bytes), polled, kept, capacity, of_kept.span}) {
-      plan.parameters.add(word);
+    const AnyAddress own_states = advanced(states, which * selection.states_nbytes());
+    const auto plan_round = [&](int round) {
+      KernelPlan plan = selection.start_plan(k_sampled_quantile, false, own_states, sharing, round);
+      add_quantiles_and_output(plan, one);
+      plan.parameters.add(
+          SampledQuantileParameters{.filters = advanced(filters, which * filters_nbytes),
+                                    .sample_bounds = bounds,
+                                    .kept = kept,
+                                    .capacity = capacity,
+                                    .kept_span = of_kept.span});
+      plan.shared_bytes = {0, 0, k_filter_buffer_bytes * k_block_size};
+      return plan;
+    };
+    plans.push_back(plan_round(0));
+    plans.back().blocks = {task.rows * k_samples, task.rows, blocks};
+    for (int round = 0; round < selection.rounds(); ++round) {
+      plans.push_back(plan_round(round));
+      plans.back().blocks = {0, 0, 0, blocks, task.rows};
     }
-    plan.shared_bytes[2] = k_note_bytes * k_block_size;
-    plan.blocks = {task.rows * k_polls, task.rows, blocks};
-    plans.push_back(plan);
-    plan.blocks = {0, 0, 0, blocks, task.rows};
-    selection.add_rounds(plans, plan);
     plans.back().blocks = {0, 0, 0, blocks, task.rows, task.rows};
   }
   return plans;
@@ -83,29 +79,30 @@ KernelPlans plan_sieves(const QuantileTask& task, int multiprocessors, ScratchLa
 
 KernelPlans plan_quantile_selection(const QuantileTask& task, int multiprocessors,
                                     ScratchLayout& scratch) {
-  const int size = item_size(task.input.dtype);
-  if (task.length() * size >= k_least_sifted_bytes && task.quantiles.count < size) {
-    return plan_sieves(task, multiprocessors, scratch);
+  const int size = key_bytes(task.input.dtype);
+  if (task.length() * size >= k_least_sampled_bytes && task.quantiles.count < size) {
+    return plan_sampled(task, multiprocessors, scratch);
   }
   const auto ranks =
       static_cast<int>(2 * std::bit_ceil(static_cast<unsigned>(task.quantiles.count)));
   const Selection selection(task.input, task.rows, task.length(), ranks, multiprocessors);
-  const Sharing sharing = selection.sharing(selection.chunks(), k_least_span);
-  KernelPlan plan = selection.start_plan(k_select_quantiles, false,
-                                         scratch.take_zeroed(selection.searches_nbytes()), sharing);
-  add_quantiles_and_output(plan, task);
-  plan.blocks = {task.rows * sharing.blocks, task.rows};
+  const Sharing sharing = selection.sharing(selection.chunks(), k_least_quantile_span);
+  const AnyAddress states = scratch.allot_zeroed(selection.states_nbytes());
   KernelPlans plans;
-  selection.add_rounds(plans, plan);
-  plans.back().blocks[2] = task.rows;
+  for (int round = 0; round < selection.rounds(); ++round) {
+    plans.push_back(selection.start_plan(k_select_quantiles, false, states, sharing, round));
+    add_quantiles_and_output(plans.back(), task);
+    plans.back().blocks = {task.rows * sharing.blocks, task.rows};
+  }
+  plans.back().blocks = {task.rows * sharing.blocks, task.rows, task.rows};
   return plans;
 }
 
 KernelPlan plan_sorted_quantiles(const QuantileTask& task) {
   KernelPlan plan{{&k_read_quantiles, false}, ParameterList(false)};
   plan.spec.types = {{"Element", task.input.dtype}};
-  plan.parameters.add_address(task.input.data);
-  plan.parameters.add(task.rows);
+  plan.parameters.add(
+      SortedRowsParameters{.input = AnyAddress(task.input.data), .rows = task.rows});
   add_quantiles_and_output(plan, task);
   plan.blocks = {ceil_divide(task.rows, k_block_size)};
   return plan;

@@ -1,10 +1,19 @@
+// Plans of the bitonic sort of short rows, and of the onesweep radix sort of long ones.
+//
+// Beside a copy of the elements and positions, a radix sort's scratch holds the tiles' look-back
+// words: up to a quarter of a byte an element, and two thirds in rows from 2^30. Very long rows
+// reuse them.
 #include <algorithm>
 #include <bit>
 
+#include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cuda/sort/plans.hpp"
+#include "kernels/cuda/sort/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
+
+using namespace sort_tuning;
 
 constexpr KernelTemplate k_short_rows{
     "kernels/cuda/sort/device/sort_short_rows.cuh", "SortShortRows", {"run"}};
@@ -12,19 +21,7 @@ constexpr KernelTemplate k_radix_sort{"kernels/cuda/sort/device/radix_sort.cuh",
                                       "RadixSort",
                                       {"count_digits", "choose_passes", "scatter"}};
 
-// The fewest threads of a block, in a sort of short rows.
-constexpr int k_least_short_threads = 128;
-
-constexpr int64_t k_counting_blocks = 8;  // for each multiprocessor
-constexpr int k_look_back_window = 4;     // the earlier tiles that are read at once
-
-// As in kernels/cuda/sort/device/upfront_histogram.cuh.
-constexpr int k_bins = 256;
-constexpr int k_survey_bytes_after_bins = 152;
-
-// A count in 32 bits shares them with the two that tell its state, and takes in the padding of the
-// last tiles.
-constexpr int64_t k_longest_narrow_row = (int64_t{1} << 30U) - (1 << 18U);
+constexpr int k_index_bytes = sizeof(*SortTask::indices);
 
 KernelSpec sort_spec(const KernelTemplate& kernel, const SortTask& task, bool wide_index) {
   KernelSpec spec{&kernel, wide_index};
@@ -36,81 +33,46 @@ KernelSpec sort_spec(const KernelTemplate& kernel, const SortTask& task, bool wi
   return spec;
 }
 
-struct TileShape {
-  int threads;
-  int items;
-  int least_blocks;
-
-  [[nodiscard]] int size() const { return threads * items; }
-  // As RadixSort::Shared of radix_sort.cuh.
-  [[nodiscard]] int shared_bytes(int item_bytes, int offset_width) const {
-    return (k_bins * (offset_width + (4 * threads / 32))) + (size() * item_bytes) + 16;
-  }
-};
-
-// For elements that take so many bytes with their positions. Each fits in the 64 KiB of shared
-// memory that every GPU has.
-TileShape small_tile_shape(int item_bytes) {
-  if (item_bytes <= 4) {
-    return {256, 32, 3};
-  }
-  if (item_bytes <= 8) {
-    return {384, 16, 2};
-  }
-  return {256, item_bytes <= 12 ? 16 : 12, 3};
-}
-
-// With many small tiles at once, the cache writes a sector out before the next tile has filled the
-// rest of it. Large tiles have fewer such sectors, but pay only if there are many of them.
-struct LargeTiles {
-  int item_bytes;
-  TileShape shape;
-  int64_t least_in_row;
-  int64_t least_for_multiprocessor;
-};
-
-constexpr std::array k_large_tiles{LargeTiles{4, {256, 48, 2}, 128, 8},
-                                   LargeTiles{8, {512, 32, 1}, 128, 8},
-                                   LargeTiles{12, {512, 24, 1}, 16, 2}};
-
 TileShape tile_shape(const SortTask& task, int item_bytes, int offset_width,
                      const DeviceProperties& gpu) {
-  constexpr uint64_t k_static_shared_bytes = 1024;
-  for (const LargeTiles& large : k_large_tiles) {
+  for (const LargeTile& large : k_large_tiles) {
     const int64_t row_tiles = task.count() / large.shape.size();
     const bool are_many =
         row_tiles >= large.least_in_row &&
         task.rows * row_tiles >= large.least_for_multiprocessor * gpu.compute_units;
-    const bool fits = large.shape.shared_bytes(item_bytes, offset_width) + k_static_shared_bytes <=
-                      gpu.local_mem_size;
-    if (large.item_bytes == item_bytes && are_many && fits) {
+    if (large.shape.item_bytes == item_bytes && are_many &&
+        large.shape.fits(gpu.local_mem_size, offset_width)) {
       return large.shape;
     }
   }
-  return small_tile_shape(item_bytes);
+  for (const TileShape& small : k_small_tiles) {
+    if (small.item_bytes >= item_bytes) {
+      return small;
+    }
+  }
+  fail(ErrorCode::internal, "no tile of the radix sort takes items of ", item_bytes, " bytes");
 }
 
-// So many keep the chains under 1% of the elements, and cost up to 2% of the time. Positions of 32
-// bits already save more memory than that.
-int most_stretches(const SortTask& task) {
-  const int width = item_size(task.input.dtype);
-  if (task.indices != nullptr && width < 8) {
+int most_tile_groups(const SortTask& task) {
+  const int width = key_bytes(task.input.dtype);
+  // Positions of 32 bits already save more memory than groups would.
+  if (task.indices != nullptr && width < k_index_bytes) {
     return 1;
   }
-  return width < 4 || task.count() > k_longest_narrow_row ? 16 : 8;
+  return width < k_word_bytes || task.count() > k_longest_narrow_row ? k_many_tile_groups
+                                                                     : k_usual_tile_groups;
 }
 
-// The tiles of a row, as RowChains of kernels/cuda/sort/device/decoupled_look_back.cuh cuts them.
-struct Stretches {
-  // A stretch must outlast the tiles that run at once, and two would save nothing.
-  static constexpr int64_t k_least_tiles = 512;
-
-  Stretches(int64_t row_tiles, int64_t most)
-      : count(row_tiles >= 3 * k_least_tiles ? std::min(most, row_tiles / k_least_tiles) : 1),
+// The tiles of a row, as RowChains of kernels/cuda/sort/device/decoupled_look_back.cuh takes them.
+struct TileGroups {
+  TileGroups(int64_t row_tiles, int64_t most)
+      : count(row_tiles >= k_least_tile_groups * k_least_group_tiles
+                  ? std::min(most, row_tiles / k_least_group_tiles)
+                  : 1),
         tiles(ceil_divide(row_tiles, count)) {}
 
   [[nodiscard]] int64_t chain_words() const {
-    return (count > 1 ? (2 * tiles) + count : tiles) * k_bins;
+    return (count > 1 ? (2 * tiles) + count : tiles) * k_radix_bins;
   }
 
   int64_t count;
@@ -124,106 +86,103 @@ bool is_in_place(const SortTask& task) {
 
 // A sort in place makes an even number.
 int most_passes(const SortTask& task) {
-  return std::max(item_size(task.input.dtype), is_in_place(task) ? 2 : 1);
+  return std::max(key_bytes(task.input.dtype), is_in_place(task) ? 2 : 1);
 }
 
-// Adds the passes' two sets of elements and positions, as Buffers of radix_sort.cuh. Each goes in
-// the task's own memory while that has room: the even ones in the results, which are free until the
-// last pass, and the odd ones in the spare.
+int64_t row_state_bytes(DType dtype) {
+  return visit_integer_width(
+      key_bytes(dtype), []<class Bits>(Bits) { return int64_t{sizeof(RadixSortState<Bits>)}; });
+}
+
+// Finds room for the passes' two sets of elements and positions. Each goes in the task's own memory
+// while that has room: the even ones in the results, which are free until the last pass, and the
+// odd ones in the spare.
 class BufferPlacer {
  public:
-  BufferPlacer(const SortTask& task, ParameterList& parameters, ScratchLayout& scratch)
+  BufferPlacer(const SortTask& task, int position_width, ScratchLayout& scratch)
       : task_(task),
-        parameters_(parameters),
         scratch_(scratch),
-        spare_size_(task.indices != nullptr ? 8 : item_size(task.input.dtype)),
+        width_(key_bytes(task.input.dtype)),
+        position_width_(position_width),
+        spare_size_(task.indices != nullptr ? k_index_bytes : width_),
         spare_room_(task.spare != nullptr ? spare_size_ : 0),
-        indices_room_(task.indices != nullptr ? 8 : 0) {}
+        indices_room_(task.indices != nullptr ? k_index_bytes : 0) {}
 
-  void add_values() {
-    parameters_.add_address(task_.values);
-    add_layout(task_.count(), 1);
-  }
-
-  // Rows finish at different times, so each keeps to its own part of the indices.
-  void add_even(int size) {
-    if (size == 0 || size > indices_room_) {
-      add_even_scratch(size);
-      return;
-    }
-    const int64_t row_bytes = 8 * task_.count();
-    parameters_.add_address(reinterpret_cast<std::byte*>(task_.indices) +
-                            ((8 - indices_room_) * task_.count()));
-    add_layout(row_bytes / size, 1);
-    indices_room_ -= std::max(size, 4);
-  }
-
-  void add_even_scratch(int size) { add_scratch(most_passes(task_) > 2 ? size : 0); }
-
-  void add_odd(int size) {
-    if (size == 0 || size > spare_room_) {
-      add_scratch(most_passes(task_) > 1 ? size : 0);
-      return;
-    }
-    parameters_.add_address(task_.spare + (spare_size_ - spare_room_));
-    add_layout(0, task_.spare_stride * (spare_size_ / size));
-    spare_room_ -= std::max(size, 4);
+  // Whichever is called first has the first claim on the room.
+  RadixBuffers place_elements() { return {.even = even_elements(), .odd = odd(width_)}; }
+  RadixBuffers place_positions() {
+    return {.even = even(position_width_), .odd = odd(position_width_)};
   }
 
  private:
-  void add_scratch(int size) {
-    parameters_.add(scratch_.take(task_.rows * task_.count() * size));
-    add_layout(task_.count(), 1);
+  RadixBuffer even_elements() {
+    if (task_.values != nullptr) {
+      return dense(AnyAddress(task_.values));
+    }
+    if (position_width_ == k_index_bytes && width_ < k_index_bytes) {
+      return even_scratch(width_);  // the positions make better use of the indices
+    }
+    return even(width_);
   }
 
-  void add_layout(int64_t pitch, int64_t stride) {
-    parameters_.add(pitch);
-    parameters_.add(stride);
+  // Rows finish at different times, so each keeps to its own part of the indices.
+  RadixBuffer even(int size) {
+    if (size == 0 || size > indices_room_) {
+      return even_scratch(size);
+    }
+    const AnyAddress data(reinterpret_cast<std::byte*>(task_.indices) +
+                          ((k_index_bytes - indices_room_) * task_.count()));
+    indices_room_ -= std::max(size, k_word_bytes);
+    return {.data = data, .pitch = k_index_bytes * task_.count() / size, .stride = 1};
+  }
+
+  RadixBuffer odd(int size) {
+    if (size == 0 || size > spare_room_) {
+      return in_scratch(most_passes(task_) > 1 ? size : 0);
+    }
+    const AnyAddress data(task_.spare + (spare_size_ - spare_room_));
+    spare_room_ -= std::max(size, k_word_bytes);
+    return {.data = data, .pitch = 0, .stride = task_.spare_stride * (spare_size_ / size)};
+  }
+
+  RadixBuffer even_scratch(int size) { return in_scratch(most_passes(task_) > 2 ? size : 0); }
+
+  RadixBuffer in_scratch(int size) {
+    return dense(scratch_.allot(task_.rows * task_.count() * size));
+  }
+
+  [[nodiscard]] RadixBuffer dense(AnyAddress data) const {
+    return {.data = data, .pitch = task_.count(), .stride = 1};
   }
 
   const SortTask& task_;
-  ParameterList& parameters_;
   ScratchLayout& scratch_;
+  // These are in bytes for each element.
+  int width_;
+  int position_width_;
   int spare_size_;
-  // In bytes for each element.
   int spare_room_;
   int indices_room_;
 };
-
-void add_buffers(ParameterList& parameters, const SortTask& task, int position_width,
-                 ScratchLayout& scratch) {
-  const int width = item_size(task.input.dtype);
-  BufferPlacer placer(task, parameters, scratch);
-  if (task.values != nullptr) {
-    placer.add_values();
-  } else if (position_width == 8 && width < 8) {
-    placer.add_even_scratch(width);  // the positions make better use of the indices
-  } else {
-    placer.add_even(width);
-  }
-  placer.add_odd(width);
-  placer.add_even(position_width);
-  placer.add_odd(position_width);
-}
 
 }  // namespace
 
 KernelPlan plan_short_row_sort(const SortTask& task) {
   const auto run_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(task.count() - 1)));
-  // More items for a thread save shuffles, if its registers hold them.
-  const int items = task.indices == nullptr && item_size(task.input.dtype) <= 4 ? 32 : 16;
+  const bool sorts_words = task.indices == nullptr && key_bytes(task.input.dtype) <= k_word_bytes;
+  const int items = sorts_words ? k_short_items_of_words : k_short_items;
   const int slots = std::max(1 << run_bits, items * k_least_short_threads);
   KernelPlan plan{sort_spec(k_short_rows, task, false), ParameterList(false)};
   plan.spec.settings.push_back({"items", items});
   plan.spec.block_size = slots / items;
-  plan.parameters.add_address(task.input.data);
-  plan.parameters.add_address(task.order);
-  plan.parameters.add_address(task.values);
-  plan.parameters.add_address(task.indices);
-  plan.parameters.add(task.rows);
-  plan.parameters.add(task.length);
-  plan.parameters.add(task.kept);
-  plan.parameters.add(run_bits);
+  plan.parameters.add(ShortRowsParameters{.input = AnyAddress(task.input.data),
+                                          .order = AnyAddress(task.order),
+                                          .values = AnyAddress(task.values),
+                                          .indices = AnyAddress(task.indices),
+                                          .rows = task.rows,
+                                          .length = task.length,
+                                          .kept = task.kept,
+                                          .run_bits = run_bits});
   plan.blocks = {ceil_divide(task.rows, slots >> run_bits)};
   return plan;
 }
@@ -231,58 +190,58 @@ KernelPlan plan_short_row_sort(const SortTask& task) {
 KernelPlans plan_radix_sort(const SortTask& task, const DeviceProperties& gpu,
                             ScratchLayout& scratch) {
   const int64_t count = task.count();
-  const int width = item_size(task.input.dtype);
-  const int digits = std::max(width, 2);
   const bool wide_index = count > k_longest_narrow_row;
-  const int offset_width = wide_index ? 8 : 4;
+  const int offset_width = wide_index ? sizeof(uint64_t) : sizeof(uint32_t);
   const DType position = task.length > (int64_t{1} << 32U) ? DType::uint64 : DType::uint32;
   const int position_width = task.indices != nullptr ? item_size(position) : 0;
+  const int item_bytes = key_bytes(task.input.dtype) + position_width;
 
-  const TileShape shape = tile_shape(task, width + position_width, offset_width, gpu);
-  const Stretches stretches(ceil_divide(count, shape.size()), most_stretches(task));
-  const int64_t tiles = stretches.count * stretches.tiles;
-  const int64_t counting_blocks = std::min(
-      ceil_divide(tiles, 2), ceil_divide(k_counting_blocks * gpu.compute_units, task.rows));
-  const int survey_bytes = (digits * k_bins * 8) + k_survey_bytes_after_bins;
-  const int shared_bytes = shape.shared_bytes(width + position_width, offset_width);
+  const TileShape shape = tile_shape(task, item_bytes, offset_width, gpu);
+  const TileGroups groups(ceil_divide(count, shape.size()), most_tile_groups(task));
+  const int64_t tiles = groups.count * groups.tiles;
+  const int64_t counting_blocks =
+      std::min(ceil_divide(tiles, k_least_counted_tiles),
+               ceil_divide(k_counting_blocks * gpu.compute_units, task.rows));
+  const int shared_bytes =
+      onesweep_shared_bytes(shape.threads, shape.size(), item_bytes, offset_width);
 
   KernelPlan plan{sort_spec(k_radix_sort, task, wide_index), ParameterList(wide_index)};
   plan.spec.types.push_back({"Position", position});
-  plan.spec.settings.push_back({"may_stretch", most_stretches(task) > 1 ? 1 : 0});
-  plan.spec.settings.push_back({"digits", digits});
+  plan.spec.settings.push_back({"may_group", most_tile_groups(task) > 1 ? 1 : 0});
   plan.spec.settings.push_back({"items", shape.items});
   plan.spec.settings.push_back({"strided", task.spare != nullptr ? 1 : 0});
-  plan.spec.settings.push_back({"window", k_look_back_window});
-  plan.spec.settings.push_back({"survey_bytes", survey_bytes});
   plan.spec.settings.push_back({"shared_bytes", shared_bytes});
   plan.spec.block_size = shape.threads;
   plan.spec.least_blocks = shape.least_blocks;
   plan.shared_bytes = {0, 0, static_cast<unsigned>(shared_bytes)};
 
-  const int64_t surveys = scratch.take_zeroed(task.rows * survey_bytes);
-  const int64_t chains = scratch.take_zeroed(task.rows * stretches.chain_words() * offset_width);
-  ParameterList& parameters = plan.parameters;
-  parameters.add_address(task.input.data);
-  parameters.add_address(task.order);
-  parameters.add(task.length);
-  parameters.add(count);
-  parameters.add(is_in_place(task) ? 1 : 0);
-  parameters.add(surveys);
-  parameters.add_narrow_divisor(counting_blocks);
-  add_buffers(parameters, task, position_width, scratch);
-  parameters.add_address(task.indices);
-  parameters.add(chains);
-  parameters.add(stretches.chain_words());
-  parameters.add_narrow_divisor(tiles);
-  parameters.add(stretches.count);
-  parameters.add_narrow_divisor(stretches.tiles);
-  parameters.add(0);
+  const AnyAddress states = scratch.allot_zeroed(task.rows * row_state_bytes(task.input.dtype));
+  const AnyAddress chains = scratch.allot_zeroed(task.rows * groups.chain_words() * offset_width);
+  plan.parameters.add(
+      UpfrontHistogramParameters{.input = AnyAddress(task.input.data),
+                                 .order = AnyAddress(task.order),
+                                 .length = task.length,
+                                 .count = count,
+                                 .in_place = is_in_place(task) ? 1 : 0,
+                                 .states = states,
+                                 .counting_blocks = narrow_divisor(counting_blocks)});
+  BufferPlacer placer(task, position_width, scratch);
+  OnesweepParameters onesweep{.element_buffers = placer.place_elements(),
+                              .position_buffers = placer.place_positions(),
+                              .indices = AnyAddress(task.indices),
+                              .chains = chains,
+                              .chain_pitch = groups.chain_words(),
+                              .tiles = narrow_divisor(tiles),
+                              .tile_groups = groups.count,
+                              .group_tiles = narrow_divisor(groups.tiles),
+                              .digit = 0};
 
   // The host cannot know which digits need a pass, so each has a launch.
   KernelPlans plans(most_passes(task), plan);
-  for (int digit = 0; digit < most_passes(task); ++digit) {
-    plans[digit].parameters.words().back() = digit;
-    plans[digit].blocks = {0, 0, task.rows * tiles};
+  for (KernelPlan& pass : plans) {
+    pass.parameters.add(onesweep);
+    pass.blocks = {0, 0, task.rows * tiles};
+    ++onesweep.digit;
   }
   plans[0].blocks = {task.rows * counting_blocks, task.rows, task.rows * tiles};
   return plans;

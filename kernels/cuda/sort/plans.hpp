@@ -1,4 +1,9 @@
 // Sorting and selection as sequences of launches. Planning needs no GPU.
+//
+// Rows of up to sort_tuning::k_longest_short_row are sorted in a block's registers by a bitonic
+// network, for top-k and quantiles too. Longer rows take a onesweep radix sort, many rows in a
+// launch. For top-k and quantiles they take a radix select, after which only the k are sorted.
+// Tile sizes and thresholds are in tuning.hpp.
 #pragma once
 
 #include "kernels/common/backend.hpp"
@@ -7,8 +12,17 @@
 
 namespace weft::impl::cuda {
 
-// The longest row that is sorted inside a block.
-inline constexpr int64_t k_longest_short_row = 4096;
+// The kernels order an element by one unsigned key of its own size: see scalar::sort_key().
+inline int key_bytes(DType dtype) {
+  switch (kind_of(dtype)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+    case Kind::floating:
+      break;
+  }
+  return item_size(dtype);
+}
 
 KernelPlan plan_short_row_sort(const SortTask& task);
 // All the elements that take part must be kept.

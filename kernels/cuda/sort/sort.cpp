@@ -2,15 +2,13 @@
 
 #include "kernels/cuda/launch/planned_launch.hpp"
 #include "kernels/cuda/sort/plans.hpp"
+#include "kernels/cuda/sort/tuning.hpp"
 
 namespace weft::impl::cuda {
+
+using namespace sort_tuning;
+
 namespace {
-
-// Rows are worked on in batches of about so many elements, which bounds the scratch memory.
-constexpr int64_t k_batch_elements = int64_t{1} << 26U;
-
-// In shorter rows the counts that a radix sort keeps for each are large beside its elements.
-constexpr int64_t k_least_lean_row = int64_t{1} << 17U;
 
 int64_t rows_in_batch(int64_t rows, int64_t length, int64_t elements = k_batch_elements) {
   return ceil_divide(rows, ceil_divide(rows, std::max<int64_t>(elements / length, 1)));
@@ -37,7 +35,7 @@ void sort_all(const Launcher& launcher, const SortTask& task) {
   const int64_t size = task.rows * task.count();
   const bool makes_room = task.is_frugal && task.count() < k_least_lean_row;
   const int64_t elements =
-      std::min(makes_room ? (size / 3) + task.count() : size, k_batch_elements);
+      std::min(makes_room ? (size / k_frugal_batches) + task.count() : size, k_batch_elements);
   launch_in_batches(launcher, task.rows, rows_in_batch(task.rows, task.count(), elements),
                     [&](int64_t first, int64_t rows, ScratchLayout& scratch) {
                       return plan_radix_sort(task.some_rows(first, rows), launcher.properties(),

@@ -11,7 +11,7 @@ template <class Item, int Items, int Threads>
 class BitonicNetwork {
  public:
   // With the gaps that keep a thread's slots and a warp's slots each in different banks.
-  static constexpr int k_shared_words = (Items * Threads) + (Items * Threads / k_lanes);
+  static constexpr int k_shared_words = (Items * Threads) + (Items * Threads / k_warp_size);
 
   WEFT_DEVICE_FUNCTION explicit BitonicNetwork(uint32_t* shared) : shared_(shared) {}
 
@@ -37,14 +37,14 @@ class BitonicNetwork {
   }
 
  private:
-  static_assert(k_lanes % Items == 0, "a thread's slots must have no gap among them");
-  static constexpr int k_words = sizeof(Item) / 4;
+  static_assert(k_warp_size % Items == 0, "a thread's slots must have no gap among them");
+  static constexpr int k_words = sizeof(Item) / k_word_bytes;
 
   struct Words {
     uint32_t of[k_words];
   };
 
-  static WEFT_DEVICE_FUNCTION int with_gaps(unsigned slot) { return slot + (slot / k_lanes); }
+  static WEFT_DEVICE_FUNCTION int with_gaps(unsigned slot) { return slot + (slot / k_warp_size); }
 
   static WEFT_DEVICE_FUNCTION Item pick(bool lower, Item own, Item other) {
     if constexpr (k_words == 1) {
@@ -131,7 +131,7 @@ class BitonicNetwork {
   WEFT_DEVICE_FUNCTION void compare_across(Item (&items)[Items], int mask, int upper_bit) const {
     const auto facing = [](int i) { return Mirrored ? Items - 1 - i : i; };
     Item others[Items];
-    if (mask < k_lanes) {
+    if (mask < k_warp_size) {
 #pragma unroll
       for (int i = 0; i < Items; ++i) {
         auto words = scalar::bit_cast<Words>(items[facing(i)]);

@@ -1,20 +1,16 @@
-// Quantiles of rows: by selection, or read from rows that are sorted.
+// Quantiles of rows: by radix select, or read from rows that are sorted.
 #pragma once
 
 #include "kernels/cuda/sort/device/radix_select.cuh"
-#include "kernels/scalar/quantile.hpp"
 
 namespace weft::impl::cuda::device {
 
 // Ranks 2i and 2i + 1 are the two neighbours of quantile i.
 template <class Config>
-struct SelectQuantiles : sorting::RadixSelect<Config> {
+struct SelectQuantiles : sorting::RadixSelect<Config>, QuantileParameters {
   using Base = sorting::RadixSelect<Config>;
   using Bits = typename Base::Bits;
-
-  scalar::Quantiles quantiles;
-  typename Config::Result* output;
-  int64_t output_pitch;
+  using Result = typename Config::Result;
 
   WEFT_DEVICE_FUNCTION void count_digit() const { Base::count_digit_of(Base::whole_row()); }
 
@@ -32,29 +28,25 @@ struct SelectQuantiles : sorting::RadixSelect<Config> {
     if (which >= quantiles.count) {
       return;
     }
-    const auto& search = this->searches[blockIdx.x];
-    const auto numbers = quantiles.length - static_cast<int64_t>(search.nans);
-    output[(which * output_pitch) + blockIdx.x] =
-        scalar::interpolate<typename Config::Result, typename Config::Element>(
-            static_cast<Bits>(search.keys[2 * which]),
-            static_cast<Bits>(search.keys[(2 * which) + 1]),
-            quantiles.place(which, numbers).weight);
+    const auto& state = Base::state_of(blockIdx.x);
+    const auto numbers = quantiles.length - static_cast<int64_t>(state.nans);
+    output.as<Result>()[(which * output_pitch) + blockIdx.x] =
+        scalar::interpolate<Result, typename Config::Element>(
+            static_cast<Bits>(state.keys[2 * which]),
+            static_cast<Bits>(state.keys[(2 * which) + 1]), quantiles.place(which, numbers).weight);
   }
 };
 
 template <class Config>
-struct ReadQuantiles {
-  const typename Config::Element* input;
-  int64_t rows;
-  scalar::Quantiles quantiles;
-  typename Config::Result* output;
-  int64_t output_pitch;
+struct ReadQuantiles : SortedRowsParameters, QuantileParameters {
+  using Element = typename Config::Element;
+  using Result = typename Config::Result;
 
   WEFT_DEVICE_FUNCTION void run() const {
     const int64_t row = (int64_t{blockIdx.x} * Config::k_block_size) + threadIdx.x;
     for (int which = 0; row < rows && which < quantiles.count; ++which) {
-      output[(which * output_pitch) + row] = scalar::quantile_of_sorted<typename Config::Result>(
-          input + (row * quantiles.length), quantiles, which);
+      output.as<Result>()[(which * output_pitch) + row] = scalar::quantile_of_sorted<Result>(
+          input.as<const Element>().get() + (row * quantiles.length), quantiles, which);
     }
   }
 };

@@ -1,30 +1,27 @@
-// Finds the keys of given ranks in long rows without moving any element. Each round counts the next
-// digit of the keys that agree with a rank's digits so far, and then picks that rank's bin.
+// Radix select: finds the keys of given ranks in long rows without moving any element. Each round
+// makes a histogram of the next digit of the keys that agree with a rank's digits so far, and then
+// picks that rank's bin. A warp reads a row in chunks, each of which it loads at once.
 #pragma once
 
 #include "kernels/cuda/device/warp.cuh"
+#include "kernels/cuda/sort/tuning.hpp"
 
 namespace weft::impl::cuda::device::sorting {
 
 template <class Config>
-struct RadixSelect {
+struct RadixSelect : RadixSelectParameters {
   using Key = typename Keys<Config>::Key;
   using Bits = typename Keys<Config>::Bits;
 
   static constexpr int k_threads = Config::k_block_size;
-  static constexpr int k_warps = k_threads / k_lanes;
+  static constexpr int k_warps = k_threads / k_warp_size;
   static constexpr int k_ranks = Config::k_ranks;
   static constexpr int k_bins = 1 << Config::k_digit_bits;
-  static constexpr int k_items = Config::k_chunk / k_lanes;
+  static constexpr int k_chunk = sort_tuning::k_chunk;
+  static constexpr int k_items = k_chunk / k_warp_size;
 
-  // What is known of one row. It starts as zeros.
-  struct Search {
-    Count bins[k_ranks][k_bins];  // ranks whose digits agree share the first one's bins
-    Count keys[k_ranks];          // the digits found so far
-    Count ranks[k_ranks];         // among the keys that have those digits
-    Count nans;
-  };
-  static_assert(sizeof(Search) == Config::k_search_bytes);
+  using State = RadixSelectState<k_ranks, k_bins>;
+  static_assert(sizeof(State) == radix_select_state_bytes(k_ranks, k_bins));
 
   // The elements that a block takes its share of.
   struct Row {
@@ -34,21 +31,17 @@ struct RadixSelect {
     // If not null, the only chunks to read, in order.
     const int64_t* listed = nullptr;
     int64_t listed_count = 0;
-    // If not null, the first round notes each chunk's lowest element here. A search for a low rank
-    // can then pass over most.
-    Bits* lows = nullptr;
+    // If not null, the first round notes each chunk's lowest element here. A selection of a low
+    // rank can then pass over most.
+    Bits* minima = nullptr;
 
     WEFT_DEVICE_FUNCTION int64_t chunks() const {
-      return listed != nullptr ? listed_count : (length + Config::k_chunk - 1) / Config::k_chunk;
+      return listed != nullptr ? listed_count : (length + k_chunk - 1) / k_chunk;
     }
   };
 
-  const Bits* input;
-  int64_t length;
-  Search* searches;
-  NarrowDivisor blocks;  // for each row
-  int64_t span;          // as in Row
-  int64_t round;
+  WEFT_DEVICE_FUNCTION const Bits* input_elements() const { return input.as<const Bits>().get(); }
+  WEFT_DEVICE_FUNCTION State& state_of(int64_t row) const { return states.as<State>()[row]; }
 
   // Where this round's digit starts. The last may overlap the one before it.
   WEFT_DEVICE_FUNCTION int digit_shift(int64_t of_round) const {
@@ -60,7 +53,7 @@ struct RadixSelect {
   }
 
   WEFT_DEVICE_FUNCTION Row whole_row() const {
-    return {input + (row_and_block().whole * length), length, span};
+    return {input_elements() + (row_and_block().whole * length), length, span};
   }
 
   // Calls visit(key, position, is_element) on all lanes together, in the order of the positions,
@@ -70,15 +63,15 @@ struct RadixSelect {
                                          const Finish& finish) const {
     const int64_t first = ((int64_t{row_and_block().rest} * k_warps) + warp()) * row.span;
     const int64_t last = least(first + row.span, row.chunks());
-    const bool prunes = row.lows != nullptr && bound != Keys<Config>::k_last;
-    for (int64_t group = first; group < last; group += k_lanes) {
+    const bool prunes = row.minima != nullptr && bound != Keys<Config>::k_last;
+    for (int64_t group = first; group < last; group += k_warp_size) {
       const int64_t own = group + lane();
-      const bool matters = own < last && !(prunes && Keys<Config>::of(row.lows[own]) > bound);
+      const bool matters = own < last && !(prunes && Keys<Config>::of(row.minima[own]) > bound);
       for (unsigned left = __ballot_sync(k_whole_warp, matters); left != 0; left &= left - 1) {
         const int64_t number = group + __ffs(static_cast<int>(left)) - 1;
         const int64_t chunk = row.listed != nullptr ? row.listed[number] : number;
-        const int64_t start = (chunk * Config::k_chunk) + lane();
-        if ((chunk + 1) * Config::k_chunk <= row.length) {
+        const int64_t start = (chunk * k_chunk) + lane();
+        if ((chunk + 1) * k_chunk <= row.length) {
           visit_chunk<true>(row, start, visit);
         } else {
           visit_chunk<false>(row, start, visit);
@@ -88,9 +81,9 @@ struct RadixSelect {
     }
   }
 
-  // As for_each_key(), with visit(key) for each element. It notes the row's lows.
+  // As for_each_key(), with visit(key) for each element. It notes the row's minima.
   template <class Visit>
-  WEFT_DEVICE_FUNCTION void survey(const Row& row, const Visit& visit) const {
+  WEFT_DEVICE_FUNCTION void visit_all(const Row& row, const Visit& visit) const {
     Key lowest = Keys<Config>::k_last;
     for_each_key(
         row, Keys<Config>::k_last,
@@ -101,10 +94,10 @@ struct RadixSelect {
           }
         },
         [&](int64_t chunk) {
-          if (row.lows != nullptr) {
+          if (row.minima != nullptr) {
             const Key low = least_of_lanes(lowest);
             if (lane() == 0) {
-              row.lows[chunk] = Keys<Config>::element(low);
+              row.minima[chunk] = Keys<Config>::element(low);
             }
             lowest = Keys<Config>::k_last;
           }
@@ -117,15 +110,15 @@ struct RadixSelect {
       Bits elements[k_items];
 #pragma unroll
       for (int i = 0; i < k_items; ++i) {
-        elements[i] = row.elements[start + (i * k_lanes)];
+        elements[i] = row.elements[start + (i * k_warp_size)];
       }
 #pragma unroll
       for (int i = 0; i < k_items; ++i) {
-        visit(Keys<Config>::of(elements[i]), start + (i * k_lanes), true);
+        visit(Keys<Config>::of(elements[i]), start + (i * k_warp_size), true);
       }
     } else {
 #pragma unroll 1
-      for (int64_t position = start; position - lane() < row.length; position += k_lanes) {
+      for (int64_t position = start; position - lane() < row.length; position += k_warp_size) {
         visit(Keys<Config>::of(row.elements[least(position, row.length - 1)]), position,
               position < row.length);
       }
@@ -142,42 +135,42 @@ struct RadixSelect {
       counters[counter] = 0;
     }
     __syncthreads();
-    Search& search = searches[row_and_block().whole];
+    State& state = state_of(row_and_block().whole);
     if (round == 0) {
-      count_first_digit(row, search, counters);
+      count_first_digit(row, state, counters);
     } else {
-      count_later_digit(row, search, counters);
+      count_later_digit(row, state, counters);
     }
     __syncthreads();
     for (int counter = thread(); counter < used; counter += k_threads) {
       if (counters[counter] != 0) {
-        atomicAdd(&search.bins[counter / k_bins][counter % k_bins], Count{counters[counter]});
+        atomicAdd(&state.bins[counter / k_bins][counter % k_bins], Count{counters[counter]});
       }
     }
   }
 
-  WEFT_DEVICE_FUNCTION void count_first_digit(const Row& row, Search& search,
+  WEFT_DEVICE_FUNCTION void count_first_digit(const Row& row, State& state,
                                               uint32_t* counters) const {
     const int shift = digit_shift(0);
     uint32_t nans = 0;
-    survey(row, [&](Key key) {
+    visit_all(row, [&](Key key) {
       atomicAdd(&counters[key >> shift], 1);
       nans += scalar::is_nan_key<typename Config::Element>(static_cast<Bits>(key)) ? 1 : 0;
     });
     nans = sum_of_lanes(nans);
     if (lane() == 0 && nans != 0) {
-      atomicAdd(&search.nans, Count{nans});
+      atomicAdd(&state.nans, Count{nans});
     }
   }
 
-  WEFT_DEVICE_FUNCTION void count_later_digit(const Row& row, const Search& search,
+  WEFT_DEVICE_FUNCTION void count_later_digit(const Row& row, const State& state,
                                               uint32_t* counters) const {
     const int shift = digit_shift(round);
     const Key unknown = (Key{1} << digit_shift(round - 1)) - 1;
     Key found[k_ranks];
 #pragma unroll
     for (int rank = 0; rank < k_ranks; ++rank) {
-      found[rank] = static_cast<Key>(search.keys[rank]);
+      found[rank] = static_cast<Key>(state.keys[rank]);
     }
     for_each_key(
         row, found[0] | unknown,
@@ -200,11 +193,11 @@ struct RadixSelect {
     constexpr int k_own_bins = k_bins / k_threads;
     __shared__ Count keys[k_ranks];
     __shared__ Count ranks[k_ranks];
-    Search& search = searches[blockIdx.x];
+    State& state = state_of(blockIdx.x);
     if (thread() < k_ranks) {
-      keys[thread()] = search.keys[thread()];
+      keys[thread()] = state.keys[thread()];
       ranks[thread()] =
-          round == 0 ? wanted(thread(), static_cast<int64_t>(search.nans)) : search.ranks[thread()];
+          round == 0 ? wanted(thread(), static_cast<int64_t>(state.nans)) : state.ranks[thread()];
     }
     __syncthreads();
 
@@ -217,7 +210,7 @@ struct RadixSelect {
       Count total = 0;
 #pragma unroll
       for (int i = 0; i < k_own_bins; ++i) {
-        counts[i] = search.bins[sharer][(thread() * k_own_bins) + i];
+        counts[i] = state.bins[sharer][(thread() * k_own_bins) + i];
         total += counts[i];
       }
       // Before its bin this is too high, and after it it wraps round.
@@ -226,15 +219,15 @@ struct RadixSelect {
       for (int i = 0; i < k_own_bins; ++i) {
         if (within < counts[i]) {
           const Count bin = (thread() * k_own_bins) + i;
-          search.keys[rank] = keys[rank] | (bin << digit_shift(round));
-          search.ranks[rank] = within;
+          state.keys[rank] = keys[rank] | (bin << digit_shift(round));
+          state.ranks[rank] = within;
         }
         within -= counts[i];
       }
       __syncthreads();
     }
     for (int counter = thread(); counter < k_ranks * k_bins; counter += k_threads) {
-      search.bins[counter / k_bins][counter % k_bins] = 0;
+      state.bins[counter / k_bins][counter % k_bins] = 0;
     }
   }
 };

@@ -1,6 +1,6 @@
 // A stable radix sort of many long rows at once, lowest digit first. Each pass reads and writes the
 // elements once, by Adinets and Merrill's Onesweep method: a block orders one tile, and learns
-// where its elements go from the counts that the tiles before it publish.
+// where its elements go by decoupled look-back. The tiles' sizes are in sort/tuning.hpp.
 //
 // CUB's sort has the same method, but its digits put some NaNs first, its passes are fixed by the
 // host, and it takes one row a call.
@@ -16,14 +16,14 @@ namespace weft::impl::cuda::device {
 namespace sorting {
 
 template <class Config>
-struct RadixSort : RadixSurvey<Config> {
+struct RadixSort : UpfrontHistogram<Config>, OnesweepParameters {
   using Bits = typename Keys<Config>::Bits;
   using Position = typename Config::Position;
   using Offset = scalar::Bits<typename Config::Index>;
-  using RadixSurvey<Config>::count;
+  using UpfrontHistogram<Config>::count;
 
   static constexpr int k_threads = Config::k_block_size;
-  static constexpr int k_warps = k_threads / k_lanes;
+  static constexpr int k_warps = k_threads / k_warp_size;
   static constexpr int k_items = Config::k_items;
   static constexpr int k_tile = k_threads * k_items;
 
@@ -38,37 +38,16 @@ struct RadixSort : RadixSurvey<Config> {
     }
   };
 
-  // The two that passes alternate between.
   template <class T>
-  struct Buffers {
-    struct Buffer {
-      T* data;
-      int64_t pitch;  // from one row to the next
-      int64_t stride;
-    };
-    Buffer even;
-    Buffer odd;
-
-    WEFT_DEVICE_FUNCTION Row<T> row(int64_t number, int parity) const {
-      const Buffer buffer = parity % 2 == 0 ? even : odd;
-      return {buffer.data + (number * buffer.pitch), buffer.stride};
-    }
-  };
-
-  // The last pass writes to the even buffers, or in the place of even positions to `indices`.
-  Buffers<Bits> element_buffers;
-  Buffers<Position> position_buffers;
-  int64_t* indices;
-  Offset* chains;
-  int64_t chain_pitch;  // from one row to the next
-  NarrowDivisor tiles;  // in each row; the last few may be empty
-  int64_t stretches;    // as in RowChains
-  NarrowDivisor stretch_tiles;
-  int64_t digit;
+  static WEFT_DEVICE_FUNCTION Row<T> row_of(const RadixBuffers& buffers, int64_t number,
+                                            int parity) {
+    const RadixBuffer buffer = parity % 2 == 0 ? buffers.even : buffers.odd;
+    return {buffer.data.as<T>().get() + (number * buffer.pitch), buffer.stride};
+  }
 
   struct Shared {
-    Offset shifts[k_bins];  // from a slot of the ordered tile to its place in the row
-    uint32_t next_slots[k_warps][k_bins];
+    Offset shifts[k_radix_bins];  // from a slot of the ordered tile to its place in the row
+    uint32_t next_slots[k_warps][k_radix_bins];
     Position positions[Config::k_indices ? k_tile : 2];
     Bits elements[k_tile];
   };
@@ -91,18 +70,18 @@ struct RadixSort : RadixSurvey<Config> {
     Shared& shared = *dynamic_shared<Shared>().get();
     __shared__ int tile_number;
     const int row = divide(static_cast<int>(blockIdx.x), tiles).whole;
-    auto& survey = this->surveys[row];
-    const int pass = survey.pass_of_digit[digit];
-    const auto passes = static_cast<int>(survey.passes);
+    auto& state = this->state_of(row);
+    const int pass = state.pass_of_digit[digit];
+    const auto passes = static_cast<int>(state.passes);
     if (thread() == 0) {
-      tile_number = static_cast<int>(atomicAdd(&survey.tiles_begun[digit], 1));
+      tile_number = static_cast<int>(atomicAdd(&state.tiles_begun[digit], 1));
     }
     if (pass == 0) {
       return;
     }
     uint32_t* next_slots = shared.next_slots[warp()];
 #pragma unroll
-    for (int bin = 0; bin < k_bins; bin += k_lanes) {
+    for (int bin = 0; bin < k_radix_bins; bin += k_warp_size) {
       next_slots[bin + lane()] = 0;
     }
     __syncthreads();
@@ -118,11 +97,11 @@ struct RadixSort : RadixSurvey<Config> {
       load<false>(tile, elements, positions);
     }
     // Each of the first threads looks after one bin.
-    const bool has_bin = thread() < k_bins;
-    const RowChains<Offset, Config::k_window> chain(
-        chains + (row * chain_pitch) + thread(), survey.tiles_finished,
-        Config::k_may_stretch ? stretches : 1, stretch_tiles.of_int.value,
-        Config::k_may_stretch ? divide(tile.number, stretch_tiles) : Quotient<int>{0, tile.number},
+    const bool has_bin = thread() < k_radix_bins;
+    const RowChains<Offset> chain(
+        chains.as<Offset>().get() + (row * chain_pitch) + thread(), state.tiles_finished,
+        Config::k_may_group ? tile_groups : 1, group_tiles.of_int.value,
+        Config::k_may_group ? divide(tile.number, group_tiles) : Quotient<int>{0, tile.number},
         pass);
     if (has_bin) {
       chain.wait_for_turn();
@@ -141,7 +120,7 @@ struct RadixSort : RadixSurvey<Config> {
       }
       chain.publish_own(in_bin);
     }
-    const uint32_t first_slot = sum_before<k_bins>(in_bin);
+    const uint32_t first_slot = sum_before<k_radix_bins>(in_bin);
     if (has_bin) {
       uint32_t slot = first_slot;
 #pragma unroll
@@ -155,7 +134,7 @@ struct RadixSort : RadixSurvey<Config> {
 
     order_in_shared(shared, elements, positions);
     if (has_bin) {
-      shared.shifts[thread()] = chain.settle(survey.bins[digit][thread()], in_bin) - first_slot;
+      shared.shifts[thread()] = chain.settle(state.bins[digit][thread()], in_bin) - first_slot;
     }
     __syncthreads();
     if (thread() == 0) {
@@ -172,25 +151,25 @@ struct RadixSort : RadixSurvey<Config> {
   template <bool Full>
   WEFT_DEVICE_FUNCTION void load(const Tile& tile, Bits (&elements)[k_items],
                                  Position (&positions)[k_items]) const {
-    const int first_slot = (warp() * k_lanes * k_items) + lane();
+    const int first_slot = (warp() * k_warp_size * k_items) + lane();
     const int64_t first = (int64_t{tile.number} * k_tile) + first_slot;
     const auto for_each_item = [&](const auto& visit) {
 #pragma unroll
       for (int i = 0; i < k_items; ++i) {
-        if (Full || first_slot + (i * k_lanes) < tile.size) {
-          visit(i, i * k_lanes);
+        if (Full || first_slot + (i * k_warp_size) < tile.size) {
+          visit(i, i * k_warp_size);
         }
       }
     };
 #pragma unroll
     for (int i = 0; i < k_items; ++i) {
       elements[i] = Keys<Config>::element(Keys<Config>::k_last);
-      positions[i] = static_cast<Position>(first + (i * k_lanes));
+      positions[i] = static_cast<Position>(first + (i * k_warp_size));
     }
 
-    const Bits* input = this->input + (tile.row * this->length);
+    const Bits* input = this->input_row(tile.row);
     if (Config::k_ordered && tile.is_first_pass) {
-      const int64_t* order = this->order + (tile.row * count) + first;
+      const int64_t* order = this->order.get() + (tile.row * count) + first;
       for_each_item([&](int i, int step) { positions[i] = static_cast<Position>(order[step]); });
       for_each_item([&](int i, int /*step*/) { elements[i] = input[positions[i]]; });
       return;
@@ -198,10 +177,11 @@ struct RadixSort : RadixSurvey<Config> {
     const int parity = tile.later_passes + 1;
     const Row<Bits> whole_input{const_cast<Bits*>(input), 1};
     const auto source =
-        (tile.is_first_pass ? whole_input : element_buffers.row(tile.row, parity)) + first;
+        (tile.is_first_pass ? whole_input : row_of<Bits>(element_buffers, tile.row, parity)) +
+        first;
     for_each_item([&](int i, int step) { elements[i] = source[step]; });
     if (Config::k_indices && !tile.is_first_pass) {
-      const auto carried = position_buffers.row(tile.row, parity) + first;
+      const auto carried = row_of<Position>(position_buffers, tile.row, parity) + first;
       for_each_item([&](int i, int step) { positions[i] = carried[step]; });
     }
   }
@@ -214,7 +194,7 @@ struct RadixSort : RadixSurvey<Config> {
 #pragma unroll
     for (int i = 0; i < k_items; ++i) {
       const uint32_t bin = bin_of(elements[i]);
-      const unsigned peers = lanes_alike<k_digit_bits>(bin);
+      const unsigned peers = lanes_alike<k_radix_bits>(bin);
       const uint32_t slot = next_slots[bin] + __popc(peers & below);
       __syncwarp();
       if ((peers & above) == 0) {
@@ -231,7 +211,7 @@ struct RadixSort : RadixSurvey<Config> {
   template <bool Full>
   WEFT_DEVICE_FUNCTION void store(const Tile& tile, const Shared& shared) const {
     const auto for_each_slot = [&](const auto& visit) {
-      constexpr int k_unroll = Full ? k_items : 4;  // which compiles sooner
+      constexpr int k_unroll = Full ? k_items : sort_tuning::k_partial_tile_unroll;
 #pragma unroll(k_unroll)
       for (int i = 0; i < k_items; ++i) {
         const int slot = (i * k_threads) + thread();
@@ -241,9 +221,9 @@ struct RadixSort : RadixSurvey<Config> {
         }
       }
     };
-    const auto elements = element_buffers.row(tile.row, tile.later_passes);
+    const auto elements = row_of<Bits>(element_buffers, tile.row, tile.later_passes);
     if (Config::k_indices && tile.later_passes == 0) {
-      int64_t* row_indices = indices + (tile.row * count);
+      int64_t* row_indices = indices.get() + (tile.row * count);
       for_each_slot([&](int slot, Bits element, Offset place) {
         row_indices[place] = static_cast<int64_t>(shared.positions[slot]);
         if constexpr (Config::k_values) {
@@ -252,7 +232,7 @@ struct RadixSort : RadixSurvey<Config> {
       });
       return;
     }
-    const auto positions = position_buffers.row(tile.row, tile.later_passes);
+    const auto positions = row_of<Position>(position_buffers, tile.row, tile.later_passes);
     for_each_slot([&](int slot, Bits element, Offset place) {
       elements[place] = element;
       if constexpr (Config::k_indices) {

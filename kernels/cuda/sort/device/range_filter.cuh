@@ -1,39 +1,29 @@
-// One pass over a row, which keeps the elements whose keys lie between two bounds, in any order,
-// and counts the others.
+// A filter with warp-aggregated atomics: one pass over a row, which keeps the elements whose keys
+// lie between two bounds, in any order, and counts the others.
 #pragma once
 
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/warp.cuh"
+#include "kernels/cuda/sort/tuning.hpp"
 
 namespace weft::impl::cuda::device::sorting {
 
-// The counts start as zeros. Keys at a bound are not kept, since there may be any number of them.
-struct Sieve {
-  Count low;
-  Count high;
-  Count below;
-  Count at_low;
-  Count inside;  // even those for which there was no room
-  Count at_high;
-  Count nans;
-};
-
-// One for each thread. It notes keys from `low` to `high` in shared memory, with no branch, and
+// One for each thread. It buffers keys from `low` to `high` in shared memory, with no branch, and
 // sorts them out when its warp has gathered many.
 template <class Config>
-class Sifter {
+class RangeFilter {
  public:
   using Key = typename Keys<Config>::Key;
   using Bits = typename Keys<Config>::Bits;
 
-  WEFT_DEVICE_FUNCTION Sifter(Sieve& sieve, Bits* kept, int64_t capacity)
-      : sieve_(sieve),
+  WEFT_DEVICE_FUNCTION RangeFilter(RangeFilterState& state, Bits* kept, int64_t capacity)
+      : state_(state),
         kept_(kept),
         capacity_(capacity),
-        low_(sieve.low),
-        high_(sieve.high),
-        notes_(dynamic_shared<Key>().get() + thread()) {}
+        low_(state.low),
+        high_(state.high),
+        buffer_(dynamic_shared<Key>().get() + thread()) {}
 
   // The blocks take batches of the row in turn.
   WEFT_DEVICE_FUNCTION void run(const Bits* row, int64_t length, int block, int blocks) {
@@ -63,22 +53,23 @@ class Sifter {
       }
       make_room();
     }
-    empty_notes();
-    add_up(sieve_.below, below_);
-    add_up(sieve_.at_low, at_low_);
-    add_up(sieve_.at_high, at_high_);
-    add_up(sieve_.nans, nans_);
+    flush();
+    add_up(state_.below, below_);
+    add_up(state_.at_low, at_low_);
+    add_up(state_.at_high, at_high_);
+    add_up(state_.nans, nans_);
   }
 
  private:
   static constexpr int k_threads = Config::k_block_size;
-  static constexpr int k_notes = Config::k_note_bytes / sizeof(Key);  // of a thread
-  static constexpr int k_items = k_notes / 2;
-  static constexpr int k_width = 16 / sizeof(Bits);
+  static constexpr int k_buffer_size =
+      sort_tuning::k_filter_buffer_bytes / sizeof(Key);  // of a thread
+  static constexpr int k_items = k_buffer_size / 2;
+  static constexpr int k_width = k_widest_access / sizeof(Bits);
   static constexpr int k_packets = k_items / k_width;
   static constexpr int k_batch = k_items * k_threads;
 
-  struct alignas(16) Packet {
+  struct alignas(k_widest_access) Packet {
     Bits elements[k_width];
   };
 
@@ -92,7 +83,7 @@ class Sifter {
     for (const Key key : keys) {
       highest = max(highest, key);
       below_ += key < low_ ? 1 : 0;
-      notes_[end_] = key;
+      buffer_[end_] = key;
       end_ += key >= low_ && key <= high_ ? k_threads : 0;
     }
     if (is_nan(highest)) {
@@ -104,22 +95,22 @@ class Sifter {
   }
 
   WEFT_DEVICE_FUNCTION void make_room() {
-    if (__any_sync(k_whole_warp, end_ > (k_notes - k_items) * k_threads) != 0) {
-      empty_notes();
+    if (__any_sync(k_whole_warp, end_ > (k_buffer_size - k_items) * k_threads) != 0) {
+      flush();
     }
   }
 
-  WEFT_DEVICE_FUNCTION void empty_notes() {
+  WEFT_DEVICE_FUNCTION void flush() {
     int inside = 0;
 #pragma unroll 4
-    for (int note = 0; note < end_; note += k_threads) {
-      const Key key = notes_[note];
+    for (int slot = 0; slot < end_; slot += k_threads) {
+      const Key key = buffer_[slot];
       if (key == low_) {
         ++at_low_;
       } else if (key == high_) {
         ++at_high_;
       } else {
-        notes_[inside++ * k_threads] = key;
+        buffer_[inside++ * k_threads] = key;
       }
     }
     end_ = 0;
@@ -127,14 +118,14 @@ class Sifter {
     if (total == 0) {
       return;
     }
-    Count next = lane() == 0 ? atomicAdd(&sieve_.inside, static_cast<Count>(total)) : 0;
+    Count next = lane() == 0 ? atomicAdd(&state_.inside, static_cast<Count>(total)) : 0;
     next = __shfl_sync(k_whole_warp, next, 0);
     const bool has_room = next + total <= static_cast<Count>(capacity_);
-    for (int note = 0; has_room && __any_sync(k_whole_warp, note < inside) != 0; ++note) {
-      const unsigned writers = __ballot_sync(k_whole_warp, note < inside);
-      if (note < inside) {
+    for (int slot = 0; has_room && __any_sync(k_whole_warp, slot < inside) != 0; ++slot) {
+      const unsigned writers = __ballot_sync(k_whole_warp, slot < inside);
+      if (slot < inside) {
         kept_[next + __popc(writers & lanes_below())] =
-            Keys<Config>::element(notes_[note * k_threads]);
+            Keys<Config>::element(buffer_[slot * k_threads]);
       }
       next += __popc(writers);
     }
@@ -146,12 +137,12 @@ class Sifter {
     }
   }
 
-  Sieve& sieve_;
+  RangeFilterState& state_;
   Bits* kept_;
   int64_t capacity_;
   Key low_;
   Key high_;
-  Key* notes_;  // k_threads apart
+  Key* buffer_;  // k_threads apart
   int end_ = 0;
   uint32_t below_ = 0;
   uint32_t at_low_ = 0;

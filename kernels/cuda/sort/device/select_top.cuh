@@ -1,4 +1,6 @@
-// Lists the positions of the `kept` lowest keys of each row, from the lowest position up.
+// Lists the positions of the `kept` lowest keys of each row, from the lowest position up. Radix
+// select finds the last key to keep. Then comes a stream compaction: each warp counts what it
+// keeps, and writes that after what the warps before it keep.
 #pragma once
 
 #include "kernels/cuda/sort/device/radix_select.cuh"
@@ -7,34 +9,22 @@ namespace weft::impl::cuda::device {
 namespace sorting {
 
 template <class Config>
-struct SelectTop : RadixSelect<Config> {
+struct SelectTop : RadixSelect<Config>, SelectTopParameters {
   using Base = RadixSelect<Config>;
   using Key = typename Base::Key;
-
-  // Keys, as they compare with the last one that is kept.
-  struct Tally {
-    Count below;
-    Count equal;
-  };
-
-  typename Base::Bits* lows;  // as in Row, for all rows
-  const int64_t* listed;      // likewise: `kept` for each
-  int64_t kept;
-  Tally* warp_tallies;
-  Tally* block_tallies;  // start as zeros
-  int64_t* positions;
+  using Bits = typename Base::Bits;
 
   WEFT_DEVICE_FUNCTION typename Base::Row own_row() const {
     typename Base::Row row = Base::whole_row();
     const int64_t number = Base::row_and_block().whole;
-    row.lows = lows != nullptr ? lows + (number * row.chunks()) : nullptr;
-    row.listed = listed != nullptr ? listed + (number * kept) : nullptr;
+    row.minima = minima ? minima.as<Bits>().get() + (number * row.chunks()) : nullptr;
+    row.listed = listed ? listed.get() + (number * kept) : nullptr;
     row.listed_count = kept;
     return row;
   }
 
-  WEFT_DEVICE_FUNCTION void find_lows() const {
-    Base::survey(own_row(), [](Key /*key*/) {});
+  WEFT_DEVICE_FUNCTION void find_minima() const {
+    Base::visit_all(own_row(), [](Key /*key*/) {});
   }
 
   WEFT_DEVICE_FUNCTION void count_digit() const { Base::count_digit_of(own_row()); }
@@ -43,12 +33,12 @@ struct SelectTop : RadixSelect<Config> {
     Base::pick_bins([&](int /*which*/, int64_t /*nans*/) { return kept - 1; });
   }
 
-  WEFT_DEVICE_FUNCTION Tally* tallies_of_block() const {
-    return warp_tallies + (int64_t{blockIdx.x} * Base::k_warps);
+  WEFT_DEVICE_FUNCTION TopTally* tallies_of_block() const {
+    return warp_tallies.get() + (int64_t{blockIdx.x} * Base::k_warps);
   }
 
   WEFT_DEVICE_FUNCTION void tally() const {
-    const auto last_kept = static_cast<Key>(this->searches[Base::row_and_block().whole].keys[0]);
+    const auto last_kept = static_cast<Key>(Base::state_of(Base::row_and_block().whole).keys[0]);
     uint32_t below = 0;
     uint32_t equal = 0;
     Base::for_each_key(
@@ -58,7 +48,7 @@ struct SelectTop : RadixSelect<Config> {
           equal += is_element && key == last_kept ? 1 : 0;
         },
         [](int64_t /*chunk*/) {});
-    const Tally own{sum_of_lanes(below), sum_of_lanes(equal)};
+    const TopTally own{sum_of_lanes(below), sum_of_lanes(equal)};
     if (lane() == 0) {
       tallies_of_block()[warp()] = own;
       atomicAdd(&block_tallies[blockIdx.x].below, own.below);
@@ -67,26 +57,27 @@ struct SelectTop : RadixSelect<Config> {
   }
 
   // The tally of the row before this warp's span.
-  WEFT_DEVICE_FUNCTION Tally tally_before() const {
-    Tally sum = lane() < warp() ? tallies_of_block()[lane()] : Tally{};
+  WEFT_DEVICE_FUNCTION TopTally tally_before() const {
+    TopTally sum = lane() < warp() ? tallies_of_block()[lane()] : TopTally{};
     const int earlier_blocks = Base::row_and_block().rest;
+    const TopTally* of_blocks = block_tallies.get();  // get() in the loop would hinder unrolling
 #pragma unroll 8
-    for (int back = lane() + 1; back <= earlier_blocks; back += k_lanes) {
-      const Tally earlier = block_tallies[blockIdx.x - back];
+    for (int back = lane() + 1; back <= earlier_blocks; back += k_warp_size) {
+      const TopTally earlier = of_blocks[blockIdx.x - back];
       sum = {sum.below + earlier.below, sum.equal + earlier.equal};
     }
     return {sum_of_lanes(sum.below), sum_of_lanes(sum.equal)};
   }
 
   WEFT_DEVICE_FUNCTION void list_positions() const {
-    const Tally own = tallies_of_block()[warp()];
+    const TopTally own = tallies_of_block()[warp()];
     if (own.below + own.equal == 0) {
       return;
     }
     const int row = Base::row_and_block().whole;
-    const auto last_kept = static_cast<Key>(this->searches[row].keys[0]);
-    const Count ties_kept = this->searches[row].ranks[0] + 1;
-    Tally seen = tally_before();
+    const auto last_kept = static_cast<Key>(Base::state_of(row).keys[0]);
+    const Count ties_kept = Base::state_of(row).ranks[0] + 1;
+    TopTally seen = tally_before();
     if (own.below == 0 && seen.equal >= ties_kept) {
       return;
     }

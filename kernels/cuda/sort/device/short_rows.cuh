@@ -92,15 +92,15 @@ struct ShortRows {
     }
     __syncthreads();
     const int run = 1 << run_bits;
-    const int piece = max(run, k_lanes);
-    const unsigned in_row = run < k_lanes ? ((1U << run) - 1) << (lane() & -run) : k_whole_warp;
+    const int piece = max(run, k_warp_size);
+    const unsigned in_row = run < k_warp_size ? ((1U << run) - 1) << (lane() & -run) : k_whole_warp;
     const Key zero = Keys<Config>::of(0);
     for (int first = warp() * piece; first < k_slots;
-         first += Config::k_block_size / k_lanes * piece) {
+         first += Config::k_block_size / k_warp_size * piece) {
       const int row = (first + lane()) >> run_bits;
       const auto for_each_element = [&](const auto& visit) {
 #pragma unroll 1
-        for (int slot = first + lane(); slot < first + piece; slot += k_lanes) {
+        for (int slot = first + lane(); slot < first + piece; slot += k_warp_size) {
           const int column = slot & (run - 1);
           const bool exists = row < rows && column < count;
           const Bits bits = exists ? element(row, column) : padding();

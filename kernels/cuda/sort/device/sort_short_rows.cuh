@@ -1,8 +1,9 @@
-// Sorts rows that fit in a block. Each is padded to a power of two, and a block takes as many as
-// fit.
+// Sorts rows that fit in a block's registers, by a bitonic network. Each is padded to a power of
+// two, and a block takes as many as fit. The tiles' sizes are in sort/tuning.hpp.
 #pragma once
 
 #include "kernels/cuda/sort/device/bitonic_network.cuh"
+#include "kernels/cuda/sort/device/parameters.hpp"
 #include "kernels/cuda/sort/device/short_rows.cuh"
 
 namespace weft::impl::cuda::device {
@@ -40,7 +41,7 @@ struct Tagged<64> {
 };
 
 template <class Config>
-struct SortShortRows {
+struct SortShortRows : ShortRowsParameters {
   using Key = typename Keys<Config>::Key;
   using Bits = typename Keys<Config>::Bits;
   using Element = typename Config::Element;
@@ -49,18 +50,8 @@ struct SortShortRows {
   template <class Item>
   using Network = BitonicNetwork<Item, k_items, Config::k_block_size>;
 
-  // As in SortTask.
-  const Bits* input;
-  const int64_t* order;
-  Bits* values;
-  int64_t* indices;
-  int64_t rows;
-  int64_t length;
-  int64_t kept;
-  int64_t run_bits;  // a padded row has 2^run_bits slots
-
   WEFT_DEVICE_FUNCTION void run() const {
-    constexpr int k_words_per_key = Config::k_indices ? 1 : sizeof(Key) / 4;
+    constexpr int k_words_per_key = Config::k_indices ? 1 : sizeof(Key) / k_word_bytes;
     __shared__ alignas(Key) uint32_t shared[Network<Key>::k_shared_words * k_words_per_key];
     const Share share = own_share();
     Bits elements[k_items];
@@ -93,10 +84,10 @@ struct SortShortRows {
   WEFT_DEVICE_FUNCTION Share own_share() const {
     const int64_t most = Share::k_slots >> run_bits;
     const int64_t first = blockIdx.x * most;
-    return {input + (first * length),
-            order + (first * kept),
-            values + (first * kept),
-            indices + (first * kept),
+    return {input.as<const Bits>().get() + (first * length),
+            order.get() + (first * kept),
+            values.as<Bits>().get() + (first * kept),
+            indices.get() + (first * kept),
             length,
             static_cast<int>(least(most, rows - first)),
             static_cast<int>(Config::k_ordered ? kept : length),

@@ -1,14 +1,12 @@
-// The first step of a radix sort: counting each row's digits, and choosing which need a pass.
+// The first step of the onesweep radix sort: one pass makes the histograms of all digits of each
+// row, and they show which digits need a pass. The device chooses so, row by row, and therefore a
+// graph chooses again at each replay.
 #pragma once
 
 #include "kernels/cuda/device/warp.cuh"
+#include "kernels/cuda/sort/tuning.hpp"
 
 namespace weft::impl::cuda::device::sorting {
-
-inline constexpr int k_digit_bits = 8;
-inline constexpr int k_bins = 1 << k_digit_bits;
-inline constexpr int k_most_digits = 8;
-inline constexpr int k_most_stretches = 16;
 
 template <class Key>
 WEFT_DEVICE_FUNCTION uint32_t digit_of(Key key, int digit) {
@@ -20,38 +18,22 @@ WEFT_DEVICE_FUNCTION uint32_t digit_of(Key key, int digit) {
   }
 }
 
-// What is known of one row. It starts as zeros.
-template <int Digits>
-struct RowSurvey {
-  Count bins[Digits][k_bins];  // how many keys have each value of a digit; then where they start
-  Count highest_key;
-  Count lowest_key_inverted;
-  uint32_t tiles_begun[k_most_digits];
-  uint32_t tiles_finished[k_most_stretches];  // see decoupled_look_back.cuh
-  int pass_of_digit[k_most_digits];           // from 1, or 0 for a digit that is skipped
-  int64_t passes;
-};
-
-// Config::k_digits is at least 2, so that a sort in place can always make an even number of passes.
 template <class Config>
-struct RadixSurvey {
+struct UpfrontHistogram : UpfrontHistogramParameters {
   using Key = typename Keys<Config>::Key;
   using Bits = typename Keys<Config>::Bits;
-  using Survey = RowSurvey<Config::k_digits>;
-  static_assert(sizeof(Survey) == Config::k_survey_bytes);
+  using State = RadixSortState<Bits>;
+  static constexpr int k_digits = k_radix_digits<Bits>;
 
-  const Bits* input;
-  const int64_t* order;
-  int64_t length;
-  int64_t count;  // as in SortTask
-  int64_t in_place;
-  Survey* surveys;
-  NarrowDivisor counting_blocks;  // for each row
+  WEFT_DEVICE_FUNCTION const Bits* input_row(int64_t row) const {
+    return input.as<const Bits>().get() + (row * length);
+  }
+  WEFT_DEVICE_FUNCTION State& state_of(int64_t row) const { return states.as<State>()[row]; }
 
   WEFT_DEVICE_FUNCTION void count_digits() const {
-    constexpr int k_unroll = 8;
+    constexpr int k_unroll = sort_tuning::k_counting_unroll;
     constexpr int k_step = k_unroll * Config::k_block_size;
-    constexpr int k_counters = Config::k_digits * k_bins;
+    constexpr int k_counters = k_digits * k_radix_bins;
     __shared__ uint32_t counters[k_counters];
     for (int counter = thread(); counter < k_counters; counter += Config::k_block_size) {
       counters[counter] = 0;
@@ -59,11 +41,12 @@ struct RadixSurvey {
     __syncthreads();
 
     const auto [row, part] = divide(static_cast<int>(blockIdx.x), counting_blocks);
-    const Bits* elements = input + (row * length);
+    const Bits* elements = input_row(row);
     // An order of the whole row changes no count.
     const bool gathers = Config::k_ordered && count < length;
+    const int64_t* places = order.get();  // get() in the loop would hinder unswitching
     const auto load = [&, row = row](int64_t place) {
-      return elements[gathers ? order[(row * count) + place] : place];
+      return elements[gathers ? places[(row * count) + place] : place];
     };
     Key lowest = Keys<Config>::k_last;
     Key highest = 0;
@@ -72,8 +55,8 @@ struct RadixSurvey {
       lowest = min(lowest, key);
       highest = max(highest, key);
 #pragma unroll
-      for (int digit = 0; digit < Config::k_digits; ++digit) {
-        atomicAdd(&counters[(digit * k_bins) + digit_of(key, digit)], 1);
+      for (int digit = 0; digit < k_digits; ++digit) {
+        atomicAdd(&counters[(digit * k_radix_bins) + digit_of(key, digit)], 1);
       }
     };
     int64_t start = int64_t{part} * k_step;
@@ -92,42 +75,43 @@ struct RadixSurvey {
       tally(load(place));
     }
 
-    Survey& survey = surveys[row];
+    State& state = state_of(row);
     const Count warp_lowest = least_of_lanes(lowest);
     const Count warp_highest = static_cast<Key>(~least_of_lanes(static_cast<Key>(~highest)));
     if (lane() == 0) {
-      atomicMax(&survey.lowest_key_inverted, ~warp_lowest);
-      atomicMax(&survey.highest_key, warp_highest);
+      atomicMax(&state.lowest_key_inverted, ~warp_lowest);
+      atomicMax(&state.highest_key, warp_highest);
     }
     __syncthreads();
     for (int counter = thread(); counter < k_counters; counter += Config::k_block_size) {
       if (counters[counter] != 0) {
-        atomicAdd(&survey.bins[counter / k_bins][counter % k_bins], Count{counters[counter]});
+        atomicAdd(&state.bins[counter / k_radix_bins][counter % k_radix_bins],
+                  Count{counters[counter]});
       }
     }
   }
 
   // One block for each row. A digit is skipped if all keys agree in it, or if it lies above the top
-  // digit: the lowest in which the keys' range spans fewer than k_bins values. Those values may
-  // wrap round, as they do from -5 to 5, so from the top digit up the bins start at the lowest
+  // digit: the lowest in which the keys' range spans fewer than k_radix_bins values. Those values
+  // may wrap round, as they do from -5 to 5, so from the top digit up the bins start at the lowest
   // key's.
   WEFT_DEVICE_FUNCTION void choose_passes() const {
-    Survey& survey = surveys[blockIdx.x];
-    Count lowest = ~survey.lowest_key_inverted;
-    Count highest = survey.highest_key;
+    State& state = state_of(blockIdx.x);
+    Count lowest = ~state.lowest_key_inverted;
+    Count highest = state.highest_key;
     int top = 0;
-    for (; highest - lowest >= k_bins; ++top) {
-      lowest >>= k_digit_bits;
-      highest >>= k_digit_bits;
+    for (; highest - lowest >= k_radix_bins; ++top) {
+      lowest >>= k_radix_bits;
+      highest >>= k_radix_bits;
     }
 
     unsigned needed = 0;
-    for (int digit = 0; digit < Config::k_digits; ++digit) {
-      const Count first_bin = digit >= top ? lowest >> (k_digit_bits * (digit - top)) : 0;
-      Count& bin = survey.bins[digit][(thread() + first_bin) % k_bins];
-      const Count keys = thread() < k_bins ? bin : 0;
-      const Count start = sum_before<k_bins>(keys);
-      if (thread() < k_bins) {
+    for (int digit = 0; digit < k_digits; ++digit) {
+      const Count first_bin = digit >= top ? lowest >> (k_radix_bits * (digit - top)) : 0;
+      Count& bin = state.bins[digit][(thread() + first_bin) % k_radix_bins];
+      const Count keys = thread() < k_radix_bins ? bin : 0;
+      const Count start = sum_before<k_radix_bins>(keys);
+      if (thread() < k_radix_bins) {
         bin = start;
       }
       const bool all_agree = __syncthreads_or(keys == count);
@@ -139,12 +123,12 @@ struct RadixSurvey {
     if (in_place != 0 ? __popc(needed) % 2 != 0 : needed == 0) {
       needed |= needed + 1;
     }
-    if (thread() < Config::k_digits) {
+    if (thread() < k_digits) {
       const bool has_pass = ((needed >> thread()) & 1U) != 0;
-      survey.pass_of_digit[thread()] = has_pass ? __popc(needed & lanes_below()) + 1 : 0;
+      state.pass_of_digit[thread()] = has_pass ? __popc(needed & lanes_below()) + 1 : 0;
     }
     if (thread() == 0) {
-      survey.passes = __popc(needed);
+      state.passes = __popc(needed);
     }
   }
 };
