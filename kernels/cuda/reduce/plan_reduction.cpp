@@ -1,36 +1,25 @@
+// A reduction in up to two passes, with no atomics. Threads fold packets in a grid-stride loop, and
+// each group of them merges its states as a tree. If there are too few results to fill the GPU,
+// several blocks each fold a part of one, and a second pass merges the parts.
 #include <algorithm>
 #include <bit>
 
 #include "kernels/cuda/elementwise/row_layout.hpp"
+#include "kernels/cuda/reduce/device/parameters.hpp"
 #include "kernels/cuda/reduce/execute.hpp"
 #include "kernels/cuda/reduce/plan_sizes.hpp"
 #include "kernels/cuda/reduce/plans.hpp"
+#include "kernels/cuda/reduce/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
+
+using namespace reduce_tuning;
 
 constexpr KernelTemplate k_fold_rows{
     "kernels/cuda/reduce/device/fold_rows.cuh", "FoldRows", {"run", "merge_parts"}};
 constexpr KernelTemplate k_fold_columns{
     "kernels/cuda/reduce/device/fold_columns.cuh", "FoldColumns", {"run", "merge_parts"}};
-
-// What each thread must have in flight to keep the memory busy.
-constexpr int k_bytes_in_flight = 64;
-constexpr int k_most_packets_in_flight = 8;
-// Enough blocks that the last ones to finish leave little of the GPU idle.
-constexpr int64_t k_blocks_per_multiprocessor = 32;
-// Bounds on the rounds that a thread makes in one part: fewer would not pay for the second pass,
-// and more would be a long chain of additions.
-constexpr int64_t k_least_rounds = 4;
-constexpr int64_t k_most_rounds = 128;
-// A part reads at least this many times the bytes of the state that it leaves.
-constexpr int64_t k_input_per_state_byte = 128;
-constexpr int64_t k_column_teams = 32;
-constexpr int64_t k_packets_per_lane = 16;
-// Longer windows would be cut into parts, with scratch for each of their many results.
-constexpr int64_t k_longest_own_window = 512;
-constexpr int64_t k_longest_plain_sum = 512;
-constexpr int64_t k_longest_plain_product = 32;
 
 // Whether the values are floats cast from a dtype of so much less range that no sum of them, or of
 // their squares, can overflow or underflow.
@@ -40,12 +29,18 @@ bool stays_in_range(const ReduceTask& task) {
     return false;
   }
   const DType source = task.program.nodes[value.arguments[0]].dtype;
-  return value.dtype == DType::float64 || (item_size(source) <= 2 && source != DType::bfloat16);
+  switch (kind_of(source)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      return value.dtype == DType::float64 || item_size(source) <= 2;
+    case Kind::floating:
+      return value.dtype == DType::float64 || source == DType::float16;
+  }
+  return false;
 }
 
-// Whether blocks should try the fold's plain form first. Its guards cost a sum nothing unless there
-// are few values to a result, and a NaN would have it read everything twice. Long products seldom
-// stay in range.
+// Whether blocks should try the fold's plain form first.
 bool tries_plain(const ReduceTask& task) {
   if (!is_float(task.program.result_dtype()) || stays_in_range(task)) {
     return false;
@@ -67,13 +62,11 @@ int packets_in_flight(const ReduceTask& task, const RowLayout& layout) {
   return power_of_two_from(k_bytes_in_flight / bytes, k_most_packets_in_flight);
 }
 
-// Each block of a variance ends with merges that divide, so it does better with half as many.
 int64_t blocks_wanted(const ReduceTask& task, int multiprocessors) {
-  return multiprocessors * k_blocks_per_multiprocessor / (is_spread(task.fold) ? 2 : 1);
+  return multiprocessors *
+         (is_spread(task.fold) ? k_spread_blocks_per_multiprocessor : k_blocks_per_multiprocessor);
 }
 
-// Common kernels that would take just too many registers, mostly for their second try. Limited as
-// here, they spill little or nothing.
 int least_blocks(const ReduceTask& task, const RowLayout& layout) {
   if (task.skip_nan || task.kept.rank() != 1 || task.reduced.rank() != 1) {
     return 0;
@@ -83,15 +76,15 @@ int least_blocks(const ReduceTask& task, const RowLayout& layout) {
                            task.program.nodes[0].dtype == DType::float16 &&
                            task.program.result_dtype() == DType::float32;
   if (adds_halves && !task.keeps_innermost() && layout.width > 1) {
-    return 4;
+    return k_least_blocks_of_half_sums;
   }
   if (task.program.nodes.size() != 1 || !tries_plain(task)) {
     return 0;
   }
   if (layout.width == 1 && task.program.result_dtype() == DType::float32) {
-    return is_spread(task.fold) ? 6 : 8;
+    return is_spread(task.fold) ? k_least_blocks_of_single_spreads : k_least_blocks_of_single_folds;
   }
-  return is_spread(task.fold) ? 4 : 0;
+  return is_spread(task.fold) ? k_least_blocks_of_spreads : 0;
 }
 
 KernelPlan start_plan(const KernelTemplate& kernel, const ReduceTask& task,
@@ -131,38 +124,36 @@ void finish_plan(KernelPlan& plan, const ReduceTask& task, FirstPass pass) {
   const int64_t most_parts =
       std::max<int64_t>(std::min({wanted, affordable, rounds / k_least_rounds}), 1);
   const int64_t parts = ceil_divide(rounds, ceil_divide(rounds, most_parts));
-  // Each lane of the second pass takes about eight parts.
-  const int64_t teams =
-      std::min<int64_t>(results, k_block_size / power_of_two_from(parts / 8, k_block_size));
+  const int64_t groups = std::min<int64_t>(
+      results, k_block_size / power_of_two_from(parts / k_parts_per_thread, k_block_size));
 
-  ParameterList& parameters = plan.parameters;
-  parameters.add_walk(task.kept);
-  parameters.add(results);
-  parameters.add(task.reduced.size());
-  parameters.add(std::bit_cast<int64_t>(task.correction));
-  parameters.add_divisor(pass.blocks);
-  parameters.add(parts);
-  parameters.add_narrow_divisor(teams);
-  parameters.add_address(nullptr);
+  plan.parameters.add_walk(task.kept);
+  plan.parameters.add(
+      FoldResultsParameters{.count = results,
+                            .totals = {.count = task.reduced.size(), .correction = task.correction},
+                            .blocks_per_part = plan.parameters.divisor(pass.blocks),
+                            .parts = parts,
+                            .merging_groups = narrow_divisor(groups),
+                            .partials = {}},
+      &FoldResultsParameters::partials);
   plan.blocks[0] = pass.blocks * parts;
   if (parts > 1) {
     plan.scratch_bytes = parts * results * state_size(task);
-    plan.blocks[1] = ceil_divide(results, teams);
+    plan.blocks[1] = ceil_divide(results, groups);
   }
 }
 
 // The threads that share a result.
-int row_lanes(const RowLayout& layout, int64_t results, int multiprocessors) {
-  constexpr int k_lanes_to_coalesce = 8;
+int row_group_size(const RowLayout& layout, int64_t results, int multiprocessors) {
   const int64_t packets = layout.packet_count();
-  if (packets <= k_lanes_to_coalesce) {
-    return layout.width > 1 ? power_of_two_from(packets, k_lanes_to_coalesce) : 1;
+  if (packets <= k_threads_to_coalesce) {
+    return layout.width > 1 ? power_of_two_from(packets, k_threads_to_coalesce) : 1;
   }
-  // Few lanes spend little on merging, but few results need many to fill the GPU.
-  const int64_t to_fill = int64_t{multiprocessors} * 8 * k_block_size / results;
-  const int64_t lanes = std::max(
-      {packets / k_packets_per_lane, std::min(to_fill, packets), int64_t{k_lanes_to_coalesce}});
-  return power_of_two_from(lanes, k_block_size);
+  // Small groups spend little on merging, but few results need large ones to fill the GPU.
+  const int64_t to_fill = multiprocessors * k_resident_threads / results;
+  const int64_t group_size = std::max(
+      {packets / k_packets_per_thread, std::min(to_fill, packets), int64_t{k_threads_to_coalesce}});
+  return power_of_two_from(group_size, k_block_size);
 }
 
 // Whether each result's values start one after those of the last, as in a moving sum, and there are
@@ -175,53 +166,57 @@ bool has_many_sliding_windows(const ReduceTask& task, int multiprocessors) {
   }
   return task.kept.strides[task.lead].back() != 0 && task.kept.shape.back() >= k_block_size &&
          task.reduced.size() <= k_longest_own_window &&
-         task.kept.size() >= int64_t{multiprocessors} * 8 * k_block_size;
+         task.kept.size() >= multiprocessors * k_resident_threads;
 }
 
 KernelPlan plan_rows(const ReduceTask& task, int multiprocessors) {
   const bool slides = has_many_sliding_windows(task, multiprocessors);
   // With no inputs there is nothing to make packets of, and those of windows would mostly overhang.
   const RowLayout layout({task.operands, task.reduced, &task.kept, task.lead, true,
-                          task.operands.input_count() > 0 && !slides ? 16 : 1});
-  const int lanes = slides ? 1 : row_lanes(layout, task.kept.size(), multiprocessors);
+                          task.operands.input_count() > 0 && !slides ? k_most_row_width : 1});
+  const int group_size = slides ? 1 : row_group_size(layout, task.kept.size(), multiprocessors);
   const int in_flight = packets_in_flight(task, layout);
   // Short rows leave a thread too few packets of one result, so it takes several results.
-  const int unroll = lanes == k_block_size
-                         ? in_flight
-                         : power_of_two_from(ceil_divide(layout.packet_count(), lanes), in_flight);
+  const int unroll =
+      group_size == k_block_size
+          ? in_flight
+          : power_of_two_from(ceil_divide(layout.packet_count(), group_size), in_flight);
   const int results = in_flight / unroll;
 
   KernelPlan plan = start_plan(k_fold_rows, task, layout);
   plan.spec.settings.push_back({"unroll", unroll});
   plan.spec.settings.push_back({"results", results});
-  plan.parameters.add(std::countr_zero(static_cast<unsigned>(lanes)));
-  const int64_t blocks = ceil_divide(task.kept.size(), int64_t{k_block_size} / lanes * results);
-  // Twice the blocks end more evenly, which pays where merging their states is cheap.
-  const bool merges_cheaply = state_size(task) <= 8 || task.fold == Fold::sum ||
+  plan.parameters.add(
+      FoldRowsParameters{.group_bits = std::countr_zero(static_cast<unsigned>(group_size))});
+  const int64_t blocks =
+      ceil_divide(task.kept.size(), int64_t{k_block_size} / group_size * results);
+  const bool merges_cheaply = state_size(task) <= k_small_state_bytes || task.fold == Fold::sum ||
                               (task.fold == Fold::mean && !task.skip_nan);
-  const int64_t wanted = blocks_wanted(task, multiprocessors) * (merges_cheaply ? 2 : 1);
-  finish_plan(plan, task, {blocks, layout.packet_count(), int64_t{lanes} * unroll, wanted});
+  const int64_t wanted =
+      blocks_wanted(task, multiprocessors) * (merges_cheaply ? k_cheap_merge_factor : 1);
+  finish_plan(plan, task, {blocks, layout.packet_count(), int64_t{group_size} * unroll, wanted});
   return plan;
 }
 
 KernelPlan plan_columns(const ReduceTask& task, int multiprocessors) {
-  // A thread holds a state for each element of its packet.
-  const RowLayout layout(
-      {task.operands, task.kept, &task.reduced, task.lead, false, state_size(task) > 8 ? 4 : 8});
+  const int most_width =
+      state_size(task) > k_small_state_bytes ? k_most_column_width_of_large : k_most_column_width;
+  const RowLayout layout({task.operands, task.kept, &task.reduced, task.lead, false, most_width});
   const int64_t steps = task.reduced.size();
   const int unroll = power_of_two_from(steps, packets_in_flight(task, layout));
-  const int useful_lanes = power_of_two_from(steps / k_packets_per_lane, k_block_size);
+  const int useful_size = power_of_two_from(steps / k_packets_per_thread, k_block_size);
   const int64_t blocks = ceil_divide(
-      layout.packet_count(), std::max<int64_t>(k_column_teams, k_block_size / useful_lanes));
-  const int64_t teams = ceil_divide(layout.packet_count(), blocks);
+      layout.packet_count(), std::max<int64_t>(k_least_column_groups, k_block_size / useful_size));
+  const int64_t groups = ceil_divide(layout.packet_count(), blocks);
 
   KernelPlan plan = start_plan(k_fold_columns, task, layout);
   plan.spec.settings.push_back({"unroll", unroll});
   plan.spec.settings.push_back({"reduced_rank", task.reduced.rank()});
   plan.parameters.add_walk(task.reduced);
-  plan.parameters.add_narrow_divisor(teams);
-  finish_plan(plan, task,
-              {blocks, steps, k_block_size / teams * unroll, blocks_wanted(task, multiprocessors)});
+  plan.parameters.add(FoldColumnsParameters{.groups = narrow_divisor(groups)});
+  finish_plan(
+      plan, task,
+      {blocks, steps, k_block_size / groups * unroll, blocks_wanted(task, multiprocessors)});
   return plan;
 }
 

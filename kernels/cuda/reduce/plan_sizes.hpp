@@ -16,26 +16,10 @@ inline bool adds_up(Fold fold) {
   return fold == Fold::sum || fold == Fold::mean || is_spread(fold);
 }
 
-// The size of the State of a fold in kernels/scalar/folds.hpp, in its plain form if it has one.
-inline int plain_state_size(Fold fold, DType dtype, bool skip_nan) {
-  if (is_spread(fold)) {
-    return 4 * item_size(dtype);
-  }
-  const bool has_counter =
-      fold == Fold::argmin || fold == Fold::argmax || (fold == Fold::mean && skip_nan);
-  return has_counter ? 16 : item_size(dtype);
-}
-
 // The size of the State of a fold in kernels/scalar/folds.hpp.
-inline int fold_state_size(Fold fold, DType dtype, bool skip_nan) {
-  if (is_float(dtype) && fold == Fold::prod) {
-    return 16;
-  }
-  if (is_float(dtype) && (fold == Fold::sum || fold == Fold::mean)) {
-    return (2 * item_size(dtype)) + (fold == Fold::mean && skip_nan ? 8 : 0);
-  }
-  return plain_state_size(fold, dtype, skip_nan);
-}
+int fold_state_size(Fold fold, DType dtype, bool skip_nan);
+// The same for its plain form, if it has one.
+int plain_state_size(Fold fold, DType dtype, bool skip_nan);
 
 // Whether the fold adds up integers of one or two bytes, cast last: see KernelSpec::fold_casts.
 inline bool folds_narrow(const Program& program, Fold fold, bool skip_nan) {

@@ -1,5 +1,5 @@
-// A reduction in which neighbours in memory belong to neighbouring results. A team of threads owns
-// one packet of results, and its lanes take turns, Config::k_unroll rows at a time.
+// A reduction in which neighbours in memory belong to neighbouring results. A group of threads owns
+// one packet of results, and its members take turns, Config::k_unroll rows at a time.
 #pragma once
 
 #include "kernels/cuda/elementwise/device/packets.cuh"
@@ -23,7 +23,7 @@ struct FoldColumns {
   Operands<Config> operands;
   Rows<Config> kept;
   Walk<Index, Config::k_reduced_rank, Config::k_operands> reduced;
-  Teams block;
+  FoldColumnsParameters parameters;
   FoldResults<Config> results;
 
   WEFT_DEVICE_FUNCTION void merge_parts() const { results.merge_parts(operands.data[k_last]); }
@@ -41,11 +41,12 @@ struct FoldColumns {
   template <class Form>
   WEFT_DEVICE_FUNCTION bool fold_block() const {
     using State = typename Form::State;
-    const auto [lane, team] = divide(threadIdx.x, block.teams);
-    const int lanes = block.lanes();
-    const auto [part, across] = divide<Index>(blockIdx.x, results.blocks_per_part);
-    const Index number = (across * static_cast<Index>(block.teams.of_int.value)) + team;
-    const bool is_active = lane < lanes && number < kept.parameters.packet_count;
+    const ThreadGroups block{parameters.groups};
+    const auto [member, group] = divide(threadIdx.x, block.count);
+    const int group_size = block.size();
+    const auto [part, across] = divide<Index>(blockIdx.x, results.parameters.blocks_per_part);
+    const Index number = (across * static_cast<Index>(block.count.of_int.value)) + group;
+    const bool is_active = member < group_size && number < kept.parameters.packet_count;
     Packet packet = kept.locate(number, operands);
     packet.row.of[k_last] = 0;
 
@@ -54,19 +55,19 @@ struct FoldColumns {
     for (State& state : states) {
       state = Form::identity();
     }
-    const int round = lanes * k_unroll;
-    const Index end = is_active ? static_cast<Index>(results.totals.count) : 0;
+    const int round = group_size * k_unroll;
+    const Index end = is_active ? static_cast<Index>(results.parameters.totals.count) : 0;
 #pragma unroll 1
-    for (Index step = (part * round) + lane; step < end;
-         step += static_cast<Index>(results.parts) * round) {
-      fold_step<Form>(step, end, lanes, packet, states);
+    for (Index step = (part * round) + member; step < end;
+         step += static_cast<Index>(results.parameters.parts) * round) {
+      fold_step<Form>(step, end, group_size, packet, states);
     }
 
-    block.merge_lanes<Form, k_width>(states, lane);
-    const bool has_results = is_active && lane == 0;
+    block.merge_group<Form, k_width>(states, member);
+    const bool has_results = is_active && member == 0;
     if constexpr (!scalar::is_same<Form, Fold>) {
-      const bool strays = has_results && !all_stayed_in_range<Fold, k_width>(states);
-      if (lanes > 1 ? __syncthreads_or(strays) != 0 : strays) {
+      const bool left_range = has_results && !all_stayed_in_range<Fold, k_width>(states);
+      if (group_size > 1 ? __syncthreads_or(left_range) != 0 : left_range) {
         return false;
       }
     }
@@ -92,24 +93,25 @@ struct FoldColumns {
   }
 
   template <bool Inside>
-  WEFT_DEVICE_FUNCTION void fetch_rows(Index step, Index end, int lanes, const Packet& packet,
+  WEFT_DEVICE_FUNCTION void fetch_rows(Index step, Index end, int group_size, const Packet& packet,
                                        PacketReader<Config>* readers) const {
 #pragma unroll
     for (int u = 0; u < k_unroll; ++u) {
-      const Packet moved{reduced.at(least(step + (u * lanes), end - 1), packet.row), packet.first};
+      const Packet moved{reduced.at(least(step + (u * group_size), end - 1), packet.row),
+                         packet.first};
       readers[u].template fetch_known<Inside>(operands, kept, moved);
     }
   }
 
   template <class Form>
-  WEFT_DEVICE_FUNCTION void fold_step(Index step, Index end, int lanes, const Packet& packet,
+  WEFT_DEVICE_FUNCTION void fold_step(Index step, Index end, int group_size, const Packet& packet,
                                       typename Form::State* states) const {
     PacketReader<Config> readers[k_unroll];
     // One branch for all rows, so that their loads are issued together.
     if (PacketReader<Config>::is_inside(kept, packet.first)) {
-      fetch_rows<true>(step, end, lanes, packet, readers);
+      fetch_rows<true>(step, end, group_size, packet, readers);
     } else {
-      fetch_rows<false>(step, end, lanes, packet, readers);
+      fetch_rows<false>(step, end, group_size, packet, readers);
     }
     Value values[k_unroll][k_width];
 #pragma unroll
@@ -117,9 +119,9 @@ struct FoldColumns {
       readers[u].evaluate(operands, values[u]);
     }
     const auto position_of = [&](int first, int u) {
-      return reduced.at(least(step + ((first + u) * lanes), end - 1)).of[k_last];
+      return reduced.at(least(step + ((first + u) * group_size), end - 1)).of[k_last];
     };
-    const auto is_present = [&](int u) { return step + (u * lanes) < end; };
+    const auto is_present = [&](int u) { return step + (u * group_size) < end; };
 #pragma unroll
     for (int i = 0; i < k_width; ++i) {
       Value column[k_unroll];

@@ -4,15 +4,17 @@
 
 #include "kernels/cuda/device/walk.cuh"
 #include "kernels/cuda/reduce/device/fold_batch.cuh"
+#include "kernels/cuda/reduce/device/parameters.hpp"
+#include "kernels/cuda/reduce/tuning.hpp"
 #include "kernels/scalar/folds.hpp"
 
 namespace weft::impl::cuda::device {
 
-// A block's threads as `lanes` rows of `teams`. The lanes of a team share its results.
-struct Teams {
-  NarrowDivisor teams;
+// A block's threads in interleaved groups: thread t is member t / count of group t % count.
+struct ThreadGroups {
+  const NarrowDivisor& count;
 
-  WEFT_DEVICE_FUNCTION int lanes() const { return divide(k_block_size, teams).whole; }
+  WEFT_DEVICE_FUNCTION int size() const { return divide(k_block_size, count).whole; }
 
   // One array serves all folds that have this state.
   template <class State, int Count>
@@ -21,24 +23,24 @@ struct Teams {
     return states;
   }
 
-  // Leaves each team's merged states with its lane 0. Every thread of the block must call it.
+  // Leaves each group's merged states with its member 0. Every thread of the block must call it.
   template <class Fold, int Count>
-  WEFT_DEVICE_FUNCTION void merge_lanes(typename Fold::State* states, int lane) const {
+  WEFT_DEVICE_FUNCTION void merge_group(typename Fold::State* states, int member) const {
     auto& shared = shared_states<typename Fold::State, Count>();
-    for (int alive = lanes(); alive > 1;) {
+    for (int alive = size(); alive > 1;) {
       const int half = (alive + 1) / 2;
-      if (lane >= half && lane < alive) {
+      if (member >= half && member < alive) {
 #pragma unroll
         for (int i = 0; i < Count; ++i) {
           shared[i][threadIdx.x] = states[i];
         }
       }
       __syncthreads();
-      if (lane + half < alive) {
+      if (member + half < alive) {
 #pragma unroll
         for (int i = 0; i < Count; ++i) {
           states[i] = Fold::merge(
-              states[i], shared[i][threadIdx.x + (half * static_cast<int>(teams.of_int.value))]);
+              states[i], shared[i][threadIdx.x + (half * static_cast<int>(count.of_int.value))]);
         }
       }
       alive = half;
@@ -47,7 +49,7 @@ struct Teams {
 };
 
 // The values behind each result are dealt out, a round at a time, to parts that different blocks
-// fold. Blocks that run together then read neighbouring memory, which is faster than a stretch for
+// fold. Blocks that run together then read neighbouring memory, which is faster than one range for
 // each. With more than one part, the states go to `partials` and a second pass merges them.
 template <class Config>
 struct FoldResults {
@@ -56,29 +58,28 @@ struct FoldResults {
   using State = typename Fold::State;
 
   Walk<Index, Config::k_kept_rank, Config::k_operands> kept;
-  int64_t count;
-  scalar::FoldTotals totals;
-  Divisor blocks_per_part;
-  int64_t parts;
-  Teams merging;
-  GlobalPtr<State> partials;
+  FoldResultsParameters parameters;
+
+  WEFT_DEVICE_FUNCTION State& partial(int64_t part, Index result) const {
+    return parameters.partials.template as<State>()[(part * parameters.count) + result];
+  }
 
   // Here and below, Form is the fold or its plain form.
   template <class Form>
   WEFT_DEVICE_FUNCTION void write(Address output, Index result, typename Form::State state) const {
     store_element(output, kept.at(result).of[Config::k_inputs],
-                  scalar::cast<typename Config::Output>(Form::finish(state, totals)));
+                  scalar::cast<typename Config::Output>(Form::finish(state, parameters.totals)));
   }
 
   template <class Form>
   WEFT_DEVICE_FUNCTION void emit(Address output, Index result, Index part,
                                  typename Form::State state) const {
-    if (parts == 1) {
+    if (parameters.parts == 1) {
       write<Form>(output, result, state);
     } else if constexpr (scalar::is_same<Form, Fold>) {
-      partials[(part * count) + result] = state;
+      partial(part, result) = state;
     } else {
-      partials[(part * count) + result] = Fold::widen(state);
+      partial(part, result) = Fold::widen(state);
     }
   }
 
@@ -89,38 +90,42 @@ struct FoldResults {
                                            const typename Form::State* states) const {
     using Output = typename Config::Output;
     constexpr int k_bytes = Count * sizeof(Output);
-    struct alignas(k_bytes < 16 ? k_bytes : 16) Group {
+    struct alignas(k_bytes < k_widest_access ? k_bytes : k_widest_access) Packet {
       scalar::Bits<Output> items[Count];
     };
     const Address address =
         output + (static_cast<int64_t>(kept.at(first).of[Config::k_inputs]) * sizeof(Output));
-    if (parts > 1 || kept.axes[Config::k_kept_rank - 1].strides[Config::k_inputs] != 1 ||
-        reinterpret_cast<uint64_t>(address.get()) % alignof(Group) != 0) {
+    if (parameters.parts > 1 || kept.axes[Config::k_kept_rank - 1].strides[Config::k_inputs] != 1 ||
+        reinterpret_cast<uint64_t>(address.get()) % alignof(Packet) != 0) {
       return false;
     }
-    Group group;
+    Packet packet;
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
-      group.items[i] = to_word(scalar::cast<Output>(Form::finish(states[i], totals)));
+      packet.items[i] = to_word(scalar::cast<Output>(Form::finish(states[i], parameters.totals)));
     }
-    *reinterpret_cast<Group*>(address.get()) = group;
+    *reinterpret_cast<Packet*>(address.get()) = packet;
     return true;
   }
 
   WEFT_DEVICE_FUNCTION void merge_parts(Address output) const {
-    constexpr int k_at_once = sizeof(State) <= 8 ? 16 : 8;
-    const auto [lane, team] = divide(threadIdx.x, merging.teams);
-    const int lanes = merging.lanes();
+    constexpr int k_at_once = sizeof(State) <= reduce_tuning::k_small_state_bytes
+                                  ? reduce_tuning::k_small_states_at_once
+                                  : reduce_tuning::k_large_states_at_once;
+    const ThreadGroups merging{parameters.merging_groups};
+    const auto [member, group] = divide(threadIdx.x, merging.count);
+    const int group_size = merging.size();
     const Index result =
-        (static_cast<Index>(blockIdx.x) * static_cast<Index>(merging.teams.of_int.value)) + team;
+        (static_cast<Index>(blockIdx.x) * static_cast<Index>(merging.count.of_int.value)) + group;
     State state = Fold::identity();
-    for (int64_t first = lane; result < count && lane < lanes && first < parts;
-         first += k_at_once * lanes) {
+    for (int64_t first = member;
+         result < parameters.count && member < group_size && first < parameters.parts;
+         first += k_at_once * group_size) {
       State batch[k_at_once];
 #pragma unroll
       for (int i = 0; i < k_at_once; ++i) {
-        const int64_t part = first + (i * lanes);
-        batch[i] = part < parts ? partials[(part * count) + result] : Fold::identity();
+        const int64_t part = first + (i * group_size);
+        batch[i] = part < parameters.parts ? partial(part, result) : Fold::identity();
       }
 #pragma unroll
       for (int i = 1; i < k_at_once; ++i) {
@@ -128,8 +133,8 @@ struct FoldResults {
       }
       state = Fold::merge(state, batch[0]);
     }
-    merging.merge_lanes<Fold, 1>(&state, lane);
-    if (lane == 0 && result < count) {
+    merging.merge_group<Fold, 1>(&state, member);
+    if (member == 0 && result < parameters.count) {
       write<Fold>(output, result, state);
     }
   }

@@ -1,0 +1,27 @@
+// A group is the threads of a block that share results, and merge their states at the end. A part
+// is the share of a result's values that one block folds.
+#pragma once
+
+#include "kernels/cuda/device/parameters.hpp"
+#include "kernels/scalar/plain_folds.hpp"
+
+namespace weft::impl::cuda {
+
+struct FoldRowsParameters {
+  int64_t group_bits;  // a group has 2^group_bits threads
+};
+
+struct FoldColumnsParameters {
+  NarrowDivisor groups;  // of a block
+};
+
+struct FoldResultsParameters {
+  int64_t count;  // of results
+  scalar::FoldTotals totals;
+  Divisor blocks_per_part;
+  int64_t parts;
+  NarrowDivisor merging_groups;  // of a block of the second pass
+  Address partials;              // with several parts, each one's state for each result
+};
+
+}  // namespace weft::impl::cuda
