@@ -1,30 +1,27 @@
-// Fills an array from a distribution. Each thread turns whole Philox blocks into values.
+// Fills an array from a distribution, with the counter-based generator Philox. One atomic addition
+// reserves a range of the counter, and each thread turns whole Philox blocks of it into values.
 #pragma once
 
 #include "kernels/cuda/elementwise/device/packets.cuh"
-#include "kernels/scalar/distributions.hpp"
+#include "kernels/cuda/random/device/parameters.hpp"
+#include "kernels/cuda/random/tuning.hpp"
 
 namespace weft::impl::cuda::device {
 
 template <class Config, class Distribution>
-struct RandomFill {
+struct RandomFill : RandomParameters {
   using Index = typename Config::Index;
   using Value = typename Distribution::Value;
-  static constexpr int k_lanes = Distribution::k_lanes;
-  static constexpr int k_block_groups = Config::k_rounds * k_block_size;
+  static constexpr int k_group_size = Distribution::k_lanes;
+  static constexpr int k_block_groups = random_tuning::k_draws_per_thread * k_block_size;
   static constexpr int k_unroll = Config::k_unroll;
 
   // The values of one Philox block.
-  struct alignas(PacketForm<sizeof(Value), k_lanes>::k_access_bytes) Group {
-    Value values[k_lanes];
+  struct alignas(PacketForm<sizeof(Value), k_group_size>::k_access_bytes) Group {
+    Value values[k_group_size];
   };
 
-  scalar::DrawSettings settings;
-  unsigned long long* counter;
-  Address output;
   Walk<Index, Config::k_rank, 1> walk;
-  int64_t size;
-  GlobalPtr<uint64_t> reserved;
 
   // Many thread blocks learn where to start from a pass of its own.
   WEFT_DEVICE_FUNCTION void reserve() const {
@@ -45,7 +42,7 @@ struct RandomFill {
   }
 
   WEFT_DEVICE_FUNCTION uint64_t advance() const {
-    return atomicAdd(counter, (size + k_lanes - 1) / k_lanes);
+    return atomicAdd(counter.get(), (size + k_group_size - 1) / k_group_size);
   }
 
   WEFT_DEVICE_FUNCTION void fill(uint64_t start) const {
@@ -54,11 +51,11 @@ struct RandomFill {
     const Index first = top + static_cast<Index>(threadIdx.x);
     Group group;
 
-    if (Config::k_aligned && (top + k_block_groups) * k_lanes <= size) {
+    if (Config::k_aligned && (top + k_block_groups) * k_group_size <= size) {
       // Arithmetic is the limit here, and unrolling shares the round keys and other constants.
 #pragma unroll(k_unroll)
       for (int step = 0; step < k_block_groups; step += k_block_size) {
-        if constexpr (sizeof(Group) > 16) {
+        if constexpr (sizeof(Group) > k_widest_access) {
           fill_in_pairs(distribution, start, top + step);
         } else {
           distribution.draw(start + first + step, group.values);
@@ -68,16 +65,16 @@ struct RandomFill {
       return;
     }
 
-    const auto groups = static_cast<Index>((size + k_lanes - 1) / k_lanes);
+    const auto groups = static_cast<Index>((size + k_group_size - 1) / k_group_size);
 #pragma unroll 1
     for (Index number = first; number < least(top + k_block_groups, groups);
          number += k_block_size) {
       distribution.draw(start + number, group.values);
 #pragma unroll
-      for (int lane = 0; lane < k_lanes; ++lane) {
-        const Index position = (number * k_lanes) + lane;
+      for (int i = 0; i < k_group_size; ++i) {
+        const Index position = (number * k_group_size) + i;
         if (position < size) {
-          store_element(output, walk.at(position).of[0], group.values[lane]);
+          store_element(output, walk.at(position).of[0], group.values[i]);
         }
       }
     }
@@ -87,17 +84,17 @@ struct RandomFill {
   // halves, so that each store of a warp leaves no gaps.
   WEFT_DEVICE_FUNCTION void fill_in_pairs(const Distribution& distribution, uint64_t start,
                                           Index top) const {
-    const int lane = threadIdx.x % 32;
+    const int lane = threadIdx.x % k_warp_size;
     const bool is_odd = lane % 2 != 0;
     const Index first = top + static_cast<Index>(threadIdx.x) - lane;
     Group group;
-    distribution.draw(start + first + (lane / 2) + (is_odd ? 16 : 0), group.values);
+    distribution.draw(start + first + (lane / 2) + (is_odd ? k_warp_size / 2 : 0), group.values);
     const Value* own = group.values;
     const Value first_traded = __shfl_xor_sync(~0U, is_odd ? own[0] : own[2], 1);
     const Value second_traded = __shfl_xor_sync(~0U, is_odd ? own[1] : own[3], 1);
     const auto halves = (output.as<Group>() + first).template as<ulonglong2>() + lane;
     halves[0] = {is_odd ? first_traded : own[0], is_odd ? second_traded : own[1]};
-    halves[32] = {is_odd ? own[2] : first_traded, is_odd ? own[3] : second_traded};
+    halves[k_warp_size] = {is_odd ? own[2] : first_traded, is_odd ? own[3] : second_traded};
   }
 };
 
