@@ -1,5 +1,5 @@
 // The host's side of kernels/cuda/index/device/tile_groups.cuh, range_shares.cuh and
-// repeat_poll.cuh.
+// locality_sample.cuh.
 #pragma once
 
 #include <bit>

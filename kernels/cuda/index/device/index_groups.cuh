@@ -3,8 +3,8 @@
 
 #include <weft/atomic.cuh>
 
+#include "kernels/cuda/index/device/locality_sample.cuh"
 #include "kernels/cuda/index/device/locator.cuh"
-#include "kernels/cuda/index/device/repeat_poll.cuh"
 #include "kernels/cuda/index/device/tile_groups.cuh"
 
 namespace weft::impl::cuda::device {

@@ -5,8 +5,8 @@
 
 #include "kernels/cuda/device/atomics.cuh"
 #include "kernels/cuda/device/peers.cuh"
+#include "kernels/cuda/index/device/locality_sample.cuh"
 #include "kernels/cuda/index/device/range_shares.cuh"
-#include "kernels/cuda/index/device/repeat_poll.cuh"
 #include "kernels/cuda/index/device/scatter_operands.cuh"
 
 namespace weft::impl::cuda::device {

@@ -8,7 +8,7 @@
 
 #include "kernels/cuda/device/atomics.cuh"
 #include "kernels/cuda/index/device/hashed_totals.cuh"
-#include "kernels/cuda/index/device/repeat_poll.cuh"
+#include "kernels/cuda/index/device/locality_sample.cuh"
 #include "kernels/cuda/index/device/scatter_operands.cuh"
 #include "kernels/cuda/index/device/slot_cache.cuh"
 

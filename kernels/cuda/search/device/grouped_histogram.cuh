@@ -4,8 +4,8 @@
 
 #include <weft/atomic.cuh>
 
+#include "kernels/cuda/index/device/locality_sample.cuh"
 #include "kernels/cuda/index/device/range_shares.cuh"
-#include "kernels/cuda/index/device/repeat_poll.cuh"
 #include "kernels/cuda/search/device/sample_bins.cuh"
 
 namespace weft::impl::cuda::device {

@@ -4,7 +4,7 @@
 
 #include <weft/atomic.cuh>
 
-#include "kernels/cuda/index/device/repeat_poll.cuh"
+#include "kernels/cuda/index/device/locality_sample.cuh"
 #include "kernels/scalar/hashing.hpp"
 
 namespace weft::impl::cuda::device {

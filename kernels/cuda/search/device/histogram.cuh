@@ -2,7 +2,7 @@
 // tallies.cuh, and then adds that to the totals, which start at zero.
 #pragma once
 
-#include "kernels/cuda/index/device/repeat_poll.cuh"
+#include "kernels/cuda/index/device/locality_sample.cuh"
 #include "kernels/cuda/search/device/sample_bins.cuh"
 #include "kernels/cuda/search/device/tallies.cuh"
 
