@@ -4,6 +4,7 @@
 #include "kernels/cuda/index/claims.hpp"
 #include "kernels/cuda/index/plans.hpp"
 #include "kernels/cuda/jit/kernel_source.hpp"
+#include "tests/codegen/small_gpu.hpp"
 #include "tests/support/catch.hpp"
 
 namespace weft::impl::cuda {
@@ -13,14 +14,6 @@ constexpr int64_t k_million = 1000000;
 
 // Planning looks at addresses but never through them.
 alignas(256) std::array<std::byte, 256> g_memory;
-
-DeviceProperties some_gpu() {
-  DeviceProperties gpu;
-  gpu.local_mem_size = 65536;
-  gpu.compute_units = 40;
-  gpu.cache_size = 4 << 20;
-  return gpu;
-}
 
 bool has(const std::string& ptx, const char* instruction) {
   return ptx.find(instruction) != std::string::npos;
@@ -64,7 +57,7 @@ TEST_CASE("rows move 16 bytes at a time if their length allows", "[nvrtc]") {
   const int64_t length = GENERATE(6, 8);
   const Indexing rows = rows_of(DType::float32, 100, k_million, length);
   CHECK(has(ptx_of(plan_gather({rows})), "st.global.v4") == (length == 8));
-  CHECK(has(ptx_of(plan_scatter({rows}, some_gpu())), "st.global.v4") == (length == 8));
+  CHECK(has(ptx_of(plan_scatter({rows}, small_gpu())), "st.global.v4") == (length == 8));
 }
 
 TEST_CASE("scatters that combine use shared memory, and none has narrow atomics", "[nvrtc]") {
@@ -73,8 +66,8 @@ TEST_CASE("scatters that combine use shared memory, and none has narrow atomics"
   const Combine how = GENERATE(Combine::add, Combine::min);
   const int64_t slots = GENERATE(1000, 100000);
   const ScatterTask task{rows_of(dtype, slots, k_million), how};
-  CHECK_FALSE(needs_sorting(task, some_gpu()));
-  const std::string ptx = ptx_of(plan_scatter(task, some_gpu()));
+  CHECK_FALSE(needs_sorting(task, small_gpu()));
+  const std::string ptx = ptx_of(plan_scatter(task, small_gpu()));
   CHECK(has(ptx, "atom.shared"));
   CHECK_FALSE(has(ptx, "cas.b16"));
 }
@@ -82,7 +75,7 @@ TEST_CASE("scatters that combine use shared memory, and none has narrow atomics"
 TEST_CASE("a scatter that casts compiles", "[nvrtc]") {
   ScatterTask task{rows_of(DType::float16, 1000, k_million), GENERATE(Combine::set, Combine::max)};
   task.list.dtype = GENERATE(DType::boolean, DType::float64);
-  CHECK(has(ptx_of(plan_scatter(task, some_gpu()), 90), "cvt.rn.f16.f32"));
+  CHECK(has(ptx_of(plan_scatter(task, small_gpu()), 90), "cvt.rn.f16.f32"));
 }
 
 TEST_CASE("a scatter in a promoted dtype compiles", "[nvrtc]") {
@@ -93,7 +86,7 @@ TEST_CASE("a scatter in a promoted dtype compiles", "[nvrtc]") {
       adds ? Combine::add : Combine::min};
   task.list.dtype = adds ? DType::float64 : DType::int64;
   task.promoted = task.list.dtype;
-  const KernelPlan plan = plan_scatter(task, some_gpu());
+  const KernelPlan plan = plan_scatter(task, small_gpu());
   CHECK(static_cast<int64_t>(plan.scratch_bytes) <= std::min(8 * task.span, 33 * k_million));
   CHECK(has(ptx_of(plan), adds ? "add.f64" : "min.s64"));
 }
@@ -109,9 +102,9 @@ TEST_CASE("only a set of different values on one element needs claims") {
 }
 
 TEST_CASE("claims take memory by the number of rows sent, and move whole words", "[nvrtc]") {
-  using enum Claims::Entries;
+  using enum ClaimEntries;
   const auto [slots, count, length, entries] =
-      GENERATE(table<int64_t, int64_t, int64_t, Claims::Entries>({
+      GENERATE(table<int64_t, int64_t, int64_t, ClaimEntries>({
           {1000, k_million, 1, for_each_key},
           {1000, 1000, 64, for_each_key},
           {k_million, 1000, 3, hashed},
@@ -121,15 +114,15 @@ TEST_CASE("claims take memory by the number of rows sent, and move whole words",
       }));
   ScatterTask task{rows_of(DType::float32, slots, count, length)};
   task.list.dtype = length == 3 ? DType::boolean : DType::float32;
-  const Claims claims(task, some_gpu());
+  const Claims claims(task, small_gpu());
   REQUIRE(claims.entries() == entries);
   const ScatterTask claiming = claims.as_scatter(g_memory.data());
   if (entries == sorted) {
     ptx_of(plan_sorted_scatter(claiming, SortedPass::list, {}, 0));
   } else {
     CHECK(claims.nbytes() < 33 * count);
-    CHECK(has(ptx_of(entries == hashed ? plan_hashed_totals(claiming, some_gpu())
-                                       : plan_scatter(claiming, some_gpu())),
+    CHECK(has(ptx_of(entries == hashed ? plan_hashed_totals(claiming, small_gpu())
+                                       : plan_scatter(claiming, small_gpu())),
               ".max.u"));
   }
   CHECK(has(ptx_of(claims.plan_winners(nullptr)), "st.global.v4") == (length == 64));
@@ -139,7 +132,7 @@ TEST_CASE("a sorted scatter has no atomics", "[nvrtc]") {
   const ScatterTask task{rows_of(GENERATE(DType::float16, DType::float64),
                                  GENERATE(as<int64_t>(), 1000, int64_t{1} << 33U), k_million),
                          Combine::add, true};
-  CHECK(needs_sorting(task, some_gpu()));
+  CHECK(needs_sorting(task, small_gpu()));
   CHECK_FALSE(combines_atomically(ptx_of(plan_sorted_scatter(task, SortedPass::list, {}, 1))));
 }
 
@@ -148,11 +141,11 @@ TEST_CASE("repeatable sums need no sort while shared memory holds the slots", "[
   const int64_t slots = GENERATE(100, 8192, 16385);
   const ScatterTask task{rows_of(dtype, slots, k_million), Combine::add, true};
   ScratchLayout scratch;
-  const KernelPlans plans = plan_repeatable_sums(task, some_gpu(), scratch);
+  const KernelPlans plans = plan_repeatable_sums(task, small_gpu(), scratch);
   REQUIRE(plans.empty() == (slots == 16385));
   for (const KernelPlan& plan : plans) {
     CHECK_FALSE(combines_atomically(ptx_of(plan)));
-    CHECK(std::ranges::max(plan.shared_bytes) <= some_gpu().local_mem_size);
+    CHECK(std::ranges::max(plan.shared_bytes) <= small_gpu().local_mem_size);
   }
 }
 
@@ -160,11 +153,11 @@ TEST_CASE("only long lists over large tables are grouped", "[nvrtc]") {
   const DType dtype = GENERATE(DType::int32, DType::float64);
   const auto check = [&](const auto& task, bool is_grouped) {
     ScratchLayout scratch;
-    const KernelPlans plans = plan_grouped(task, some_gpu(), scratch);
+    const KernelPlans plans = plan_grouped(task, small_gpu(), scratch);
     REQUIRE(plans.size() == (is_grouped ? 1 : 0));
     for (const KernelPlan& plan : plans) {
       CHECK(has(ptx_of(plan), "atom.shared"));
-      CHECK(std::ranges::max(plan.shared_bytes) <= some_gpu().local_mem_size);
+      CHECK(std::ranges::max(plan.shared_bytes) <= small_gpu().local_mem_size);
     }
   };
   // The longer list needs 64-bit offsets.
@@ -180,14 +173,14 @@ TEST_CASE("only long lists over large tables are grouped", "[nvrtc]") {
 TEST_CASE("many values for more slots than shared memory holds are combined by ranges", "[nvrtc]") {
   const auto plans_for = [](DType dtype, int64_t slots, int64_t count, Combine how) {
     ScratchLayout scratch;
-    return plan_grouped(ScatterTask{rows_of(dtype, slots, count), how}, some_gpu(), scratch);
+    return plan_grouped(ScatterTask{rows_of(dtype, slots, count), how}, small_gpu(), scratch);
   };
   for (const KernelPlans& plans :
        {plans_for(DType::float32, k_million, 20 * k_million, Combine::add),
         plans_for(DType::int32, k_million, 3000 * k_million, Combine::min)}) {
     REQUIRE(plans.size() > 1);
     CHECK(has(ptx_of(plans[0]), "atom.shared"));
-    CHECK(std::ranges::max(plans[0].shared_bytes) <= some_gpu().local_mem_size);
+    CHECK(std::ranges::max(plans[0].shared_bytes) <= small_gpu().local_mem_size);
   }
   CHECK(plans_for(DType::float32, 1000, 20 * k_million, Combine::add).empty());
   CHECK(plans_for(DType::float32, 100000, 10 * k_million, Combine::add).empty());

@@ -1,17 +1,11 @@
 #include "capi/ops/core/computation.hpp"
 #include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/cuda/search/plans.hpp"
+#include "tests/codegen/small_gpu.hpp"
 #include "tests/support/catch.hpp"
 
 namespace weft::impl::cuda {
 namespace {
-
-DeviceProperties oldest_gpu() {
-  DeviceProperties device;
-  device.compute_units = 40;
-  device.local_mem_size = 64 << 10;
-  return device;
-}
 
 // Reads `count` elements of `stored` as `dtype`. Planning never looks through an address. The
 // caller adds the second operand.
@@ -28,7 +22,7 @@ void check_compiles(KernelPlan plan) {
   const CompiledModule module = compile(compile_request(plan.spec, words, 75));
   CHECK(module.log.empty());
   CHECK_FALSE(module.image.empty());
-  CHECK(std::ranges::max(plan.shared_bytes) <= oldest_gpu().local_mem_size);
+  CHECK(std::ranges::max(plan.shared_bytes) <= small_gpu().local_mem_size);
 }
 
 TEST_CASE("histograms compile for every way of binning and of tallying", "[nvrtc]") {
@@ -57,7 +51,7 @@ TEST_CASE("histograms compile for every way of binning and of tallying", "[nvrtc
                      .spacing = {.scale = 1, .margin = margin, .step = 1}};
   task.samples.operands.add_weights({task.samples.operands[0].data, weight});
   ScratchLayout scratch;
-  const KernelPlans plans = plan_histogram(task, oldest_gpu(), &scratch);
+  const KernelPlans plans = plan_histogram(task, small_gpu(), &scratch);
   const bool is_grouped = tally == Tally::count && task.bins > 256;
   REQUIRE((plans.size() > 1) == is_grouped);
   check_compiles(plans[0]);
@@ -75,7 +69,7 @@ TEST_CASE("searches compile with and without a tree and a table", "[nvrtc]") {
                   .answer = answer};
   task.queries.operands.add_output({task.queries.operands[0].data, DType::int64});
   ScratchLayout scratch;
-  const KernelPlan plan = plan_search(task, oldest_gpu(), &scratch);
+  const KernelPlan plan = plan_search(task, small_gpu(), &scratch);
   CHECK((plan.blocks[1] > 0) == (task.queries.space.size() == 1 << 23));
   check_compiles(plan);
 }
@@ -86,8 +80,7 @@ TEST_CASE("hashing compiles for both widths of key, with and without a list of s
                       .length = 1 << 24,
                       .slot_bits = 19,
                       .slots = GENERATE(false, true) ? &slot : nullptr};
-  ScratchLayout scratch;
-  check_compiles(plan_hashing(task, oldest_gpu(), scratch));
+  check_compiles(plan_hashing(task, small_gpu()));
 }
 
 }  // namespace

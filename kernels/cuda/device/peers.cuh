@@ -1,4 +1,4 @@
-// Lanes of a warp that have values for the same place.
+// Warp aggregation. Peers are the lanes of a warp that have values for the same place.
 #pragma once
 
 #include <weft/atomic.cuh>
@@ -59,11 +59,11 @@ WEFT_DEVICE_FUNCTION T sum_of_peers(unsigned active, unsigned peers, T value) {
   return value;
 }
 
-// Shared memory adds floats and 64-bit integers only by exchanges, of which one in a crowd
+// Shared memory adds floats and 64-bit integers only by exchanges, of which only one on an address
 // succeeds. So the lanes whose first exchange fails add up their amounts, and one of them goes on
 // for each address.
 template <class T>
-WEFT_DEVICE_FUNCTION void add_in_crowd(SharedPtr<T> target, T amount) {
+WEFT_DEVICE_FUNCTION void add_aggregated(SharedPtr<T> target, T amount) {
   if constexpr (sizeof(T) == 8 || scalar::Float<T>) {
     const T seen = *static_cast<volatile T*>(target.get());
     if (to_word(atomic_compare_exchange(target, seen, seen + amount)) == to_word(seen)) {

@@ -9,12 +9,9 @@
 namespace weft::impl::cuda {
 namespace {
 
+using namespace index_tuning;
+
 constexpr KernelTemplate k_winners{"kernels/cuda/index/device/winners.cuh", "Winners", {"run"}};
-
-// Entries that nobody claims are still visited, once for each word of a row.
-constexpr int64_t k_most_keys_per_claimant = 4;
-
-constexpr int k_words_per_thread = 4;
 
 }  // namespace
 
@@ -42,7 +39,8 @@ Claims::Claims(const ScatterTask& task, const DeviceProperties& gpu)
     collapse_in_row_major_order(*space);
   }
   if (keys_.size() / claimants_.size() >= k_most_keys_per_claimant) {
-    entries_ = suits_hashing(as_scatter(nullptr), gpu) ? Entries::hashed : Entries::sorted;
+    entries_ =
+        suits_hashing(as_scatter(nullptr), gpu) ? ClaimEntries::hashed : ClaimEntries::sorted;
   }
 }
 
@@ -89,14 +87,14 @@ void Claims::number_keys() {
 }
 
 int64_t Claims::entry_count() const {
-  if (entries_ == Entries::hashed) {
+  if (entries_ == ClaimEntries::hashed) {
     return hashed_total_count(claiming_);
   }
-  return entries_ == Entries::sorted ? claimants_.size() : keys_.size();
+  return entries_ == ClaimEntries::sorted ? claimants_.size() : keys_.size();
 }
 
 DType Claims::key_dtype() const {
-  if (entries_ == Entries::sorted) {
+  if (entries_ == ClaimEntries::sorted) {
     return SortedLists::key_dtype(as_scatter(nullptr));
   }
   return needs_wide_index(claiming_) ? DType::int64 : DType::int32;
@@ -107,8 +105,8 @@ DType Claims::number_dtype() const {
 }
 
 int64_t Claims::nbytes() const {
-  return entries_ == Entries::hashed ? hashed_totals_nbytes(as_scatter(nullptr))
-                                     : entry_count() * item_size(number_dtype());
+  return entries_ == ClaimEntries::hashed ? hashed_totals_nbytes(as_scatter(nullptr))
+                                          : entry_count() * item_size(number_dtype());
 }
 
 ScatterTask Claims::as_scatter(std::byte* entries) const {
@@ -121,8 +119,8 @@ ScatterTask Claims::as_scatter(std::byte* entries) const {
 KernelPlan Claims::plan_winners(const void* entries, const int64_t* order) const {
   // A thread moves several words of one row, as long as its team still covers a sector.
   const bool shares_entry =
-      row_.size() * word_size_ >= int64_t{k_words_per_thread} * k_sector_bytes;
-  const int64_t least_team = ceil_divide(row_.size(), shares_entry ? k_words_per_thread : 1);
+      row_.size() * word_size_ >= int64_t{k_winner_thread_words} * k_sector_bytes;
+  const int64_t least_team = ceil_divide(row_.size(), shares_entry ? k_winner_thread_words : 1);
   const bool ends_in_row = task_.moves_rows() && task_.space.strides[Indexing::k_table].back() != 0;
   const int64_t abreast = ends_in_row ? std::min(least_team, task_.space.shape.back()) : 1;
   const int64_t team = ceil_divide(least_team, abreast) * abreast;
@@ -130,8 +128,7 @@ KernelPlan Claims::plan_winners(const void* entries, const int64_t* order) const
 
   const bool wide_index = needs_wide_index(task_) || members >= k_narrow_span;
   KernelPlan plan{{&k_winners, wide_index}, ParameterList(wide_index)};
-  plan.spec.settings = {{"unroll", k_words_per_thread},
-                        {"shares_entry", shares_entry ? 1 : 0},
+  plan.spec.settings = {{"shares_entry", shares_entry ? 1 : 0},
                         {"has_rows", row_.size() > 1 ? 1 : 0},
                         {"entries", static_cast<int>(entries_)},
                         {"key_rank", keys_.rank()},
@@ -148,17 +145,17 @@ KernelPlan Claims::plan_winners(const void* entries, const int64_t* order) const
   plan.parameters.add_walk(keys_);
   plan.parameters.add_walk(claimants_);
   plan.parameters.add_walk(row_);
-  plan.parameters.add(row_.size());
-  plan.parameters.add(team);
-  plan.parameters.add_divisor(abreast);
-  plan.parameters.add_divisor(entry_count());
-  plan.parameters.add(members);
-  plan.parameters.add_address(entries);
-  plan.parameters.add_address(order);
-  plan.parameters.add(keys_.size());
-  plan.parameters.add_address(task_.table.data);
-  plan.parameters.add_address(task_.list.data);
-  plan.blocks = {ceil_divide(members, k_block_size * (shares_entry ? 1 : k_words_per_thread))};
+  plan.parameters.add(WinnersParameters{.row_length = row_.size(),
+                                        .team_size = team,
+                                        .abreast = plan.parameters.divisor(abreast),
+                                        .entry_count = plan.parameters.divisor(entry_count()),
+                                        .member_count = members,
+                                        .entries = AnyAddress(entries),
+                                        .order = AnyAddress(order),
+                                        .key_count = keys_.size(),
+                                        .table = AnyAddress(task_.table.data),
+                                        .list = AnyAddress(task_.list.data)});
+  plan.blocks = {ceil_divide(members, k_block_size * (shares_entry ? 1 : k_winner_thread_words))};
   return plan;
 }
 

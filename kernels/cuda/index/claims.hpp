@@ -10,19 +10,13 @@ namespace weft::impl::cuda {
 // kernels/cuda/index/device/winners.cuh then copies the rows that won.
 class Claims {
  public:
-  // Whether different values may be set on one element.
+  // Whether different values may be set on one element. They are not if the indices are unique, or
+  // if all get the same value or row.
   static bool are_needed(const ScatterTask& task);
-
-  // Where claims are settled. As in kernels/cuda/index/device/winners.cuh.
-  enum class Entries : uint8_t {
-    for_each_key,  // they must start as 0
-    hashed,        // for few claimants among the keys
-    sorted,        // one for each claimant, if a hash table would outgrow the cache
-  };
 
   Claims(const ScatterTask& task, const DeviceProperties& gpu);
 
-  [[nodiscard]] Entries entries() const { return entries_; }
+  [[nodiscard]] ClaimEntries entries() const { return entries_; }
   // Of entries that are not sorted.
   [[nodiscard]] int64_t nbytes() const;
 
@@ -44,7 +38,7 @@ class Claims {
   IterationSpace keys_;       // with the table's strides
   IterationSpace claimants_;  // with the list's
   IterationSpace row_;        // with both
-  Entries entries_ = Entries::for_each_key;
+  ClaimEntries entries_ = ClaimEntries::for_each_key;
 };
 
 }  // namespace weft::impl::cuda

@@ -1,4 +1,5 @@
 #include "kernels/cuda/index/execute.hpp"
+#include "kernels/cuda/index/tuning.hpp"
 
 #include "kernels/cuda/index/claims.hpp"
 #include "kernels/cuda/index/plans.hpp"
@@ -50,6 +51,7 @@ struct SortedSlots {
   Launcher::Scratch order;
 };
 
+// It takes about 24 bytes of scratch memory for each value.
 void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
   const int64_t count = task.space.size();
   const SortedSlots sorted(launcher, task);
@@ -59,7 +61,7 @@ void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
     launcher.launch(plan_sorted_scatter(task, pass, lists, spacing));
   };
   run(SortedPass::fetch);
-  for (int64_t spacing = 1; spacing < count; spacing *= SortedLists::k_fan_in) {
+  for (int64_t spacing = 1; spacing < count; spacing *= index_tuning::k_fan_in) {
     run(SortedPass::fold, spacing);
   }
   run(SortedPass::finish);
@@ -67,14 +69,14 @@ void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
 
 void scatter_by_claims(const Launcher& launcher, const ScatterTask& task) {
   const Claims claims(task, launcher.properties());
-  if (claims.entries() == Claims::Entries::sorted) {
+  if (claims.entries() == ClaimEntries::sorted) {
     const SortedSlots sorted(launcher, claims.as_scatter(nullptr));
     launcher.launch(claims.plan_winners(sorted.keys.data(), sorted.order.data<int64_t>()));
     return;
   }
   const Launcher::Scratch entries(launcher, claims.nbytes());
   const ScatterTask claiming = claims.as_scatter(entries.data());
-  if (claims.entries() == Claims::Entries::hashed) {
+  if (claims.entries() == ClaimEntries::hashed) {
     launcher.launch(plan_hashed_totals(claiming, launcher.properties()));
   } else {
     launcher.fill_bytes(entries.data(), 0, claims.nbytes());

@@ -1,4 +1,5 @@
 // When and how indices are grouped: the host's side of kernels/cuda/index/device/index_groups.cuh.
+// It takes 6 to 12 bytes of scratch memory an index, and is left out if there is none.
 #pragma once
 
 #include "kernels/common/backend.hpp"
@@ -9,9 +10,6 @@ namespace weft::impl::cuda {
 
 class IndexGroups {
  public:
-  // Of the kernel's Locator.
-  static constexpr int k_unroll = 8;
-
   enum class Use : uint8_t { gather, scatter };
 
   // The table's elements are words of this size.
@@ -20,8 +18,7 @@ class IndexGroups {
   // Whether grouping is quicker, should the indices turn out to be scattered.
   [[nodiscard]] bool may_pay() const;
 
-  // A cell holds a word, or an offset in a range.
-  [[nodiscard]] int cell_size() const { return std::max(word_size_, 4); }
+  [[nodiscard]] int cell_size() const { return grouped_cell_size(word_size_); }
   [[nodiscard]] int64_t cell_count() const { return groups_.item_count(); }
 
   // Also sets the launches of the first three passes, which sample, group and sweep.

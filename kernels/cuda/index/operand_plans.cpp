@@ -13,16 +13,16 @@ KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing, 
   const bool wide_index = needs_wide_index(indexing);
   KernelPlan plan{{&kernel, wide_index}, ParameterList(wide_index)};
   plan.parameters.add_walk(indexing.space);
-  plan.parameters.add(indexing.space.size());
+  plan.parameters.add(LocatorParameters{.count = indexing.space.size()});
   int common_size = signed_size(indexing.axes[0].indices.dtype);
   for (const IndexedAxis& axis : indexing.axes) {
-    plan.parameters.add_address(axis.indices.data);
-    plan.parameters.add(signed_size(axis.indices.dtype));
-    plan.parameters.add(axis.extent);
-    plan.parameters.add(axis.stride);
+    plan.parameters.add(LocatorAxis{.indices = AnyAddress(axis.indices.data),
+                                    .signed_size = signed_size(axis.indices.dtype),
+                                    .extent = axis.extent,
+                                    .stride = axis.stride});
     common_size = common_size == signed_size(axis.indices.dtype) ? common_size : 0;
   }
-  plan.parameters.add_report(indexing.report);
+  plan.parameters.add(indexing.report);
   plan.spec.settings = {{"unroll", unroll},
                         {"rank", indexing.space.rank()},
                         {"axes", indexing.axes.size()},
@@ -41,10 +41,10 @@ KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask
       {"Element", task.table.dtype}, {"Source", task.list.dtype}, {"Common", task.common_dtype()}};
   Operand slots = task.table;
   slots.advance(task.lowest_offset);
-  plan.parameters.add_address(slots.data);
-  plan.parameters.add_address(task.list.data);
-  plan.parameters.add(task.lowest_offset);
-  plan.parameters.add(task.span);
+  plan.parameters.add(ScatterOperandsParameters{.slots = AnyAddress(slots.data),
+                                                .values = AnyAddress(task.list.data),
+                                                .lowest_offset = task.lowest_offset,
+                                                .span = task.span});
   return plan;
 }
 

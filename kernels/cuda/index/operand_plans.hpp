@@ -2,10 +2,9 @@
 #pragma once
 
 #include "kernels/cuda/index/plans.hpp"
+#include "kernels/cuda/index/tuning.hpp"
 
 namespace weft::impl::cuda {
-
-inline constexpr int k_locator_unroll = 4;
 
 // Tables are reached with 32-bit offsets up to this span.
 inline constexpr int64_t k_narrow_span = int64_t{1} << 30U;
@@ -14,8 +13,12 @@ inline bool needs_wide_index(const Indexing& indexing) {
   return needs_wide_index(indexing.space) || indexing.span >= k_narrow_span;
 }
 
+inline int index_size(const Indexing& indexing) {
+  return needs_wide_index(indexing) ? sizeof(int64_t) : sizeof(int32_t);
+}
+
 inline int64_t batch_count(const Indexing& indexing, int block_size) {
-  return ceil_divide(indexing.space.size(), int64_t{block_size} * k_locator_unroll);
+  return ceil_divide(indexing.space.size(), int64_t{block_size} * index_tuning::k_locator_unroll);
 }
 
 // Of the entries of kernels/cuda/index/device/hashed_totals.cuh. At most half are taken.
@@ -24,12 +27,12 @@ inline int64_t hashed_total_count(const Indexing& indexing) {
 }
 
 inline int64_t hashed_totals_nbytes(const ScatterTask& task) {
-  return hashed_total_count(task) * (needs_wide_index(task) || partial_size(task) > 4 ? 16 : 8);
+  return hashed_total_count(task) * hashed_total_size(index_size(task), partial_size(task));
 }
 
-// Sorting is quicker than a hash table that the cache does not hold.
 inline bool suits_hashing(const ScatterTask& task, const DeviceProperties& gpu) {
-  return hashed_totals_nbytes(task) <= static_cast<int64_t>(gpu.cache_size / 2);
+  return hashed_totals_nbytes(task) <=
+         static_cast<int64_t>(gpu.cache_size / index_tuning::k_hashing_cache_parts);
 }
 
 // A plan whose parameters so far are a Locator.
@@ -38,7 +41,7 @@ KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing, 
 // A plan whose parameters so far are ScatterOperands. If the list has no data, each value is its
 // own offset plus 1.
 KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask& task,
-                                 int unroll = k_locator_unroll);
+                                 int unroll = index_tuning::k_locator_unroll);
 
 // Whether a set can move words, whatever they mean.
 inline bool only_copies(const ScatterTask& task) {

@@ -6,14 +6,13 @@
 namespace weft::impl::cuda {
 namespace {
 
+using namespace index_tuning;
+
 constexpr KernelTemplate k_indexed_copy{
     "kernels/cuda/index/device/indexed_copy.cuh", "IndexedCopy", {"run"}};
 constexpr KernelTemplate k_grouped_gather{"kernels/cuda/index/device/grouped_indexing.cuh",
                                           "GroupedGather",
                                           {"sample", "group", "fetch", "restore"}};
-
-constexpr int k_widest_word = 16;
-constexpr int64_t k_restoring_blocks = 12;  // for each multiprocessor
 
 // A plan whose parameters so far are an IndexedCopy.
 KernelPlan plan_copy_operands(const KernelTemplate& kernel, const Indexing& words, int word_size,
@@ -21,8 +20,8 @@ KernelPlan plan_copy_operands(const KernelTemplate& kernel, const Indexing& word
   KernelPlan plan = plan_locator(kernel, words, unroll);
   plan.spec.settings.push_back({"word_size", word_size});
   plan.spec.settings.push_back({"gathers", gathers ? 1 : 0});
-  plan.parameters.add_address(words.table.data);
-  plan.parameters.add_address(words.list.data);
+  plan.parameters.add(IndexedCopyParameters{.table = AnyAddress(words.table.data),
+                                            .list = AnyAddress(words.list.data)});
   return plan;
 }
 
@@ -44,7 +43,7 @@ int join_into_words(Indexing& indexing) {
     lengths.push_back(&axis.stride);
   }
 
-  uint64_t bytes = k_widest_word | reinterpret_cast<uintptr_t>(indexing.table.data) |
+  uint64_t bytes = k_widest_access | reinterpret_cast<uintptr_t>(indexing.table.data) |
                    reinterpret_cast<uintptr_t>(indexing.list.data);
   for (const int64_t* length : lengths) {
     bytes |= static_cast<uint64_t>(*length) * size;
@@ -75,11 +74,11 @@ KernelPlans plan_grouped(const GatherTask& task, const DeviceProperties& gpu,
   if (!groups.may_pay()) {
     return {};
   }
-  KernelPlan plan =
-      plan_copy_operands(k_grouped_gather, words, word_size, true, IndexGroups::k_unroll);
+  KernelPlan plan = plan_copy_operands(k_grouped_gather, words, word_size, true, k_grouping_unroll);
   groups.add_to(plan, scratch);
-  plan.parameters.add(scratch.take(groups.cell_count() * groups.cell_size()));
-  plan.parameters.add(scratch.take(groups.cell_count() * 2));
+  plan.parameters.add(GroupedGatherParameters{
+      .cells = scratch.allot(groups.cell_count() * groups.cell_size()),
+      .places = scratch.allot(groups.cell_count() * int64_t{sizeof(int16_t)})});
   plan.blocks[3] = std::min(plan.blocks[1], k_restoring_blocks * gpu.compute_units);
   plan.shared_bytes[3] = plan.shared_bytes[1];
   return {plan};

@@ -1,3 +1,12 @@
+// Chooses among the ways to scatter, and plans them. Each is a kernel template of its own:
+//
+//   Scatter         atomics, after combining in shared memory where that pays
+//   RangedScatter   very many 4-byte values, for somewhat more slots than shared memory holds
+//   GroupedScatter  many values, for a table larger than the cache
+//   RepeatableSums  float sums in a fixed order, for slots that shared memory holds
+//   SortedScatter   other such sums, and totals whose hash table would outgrow the cache
+//
+// A set in which values may collide goes by claims.hpp.
 #include <bit>
 
 #include "kernels/cuda/index/index_groups.hpp"
@@ -5,6 +14,8 @@
 
 namespace weft::impl::cuda {
 namespace {
+
+using namespace index_tuning;
 
 constexpr KernelTemplate k_scatter{
     "kernels/cuda/index/device/scatter.cuh", "Scatter", {"clear", "send", "merge"}};
@@ -20,24 +31,20 @@ constexpr KernelTemplate k_ranged_scatter{"kernels/cuda/index/device/ranged_scat
                                           "RangedScatter",
                                           {"sample", "group", "combine"}};
 
-// Clearing and emptying shared memory pays from this many values a slot.
-constexpr int64_t k_values_worth_sharing = 128;
-constexpr int k_sharing_block_size = 1024;
-constexpr int k_sharing_blocks = 2;  // for each multiprocessor
-constexpr int k_most_copies = 32;
+bool sums_depend_on_order(DType dtype) {
+  switch (kind_of(dtype)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      return false;
+    case Kind::floating:
+      break;
+  }
+  return true;
+}
 
-// Likewise for a cache of frequent slots. Long rows need none, since a warp sends a row at once.
-constexpr int64_t k_least_cached_values = int64_t{1} << 16U;
-constexpr int64_t k_shortest_long_row = 8;
-constexpr int k_cache_entries = 4096;
-
-// Grouping by ranges pays for so many values, and so many for each slot.
-constexpr int64_t k_least_ranged_values = int64_t{1} << 24U;
-constexpr int64_t k_least_ranged_values_per_slot = 16;
-constexpr int k_ranged_element_size = 4;
-
-constexpr uint64_t k_most_summing_warps = 32;
-
+// Whether values are combined in totals wider than the elements. Those of 1 and 2 bytes always are,
+// since they have no atomics.
 bool collects(const ScatterTask& task) {
   return task.how != Combine::set && partial_size(task) > item_size(task.table.dtype);
 }
@@ -49,9 +56,8 @@ int shared_copies(const ScatterTask& task, const DeviceProperties& gpu) {
       task.space.size() < k_values_worth_sharing * task.span) {
     return 0;
   }
-  // A third leaves room for the other blocks, and for the cache that loads pass through.
-  return static_cast<int>(
-      std::bit_floor(std::clamp<uint64_t>(gpu.local_mem_size / 3 / bytes, 1, k_most_copies)));
+  return static_cast<int>(std::bit_floor(
+      std::clamp<uint64_t>(gpu.local_mem_size / k_shared_parts / bytes, 1, k_most_copies)));
 }
 
 bool has_long_rows(const ScatterTask& task) {
@@ -73,28 +79,37 @@ Totals totals_for(const ScatterTask& task) {
   return task.is_dense() ? Totals::for_each_slot : Totals::hashed;
 }
 
+// What a Scatter works with beside its operands.
+struct ScatterSetup {
+  Totals totals = Totals::in_table;
+  AnyAddress votes{};     // of a sample; it does nothing if that finds the indices scattered
+  AnyAddress partials{};  // unless they are the plan's scratch memory
+};
+
 // Completes a plan of ScatterOperands to one of Scatter, and returns the shared memory for send().
-unsigned add_scatter(KernelPlan& plan, const ScatterTask& task, Totals totals, int copies,
-                     int64_t votes) {
-  const int cache_entries = copies == 0 && needs_cache(task) ? k_cache_entries : 0;
+unsigned add_scatter(KernelPlan& plan, const ScatterTask& task, const ScatterSetup& setup,
+                     int copies) {
+  const bool caches = copies == 0 && needs_cache(task);
+  const bool hashes = setup.totals == Totals::hashed;
   const bool copies_by_warp = has_long_rows(task) && copies < k_most_copies;
   plan.spec.settings.push_back({"copies", copies});
   plan.spec.settings.push_back({"copies_by_warp", copies_by_warp ? 1 : 0});
-  plan.spec.settings.push_back({"cache_entries", cache_entries});
-  plan.spec.settings.push_back({"hashes", totals == Totals::hashed ? 1 : 0});
-  add_repeat_poll(plan.parameters, votes, 0);
-  plan.parameters.add_divisor(totals == Totals::hashed ? hashed_total_count(task) : 1);
-  plan.parameters.add_address(nullptr);
-  const int entry_size = (plan.spec.wide_index ? 8 : 4) + partial_size(task);
-  return (task.span * partial_size(task) * copies) + (int64_t{cache_entries} * entry_size);
+  plan.spec.settings.push_back({"caches", caches ? 1 : 0});
+  plan.spec.settings.push_back({"hashes", hashes ? 1 : 0});
+  plan.parameters.add(LocalitySampleParameters{.votes = setup.votes, .most_repeats = 0});
+  plan.parameters.add(ScatterParameters{.entry_count = plan.parameters.divisor(
+                                            hashes ? hashed_total_count(task) : 1),
+                                        .partials = setup.partials},
+                      &ScatterParameters::partials);
+  return caches ? k_cache_entries * (index_size(task) + partial_size(task))
+                : task.span * partial_size(task) * copies;
 }
 
-// It does nothing if the poll at `votes`, which may be 0, finds the indices scattered.
-KernelPlan plan_direct(const ScatterTask& task, Totals totals, const DeviceProperties& gpu,
-                       int64_t votes) {
+KernelPlan plan_direct(const ScatterTask& task, const ScatterSetup& setup,
+                       const DeviceProperties& gpu) {
   KernelPlan plan = plan_scatter_operands(k_scatter, task);
   const int copies = shared_copies(task, gpu);
-  plan.shared_bytes[1] = add_scatter(plan, task, totals, copies, votes);
+  plan.shared_bytes[1] = add_scatter(plan, task, setup, copies);
   const bool shares = plan.shared_bytes[1] > 0;
   plan.spec.block_size = shares ? k_sharing_block_size : k_block_size;
 
@@ -103,11 +118,11 @@ KernelPlan plan_direct(const ScatterTask& task, Totals totals, const DevicePrope
     blocks = std::min(blocks, int64_t{gpu.compute_units} * k_sharing_blocks);
   }
   if (copies > 0) {
-    blocks = std::min(blocks, task.space.size() / (2 * task.span));
+    blocks = std::min(blocks, task.space.size() / (k_least_block_values_per_slot * task.span));
   }
   plan.blocks[1] = blocks;
-  if (totals != Totals::in_table) {
-    const bool hashes = totals == Totals::hashed;
+  if (setup.totals != Totals::in_table) {
+    const bool hashes = setup.totals == Totals::hashed;
     plan.blocks[0] =
         ceil_divide(hashes ? hashed_total_count(task) : task.span, plan.spec.block_size);
     plan.blocks[2] = plan.blocks[0];
@@ -121,28 +136,24 @@ bool suits_ranges(const ScatterTask& task, const DeviceProperties& gpu) {
   const bool has_atomics =
       task.how == Combine::add || (task.how != Combine::set && is_integral(task.table.dtype));
   const int64_t count = task.space.size();
-  return has_atomics && !collects(task) && item_size(task.table.dtype) == k_ranged_element_size &&
+  return has_atomics && !collects(task) && item_size(task.table.dtype) == k_range_total_size &&
          !task.moves_rows() && task.span > 0 && shared_copies(task, gpu) == 0 &&
-         task.span <= RangeRounds::k_most_places && count >= k_least_ranged_values &&
+         task.span <= RangeRounds::k_most_slots && count >= k_least_ranged_values &&
          count >= k_least_ranged_values_per_slot * task.span;
 }
 
 KernelPlans plan_ranged(const ScatterTask& task, const DeviceProperties& gpu,
                         ScratchLayout& scratch) {
   const RangeRounds rounds(task.space.size(), task.span, gpu.compute_units, scratch);
-  const int64_t votes = scratch.take(k_poll_blocks);
-  const int64_t offsets = scratch.take(rounds.items_in_round() * RangeRounds::k_offset_size);
-  const int64_t values = scratch.take(rounds.items_in_round() * k_ranged_element_size);
+  const AnyAddress values = scratch.allot(rounds.items_in_round() * k_range_total_size);
   KernelPlans plans;
   for (int64_t round = 0; round < rounds.count(); ++round) {
     KernelPlan plan = plan_scatter_operands(k_ranged_scatter, task);
-    add_repeat_poll(plan.parameters, votes, RangeRounds::k_tile * 3 / 4);
-    rounds.add_to(plan, round, k_ranged_element_size);
-    plan.parameters.add(offsets);
-    plan.parameters.add(values);
+    rounds.add_to(plan, round, k_range_total_size, k_most_repeated_sectors);
+    plan.parameters.add(RangedScatterParameters{.values = values});
     plans.push_back(std::move(plan));
   }
-  plans.push_back(plan_direct(task, Totals::in_table, gpu, votes));
+  plans.push_back(plan_direct(task, {.votes = rounds.votes()}, gpu));
   return plans;
 }
 
@@ -157,19 +168,20 @@ KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
   if (collects(task) || !groups.may_pay()) {
     return {};
   }
-  KernelPlan plan = plan_scatter_operands(k_grouped_scatter, task, IndexGroups::k_unroll);
-  const unsigned shared_bytes = add_scatter(plan, task, Totals::in_table, 0, 0);
+  KernelPlan plan = plan_scatter_operands(k_grouped_scatter, task, k_grouping_unroll);
+  const unsigned shared_bytes = add_scatter(plan, task, {}, 0);
   groups.add_to(plan, scratch);
   plan.blocks[3] = plan.blocks[2];
   plan.shared_bytes[3] = shared_bytes;
-  plan.parameters.add(scratch.take(groups.cell_count() * 4));
-  plan.parameters.add(scratch.take(groups.cell_count() * groups.cell_size()));
+  plan.parameters.add(GroupedScatterParameters{
+      .offsets = scratch.allot(groups.cell_count() * int64_t{sizeof(uint32_t)}),
+      .values = scratch.allot(groups.cell_count() * groups.cell_size())});
   return {plan};
 }
 
 bool needs_sorting(const ScatterTask& task, const DeviceProperties& gpu) {
   const bool keeps_order =
-      task.repeatable && task.how == Combine::add && is_float(task.table.dtype);
+      task.repeatable && task.how == Combine::add && sums_depend_on_order(task.table.dtype);
   return task.span > 0 &&
          (keeps_order || (totals_for(task) == Totals::hashed && !suits_hashing(task, gpu)));
 }
@@ -178,14 +190,14 @@ KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu) {
   if (only_copies(task)) {
     return plan_copy(task, false);
   }
-  return plan_direct(task, totals_for(task), gpu, 0);
+  return plan_direct(task, {.totals = totals_for(task)}, gpu);
 }
 
 KernelPlan plan_hashed_totals(const ScatterTask& task, const DeviceProperties& gpu) {
-  KernelPlan plan = plan_direct(task, Totals::hashed, gpu, 0);
+  KernelPlan plan =
+      plan_direct(task, {.totals = Totals::hashed, .partials = AnyAddress(task.table.data)}, gpu);
   plan.blocks[2] = 0;
   plan.scratch_bytes = 0;
-  plan.parameters.words().back() = reinterpret_cast<uintptr_t>(task.table.data);
   return plan;
 }
 
@@ -193,21 +205,20 @@ KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties
                                  ScratchLayout& scratch) {
   const uint64_t copy_bytes = task.span * partial_size(task);
   const uint64_t warps =
-      std::bit_floor(std::min(gpu.local_mem_size / copy_bytes, k_most_summing_warps));
+      std::bit_floor(std::min<uint64_t>(gpu.local_mem_size / copy_bytes, k_most_summing_warps));
   if (!task.repeatable || task.how != Combine::add || warps == 0) {
     return {};
   }
-  // Few warps must each have more loads in flight.
-  const int unroll = warps == k_most_summing_warps ? 8 : 16;
+  const int unroll = warps == k_most_summing_warps ? k_summing_unroll : k_few_warps_summing_unroll;
   KernelPlan plan = plan_scatter_operands(k_repeatable_sums, task, unroll);
-  plan.spec.block_size = static_cast<int>(32 * warps);
+  plan.spec.block_size = static_cast<int>(k_warp_size * warps);
   plan.spec.least_blocks = 1;
   plan.spec.settings.push_back(
       {"slot_bits", static_cast<int>(std::bit_width(static_cast<uint64_t>(task.span)))});
   const int64_t batches = ceil_divide(task.space.size(), int64_t{plan.spec.block_size} * unroll);
   const int64_t blocks = std::min<int64_t>(batches, gpu.compute_units);
-  plan.parameters.add(blocks);
-  plan.parameters.add(scratch.take(blocks * static_cast<int64_t>(copy_bytes)));
+  plan.parameters.add(RepeatableSumsParameters{
+      .blocks = blocks, .partials = scratch.allot(blocks * static_cast<int64_t>(copy_bytes))});
   plan.blocks = {blocks, ceil_divide(task.span, static_cast<int64_t>(warps))};
   plan.shared_bytes[0] = warps * copy_bytes;
   return {plan};
@@ -216,12 +227,11 @@ KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties
 KernelPlan plan_sorted_scatter(const ScatterTask& task, SortedPass pass, SortedLists lists,
                                int64_t spacing) {
   KernelPlan plan = plan_scatter_operands(k_sorted_scatter, task);
-  plan.spec.settings.push_back({"fan_in", SortedLists::k_fan_in});
   plan.spec.types.push_back({"Key", SortedLists::key_dtype(task)});
-  plan.parameters.add_address(lists.keys);
-  plan.parameters.add_address(lists.order);
-  plan.parameters.add_address(lists.partials);
-  plan.parameters.add(spacing);
+  plan.parameters.add(SortedScatterParameters{.keys = AnyAddress(lists.keys),
+                                              .order = AnyAddress(lists.order),
+                                              .partials = AnyAddress(lists.partials),
+                                              .spacing = spacing});
   plan.blocks[static_cast<int>(pass)] = pass == SortedPass::list
                                             ? batch_count(task, k_block_size)
                                             : ceil_divide(task.space.size(), k_block_size);

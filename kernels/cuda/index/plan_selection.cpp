@@ -1,7 +1,10 @@
 #include "kernels/cuda/index/plans.hpp"
+#include "kernels/cuda/index/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
+
+using namespace index_tuning;
 
 constexpr KernelTemplate k_count{
     "kernels/cuda/index/device/select.cuh", "CountChosen", {"count", "sum_groups", "accumulate"}};
@@ -10,24 +13,29 @@ constexpr KernelTemplate k_compact{
 constexpr KernelTemplate k_run_positions{
     "kernels/cuda/index/device/run_positions.cuh", "RunPositions", {"fill"}};
 
-constexpr int k_unroll = 8;
-constexpr int k_group_tiles = 4096;
-constexpr int k_warps = k_block_size / 32;
-constexpr int64_t k_most_padding_blocks = 2048;
-constexpr int k_run_share = 2048;
+static_assert(k_mask_tile_size == Mask::k_tile_size);
 
-DType word_of(DType dtype) {
-  return find_dtype(Kind::unsigned_integer, item_size(dtype)).value_or(DType::uint8);
+// What a mask's elements are read as. Those that are zero only if all their bits are share kernels.
+DType truth_dtype(DType dtype) {
+  switch (kind_of(dtype)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      return find_dtype(Kind::unsigned_integer, item_size(dtype)).value_or(dtype);
+    case Kind::floating:
+      break;
+  }
+  return dtype;
 }
 
 // Whether an operand of the mask's space can be read 16 bytes at a time.
 bool is_aligned_run(const Mask& mask, int operand, const std::byte* data) {
   return is_row_major(mask.space.shape, mask.space.strides[operand]) &&
-         reinterpret_cast<uintptr_t>(data) % 16 == 0;
+         reinterpret_cast<uintptr_t>(data) % k_widest_access == 0;
 }
 
-// A plan whose parameters so far are a MaskReader, the count of tiles and their starts.
-KernelPlan plan_mask(const KernelTemplate& kernel, const Mask& mask, const int64_t* starts) {
+// A plan whose parameters are still to be added.
+KernelPlan plan_mask(const KernelTemplate& kernel, const Mask& mask) {
   const DType dtype = mask.elements.dtype;
   const bool is_aligned_bytes =
       item_size(dtype) == 1 && is_aligned_run(mask, 0, mask.elements.data);
@@ -36,45 +44,49 @@ KernelPlan plan_mask(const KernelTemplate& kernel, const Mask& mask, const int64
   plan.spec.settings = {{"rank", mask.space.rank()},
                         {"operands", mask.space.strides.size()},
                         {"aligned_bytes", is_aligned_bytes ? 1 : 0}};
-  plan.spec.types = {{"Truth", is_float(dtype) ? dtype : word_of(dtype)}};
-  plan.parameters.add_address(mask.elements.data);
-  plan.parameters.add_walk(mask.space);
-  plan.parameters.add(mask.space.size());
-  plan.parameters.add(mask.tile_count());
-  plan.parameters.add_address(starts);
+  plan.spec.types = {{"Truth", truth_dtype(dtype)}};
   return plan;
+}
+
+void add_mask_reader(ParameterList& parameters, const Mask& mask, const int64_t* starts) {
+  parameters.add(MaskParameters{.elements = AnyAddress(mask.elements.data),
+                                .size = mask.space.size(),
+                                .tile_count = mask.tile_count(),
+                                .starts = AnyAddress(starts)});
+  parameters.add_walk(mask.space);
 }
 
 }  // namespace
 
 KernelPlan plan_count(const CountTask& task) {
-  KernelPlan plan = plan_mask(k_count, task.mask, task.starts);
-  plan.spec.settings.push_back({"group_tiles", k_group_tiles});
-  plan.parameters.add_address(nullptr);
+  KernelPlan plan = plan_mask(k_count, task.mask);
+  plan.parameters.add(CountChosenParameters{}, &CountChosenParameters::group_totals);
+  add_mask_reader(plan.parameters, task.mask, task.starts);
   const int64_t whole_groups = task.mask.tile_count() / k_group_tiles;
-  plan.blocks = {ceil_divide(task.mask.tile_count(), k_warps), whole_groups, whole_groups + 1};
+  plan.blocks = {ceil_divide(task.mask.tile_count(), k_mask_warps), whole_groups, whole_groups + 1};
   plan.scratch_bytes = whole_groups * sizeof(int64_t);
   return plan;
 }
 
 KernelPlan plan_compact(const CompactTask& task) {
-  KernelPlan plan = plan_mask(k_compact, task.mask, task.starts);
+  KernelPlan plan = plan_mask(k_compact, task.mask);
   plan.spec.settings.push_back({"coordinates", task.coordinate_shape.size()});
-  plan.spec.settings.push_back({"unroll", k_unroll});
-  const bool lists_values = task.copies_values() && item_size(task.output.dtype) <= 2 &&
-                            task.output_stride == 1 &&
-                            is_aligned_run(task.mask, 1, task.values.data);
+  const bool lists_values =
+      task.copies_values() && item_size(task.output.dtype) <= k_widest_listed_value &&
+      task.output_stride == 1 && is_aligned_run(task.mask, 1, task.values.data);
   plan.spec.settings.push_back({"lists_values", lists_values ? 1 : 0});
-  plan.spec.types.push_back({"Word", word_of(task.output.dtype)});
-  plan.parameters.add_address(task.values.data);
+  plan.spec.settings.push_back({"word_size", item_size(task.output.dtype)});
+  plan.parameters.add(CompactParameters{.values = AnyAddress(task.values.data),
+                                        .coordinate_stride = task.coordinate_stride,
+                                        .output = AnyAddress(task.output.data),
+                                        .output_stride = task.output_stride,
+                                        .capacity = task.capacity,
+                                        .padding_low = low_word(task.padding),
+                                        .padding_high = high_word(task.padding)});
+  add_mask_reader(plan.parameters, task.mask, task.starts);
   for (const int64_t extent : task.copies_values() ? Dims{1} : task.coordinate_shape) {
-    plan.parameters.add_divisor(extent);
+    plan.parameters.add(plan.parameters.divisor(extent));
   }
-  plan.parameters.add(task.coordinate_stride);
-  plan.parameters.add_address(task.output.data);
-  plan.parameters.add(task.output_stride);
-  plan.parameters.add(task.capacity);
-  plan.parameters.add(static_cast<int64_t>(task.padding));
   plan.blocks = {
       task.mask.tile_count(),
       task.pads ? std::min(ceil_divide(task.capacity, k_block_size), k_most_padding_blocks) : 0};
@@ -83,12 +95,11 @@ KernelPlan plan_compact(const CompactTask& task) {
 
 KernelPlan plan_run_positions(const RunPositionsTask& task) {
   KernelPlan plan{{&k_run_positions, true}, ParameterList(true)};
-  plan.spec.settings = {{"share", k_run_share}};
-  plan.parameters.add_address(task.ends);
-  plan.parameters.add(task.run_count);
-  plan.parameters.add_address(task.positions);
-  plan.parameters.add(task.length);
-  plan.blocks = {ceil_divide(task.length, k_run_share)};
+  plan.parameters.add(RunPositionsParameters{.ends = AnyAddress(task.ends),
+                                             .run_count = task.run_count,
+                                             .positions = AnyAddress(task.positions),
+                                             .length = task.length});
+  plan.blocks = {ceil_divide(task.length, k_block_positions)};
   return plan;
 }
 

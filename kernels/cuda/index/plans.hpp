@@ -4,6 +4,7 @@
 #include "kernels/common/backend.hpp"
 #include "kernels/common/tasks/check.hpp"
 #include "kernels/common/tasks/index.hpp"
+#include "kernels/cuda/index/device/parameters.hpp"
 #include "kernels/cuda/launch/scratch_layout.hpp"
 
 namespace weft::impl::cuda {
@@ -14,7 +15,7 @@ KernelPlan plan_gather(const GatherTask& task);
 
 // The size of scalar::Combined for the task's values.
 inline int partial_size(const ScatterTask& task) {
-  return std::max(item_size(task.common_dtype()), 4);
+  return std::max(item_size(task.common_dtype()), k_word_bytes);
 }
 
 // Whether the task needs plan_sorted_scatter() in the place of plan_scatter().
@@ -25,7 +26,8 @@ KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu);
 // address.
 KernelPlan plan_hashed_totals(const ScatterTask& task, const DeviceProperties& gpu);
 
-// To try before sorting. There are none but for sums into slots that shared memory holds.
+// To try before sorting. There are none but for sums into slots that shared memory holds, and they
+// are fastest while it holds 32 copies. They take a copy in scratch memory for each multiprocessor.
 KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties& gpu,
                                  ScratchLayout& scratch);
 
@@ -40,8 +42,6 @@ KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
 enum class SortedPass : uint8_t { list, fetch, fold, finish };
 
 struct SortedLists {
-  static constexpr int k_fan_in = 64;
-
   static DType key_dtype(const ScatterTask& task) {
     return task.span <= UINT32_MAX ? DType::uint32 : DType::uint64;
   }

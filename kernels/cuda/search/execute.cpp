@@ -1,6 +1,5 @@
 #include "kernels/cuda/search/execute.hpp"
 
-#include "kernels/cuda/index/grouping.hpp"
 #include "kernels/cuda/launch/planned_launch.hpp"
 #include "kernels/cuda/search/plans.hpp"
 
@@ -27,9 +26,7 @@ void execute(const Launcher& launcher, const SearchTask& task) {
 }
 
 void execute(const Launcher& launcher, const HashTask& task) {
-  launch_planned(launcher, Launcher::Scratch(launcher, k_poll_blocks), [&](ScratchLayout& scratch) {
-    return KernelPlans{plan_hashing(task, launcher.properties(), scratch)};
-  });
+  launcher.launch(plan_hashing(task, launcher.properties()));
 }
 
 }  // namespace weft::impl::cuda

@@ -1,45 +1,47 @@
 #include <algorithm>
 
 #include "kernels/cuda/index/grouping.hpp"
+#include "kernels/cuda/search/device/parameters.hpp"
 #include "kernels/cuda/search/plans.hpp"
+#include "kernels/cuda/search/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
+using namespace search_tuning;
+
 constexpr KernelTemplate k_hashing{
     "kernels/cuda/search/device/hashing.cuh", "Hashing", {"sample", "run"}};
 
-constexpr int k_threads = 512;
-constexpr int k_unroll = 4;
-constexpr int64_t k_blocks = 4;  // for each multiprocessor
-
-// A table holds values for about 3/8 of its slots. If there are so many, evenly spread, a poll
+// A table holds values for about 3/8 of its slots. If there are so many, evenly spread, a sample
 // sees about three quarters of the pairs that match.
 int64_t repeats_when_full(int slot_bits) {
-  constexpr int64_t k_pairs = int64_t{k_poll_slots} * k_poll_slots / 2;
-  return std::min<int64_t>((2 * k_pairs) >> slot_bits, k_poll_slots / 8);
+  constexpr int64_t k_pairs =
+      int64_t{index_tuning::k_sample_slots} * index_tuning::k_sample_slots / 2;
+  return std::min<int64_t>((2 * k_pairs) >> slot_bits, k_most_repeated_keys);
 }
 
 }  // namespace
 
-KernelPlan plan_hashing(const HashTask& task, const DeviceProperties& device,
-                        ScratchLayout& scratch) {
+KernelPlan plan_hashing(const HashTask& task, const DeviceProperties& device) {
   KernelPlan plan{{&k_hashing, true}, ParameterList(true)};
-  plan.spec.block_size = k_threads;
-  plan.spec.settings = {{"unroll", k_unroll},
-                        {"samples", k_poll_slots / k_threads},
-                        {"lists_slots", task.slots != nullptr ? 1 : 0}};
+  plan.spec.block_size = k_hashing_threads;
+  plan.spec.settings = {{"lists_slots", task.slots != nullptr ? 1 : 0}};
   plan.spec.types = {{"Key", task.keys.dtype}};
-  plan.parameters.add_address(task.keys.data);
-  plan.parameters.add(task.stride);
-  plan.parameters.add(task.length);
-  plan.parameters.add_address(task.table);
-  plan.parameters.add(task.slot_bits);
-  plan.parameters.add_address(task.slots);
-  add_repeat_poll(plan.parameters, scratch.take(k_poll_blocks), repeats_when_full(task.slot_bits));
-  plan.blocks = {k_poll_blocks, std::min(ceil_divide(task.length, int64_t{k_threads} * k_unroll),
-                                         k_blocks * device.compute_units)};
-  plan.shared_bytes = {k_poll_shared_bytes};
+  plan.parameters.add(HashingParameters{.keys = AnyAddress(task.keys.data),
+                                        .stride = task.stride,
+                                        .length = task.length,
+                                        .table = AnyAddress(task.table),
+                                        .slot_bits = task.slot_bits,
+                                        .slots = AnyAddress(task.slots)});
+  plan.parameters.add(
+      LocalitySampleParameters{.votes = {}, .most_repeats = repeats_when_full(task.slot_bits)},
+      &LocalitySampleParameters::votes);
+  plan.scratch_bytes = k_sampling_blocks;
+  plan.blocks = {k_sampling_blocks,
+                 std::min(ceil_divide(task.length, int64_t{k_hashing_threads} * k_hashing_unroll),
+                          k_hashing_blocks * device.compute_units)};
+  plan.shared_bytes = {k_sample_shared_bytes};
   return plan;
 }
 

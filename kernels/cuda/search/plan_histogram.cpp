@@ -3,10 +3,14 @@
 
 #include "kernels/cuda/elementwise/row_layout.hpp"
 #include "kernels/cuda/index/grouping.hpp"
+#include "kernels/cuda/search/device/parameters.hpp"
 #include "kernels/cuda/search/plans.hpp"
+#include "kernels/cuda/search/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
+
+using namespace search_tuning;
 
 constexpr KernelTemplate k_histogram{
     "kernels/cuda/search/device/histogram.cuh", "Histogram", {"build_guide", "run", "spread_bits"}};
@@ -14,32 +18,8 @@ constexpr KernelTemplate k_grouped_histogram{"kernels/cuda/search/device/grouped
                                              "GroupedHistogram",
                                              {"sample", "group", "count"}};
 
-constexpr int k_threads = 1024;
-constexpr int k_cache_slots = 2048;
-// More copies of the bins are made only while they fit in this.
-constexpr int64_t k_copies_bytes = 72 << 10;
-constexpr int64_t k_least_uncrowded_copies = 8;
 // A block counts in 32 bits.
 constexpr int64_t k_most_block_samples = int64_t{1} << 30U;
-
-// A guide to the edges is worth building for so many samples, if there are also a few for each bin.
-constexpr int64_t k_least_guided_samples = int64_t{1} << 18U;
-constexpr int64_t k_least_samples_per_bin = 8;
-constexpr int64_t k_least_guided_bins = 8;
-// More cells save reads of edges, but not once they crowd those out of the first-level cache.
-constexpr int64_t k_most_cached_bins = 32768;
-constexpr int64_t k_least_guide_cells = 1024;
-constexpr int64_t k_most_guide_cells = int64_t{1} << 22U;
-
-// Likewise for grouping.
-constexpr int64_t k_least_grouped_samples = int64_t{1} << 22U;
-
-// Fewer even edges stay in the first-level cache, and are seldom needed.
-constexpr int64_t k_least_computed_edges = 4096;
-// With these margins, in bins, nearly every warp would have a sample whose guess is uncertain, and
-// the nearest edge still settles it.
-constexpr double k_least_crowded_margin = 1.0 / 512;
-constexpr double k_most_crowded_margin = 0.49;
 
 DType amount_dtype(const HistogramTask& task) {
   if (!task.is_weighted()) {
@@ -57,16 +37,15 @@ struct SharedUse {
 
 SharedUse choose_shared_use(const HistogramTask& task, int64_t available) {
   if (task.tally == Tally::presence) {
-    const int64_t bytes = (ceil_divide(task.bins, 32) + 1) * 4;
+    const int64_t bytes = (ceil_divide(task.bins, 32) + 1) * k_word_bytes;
     return {bytes <= available, 1, bytes <= available ? bytes : 0};
   }
   const int64_t size = item_size(amount_dtype(task));
   const int64_t copy_bytes = (task.bins + 1) * size;
   if (copy_bytes > available) {
-    return {false, 1, k_cache_slots * (size + 4)};
+    return {false, 1, k_cache_slots * (size + k_word_bytes)};
   }
-  // Weights are added by exchanges, so for them it also pays to keep warps apart.
-  const int64_t most_copies = task.is_weighted() ? 128 : 32;
+  const int64_t most_copies = task.is_weighted() ? k_most_weighted_copies : k_most_copies;
   const uint64_t fitting =
       std::clamp<int64_t>(std::min(k_copies_bytes, available) / copy_bytes, 1, most_copies);
   const auto copies = static_cast<int64_t>(std::bit_floor(fitting));
@@ -79,36 +58,37 @@ class HistogramPlanner {
       : task_(task),
         device_(device),
         layout_({task.samples.operands, task.samples.space, nullptr, 0, true,
-                 task.is_weighted() ? 4 : 16}),
+                 task.is_weighted() ? k_most_weighted_packet_samples : k_most_packet_samples}),
         shared_(choose_shared_use(task, static_cast<int64_t>(device.local_mem_size))) {}
 
   KernelPlans plan(ScratchLayout* scratch) {
     const bool has_many = scratch != nullptr && size() / k_least_samples_per_bin >= task_.bins;
     std::optional<RangeRounds> rounds;
     if (has_many && size() >= k_least_grouped_samples && task_.tally == Tally::count &&
-        !shared_.holds_all_bins && task_.bins <= RangeRounds::k_most_places) {
+        !shared_.holds_all_bins && task_.bins <= RangeRounds::k_most_slots) {
       rounds.emplace(layout_.packet_count() * layout_.width, task_.bins, device_.compute_units,
                      *scratch);
-      votes_ = scratch->take(k_poll_blocks);
+      votes_ = rounds->votes();
     }
     if (gathers_bits() && scratch != nullptr) {
-      bits_ = scratch->take_zeroed(shared_.bytes);
+      bits_ = scratch->allot_zeroed(shared_.bytes);
     } else if (gathers_bits()) {
       shared_ = choose_shared_use(task_, 0);
     }
     if (has_many && size() >= k_least_guided_samples && task_.binning == Binning::edges &&
         task_.bins >= k_least_guided_bins) {
-      guide_cells_ = std::clamp(task_.bins <= k_most_cached_bins ? task_.bins : 4 * task_.bins,
-                                k_least_guide_cells, k_most_guide_cells);
-      guide_ = scratch->take((guide_cells_ + 1) * item_size(bin_dtype()));
+      guide_cells_ = std::clamp(
+          task_.bins <= k_most_cached_bins ? task_.bins : k_cells_per_uncached_bin * task_.bins,
+          k_least_guide_cells, k_most_guide_cells);
+      guide_ = scratch->allot((guide_cells_ + 1) * item_size(bin_dtype()));
     }
 
     KernelPlans plans{plan_tallies()};
     if (rounds) {
-      // The poll needs the guide, and the tallies need the poll.
+      // The sample of locality needs the guide, and the tallies need that sample.
       KernelPlan tallies = plans[0];
       plans[0].blocks[1] = tallies.blocks[0] = 0;
-      add_grouped(plans, *rounds, *scratch);
+      add_grouped(plans, *rounds);
       plans.push_back(tallies);
     }
     return plans;
@@ -131,8 +111,8 @@ class HistogramPlanner {
                     ParameterList(wide_index)};
     const bool computes_edges = task_.spacing.step != 0 && task_.bins >= k_least_computed_edges;
     const bool tries_nearest_edge = computes_edges &&
-                                    task_.spacing.margin >= k_least_crowded_margin &&
-                                    task_.spacing.margin <= k_most_crowded_margin;
+                                    task_.spacing.margin >= k_least_nearest_edge_margin &&
+                                    task_.spacing.margin <= k_most_nearest_edge_margin;
     plan.spec.settings = {{"binning", static_cast<int>(task_.binning)},
                           {"weighted", task_.is_weighted() ? 1 : 0},
                           {"guided", guide_cells_ > 0 ? 1 : 0},
@@ -148,50 +128,49 @@ class HistogramPlanner {
     ParameterList& parameters = plan.parameters;
     parameters.add_operands(samples.program, samples.operands);
     layout_.add_to(parameters);
-    parameters.add(task_.bins);
-    parameters.add_address(task_.edges);
-    for (const int64_t word : std::bit_cast<std::array<int64_t, 4>>(task_.spacing)) {
-      parameters.add(word);
-    }
-    parameters.add(guide_);
-    parameters.add(guide_cells_);
-    parameters.add_report(task_.report);
+    parameters.add(SampleBinsParameters{.bins = task_.bins,
+                                        .edges = AnyAddress(task_.edges),
+                                        .spacing = task_.spacing,
+                                        .guide = guide_,
+                                        .guide_cells = guide_cells_,
+                                        .report = task_.report});
     return plan;
   }
 
   [[nodiscard]] KernelPlan plan_tallies() const {
-    const int unroll = std::clamp((task_.is_weighted() ? 8 : 16) / layout_.width, 1, 4);
+    const int unroll = std::clamp(
+        (task_.is_weighted() ? k_weighted_thread_samples : k_thread_samples) / layout_.width, 1,
+        k_most_histogram_unroll);
     KernelPlan plan = plan_samples(k_histogram, unroll);
-    plan.spec.block_size = k_threads;
+    plan.spec.block_size = k_histogram_threads;
     plan.spec.settings.push_back({"tally", static_cast<int>(task_.tally)});
     plan.spec.settings.push_back({"fits_shared", shared_.holds_all_bins ? 1 : 0});
-    plan.spec.settings.push_back({"is_crowded", shared_.copies < k_least_uncrowded_copies ? 1 : 0});
-    plan.spec.settings.push_back({"cache_slots", k_cache_slots});
+    plan.spec.settings.push_back(
+        {"is_contended", shared_.copies < k_least_uncontended_copies ? 1 : 0});
     plan.spec.types.push_back({"Total", total_dtype(task_.tally)});
-    plan.parameters.add_address(task_.totals);
-    plan.parameters.add(task_.bins);
-    plan.parameters.add(shared_.copies);
-    plan.parameters.add(bits_);
-    add_repeat_poll(plan.parameters, votes_, 0);
+    plan.parameters.add(TallyParameters{.totals = AnyAddress(task_.totals),
+                                        .bins = task_.bins,
+                                        .copies = shared_.copies,
+                                        .bits = bits_});
+    plan.parameters.add(LocalitySampleParameters{.votes = votes_, .most_repeats = 0});
 
     const int64_t resident =
-        int64_t{device_.compute_units} * (shared_.bytes <= k_copies_bytes ? 2 : 1);
-    const int64_t useful = ceil_divide(layout_.packet_count(), int64_t{k_threads} * unroll);
-    plan.blocks = {guide_cells_ > 0 ? ceil_divide(guide_cells_ + 1, k_threads) : 0,
+        int64_t{device_.compute_units} * (shared_.bytes <= k_copies_bytes ? k_histogram_blocks : 1);
+    const int64_t useful =
+        ceil_divide(layout_.packet_count(), int64_t{k_histogram_threads} * unroll);
+    plan.blocks = {guide_cells_ > 0 ? ceil_divide(guide_cells_ + 1, k_histogram_threads) : 0,
                    std::max(std::min(resident, useful), ceil_divide(size(), k_most_block_samples)),
-                   gathers_bits() ? ceil_divide(task_.bins, k_threads) : 0};
+                   gathers_bits() ? ceil_divide(task_.bins, k_histogram_threads) : 0};
     plan.shared_bytes[1] = shared_.bytes;
     return plan;
   }
 
-  void add_grouped(KernelPlans& plans, const RangeRounds& rounds, ScratchLayout& scratch) const {
-    const int64_t offsets = scratch.take(rounds.items_in_round() * RangeRounds::k_offset_size);
+  void add_grouped(KernelPlans& plans, const RangeRounds& rounds) const {
     for (int64_t round = 0; round < rounds.count(); ++round) {
-      KernelPlan plan = plan_samples(k_grouped_histogram, RangeRounds::k_items / layout_.width);
-      add_repeat_poll(plan.parameters, votes_, RangeRounds::k_tile * 7 / 8);
-      rounds.add_to(plan, round, RangeRounds::k_offset_size);
-      plan.parameters.add(offsets);
-      plan.parameters.add_address(task_.totals);
+      KernelPlan plan =
+          plan_samples(k_grouped_histogram, index_tuning::k_range_thread_items / layout_.width);
+      rounds.add_to(plan, round, RangeRounds::k_offset_size, k_most_repeated_bins);
+      plan.parameters.add(GroupedHistogramParameters{.totals = AnyAddress(task_.totals)});
       plans.push_back(std::move(plan));
     }
   }
@@ -200,9 +179,9 @@ class HistogramPlanner {
   const DeviceProperties& device_;
   RowLayout layout_;
   SharedUse shared_;
-  int64_t bits_ = 0;
-  int64_t votes_ = 0;
-  int64_t guide_ = 0;
+  AnyAddress bits_;
+  AnyAddress votes_;
+  AnyAddress guide_;
   int64_t guide_cells_ = 0;
 };
 

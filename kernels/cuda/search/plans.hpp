@@ -11,7 +11,6 @@ KernelPlans plan_histogram(const HistogramTask& task, const DeviceProperties& de
                            ScratchLayout* scratch);
 KernelPlan plan_search(const SearchTask& task, const DeviceProperties& device,
                        ScratchLayout* scratch);
-KernelPlan plan_hashing(const HashTask& task, const DeviceProperties& device,
-                        ScratchLayout& scratch);
+KernelPlan plan_hashing(const HashTask& task, const DeviceProperties& device);
 
 }  // namespace weft::impl::cuda

@@ -1,15 +1,18 @@
-// A hash table of a total for each slot that gets values, for a scatter that reaches few of many.
+// A hash table, with open addressing, of a total for each slot that gets values. It is for a
+// scatter that reaches few of many.
 #pragma once
 
 #include <weft/atomic.cuh>
 
 #include "kernels/cuda/device/walk.cuh"
+#include "kernels/cuda/index/device/parameters.hpp"
+#include "kernels/cuda/index/tuning.hpp"
 #include "kernels/scalar/hashing.hpp"
 
 namespace weft::impl::cuda::device {
 
 template <class Index, class Total>
-struct alignas(sizeof(Index) + sizeof(Total) > 8 ? 16 : 8) HashedTotal {
+struct alignas(hashed_total_size(sizeof(Index), sizeof(Total))) HashedTotal {
   static constexpr Index k_free = static_cast<Index>(-1);
 
   Index slot;
@@ -21,8 +24,7 @@ struct alignas(sizeof(Index) + sizeof(Total) > 8 ? 16 : 8) HashedTotal {
 template <class Index, class Total>
 WEFT_DEVICE_FUNCTION GlobalPtr<Total> find_total(GlobalPtr<HashedTotal<Index, Total>> entries,
                                                  const Divisor& count, Index slot) {
-  // So many neighbouring slots get neighbouring entries, and move on together if those are taken.
-  constexpr int k_run = 32;
+  constexpr int k_run = index_tuning::k_hashed_run;
   constexpr Index k_free = HashedTotal<Index, Total>::k_free;
   // Two bits fewer keep the sum positive.
   const uint32_t hash = scalar::mixed(static_cast<scalar::Bits<Index>>(slot) / k_run) >> 2U;

@@ -9,7 +9,6 @@
 
 namespace weft::impl::cuda::device {
 
-// A slot is a place in the table's span, counted from its start.
 template <class Config>
 struct IndexGroups {
   using Index = typename Config::Index;
@@ -18,40 +17,40 @@ struct IndexGroups {
   static constexpr int k_unroll = Config::k_unroll;
   static constexpr int k_batches = k_items / k_unroll;  // in a tile
 
-  static constexpr int k_ticket_spacing = Config::k_ticket_bytes / (k_threads / 32) / 4;
+  static constexpr int k_ticket_spacing =
+      index_tuning::k_ticket_bytes / (k_threads / k_warp_size) / sizeof(uint32_t);
 
-  RepeatPoll poll;
+  LocalitySample locality;
   TileGroups<Config> groups;
-  int64_t lowest_offset;
-  int64_t team_bits;            // 2^team_bits threads share a run
-  GlobalPtr<uint32_t> tickets;  // a counter for each warp of a block
+  IndexGroupsParameters parameters;
 
-  // A block samples a window of about as many indices as the cache has lines. It takes short runs
-  // from all over the window, so as to see both neighbours that share a line and distant ones.
+  // A block samples a section of about as many indices as the cache has lines. It takes short runs
+  // from all over the section, so as to see both neighbours that share a line and distant ones.
   WEFT_DEVICE_FUNCTION void sample(const Locator<Config>& locator, int element_size) const {
-    constexpr int k_line_bytes = 128;
-    constexpr int k_spread = 32;
-    constexpr int k_window = k_spread * k_threads * k_items;
+    constexpr int k_spread = index_tuning::k_sample_spread;
+    constexpr int k_section = k_spread * k_threads * k_items;
     const auto start = static_cast<Index>(
-        blockIdx.x * (max(locator.count - k_window, int64_t{0}) / (k_poll_blocks - 1)));
+        blockIdx.x * (max(locator.count() - k_section, int64_t{0}) / (k_sampling_blocks - 1)));
     uint32_t lines[k_items];
 #pragma unroll
     for (int batch = 0; batch < k_batches; ++batch) {
       const auto sampled = [&](int i) {
-        const int run = ((((batch * k_unroll) + i) * k_threads) + sorting::thread()) / 32;
-        const auto place = static_cast<int>(RepeatPoll::scrambled(run * run) / (~0U / k_spread));
-        return start + (((run * k_spread) + place) * 32) + sorting::lane();
+        const int run = ((((batch * k_unroll) + i) * k_threads) + sorting::thread()) / k_warp_size;
+        const auto place =
+            static_cast<int>(LocalitySample::scrambled(run * run) / (~0U / k_spread));
+        return start + (((run * k_spread) + place) * k_warp_size) + sorting::lane();
       };
       Location<Index> at[k_unroll];
       locator.locate_each(sampled, at);
 #pragma unroll
       for (int i = 0; i < k_unroll; ++i) {
-        lines[(batch * k_unroll) + i] = slot_of(at[i]) / (k_line_bytes / element_size);
+        lines[(batch * k_unroll) + i] =
+            slot_of(at[i]) / (index_tuning::k_cache_line_bytes / element_size);
       }
     }
-    poll.vote(lines);
+    locality.vote(lines);
     if (blockIdx.x == 0 && sorting::lane() == 0) {
-      tickets[sorting::warp() * k_ticket_spacing] = 0;
+      parameters.tickets[sorting::warp() * k_ticket_spacing] = 0;
     }
   }
 
@@ -86,7 +85,7 @@ struct IndexGroups {
 
   // Some of a run's items, for one thread.
   struct Share {
-    static constexpr int k_most = 8;
+    static constexpr int k_most = index_tuning::k_sweeping_unroll;
 
     int64_t first_slot;  // of the range
     int64_t first;
@@ -112,27 +111,28 @@ struct IndexGroups {
   template <class Serve, class Begin>
   WEFT_DEVICE_FUNCTION void sweep(const Serve& serve, const Begin& begin) const {
     const auto draw_ticket = [&] {
-      return sorting::lane() == 0 ? atomic_add(tickets + (sorting::warp() * k_ticket_spacing), 1U)
-                                  : 0;
+      return sorting::lane() == 0
+                 ? atomic_add(parameters.tickets + (sorting::warp() * k_ticket_spacing), 1U)
+                 : 0;
     };
-    const int team_size = 1 << team_bits;
+    const int team_size = 1 << parameters.team_bits;
     int range = 0;
     int64_t earlier_runs = 0;
     for (uint32_t next = draw_ticket();;) {
       const int64_t worker =
           (int64_t{__shfl_sync(sorting::k_whole_warp, next, 0)} * k_threads) + sorting::thread();
-      if ((worker - sorting::lane()) >> team_bits >= groups.ranges * groups.tiles) {
+      if ((worker - sorting::lane()) >> parameters.team_bits >= groups.ranges * groups.tiles) {
         return;
       }
       next = draw_ticket();
-      while ((worker >> team_bits) - earlier_runs >= groups.tiles) {
+      while ((worker >> parameters.team_bits) - earlier_runs >= groups.tiles) {
         earlier_runs += groups.tiles;
         ++range;
       }
       if (range >= groups.ranges) {
         continue;
       }
-      const int64_t tile = (worker >> team_bits) - earlier_runs;
+      const int64_t tile = (worker >> parameters.team_bits) - earlier_runs;
       const auto run = groups.run_of(tile, range);
       const int member = static_cast<int>(worker) & (team_size - 1);
       begin(range, (tile * team_size) + member, groups.tiles * team_size);
@@ -145,7 +145,7 @@ struct IndexGroups {
 
  private:
   WEFT_DEVICE_FUNCTION scalar::Bits<Index> slot_of(const Location<Index>& at) const {
-    return at.in_table - static_cast<Index>(lowest_offset);
+    return at.in_table - static_cast<Index>(parameters.lowest_offset);
   }
 };
 

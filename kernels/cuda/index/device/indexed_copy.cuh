@@ -14,8 +14,10 @@ struct IndexedCopy {
   static constexpr int k_unroll = Config::k_unroll;
 
   Locator<Config> locator;
-  GlobalPtr<Word> table;
-  GlobalPtr<Word> list;
+  IndexedCopyParameters parameters;
+
+  WEFT_DEVICE_FUNCTION GlobalPtr<Word> table() const { return parameters.table.as<Word>(); }
+  WEFT_DEVICE_FUNCTION GlobalPtr<Word> list() const { return parameters.list.as<Word>(); }
 
   WEFT_DEVICE_FUNCTION void run() const {
     Location<Index> at[k_unroll];
@@ -29,17 +31,17 @@ struct IndexedCopy {
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
       if constexpr (Config::k_gathers != 0) {
-        words[i] = at[i].is_good() ? table[at[i].in_table] : Word{};
+        words[i] = at[i].is_good() ? table()[at[i].in_table] : Word{};
       } else {
-        words[i] = list[at[i].in_list];
+        words[i] = list()[at[i].in_list];
       }
     }
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
       if (Config::k_gathers != 0 && at[i].exists) {
-        list[at[i].in_list] = words[i];
+        list()[at[i].in_list] = words[i];
       } else if (at[i].is_good()) {
-        table[at[i].in_table] = words[i];
+        table()[at[i].in_table] = words[i];
       }
     }
   }

@@ -5,24 +5,19 @@
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/warp.cuh"
+#include "kernels/cuda/index/device/parameters.hpp"
+#include "kernels/cuda/index/tuning.hpp"
 
 namespace weft::impl::cuda::device {
 
-// As in kernels/cuda/index/grouping.hpp.
-inline constexpr int k_poll_blocks = 8;
-inline constexpr int k_poll_slot_bits = 13;
-
-struct RepeatPoll {
-  GlobalPtr<uint8_t> votes;  // 1 from each block whose sample was scattered; null for no poll
-  int64_t most_repeats;      // in such a sample
-
-  // Every thread of each of k_poll_blocks blocks must call it. A slot of dynamic shared memory
+struct LocalitySample : LocalitySampleParameters {
+  // Every thread of each of k_sampling_blocks blocks must call it. A slot of dynamic shared memory
   // remembers only the last place that fell in it, so some repeats go unseen.
   template <int Items>
   WEFT_DEVICE_FUNCTION void vote(const uint32_t (&places)[Items]) const {
     __shared__ int repeats;
     const SharedPtr<uint32_t> seen = dynamic_shared<uint32_t>();
-    for (int slot = sorting::thread(); slot < 1 << k_poll_slot_bits; slot += blockDim.x) {
+    for (int slot = sorting::thread(); slot < index_tuning::k_sample_slots; slot += blockDim.x) {
       seen[slot] = ~0U;
     }
     if (sorting::thread() == 0) {
@@ -32,7 +27,7 @@ struct RepeatPoll {
     int own_repeats = 0;
 #pragma unroll
     for (const uint32_t place : places) {
-      const uint32_t slot = scrambled(place) >> (32 - k_poll_slot_bits);
+      const uint32_t slot = scrambled(place) >> (32 - index_tuning::k_sample_slot_bits);
       own_repeats += atomicExch(seen.get() + slot, place) == place ? 1 : 0;
     }
     atomicAdd(&repeats, own_repeats);
@@ -43,8 +38,7 @@ struct RepeatPoll {
   }
 
   WEFT_DEVICE_FUNCTION bool found_scattered() const {
-    static_assert(k_poll_blocks == sizeof(uint64_t));
-    return votes && __popcll(*votes.as<uint64_t>()) > k_poll_blocks / 2;
+    return votes && __popcll(*votes.as<uint64_t>()) > k_sampling_blocks / 2;
   }
 
   // Fibonacci hashing: the high bits are the good ones.

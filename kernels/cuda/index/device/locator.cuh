@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/cuda/device/range_report.cuh"
+#include "kernels/cuda/index/device/parameters.hpp"
 #include "kernels/scalar/indexing.hpp"
 
 namespace weft::impl::cuda::device {
@@ -24,17 +25,12 @@ struct Locator {
   static constexpr int k_batch_size = Config::k_block_size * k_unroll;
   static constexpr auto k_mode = static_cast<IndexMode>(Config::k_mode);
 
-  struct Axis {
-    Address indices;
-    int64_t signed_size;  // of an index, in bytes; negative for a signed dtype
-    int64_t extent;
-    int64_t stride;
-  };
-
   Walk<Index, Config::k_rank, Config::k_axes + 2> walk;
-  int64_t count;
-  Axis axes[Config::k_axes];
+  LocatorParameters parameters;
+  LocatorAxis axes[Config::k_axes];
   RangeReport range_report;
+
+  WEFT_DEVICE_FUNCTION int64_t count() const { return parameters.count; }
 
   // The number of a thread's i-th element in a block's batch.
   static WEFT_DEVICE_FUNCTION Index number_of(Index batch, int i) {
@@ -54,8 +50,8 @@ struct Locator {
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
       const Index number = numbers(i);
-      const auto offsets = walk.at(least<Index>(number, count - 1));
-      locations[i] = {offsets.of[0], offsets.of[1], number < static_cast<Index>(count), false};
+      const auto offsets = walk.at(least<Index>(number, count() - 1));
+      locations[i] = {offsets.of[0], offsets.of[1], number < static_cast<Index>(count()), false};
 #pragma unroll
       for (int axis = 0; axis < Config::k_axes; ++axis) {
         indices[i][axis] = load_index(axes[axis], offsets.of[axis + 2]);
@@ -86,7 +82,7 @@ struct Locator {
 #pragma unroll 1
       for (int i = 0;; ++i) {
         const Index number = number_of(batch + (i / k_unroll * step), i % k_unroll);
-        if (raise_if_bad(least<Index>(number, count - 1)) || number >= count) {
+        if (raise_if_bad(least<Index>(number, count() - 1)) || number >= count()) {
           return;
         }
       }
@@ -109,11 +105,11 @@ struct Locator {
   }
 
   // Only indices of several dtypes are told apart at run time.
-  static WEFT_DEVICE_FUNCTION int signed_size_of(const Axis& axis) {
+  static WEFT_DEVICE_FUNCTION int signed_size_of(const LocatorAxis& axis) {
     return Config::k_signed_size != 0 ? Config::k_signed_size : static_cast<int>(axis.signed_size);
   }
 
-  static WEFT_DEVICE_FUNCTION int64_t load_index(const Axis& axis, Index offset) {
+  static WEFT_DEVICE_FUNCTION int64_t load_index(const LocatorAxis& axis, Index offset) {
     switch (signed_size_of(axis)) {
       case -1:
         return axis.indices.template as<int8_t>()[offset];
@@ -132,7 +128,7 @@ struct Locator {
     }
   }
 
-  static WEFT_DEVICE_FUNCTION int64_t resolve(const Axis& axis, int64_t index) {
+  static WEFT_DEVICE_FUNCTION int64_t resolve(const LocatorAxis& axis, int64_t index) {
     return signed_size_of(axis) < 0
                ? scalar::resolve_index<k_mode>(index, axis.extent)
                : scalar::resolve_index<k_mode>(static_cast<uint64_t>(index), axis.extent);

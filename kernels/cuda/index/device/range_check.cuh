@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/device/range_report.cuh"
+#include "kernels/cuda/index/device/parameters.hpp"
 
 namespace weft::impl::cuda::device {
 
@@ -12,12 +13,7 @@ struct RangeCheck {
   static constexpr int k_unroll = Config::k_unroll;
 
   Walk<Index, Config::k_rank, 1> walk;
-  int64_t count;
-  GlobalPtr<Integer> values;
-  int64_t lowest;
-  int64_t highest;
-  int64_t extent;
-  RangeReport report;
+  RangeCheckParameters parameters;
 
   // Threads past the end look at the last value again, so that the loads need no branch.
   WEFT_DEVICE_FUNCTION void run() const {
@@ -26,7 +22,7 @@ struct RangeCheck {
     Integer before[k_unroll];
 #pragma unroll
     for (int i = 0; i < k_unroll; ++i) {
-      const Index number = least<Index>(first + (i * k_block_size), count - 1);
+      const Index number = least<Index>(first + (i * k_block_size), parameters.count - 1);
       own[i] = value_of(number);
       before[i] = Config::k_ascends != 0 ? value_of(number > 0 ? number - 1 : 0) : own[i];
     }
@@ -40,18 +36,18 @@ struct RangeCheck {
       }
     }
     if (is_bad) {
-      raise(report, bad, extent);
+      raise(parameters.report, bad, parameters.extent);
     }
   }
 
  private:
   WEFT_DEVICE_FUNCTION Integer value_of(Index number) const {
-    return values[walk.at(number).of[0]];
+    return parameters.values.as<Integer>()[walk.at(number).of[0]];
   }
 
   WEFT_DEVICE_FUNCTION bool is_inside(Integer value) const {
     const auto wide = static_cast<int64_t>(value);
-    return wide >= (scalar::Signed<Integer> ? lowest : 0) && wide <= highest;
+    return wide >= (scalar::Signed<Integer> ? parameters.lowest : 0) && wide <= parameters.highest;
   }
 };
 

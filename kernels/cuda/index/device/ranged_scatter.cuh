@@ -1,11 +1,8 @@
-// Combines values that a poll finds scattered over more slots than shared memory holds. Atomics in
-// global memory are slower than moving the values again, so these are grouped by ranges of slots
-// that it does hold, and each range is combined there.
+// A scatter of values that a sample finds scattered over more slots than shared memory holds.
+// Atomics in global memory are slower than moving the values again, so these are combined by
+// ranges, as range_shares.cuh says. Other values are left to scatter.cuh.
 #pragma once
 
-#include "kernels/cuda/device/atomics.cuh"
-#include "kernels/cuda/device/peers.cuh"
-#include "kernels/cuda/index/device/locality_sample.cuh"
 #include "kernels/cuda/index/device/range_shares.cuh"
 #include "kernels/cuda/index/device/scatter_operands.cuh"
 
@@ -20,58 +17,51 @@ struct RangedScatter {
   static constexpr int k_items = Config::k_items;
   static constexpr int k_unroll = Config::k_unroll;
   static constexpr int k_batches = k_items / k_unroll;  // in a tile
-  static constexpr int k_range_slots = 1 << Config::k_range_bits;
-  static_assert(sizeof(Element) == 4 && k_how != Combine::set);
+  static_assert(k_how != Combine::set);
 
   ScatterOperands<Config> operands;
-  RepeatPoll poll;  // other indices are left to scatter.cuh
   RangeShares<Config> shares;
-  int64_t first_tile;           // of those that this launch groups
-  GlobalPtr<uint16_t> offsets;  // grouped: each slot, counted from the start of its range
-  GlobalPtr<Element> values;    // likewise
+  RangedScatterParameters parameters;
 
   // A warp's atomics on one sector cost no more than one.
   WEFT_DEVICE_FUNCTION void sample() const {
-    constexpr int k_sector_slots = 32 / sizeof(Element);
-    const int64_t tiles = operands.locator.count / (k_threads * k_items);
+    constexpr int k_sector_slots = k_sector_bytes / sizeof(Element);
+    const int64_t tiles = operands.locator.count() / (k_threads * k_items);
     uint32_t sectors[k_items];
-    read_tile(tiles * blockIdx.x / k_poll_blocks, [&](int item, int slot, Element /*value*/) {
+    read_tile(tiles * blockIdx.x / k_sampling_blocks, [&](int item, int slot, Element /*value*/) {
       sectors[item] = slot / k_sector_slots;
     });
-    poll.vote(sectors);
+    shares.locality.vote(sectors);
   }
 
   WEFT_DEVICE_FUNCTION void group() const {
-    if (!poll.found_scattered()) {
+    if (!shares.locality.found_scattered()) {
       return;
     }
     int slots[k_items];
     int places[k_items];
     Element own[k_items];
-    const bool met_bad_index =
-        read_tile(first_tile + blockIdx.x, [&](int item, int slot, Element value) {
-          slots[item] = slot;
-          places[item] = slot >> Config::k_range_bits;  // k_no_range for no value
-          own[item] = value;
-        });
-    shares.groups.arrange(places);
-    shares.groups.write(places, [&](int i) { return slots[i] & (k_range_slots - 1); }, offsets);
+    const bool met_bad_index = read_tile(shares.own_tile(), [&](int item, int slot, Element value) {
+      slots[item] = slot;
+      own[item] = value;
+    });
+    shares.group(slots, places);
     __syncthreads();
-    shares.groups.write(places, [&](int i) { return own[i]; }, values);
+    shares.groups.write(places, [&](int i) { return own[i]; }, values());
     shares.note_tile();
-    operands.locator.report(met_bad_index, static_cast<Index>(first_tile + blockIdx.x) * k_batches);
+    operands.locator.report(met_bad_index, static_cast<Index>(shares.own_tile()) * k_batches);
   }
 
   WEFT_DEVICE_FUNCTION void combine() const {
-    if (!poll.found_scattered()) {
-      return;
-    }
-    if (const auto share = shares.own_share(); share.exists()) {
-      combine_share(share);
-    }
+    constexpr int k_piece = k_widest_access / sizeof(Element);
+    shares.template combine<k_how, Element, k_piece>(
+        [&](int64_t first) { return Piece<Element, k_piece>::at(values() + first); },
+        [&](int slot, Element total) { atomic_combine<k_how>(operands.slots() + slot, total); });
   }
 
  private:
+  WEFT_DEVICE_FUNCTION GlobalPtr<Element> values() const { return parameters.values.as<Element>(); }
+
   // Calls visit(item, slot, value) for a thread's items, and returns whether an index was bad. The
   // slot is -1 for no value.
   template <class Visit>
@@ -88,40 +78,6 @@ struct RangedScatter {
       }
     }
     return met_bad_index;
-  }
-
-  WEFT_DEVICE_FUNCTION void combine_share(typename RangeShares<Config>::Share share) const {
-    const SharedPtr<Element> totals = dynamic_shared<Element>();
-    for (int slot = sorting::thread(); slot < k_range_slots; slot += k_threads) {
-      totals[slot] = scalar::neutral<k_how, Element>();
-    }
-    __syncthreads();
-
-    constexpr int k_piece = 4;
-    struct Sent {
-      Piece<uint16_t, k_piece> offsets;
-      Piece<Element, k_piece> values;
-    };
-    shares.template for_each_item<k_piece>(
-        share,
-        [&](int64_t first) {
-          return Sent{Piece<uint16_t, k_piece>::at(offsets + first),
-                      Piece<Element, k_piece>::at(values + first)};
-        },
-        [&](const Sent& sent, int i) {
-          if constexpr (k_how == Combine::add) {
-            add_in_crowd(totals + sent.offsets.items[i], sent.values.items[i]);
-          } else {
-            atomic_combine<k_how>(totals + sent.offsets.items[i], sent.values.items[i]);
-          }
-        });
-    __syncthreads();
-
-    for (int slot = sorting::thread(); slot < k_range_slots; slot += k_threads) {
-      if (const Element total = totals[slot]; !scalar::is_neutral<k_how>(total)) {
-        atomic_combine<k_how>(operands.slots + ((share.range * k_range_slots) + slot), total);
-      }
-    }
   }
 };
 

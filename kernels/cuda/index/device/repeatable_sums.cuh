@@ -1,5 +1,6 @@
-// A scatter-add into few slots, with no atomics. Each warp adds a fixed share of the values to its
-// own copy of the slots in shared memory. The copies are then added up in a fixed order.
+// A scatter-add into few slots, by privatisation with no atomics. Each warp adds a fixed share of
+// the values to its own copy of the slots in shared memory. The copies are then added up in a fixed
+// order.
 #pragma once
 
 #include <weft/memory.cuh>
@@ -15,15 +16,14 @@ struct RepeatableSums {
   using Value = typename ScatterOperands<Config>::Value;
   using Partial = typename ScatterOperands<Config>::Partial;
   static constexpr int k_threads = Config::k_block_size;
-  static constexpr int k_warps = k_threads / sorting::k_lanes;
+  static constexpr int k_warps = k_threads / k_warp_size;
 
   ScatterOperands<Config> operands;
-  int64_t blocks;               // of add()
-  GlobalPtr<Partial> partials;  // a copy of the slots for each
+  RepeatableSumsParameters parameters;
 
   WEFT_DEVICE_FUNCTION void add() const {
     const SharedPtr<Partial> copies = dynamic_shared<Partial>();
-    const auto span = static_cast<int>(operands.span);
+    const auto span = static_cast<int>(operands.span());
     for (int i = threadIdx.x; i < span * k_warps; i += k_threads) {
       copies[i] = nothing();
     }
@@ -47,19 +47,19 @@ struct RepeatableSums {
       for (int warp = 0; warp < k_warps; ++warp) {
         total += copies[(warp * span) + slot];
       }
-      partials[(blockIdx.x * span) + slot] = total;
+      partials()[(blockIdx.x * span) + slot] = total;
     }
   }
 
   // A warp for each slot.
   WEFT_DEVICE_FUNCTION void merge() const {
     const int slot = (blockIdx.x * k_warps) + sorting::warp();
-    if (slot >= operands.span) {
+    if (slot >= operands.span()) {
       return;
     }
     Partial total = nothing();
-    for (int block = sorting::lane(); block < blocks; block += sorting::k_lanes) {
-      total += partials[(block * operands.span) + slot];
+    for (int block = sorting::lane(); block < parameters.blocks; block += k_warp_size) {
+      total += partials()[(block * operands.span()) + slot];
     }
     total = sorting::sum_of_lanes(total);
     if (sorting::lane() == 0) {
@@ -68,6 +68,9 @@ struct RepeatableSums {
   }
 
  private:
+  WEFT_DEVICE_FUNCTION GlobalPtr<Partial> partials() const {
+    return parameters.partials.as<Partial>();
+  }
   static WEFT_DEVICE_FUNCTION Partial nothing() { return scalar::neutral<Combine::add, Partial>(); }
 };
 

@@ -2,18 +2,15 @@
 #pragma once
 
 #include "kernels/cuda/device/walk.cuh"
+#include "kernels/cuda/index/device/parameters.hpp"
+#include "kernels/cuda/index/tuning.hpp"
 #include "kernels/scalar/scan_steps.hpp"
 
 namespace weft::impl::cuda::device {
 
 template <class Config>
-struct RunPositions {
-  static constexpr int k_share = Config::k_share;  // of the positions, for a block
-
-  GlobalPtr<int64_t> ends;
-  int64_t run_count;
-  GlobalPtr<int64_t> positions;
-  int64_t length;
+struct RunPositions : RunPositionsParameters {
+  static constexpr int k_share = index_tuning::k_block_positions;
 
   // The runs of a block's first and last positions bound the search for the others.
   WEFT_DEVICE_FUNCTION void fill() const {

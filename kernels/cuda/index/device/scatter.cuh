@@ -1,7 +1,8 @@
-// Scatters in which values arrive in any order. A block first combines its own in shared memory:
-// all of them if Config::k_copies is not 0, else those for frequent slots if
-// Config::k_cache_entries is not. What is combined in a wider type than the elements' is collected
-// in `partials`, and then merged. With Config::k_hashes only the slots that get values have one.
+// A scatter by atomics, in which values arrive in any order. A block first combines its own in
+// shared memory: all of them by privatisation if Config::k_copies is not 0, else those for frequent
+// slots if Config::k_caches is not. What is combined in a wider type than the elements' is
+// collected in `partials`, and then merged. With Config::k_hashes only the slots that get values
+// have one.
 #pragma once
 
 #include <weft/memory.cuh>
@@ -31,29 +32,28 @@ struct Scatter {
   static constexpr int k_copies = Config::k_copies;
 
   ScatterOperands<Config> operands;
-  RepeatPoll poll;      // without copies, scattered indices are left to ranged_scatter.cuh
-  Divisor entry_count;  // if it hashes
-  GlobalPtr<Partial> partials;
+  LocalitySample locality;  // without copies, scattered indices are left to ranged_scatter.cuh
+  ScatterParameters parameters;
 
   WEFT_DEVICE_FUNCTION void clear() const {
     if constexpr (k_hashes) {
-      if (const Index place = thread_number(); place < entry_count.value) {
+      if (const Index place = thread_number(); place < parameters.entry_count.value) {
         entries()[place] = {Entry::k_free, scalar::neutral<k_how, Partial>()};
       }
     } else if constexpr (k_collects) {
-      if (const Index slot = thread_number(); slot < operands.span) {
-        partials[slot] = scalar::neutral<k_how, Partial>();
+      if (const Index slot = thread_number(); slot < operands.span()) {
+        partials()[slot] = scalar::neutral<k_how, Partial>();
       }
     }
   }
 
   WEFT_DEVICE_FUNCTION void send() const {
-    if (k_copies == 0 && poll.found_scattered()) {
+    if (k_copies == 0 && locality.found_scattered()) {
       return;
     }
     if constexpr (k_copies > 0) {
       send_through_shared();
-    } else if constexpr (Config::k_cache_entries > 0) {
+    } else if constexpr (Config::k_caches != 0) {
       send_through_cache();
     } else {
       operands.for_each_value([&](Index slot, Value value) {
@@ -66,13 +66,13 @@ struct Scatter {
 
   WEFT_DEVICE_FUNCTION void merge() const {
     if constexpr (k_hashes) {
-      if (const Index place = thread_number(); place < entry_count.value) {
+      if (const Index place = thread_number(); place < parameters.entry_count.value) {
         const Entry entry = entries()[place];
         operands.merge(entry.slot, entry.total);
       }
     } else if constexpr (k_collects) {
-      if (const Index slot = thread_number(); slot < operands.span) {
-        operands.merge(slot, partials[slot]);
+      if (const Index slot = thread_number(); slot < operands.span()) {
+        operands.merge(slot, partials()[slot]);
       }
     }
   }
@@ -80,18 +80,22 @@ struct Scatter {
   template <class Sent>
   WEFT_DEVICE_FUNCTION void deliver(Index slot, Sent value) const {
     if constexpr (k_how == Combine::set) {
-      operands.slots[slot] = value;
+      operands.slots()[slot] = value;
     } else if constexpr (k_hashes) {
-      atomic_combine<k_how>(find_total(entries(), entry_count, slot), scalar::widen_narrow(value));
+      atomic_combine<k_how>(find_total(entries(), parameters.entry_count, slot),
+                            scalar::widen_narrow(value));
     } else if constexpr (k_collects) {
-      atomic_combine<k_how>(partials + slot, scalar::widen_narrow(value));
+      atomic_combine<k_how>(partials() + slot, scalar::widen_narrow(value));
     } else {
-      atomic_combine<k_how>(operands.slots + slot, value);
+      atomic_combine<k_how>(operands.slots() + slot, value);
     }
   }
 
  private:
-  WEFT_DEVICE_FUNCTION GlobalPtr<Entry> entries() const { return partials.template as<Entry>(); }
+  WEFT_DEVICE_FUNCTION GlobalPtr<Partial> partials() const {
+    return parameters.partials.as<Partial>();
+  }
+  WEFT_DEVICE_FUNCTION GlobalPtr<Entry> entries() const { return parameters.partials.as<Entry>(); }
 
   static WEFT_DEVICE_FUNCTION Index thread_number() {
     return (static_cast<Index>(blockIdx.x) * k_threads) + threadIdx.x;
@@ -99,7 +103,7 @@ struct Scatter {
 
   WEFT_DEVICE_FUNCTION void send_through_cache() const {
     const auto send_on = [&](Index slot, Partial total) { deliver(slot, total); };
-    SlotCache<k_how, Index, Partial, Config::k_cache_entries, decltype(send_on)> cache(send_on);
+    SlotCache<k_how, Index, Partial, decltype(send_on)> cache(send_on);
     operands.for_each_value(
         [&](Index slot, Value value) { cache.add(slot, scalar::widen_narrow(value)); });
     cache.finish();
@@ -107,7 +111,7 @@ struct Scatter {
 
   WEFT_DEVICE_FUNCTION void send_through_shared() const {
     const SharedPtr<Partial> own = dynamic_shared<Partial>();
-    const auto span = static_cast<int>(operands.span);
+    const auto span = static_cast<int>(operands.span());
     for (int i = threadIdx.x; i < span * k_copies; i += k_threads) {
       own[i] = scalar::neutral<k_how, Partial>();
     }
@@ -115,7 +119,7 @@ struct Scatter {
 
     const int slot_step = Config::k_copies_by_warp ? 1 : k_copies;
     const int copy_step = Config::k_copies_by_warp ? span : 1;
-    const int owner = Config::k_copies_by_warp ? threadIdx.x / 32 : threadIdx.x;
+    const int owner = Config::k_copies_by_warp ? threadIdx.x / k_warp_size : threadIdx.x;
     const SharedPtr<Partial> copy = own + (owner % k_copies * copy_step);
     const auto send = [&](Index slot, Partial value) {
       atomic_combine<k_how>(copy + (static_cast<int>(slot) * slot_step), value);

@@ -15,8 +15,7 @@ WEFT_DEVICE_FUNCTION To cast_stored(From value) {
   }
 }
 
-// What every way to scatter is given. A slot is a place in the table's span, counted from its
-// start.
+// What every way to scatter is given.
 template <class Config>
 struct ScatterOperands {
   using Index = typename Config::Index;
@@ -26,28 +25,29 @@ struct ScatterOperands {
   static constexpr auto k_how = static_cast<Combine>(Config::k_how);
 
   Locator<Config> locator;
-  GlobalPtr<Element> slots;
-  GlobalPtr<typename Config::Source> values;
-  int64_t lowest_offset;
-  int64_t span;
+  ScatterOperandsParameters parameters;
+
+  WEFT_DEVICE_FUNCTION GlobalPtr<Element> slots() const { return parameters.slots.as<Element>(); }
+  WEFT_DEVICE_FUNCTION int64_t span() const { return parameters.span; }
 
   WEFT_DEVICE_FUNCTION Value value_at(Index offset) const {
     if constexpr (Config::k_sends_numbers != 0) {
       return static_cast<Value>(offset + 1);
     } else {
-      return cast_stored < Value, Config::k_is_boolean != 0 > (values[offset]);
+      return cast_stored<Value, (Config::k_is_boolean != 0)>(
+          parameters.values.as<typename Config::Source>()[offset]);
     }
   }
 
   // Negative for an element that does not exist, or whose index is bad.
   WEFT_DEVICE_FUNCTION Index slot_at(const Location<Index>& at) const {
-    return at.is_good() ? at.in_table - static_cast<Index>(lowest_offset) : Index(-1);
+    return at.is_good() ? at.in_table - static_cast<Index>(parameters.lowest_offset) : Index(-1);
   }
 
   // All threads of a warp call send(slot, value) together. The slot is -1 for no value.
   template <class Send>
   WEFT_DEVICE_FUNCTION void for_each_value(const Send& send) const {
-    const Index last_batch = (locator.count - 1) / Locator<Config>::k_batch_size;
+    const Index last_batch = (locator.count() - 1) / Locator<Config>::k_batch_size;
     bool met_bad_index = false;
     for (Index batch = blockIdx.x; batch <= last_batch; batch += gridDim.x) {
       Location<Index> at[Config::k_unroll];
@@ -69,7 +69,7 @@ struct ScatterOperands {
   // table, and is not touched.
   WEFT_DEVICE_FUNCTION void merge(Index slot, Partial total) const {
     if (!scalar::is_neutral<k_how>(total)) {
-      slots[slot] = scalar::combine_total<k_how, Element>(slots[slot], total);
+      slots()[slot] = scalar::combine_total<k_how, Element>(slots()[slot], total);
     }
   }
 };

@@ -1,47 +1,46 @@
-// Selection in two steps that both read the mask: counting what each tile chooses, then writing it.
-// No block waits for another. See Mask in kernels/common/tasks/index.hpp.
+// Stream compaction by reduce-then-scan, in two steps that both read the mask: counting what each
+// tile chooses and scanning the counts, then writing. No block waits for another. See Mask in
+// kernels/common/tasks/index.hpp.
 #pragma once
 
 #include "kernels/cuda/device/walk.cuh"
+#include "kernels/cuda/index/device/parameters.hpp"
+#include "kernels/cuda/index/tuning.hpp"
 
 namespace weft::impl::cuda::device {
 
-inline constexpr int k_mask_tile_size = 4096;
 inline constexpr int k_mask_bits = k_mask_tile_size / k_block_size;  // of a tile, for each thread
-inline constexpr int k_mask_warps = k_block_size / 32;
 
 // The sum of `value` over the block's earlier threads; `total` gets that over all of them.
 template <class T>
 WEFT_DEVICE_FUNCTION T sum_of_earlier_threads(T value, T& total) {
   __shared__ T warp_totals[k_mask_warps];
-  const int lane = threadIdx.x % 32;
+  const int lane = threadIdx.x % k_warp_size;
   T running = value;
 #pragma unroll
-  for (int distance = 1; distance < 32; distance *= 2) {
+  for (int distance = 1; distance < k_warp_size; distance *= 2) {
     const T earlier = __shfl_up_sync(~0U, running, distance);
     running += lane >= distance ? earlier : 0;
   }
-  if (lane == 31) {
-    warp_totals[threadIdx.x / 32] = running;
+  if (lane == k_warp_size - 1) {
+    warp_totals[threadIdx.x / k_warp_size] = running;
   }
   __syncthreads();
   total = 0;
 #pragma unroll
   for (int warp = 0; warp < k_mask_warps; ++warp) {
-    running += warp < threadIdx.x / 32 ? warp_totals[warp] : 0;
+    running += warp < threadIdx.x / k_warp_size ? warp_totals[warp] : 0;
     total += warp_totals[warp];
   }
   return running - value;
 }
 
 template <class Config>
-struct MaskReader {
+struct MaskReader : MaskParameters {
   using Index = typename Config::Index;
-  static constexpr int k_warp_elements = 32 * k_mask_bits;
+  static constexpr int k_warp_elements = k_warp_size * k_mask_bits;
 
-  GlobalPtr<typename Config::Truth> elements;
   Walk<Index, Config::k_rank, Config::k_operands> walk;
-  int64_t size;
 
   // A warp reads k_warp_elements from `first` on, and each lane gets the bits of its 16 of them.
   WEFT_DEVICE_FUNCTION uint32_t read(Index first) const {
@@ -50,12 +49,13 @@ struct MaskReader {
         return read_bytes(first);
       }
     }
-    const int lane = threadIdx.x % 32;
+    const int lane = threadIdx.x % k_warp_size;
     bool chosen[k_mask_bits];
 #pragma unroll
     for (int i = 0; i < k_mask_bits; ++i) {
-      const Index number = first + (i * 32) + lane;
-      const auto element = elements[walk.at(least<Index>(number, size - 1)).of[0]];
+      const Index number = first + (i * k_warp_size) + lane;
+      const auto element =
+          elements.as<typename Config::Truth>()[walk.at(least<Index>(number, size - 1)).of[0]];
       chosen[i] = scalar::truth(element) != 0 && number < static_cast<Index>(size);
     }
     uint32_t bits = 0;
@@ -69,7 +69,7 @@ struct MaskReader {
 
   // As read(), for aligned bytes that are all in the mask.
   WEFT_DEVICE_FUNCTION uint32_t read_bytes(Index first) const {
-    const uint4 words = (elements + first).template as<uint4>()[threadIdx.x % 32];
+    const uint4 words = (elements + first).template as<uint4>()[threadIdx.x % k_warp_size];
     return bits_of(words.x) | (bits_of(words.y) << 4U) | (bits_of(words.z) << 8U) |
            (bits_of(words.w) << 12U);
   }
@@ -83,26 +83,24 @@ struct MaskReader {
 };
 
 template <class Config>
-struct CountChosen {
+struct CountChosen : CountChosenParameters {
   using Index = typename Config::Index;
   static constexpr int k_step = MaskReader<Config>::k_warp_elements;
-  static constexpr int k_group = Config::k_group_tiles;
+  static constexpr int k_group = index_tuning::k_group_tiles;
   static constexpr int k_sums = k_group / k_block_size;  // of a thread
 
   MaskReader<Config> mask;
-  int64_t tile_count;
-  GlobalPtr<int64_t> starts;
-  GlobalPtr<int64_t> group_totals;
 
   // A warp counts a tile.
   WEFT_DEVICE_FUNCTION void count() const {
-    const Index tile = (static_cast<Index>(blockIdx.x) * k_mask_warps) + (threadIdx.x / 32);
-    if (tile >= tile_count) {
+    const Index tile =
+        (static_cast<Index>(blockIdx.x) * k_mask_warps) + (threadIdx.x / k_warp_size);
+    if (tile >= mask.tile_count) {
       return;
     }
     const Index first = tile * k_mask_tile_size;
     int chosen = 0;
-    if (Config::k_aligned_bytes != 0 && tile + 1 < tile_count) {
+    if (Config::k_aligned_bytes != 0 && tile + 1 < mask.tile_count) {
 #pragma unroll
       for (int done = 0; done < k_mask_tile_size; done += k_step) {
         chosen += __popc(mask.read_bytes(first + done));
@@ -114,11 +112,11 @@ struct CountChosen {
       }
     }
 #pragma unroll
-    for (int distance = 16; distance > 0; distance /= 2) {
+    for (int distance = k_warp_size / 2; distance > 0; distance /= 2) {
       chosen += __shfl_xor_sync(~0U, chosen, distance);
     }
-    if (threadIdx.x % 32 == 0) {
-      starts[tile] = chosen;
+    if (threadIdx.x % k_warp_size == 0) {
+      mask.starts[tile] = chosen;
     }
   }
 
@@ -127,7 +125,7 @@ struct CountChosen {
     int own_total = 0;
 #pragma unroll
     for (int place = 0; place < k_group; place += k_block_size) {
-      own_total += starts[(int64_t{blockIdx.x} * k_group) + place + threadIdx.x];
+      own_total += mask.starts[(int64_t{blockIdx.x} * k_group) + place + threadIdx.x];
     }
     int total;
     sum_of_earlier_threads(own_total, total);
@@ -145,7 +143,7 @@ struct CountChosen {
 #pragma unroll
     for (int i = 0; i < k_sums; ++i) {
       const int place = (i * k_block_size) + threadIdx.x;
-      counts[padded(place)] = first + place < tile_count ? starts[first + place] : 0;
+      counts[padded(place)] = first + place < mask.tile_count ? mask.starts[first + place] : 0;
     }
     int64_t earlier = 0;
     for (unsigned group = threadIdx.x; group < blockIdx.x; group += k_block_size) {
@@ -172,8 +170,8 @@ struct CountChosen {
 #pragma unroll
     for (int i = 0; i < k_sums; ++i) {
       const int place = (i * k_block_size) + threadIdx.x;
-      if (first + place <= tile_count) {
-        starts[first + place] = before_group + counts[padded(place)];
+      if (first + place <= mask.tile_count) {
+        mask.starts[first + place] = before_group + counts[padded(place)];
       }
     }
   }
@@ -181,41 +179,33 @@ struct CountChosen {
 
 // Writes values if Config::k_coordinates is 0.
 template <class Config>
-struct Compact {
+struct Compact : CompactParameters {
   using Index = typename Config::Index;
-  using Word = typename Config::Word;
+  using Word = typename scalar::UnsignedOfSize<Config::k_word_size>::Type;
   static constexpr int k_coordinates = Config::k_coordinates;
-  static constexpr int k_unroll = Config::k_unroll;
+  static constexpr int k_unroll = index_tuning::k_compaction_unroll;
 
   MaskReader<Config> mask;
-  int64_t tile_count;
-  GlobalPtr<int64_t> starts;
-  GlobalPtr<Word> values;
   Items<Divisor, k_coordinates> extents;
-  int64_t coordinate_stride;
-  GlobalPtr<Word> output;
-  int64_t output_stride;
-  int64_t capacity;
-  uint64_t padding;
 
   // A block lists the places that its tile chooses, so that neighbouring threads write neighbours.
   // With Config::k_lists_values, it lists the narrow values of a whole tile instead.
   WEFT_DEVICE_FUNCTION void write() const {
     __shared__ alignas(Piece) uint16_t places[k_mask_tile_size + sizeof(Piece)];
     const Index first = static_cast<Index>(blockIdx.x) * k_mask_tile_size;
-    const int64_t start = starts[blockIdx.x];
+    const int64_t start = mask.starts[blockIdx.x];
     const uint32_t bits =
-        mask.read(first + (threadIdx.x / 32 * MaskReader<Config>::k_warp_elements));
+        mask.read(first + (threadIdx.x / k_warp_size * MaskReader<Config>::k_warp_elements));
     const int own_first = threadIdx.x * k_mask_bits;
     const bool lists_values = Config::k_lists_values && first + k_mask_tile_size <= mask.size;
     OwnValues own{};
     if (lists_values && bits != 0) {
-      own = *(values + first + own_first).template as<OwnValues>();
+      own = *(values.as<Word>() + first + own_first).template as<OwnValues>();
     }
     int chosen;
     const int earlier = sum_of_earlier_threads<int>(__popc(bits), chosen);
     const int count = capacity > start ? least<int64_t>(chosen, capacity - start) : 0;
-    const GlobalPtr<Word> out = output + (start * output_stride);
+    const GlobalPtr<Word> out = output.as<Word>() + (start * output_stride);
 
     if (lists_values) {
       // The list is aligned as the output is.
@@ -247,19 +237,20 @@ struct Compact {
   WEFT_DEVICE_FUNCTION void pad() const {
     const int64_t step = static_cast<int64_t>(gridDim.x) * k_block_size;
     const int64_t thread = (static_cast<int64_t>(blockIdx.x) * k_block_size) + threadIdx.x;
-    for (int64_t i = starts[tile_count] + thread; i < capacity; i += step) {
+    for (int64_t i = mask.starts[mask.tile_count] + thread; i < capacity; i += step) {
 #pragma unroll
       for (int axis = 0; axis < (k_coordinates > 0 ? k_coordinates : 1); ++axis) {
-        output[(axis * coordinate_stride) + (i * output_stride)] = static_cast<Word>(padding);
+        output.as<Word>()[(axis * coordinate_stride) + (i * output_stride)] =
+            static_cast<Word>(join_words(padding_low, padding_high));
       }
     }
   }
 
  private:
-  static constexpr int k_most_sparse = k_mask_tile_size / 16;
+  static constexpr int k_most_sparse = k_mask_tile_size / index_tuning::k_sparse_ratio;
   using Piece = uint4;
 
-  struct alignas(16) OwnValues {
+  struct alignas(k_widest_access) OwnValues {
     Word words[k_mask_bits];
   };
 
@@ -297,7 +288,7 @@ struct Compact {
 #pragma unroll
       for (int i = 0; i < k_unroll; ++i) {
         if (const int number = own + (i * k_block_size); number < count) {
-          words[i] = values[mask.walk.at(first + places[number]).of[1]];
+          words[i] = values.as<Word>()[mask.walk.at(first + places[number]).of[1]];
         }
       }
 #pragma unroll

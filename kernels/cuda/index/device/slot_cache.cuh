@@ -5,23 +5,24 @@
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/atomics.cuh"
+#include "kernels/cuda/index/tuning.hpp"
 
 namespace weft::impl::cuda::device {
 
-// Where many neighbouring lanes have one slot, as with sorted indices, the first of each run takes
-// over its values and the others are left with none. The whole warp must call it.
+// Warp aggregation by a segmented reduction. Where many neighbouring lanes have one slot, as with
+// sorted indices, the first of each run takes over its values and the others are left with none.
+// The whole warp must call it.
 template <Combine How, class Index, class Partial>
 WEFT_DEVICE_FUNCTION void combine_neighbours(Index& slot, Partial& value) {
-  constexpr int k_least_worth_combining = 8;
-  const int lane = threadIdx.x % 32;
+  const int lane = threadIdx.x % k_warp_size;
   const Index next = __shfl_down_sync(~0U, slot, 1);
-  const unsigned continued = __ballot_sync(~0U, lane < 31 && next == slot);
-  if (__popc(continued) < k_least_worth_combining) {
+  const unsigned continued = __ballot_sync(~0U, lane < k_warp_size - 1 && next == slot);
+  if (__popc(continued) < index_tuning::k_least_aggregated_lanes) {
     return;
   }
   const int followers = __ffs(static_cast<int>(~continued >> lane)) - 1;
 #pragma unroll
-  for (int distance = 1; distance < 32; distance *= 2) {
+  for (int distance = 1; distance < k_warp_size; distance *= 2) {
     const Partial later = __shfl_down_sync(~0U, value, distance);
     value = distance <= followers ? scalar::combine<How>(value, later) : value;
   }
@@ -59,11 +60,11 @@ class SlotRun {
 // Each entry, in dynamic shared memory, goes for good to the first slot that asks for it twice in a
 // row, which rare slots seldom do. Values for the others are sent on at once. The whole block makes
 // and finishes it.
-template <Combine How, class Index, class Partial, int Entries, class Send>
+template <Combine How, class Index, class Partial, class Send>
 class SlotCache {
  public:
   explicit WEFT_DEVICE_FUNCTION SlotCache(const Send& send) : send_(send) {
-    for (int entry = threadIdx.x; entry < Entries; entry += blockDim.x) {
+    for (int entry = threadIdx.x; entry < k_entries; entry += blockDim.x) {
       owners()[entry] = k_free;
       totals()[entry] = scalar::neutral<How, Partial>();
     }
@@ -79,7 +80,7 @@ class SlotCache {
   WEFT_DEVICE_FUNCTION void finish() const {
     run_.finish([&](Index of, Partial total) { enter(of, total); });
     __syncthreads();
-    for (int entry = threadIdx.x; entry < Entries; entry += blockDim.x) {
+    for (int entry = threadIdx.x; entry < k_entries; entry += blockDim.x) {
       if (owners()[entry] >= 0) {
         send_(owners()[entry], totals()[entry]);
       }
@@ -89,15 +90,16 @@ class SlotCache {
  private:
   // An entry that has no owner holds this, or -2 - slot for the slot that last asked.
   static constexpr Index k_free = -1;
-  static constexpr int k_copies = 4;  // of a slot, for neighbouring threads
+  static constexpr int k_entries = index_tuning::k_cache_entries;
+  static constexpr int k_copies = index_tuning::k_cache_copies;
 
   static WEFT_DEVICE_FUNCTION SharedPtr<Index> owners() { return dynamic_shared<Index>(); }
   static WEFT_DEVICE_FUNCTION SharedPtr<Partial> totals() {
-    return dynamic_shared<Partial>(Entries * sizeof(Index));
+    return dynamic_shared<Partial>(k_entries * sizeof(Index));
   }
 
   WEFT_DEVICE_FUNCTION void enter(Index slot, Partial value) const {
-    const uint32_t hash = __umulhi(static_cast<uint32_t>(slot) * 0x9E3779B9U, Entries / k_copies);
+    const uint32_t hash = __umulhi(static_cast<uint32_t>(slot) * 0x9E3779B9U, k_entries / k_copies);
     const uint32_t entry = (hash * k_copies) + (threadIdx.x % k_copies);
     Index owner = *static_cast<volatile Index*>(owners().get() + entry);
     if (owner < 0) {

@@ -1,11 +1,12 @@
-// Places spread over more memory than a cache holds are reached much sooner a range at a time. So
-// a list is cut into tiles, and each tile is copied in the order of its items' ranges; the items of
-// one range are then a run in every tile. No block waits for another.
+// A multisplit of each tile of a list: one pass of a counting sort, by the range of slots that an
+// item falls in. Slots spread over more memory than a cache holds are reached much sooner a range
+// at a time, and the items of one range are then a run in every tile. No block waits for another.
 #pragma once
 
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/warp.cuh"
+#include "kernels/cuda/index/device/parameters.hpp"
 
 namespace weft::impl::cuda::device {
 
@@ -13,16 +14,10 @@ inline constexpr int k_no_range = -1;
 
 // There are at most as many ranges as a block has threads.
 template <class Config>
-struct TileGroups {
+struct TileGroups : TileGroupsParameters {
   static constexpr int k_threads = Config::k_block_size;
   static constexpr int k_items = Config::k_items;
   static constexpr int k_tile = k_threads * k_items;
-
-  GlobalPtr<uint16_t> bounds;  // for each tile, where each run starts and where the last ends
-  int64_t tiles;
-  int64_t ranges;
-  int64_t range_bits;  // a range has 2^range_bits places
-  int64_t copy_bits;   // of each range's counter, so that a warp's lanes seldom share one
 
   struct Run {
     int first;

@@ -4,8 +4,9 @@
 
 namespace weft::impl::cuda::device {
 
-// Cuts the span of any edges into even cells, and says which bins each cell meets. A greater value
-// is never in a lower cell, and nothing else about the arithmetic matters.
+// A guide table, for indexed search. It splits the span of any edges into even cells, and says
+// which bins each cell meets. A greater value is never in a lower cell, and nothing else about the
+// arithmetic matters.
 template <class Value, class Bin>
 class EdgeGuide {
  public:

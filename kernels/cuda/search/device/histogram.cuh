@@ -1,5 +1,6 @@
-// A histogram. Each block tallies its share of the samples in shared memory, in one of the ways in
-// tallies.cuh, and then adds that to the totals, which start at zero.
+// A histogram by privatisation. Each block tallies its share of the samples in shared memory, in
+// one of the ways in tallies.cuh, and then adds that to the totals, which start at zero. It is
+// fastest while all bins fit there, at 4 bytes a bin, or 8 with weights.
 #pragma once
 
 #include "kernels/cuda/index/device/locality_sample.cuh"
@@ -15,13 +16,13 @@ struct Histogram {
 
   SampleBins<Config> samples;
   TallyPlace<Config> place;
-  RepeatPoll poll;  // scattered samples are left to grouped_histogram.cuh
+  LocalitySample locality;  // scattered samples are left to grouped_histogram.cuh
 
   WEFT_DEVICE_FUNCTION void build_guide() const { samples.build_guide(); }
 
   WEFT_DEVICE_FUNCTION void run() const {
     samples.check_edges();
-    if (!Config::k_fits_shared && poll.found_scattered()) {
+    if (!Config::k_fits_shared && locality.found_scattered()) {
       return;
     }
     auto tally = start_tally(place);
@@ -42,7 +43,7 @@ struct Histogram {
   WEFT_DEVICE_FUNCTION void spread_bits() const {
     if constexpr (static_cast<Tally>(Config::k_tally) == Tally::presence) {
       if (const int bin = (blockIdx.x * Config::k_block_size) + threadIdx.x; bin < place.bins) {
-        place.totals[bin] = (place.bits[bin / 32] >> (bin % 32)) & 1U;
+        place.typed_totals()[bin] = (place.bits[bin / 32] >> (bin % 32)) & 1U;
       }
     }
   }

@@ -1,13 +1,15 @@
 // Counts the keys of a sorted array that lie below a limit, mostly with one load of 16 bytes.
 //
-// The keys' range is cut into even buckets, and each bucket into even cells: a power of two, and so
-// many that a cell has two or three keys on average. A cell tells how many keys come before it, and
-// where in it its first few lie.
+// The keys' range is split into even buckets, and each bucket into even cells: a power of two, and
+// so many that a cell has two or three keys on average. A cell tells how many keys come before it,
+// and where in it its first few lie. The table takes about 11 bytes of scratch memory a key.
 #pragma once
 
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/walk.cuh"
+#include "kernels/cuda/search/device/parameters.hpp"
+#include "kernels/cuda/search/tuning.hpp"
 
 namespace weft::impl::cuda::device {
 
@@ -18,21 +20,14 @@ struct RankRange {
 };
 
 // The table leaves out the last key, and treats a limit above that key as equal to it.
-template <class Key, int BucketBits>
+template <class Key>
 class RankTable {
  public:
-  static constexpr int k_buckets = 1 << BucketBits;
-  static constexpr int k_marks = 6;
-
-  struct Bucket {
-    uint32_t first_cell : 26;
-    uint32_t cell_bits : 6;  // each of its cells spans 2^cell_bits keys
-  };
-
-  struct alignas(16) Cell {
-    uint32_t before;
-    uint32_t marks[k_marks / 2];  // in pairs: the top bits of the keys' offsets in the cell
-  };
+  using Bucket = RankBucket;
+  using Cell = RankCell;
+  static constexpr int k_number_bits = search_tuning::rank_bucket_bits(sizeof(Key));  // of a bucket
+  static constexpr int k_buckets = 1 << k_number_bits;
+  static constexpr int k_marks = Cell::k_marks;
 
   // What a search needs of its limit, once it has the cell.
   struct Probe {
@@ -44,7 +39,7 @@ class RankTable {
   WEFT_DEVICE_FUNCTION RankTable(Key first, Key last, uint32_t count, Bucket* buckets, Cell* cells)
       : low_(first),
         span_(max(first, last) - first),
-        bucket_bits_(max(64 - __clzll(static_cast<int64_t>(span_)) - BucketBits, 0)),
+        bucket_bits_(max(64 - __clzll(static_cast<int64_t>(span_)) - k_number_bits, 0)),
         count_(count),
         buckets_(buckets),
         cells_(cells) {}
@@ -53,10 +48,12 @@ class RankTable {
   // which is true of a bisection even among keys that are out of order.
   template <class CountBelow>
   WEFT_DEVICE_FUNCTION void describe_bucket(int bucket, const CountBelow& count_below) const {
-    const auto first_cell = [&](int of) { return (keys_before(of, 0, count_below) * 2 / 3) + of; };
+    const auto first_cell = [&](int of) {
+      return search_tuning::rank_cells_for(keys_before(of, 0, count_below)) + of;
+    };
     const uint32_t first = first_cell(bucket);
-    const int cut_bits = min(31 - __clz(first_cell(bucket + 1) - first), bucket_bits_);
-    buckets_[bucket] = {first, static_cast<uint32_t>(bucket_bits_ - cut_bits)};
+    const int split_bits = min(31 - __clz(first_cell(bucket + 1) - first), bucket_bits_);
+    buckets_[bucket] = {first, static_cast<uint32_t>(bucket_bits_ - split_bits)};
   }
 
   // For each cell up to the first of the bucket after the last.

@@ -4,6 +4,7 @@
 #include "kernels/cuda/device/range_report.cuh"
 #include "kernels/cuda/elementwise/device/packets.cuh"
 #include "kernels/cuda/search/device/edge_guide.cuh"
+#include "kernels/cuda/search/device/parameters.hpp"
 #include "kernels/scalar/binning.hpp"
 
 namespace weft::impl::cuda::device {
@@ -24,17 +25,12 @@ struct SampleBins {
 
   Operands<Config> operands;
   Rows<Config> rows;
-  int64_t bins;
-  GlobalPtr<const Value> edges;
-  EvenSpacing spacing;
-  GlobalPtr<Bin> guide;  // with Config::k_guided
-  int64_t guide_cells;
-  RangeReport range_report;
+  SampleBinsParameters parameters;
 
   // A thread for each cell, and one more.
   WEFT_DEVICE_FUNCTION void build_guide() const {
     if constexpr (Config::k_guided) {
-      if (const int cell = (blockIdx.x * k_threads) + threadIdx.x; cell <= guide_cells) {
+      if (const int cell = (blockIdx.x * k_threads) + threadIdx.x; cell <= parameters.guide_cells) {
         edge_guide().describe(cell);
       }
     }
@@ -55,15 +51,16 @@ struct SampleBins {
       work_with([&](const Value* samples, Bin* found) {
 #pragma unroll
         for (int i = 0; i < k_width; ++i) {
-          const bool is_inside = Config::k_all_have_bins != 0 ||
-                                 static_cast<uint64_t>(samples[i]) < static_cast<uint64_t>(bins);
+          const bool is_inside =
+              Config::k_all_have_bins != 0 ||
+              static_cast<uint64_t>(samples[i]) < static_cast<uint64_t>(parameters.bins);
           is_bad |= !is_inside;
           stray = is_inside ? stray : samples[i];
           found[i] = is_inside ? static_cast<Bin>(samples[i]) : scalar::k_no_bin;
         }
       });
     } else if constexpr (k_binning == Binning::even) {
-      const scalar::EvenBins<Value> even(edges.get(), bins, spacing);
+      const scalar::EvenBins<Value> even(edges().get(), parameters.bins, parameters.spacing);
       work_with([&](const Value* samples, Bin* found) {
         if constexpr (Config::k_tries_nearest_edge) {
           find_by_nearest_edge(even, samples, found);
@@ -72,8 +69,8 @@ struct SampleBins {
         }
       });
     } else {
-      const Value low = edges[0];
-      const Value high = edges[bins];
+      const Value low = edges()[0];
+      const Value high = edges()[parameters.bins];
       const EdgeGuide<Value, Bin> guided = edge_guide();
       work_with([&](const Value* samples, Bin* found) {
         if constexpr (Config::k_guided) {
@@ -81,15 +78,15 @@ struct SampleBins {
         }
 #pragma unroll
         for (int i = 0; i < k_width; ++i) {
-          const Bin bin = Config::k_guided
-                              ? found[i]
-                              : scalar::bin_among<Value, Bin>(edges.get(), 0, bins - 1, samples[i]);
+          const Bin bin = Config::k_guided ? found[i]
+                                           : scalar::bin_among<Value, Bin>(
+                                                 edges().get(), 0, parameters.bins - 1, samples[i]);
           found[i] = samples[i] >= low && samples[i] <= high ? bin : scalar::k_no_bin;
         }
       });
     }
     if (is_bad) {
-      raise(range_report, static_cast<int64_t>(stray), bins);
+      raise(parameters.report, static_cast<int64_t>(stray), parameters.bins);
     }
     __syncthreads();
   }
@@ -98,12 +95,12 @@ struct SampleBins {
   WEFT_DEVICE_FUNCTION void check_edges() const {
     if constexpr (k_binning == Binning::edges) {
       bool is_bad = false;
-      for (int64_t i = (int64_t{blockIdx.x} * k_threads) + threadIdx.x; i < bins;
+      for (int64_t i = (int64_t{blockIdx.x} * k_threads) + threadIdx.x; i < parameters.bins;
            i += int64_t{gridDim.x} * k_threads) {
-        is_bad |= !(edges[i] <= edges[i + 1]);
+        is_bad |= !(edges()[i] <= edges()[i + 1]);
       }
       if (is_bad) {
-        raise(range_report);
+        raise(parameters.report);
       }
     }
   }
@@ -120,8 +117,13 @@ struct SampleBins {
     }
   };
 
+  WEFT_DEVICE_FUNCTION GlobalPtr<const Value> edges() const {
+    return parameters.edges.as<const Value>();
+  }
+
   WEFT_DEVICE_FUNCTION EdgeGuide<Value, Bin> edge_guide() const {
-    return {edges.get(), static_cast<Bin>(bins), guide.get(), static_cast<int>(guide_cells)};
+    return {edges().get(), static_cast<Bin>(parameters.bins), parameters.guide.as<Bin>().get(),
+            static_cast<int>(parameters.guide_cells)};
   }
 
   template <class FindBins, class Visit>
@@ -166,7 +168,8 @@ struct SampleBins {
                                                  Bin* found) const {
 #pragma unroll
     for (int i = 0; i < k_width; ++i) {
-      found[i] = even.by_nearest_edge(samples[i], ComputedEdges{spacing.low, spacing.step});
+      found[i] = even.by_nearest_edge(
+          samples[i], ComputedEdges{parameters.spacing.low, parameters.spacing.step});
     }
   }
 
@@ -185,7 +188,8 @@ struct SampleBins {
 #pragma unroll
       for (int i = 0; i < k_width; ++i) {
         if constexpr (Config::k_computes_edges) {
-          found[i] = even.settle(samples[i], guesses[i], ComputedEdges{spacing.low, spacing.step});
+          found[i] = even.settle(samples[i], guesses[i],
+                                 ComputedEdges{parameters.spacing.low, parameters.spacing.step});
         } else {
           found[i] = even.settle(samples[i], guesses[i]);
         }

@@ -1,6 +1,6 @@
-// Searches in a sorted array. Few queries bisect the array itself, and for many a tree is built
-// first. For very many there is also a table, which is quicker unless the keys crowd together.
-// Every search leaves the last element out.
+// Searches in a sorted array. Few queries make a binary search of the array itself, and for many a
+// tree is built first. For very many there is also a rank table, which is quicker; queries that
+// fall where keys crowd together go on to the tree. Every search leaves the last element out.
 #pragma once
 
 #include "kernels/cuda/elementwise/device/packets.cuh"
@@ -17,26 +17,19 @@ struct Search {
   using Value = typename Config::Value;
   using Key = scalar::Wrapping<Value>;
   using Position = scalar::Bits<Index>;
-  using Table = RankTable<Key, Config::k_bucket_bits>;
+  using Table = RankTable<Key>;
   using Bucket = typename Table::Bucket;
   static constexpr auto k_answer = static_cast<Answer>(Config::k_answer);
   static constexpr Key k_highest = ~Key(0);
   static constexpr int k_unroll = Config::k_unroll;
   static constexpr int k_threads = Config::k_block_size;
-
-  // A warp for which the table leaves more steps of bisection uses the tree, for so many batches.
-  static constexpr int k_most_steps = 3 * k_unroll;
-  static constexpr int k_batches_without_table = 16;
+  static constexpr int k_most_steps = search_tuning::k_most_steps_per_query * k_unroll;
 
   Operands<Config> operands;
   Rows<Config> rows;  // of packets of one element
-  Address sorted;
-  int64_t stride;
-  int64_t length;
+  SearchParameters parameters;
   SearchTree<Key> tree;
-  GlobalPtr<Bucket> buckets;
-  GlobalPtr<typename Table::Cell> cells;
-  int64_t cell_count;
+  RankTableParameters rank_table;
 
   WEFT_DEVICE_FUNCTION void build_tree() const {
     const int64_t number = thread_number();
@@ -45,15 +38,17 @@ struct Search {
     }
     if constexpr (Config::k_uses_table) {
       if (number <= Table::k_buckets) {
-        table(buckets.get()).describe_bucket(number, [&](Key key) { return count_below(key); });
+        table(rank_table.buckets.get()).describe_bucket(number, [&](Key key) {
+          return count_below(key);
+        });
       }
     }
   }
 
   WEFT_DEVICE_FUNCTION void build_cells() const {
     if constexpr (Config::k_uses_table) {
-      if (const int64_t number = thread_number(); number < cell_count) {
-        table(buckets.get())
+      if (const int64_t number = thread_number(); number < rank_table.cell_count) {
+        table(rank_table.buckets.get())
             .describe_cell(
                 number, [&](Key key) { return count_below(key); },
                 [&](int64_t position) { return key_at(position); });
@@ -67,10 +62,10 @@ struct Search {
     Key* heap = dynamic_shared<Key>(k_shared_buckets * sizeof(Bucket)).get();
     if constexpr (Config::k_uses_tree) {
       for (int i = threadIdx.x; i < k_shared_buckets; i += k_threads) {
-        own_buckets[i] = buckets[i];
+        own_buckets[i] = rank_table.buckets[i];
       }
       for (int i = threadIdx.x; i < tree.heap_size(); i += k_threads) {
-        heap[i] = tree.keys[i];
+        heap[i] = tree.keys()[i];
       }
       __syncthreads();
     }
@@ -81,7 +76,7 @@ struct Search {
         if (rest == 0 && look_up(ranks, limits, positions)) {
           return;
         }
-        rest = (rest == 0 ? k_batches_without_table : rest) - 1;
+        rest = (rest == 0 ? search_tuning::k_batches_without_table : rest) - 1;
       }
       if constexpr (Config::k_uses_tree) {
         tree.descend(heap, limits, positions);
@@ -98,13 +93,13 @@ struct Search {
   }
 
   WEFT_DEVICE_FUNCTION Key key_at(int64_t position) const {
-    return scalar::sort_key(
-        scalar::from_word<Value>(load_element<sizeof(Value)>(sorted, position * stride)));
+    return scalar::sort_key(scalar::from_word<Value>(
+        load_element<sizeof(Value)>(parameters.sorted, position * parameters.stride)));
   }
 
   WEFT_DEVICE_FUNCTION Table table(Bucket* its_buckets) const {
-    return {key_at(0), key_at(length - 1), static_cast<uint32_t>(length - 1), its_buckets,
-            cells.get()};
+    return {key_at(0), key_at(parameters.length - 1), static_cast<uint32_t>(parameters.length - 1),
+            its_buckets, rank_table.cells.get()};
   }
 
   // All threads of the block call find(limits, positions) together. It counts the keys below each.
@@ -112,7 +107,7 @@ struct Search {
   WEFT_DEVICE_FUNCTION void answer_all(const Find& find) const {
     const auto count = static_cast<Index>(rows.parameters.packet_count);
     const Index step = static_cast<Index>(gridDim.x) * k_unroll * k_threads;
-    const Key last_key = key_at(length - 1);
+    const Key last_key = key_at(parameters.length - 1);
     for (Index top = static_cast<Index>(blockIdx.x) * k_unroll * k_threads; top < count;
          top += step) {
       const Index first = top + threadIdx.x;
@@ -144,7 +139,7 @@ struct Search {
 
   WEFT_DEVICE_FUNCTION Position count_below(Key limit) const {
     Position position = 0;
-    for (Position remaining = length - 1; remaining > 0; remaining /= 2) {
+    for (Position remaining = parameters.length - 1; remaining > 0; remaining /= 2) {
       const Position probe = (remaining - 1) / 2;
       position += key_at(position + probe) < limit ? probe + 1 : 0;
     }
@@ -200,7 +195,7 @@ struct Search {
                              key_at(position) == key && !scalar::is_nan_key<Value>(key));
     } else {
       const bool passes_all = k_answer == Answer::below ? last_key < key : last_key <= key;
-      store_element<int64_t>(output, offset, passes_all ? length : position);
+      store_element<int64_t>(output, offset, passes_all ? parameters.length : position);
     }
   }
 };

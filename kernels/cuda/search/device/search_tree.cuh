@@ -1,31 +1,30 @@
-// A tree of a sorted array's keys, in which a search reads one sector of memory on each level.
+// A static B+ tree of a sorted array's keys, in which a search reads one sector of memory on each
+// level. It takes about as much scratch memory as the array.
 //
 // Level 0 is every key but the last, and each other level is every k_fan-th key of the one below.
-// The top level is searched in shared memory, where it is a binary heap so that a warp's reads
-// spread over the banks. Levels are padded with the highest key, which is below nothing.
+// The top level is searched in shared memory, where it is a binary heap (the Eytzinger layout) so
+// that a warp's reads spread over the banks. Levels are padded with the highest key, which is below
+// nothing.
 #pragma once
 
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/walk.cuh"
+#include "kernels/cuda/search/device/parameters.hpp"
 
 namespace weft::impl::cuda::device {
 
 template <class Key>
-struct SearchTree {
-  static constexpr int k_fan = 32 / sizeof(Key);
+struct SearchTree : SearchTreeParameters {
+  static constexpr int k_fan = tree_fan(sizeof(Key));
   static constexpr int k_fan_bits = k_fan == 8 ? 3 : 2;
+  static_assert(k_fan == 1 << k_fan_bits);
 
-  struct alignas(16) Node {
+  struct alignas(k_widest_access) Node {
     Key keys[k_fan];
   };
 
-  int64_t count;  // of the keys on level 0
-  int64_t heap_depth;
-  int64_t levels;  // below the top
-  int64_t size;
-  GlobalPtr<Key> keys;  // the heap, then the levels from the highest down
-
+  WEFT_DEVICE_FUNCTION GlobalPtr<Key> keys() const { return storage.as<Key>(); }
   WEFT_DEVICE_FUNCTION int heap_size() const { return 1 << heap_depth; }
 
   // For each number below `size`.
@@ -44,7 +43,7 @@ struct SearchTree {
       }
     }
     const int64_t position = ((entry + 1) << (level * k_fan_bits)) - 1;
-    keys[number] = position < count ? key_at(position) : ~Key(0);
+    keys()[number] = position < count ? key_at(position) : ~Key(0);
   }
 
   // Counts the keys below each limit. `heap` is a copy of the top level.
@@ -66,7 +65,7 @@ struct SearchTree {
     for (int i = 0; i < Count; ++i) {
       positions[i] = nodes[i] - heap_size();
     }
-    GlobalPtr<Key> entries = keys + heap_size();
+    GlobalPtr<Key> entries = keys() + heap_size();
     for (int level = static_cast<int>(levels) - 1; level >= 0; --level) {
 #pragma unroll
       for (int i = 0; i < Count; ++i) {

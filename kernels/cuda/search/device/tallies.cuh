@@ -7,17 +7,17 @@
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/peers.cuh"
+#include "kernels/cuda/index/device/slot_cache.cuh"
+#include "kernels/cuda/search/device/parameters.hpp"
+#include "kernels/cuda/search/tuning.hpp"
 #include "kernels/scalar/binning.hpp"
 
 namespace weft::impl::cuda::device {
 
 // A block adds in Config::Amount, and the totals are Config::Total.
 template <class Config>
-struct TallyPlace {
-  GlobalPtr<typename Config::Total> totals;
-  int64_t bins;
-  int64_t copies;            // for SharedBins: a power of two
-  GlobalPtr<uint32_t> bits;  // for PresentBins; they start as zeros
+struct TallyPlace : TallyParameters {
+  WEFT_DEVICE_FUNCTION auto typed_totals() const { return totals.as<typename Config::Total>(); }
 };
 
 template <class T>
@@ -40,8 +40,8 @@ class SharedBins {
   }
 
   WEFT_DEVICE_FUNCTION void add(int bin, Amount amount) {
-    if constexpr (Config::k_is_crowded) {
-      add_in_crowd(own_ + (bin * copies_), amount);
+    if constexpr (Config::k_is_contended) {
+      add_aggregated(own_ + (bin * copies_), amount);
     } else {
       atomic_add(own_ + (bin * copies_), amount);
     }
@@ -56,7 +56,7 @@ class SharedBins {
         sum += slots()[(bin * copies_) + ((copy + bin) & (copies_ - 1))];
       }
       if (sum != 0) {
-        atomic_add(place_.totals + bin, sum);
+        atomic_add(place_.typed_totals() + bin, sum);
       }
     }
   }
@@ -79,7 +79,7 @@ class CachedBins {
  public:
   using Bin = typename Config::Bin;
   using Amount = typename Config::Amount;
-  static constexpr int k_slots = Config::k_cache_slots;
+  static constexpr int k_slots = search_tuning::k_cache_slots;
 
   explicit WEFT_DEVICE_FUNCTION CachedBins(const TallyPlace<Config>& place) : place_(place) {
     clear_shared(sums(), k_slots);
@@ -95,7 +95,7 @@ class CachedBins {
       owner = atomic_compare_exchange(owners() + slot, 0, tag);
     }
     if (owner == 0 || owner == tag) {
-      add_in_crowd(sums() + slot, amount);
+      add_aggregated(sums() + slot, amount);
     } else {
       add_to_total(bin, amount);
     }
@@ -106,7 +106,7 @@ class CachedBins {
   WEFT_DEVICE_FUNCTION void add_to_totals() const {
     for (int slot = threadIdx.x; slot < k_slots; slot += Config::k_block_size) {
       if (const int64_t owner = owners()[slot]; owner != 0) {
-        atomic_add(place_.totals + (((owner - 1) * k_slots) + slot), sums()[slot]);
+        atomic_add(place_.typed_totals() + (((owner - 1) * k_slots) + slot), sums()[slot]);
       }
     }
   }
@@ -114,17 +114,16 @@ class CachedBins {
  private:
   // In sorted samples many lanes have one bin, and their atomics would go one at a time.
   WEFT_DEVICE_FUNCTION void add_to_total(Bin bin, Amount amount) const {
-    constexpr int k_least_worth_combining = 4;
     const uint32_t active = __activemask();
     const Bin first = __shfl_sync(active, bin, __ffs(static_cast<int>(active)) - 1);
-    if (__popc(__ballot_sync(active, bin == first)) >= k_least_worth_combining) {
+    if (__popc(__ballot_sync(active, bin == first)) >= search_tuning::k_least_aggregated_lanes) {
       const uint32_t peers = __match_any_sync(active, bin);
       amount = sum_of_peers(active, peers, amount);
       if (!is_first_of(peers)) {
         return;
       }
     }
-    atomic_add(place_.totals + bin, amount);
+    atomic_add(place_.typed_totals() + bin, amount);
   }
 
   static WEFT_DEVICE_FUNCTION SharedPtr<Amount> sums() { return dynamic_shared<Amount>(); }
@@ -139,31 +138,25 @@ class CachedBins {
 template <class Config, class Bins>
 class ByRuns : public Bins {
  public:
+  using Bin = typename Config::Bin;
+  using Amount = typename Config::Amount;
   using Bins::Bins;
 
-  WEFT_DEVICE_FUNCTION void add(typename Config::Bin bin, typename Config::Amount amount) {
-    if (bin != bin_) {
-      finish_thread();
-      bin_ = bin;
-      sum_ = 0;
-    }
-    sum_ += amount;
+  WEFT_DEVICE_FUNCTION void add(Bin bin, Amount amount) {
+    run_.add(bin, amount, [&](Bin of, Amount sum) { Bins::add(of, sum); });
   }
 
   WEFT_DEVICE_FUNCTION void finish_thread() {
-    if (bin_ != scalar::k_no_bin) {
-      Bins::add(bin_, sum_);
-    }
+    run_.finish([&](Bin of, Amount sum) { Bins::add(of, sum); });
   }
 
  private:
-  typename Config::Bin bin_ = scalar::k_no_bin;
-  typename Config::Amount sum_ = 0;
+  SlotRun<Combine::add, Bin, Amount> run_;
 };
 
 // Only whether each bin has a sample: a bit in shared memory if they fit, else its byte in the
 // totals. Looking first makes most samples cost only a read. The blocks' bits are gathered in
-// TallyPlace::bits, and a pass of its own makes bytes of them.
+// TallyParameters::bits, and a pass of its own makes bytes of them.
 template <class Config>
 class PresentBins {
  public:
@@ -178,8 +171,8 @@ class PresentBins {
       if ((*static_cast<volatile uint32_t*>(word.get()) & bit) == 0) {
         atomic_or(word, bit);
       }
-    } else if (bin != scalar::k_no_bin && place_.totals[bin] == 0) {
-      place_.totals[bin] = 1;
+    } else if (bin != scalar::k_no_bin && place_.typed_totals()[bin] == 0) {
+      place_.typed_totals()[bin] = 1;
     }
   }
 
