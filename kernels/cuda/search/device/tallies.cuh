@@ -7,7 +7,6 @@
 #include <weft/memory.cuh>
 
 #include "kernels/cuda/device/peers.cuh"
-#include "kernels/cuda/index/device/slot_cache.cuh"
 #include "kernels/cuda/search/device/parameters.hpp"
 #include "kernels/cuda/search/tuning.hpp"
 #include "kernels/scalar/binning.hpp"
@@ -134,24 +133,31 @@ class CachedBins {
   const TallyPlace<Config>& place_;
 };
 
-// Adds up a thread's samples in a register for as long as they fall in one bin.
+// Adds up a thread's samples in a register for as long as they fall in one bin. Unlike a
+// scatter's SlotRun it starts each sum from 0, which saves a branch for each sample.
 template <class Config, class Bins>
 class ByRuns : public Bins {
  public:
-  using Bin = typename Config::Bin;
-  using Amount = typename Config::Amount;
   using Bins::Bins;
 
-  WEFT_DEVICE_FUNCTION void add(Bin bin, Amount amount) {
-    run_.add(bin, amount, [&](Bin of, Amount sum) { Bins::add(of, sum); });
+  WEFT_DEVICE_FUNCTION void add(typename Config::Bin bin, typename Config::Amount amount) {
+    if (bin != bin_) {
+      finish_thread();
+      bin_ = bin;
+      sum_ = 0;
+    }
+    sum_ += amount;
   }
 
   WEFT_DEVICE_FUNCTION void finish_thread() {
-    run_.finish([&](Bin of, Amount sum) { Bins::add(of, sum); });
+    if (bin_ != scalar::k_no_bin) {
+      Bins::add(bin_, sum_);
+    }
   }
 
  private:
-  SlotRun<Combine::add, Bin, Amount> run_;
+  typename Config::Bin bin_ = scalar::k_no_bin;
+  typename Config::Amount sum_ = 0;
 };
 
 // Only whether each bin has a sample: a bit in shared memory if they fit, else its byte in the
