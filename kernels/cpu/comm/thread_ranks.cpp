@@ -4,7 +4,7 @@
 #include <cstring>
 #include <random>
 
-#include "kernels/cpu/comm/post_office.hpp"
+#include "kernels/cpu/comm/mailboxes.hpp"
 #include "kernels/support/process.hpp"
 
 namespace weft::impl::cpu {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/cpu/engine/block_program.hpp"
-#include "kernels/cpu/engine/streaming.hpp"
+#include "kernels/cpu/engine/non_temporal.hpp"
 
 namespace weft::impl::cpu {
 

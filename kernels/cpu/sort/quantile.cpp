@@ -7,7 +7,7 @@
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/sort/execute.hpp"
-#include "kernels/cpu/sort/rank_finder.hpp"
+#include "kernels/cpu/sort/radix_select.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
 
 namespace weft::impl::cpu {

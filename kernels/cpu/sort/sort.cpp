@@ -5,7 +5,7 @@
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/engine/team.hpp"
 #include "kernels/cpu/sort/row_sort.hpp"
-#include "kernels/cpu/sort/together.hpp"
+#include "kernels/cpu/sort/short_rows.hpp"
 #include "kernels/cpu/sort/value_sort.hpp"
 
 namespace weft::impl::cpu {

@@ -2,8 +2,8 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/common/tasks/index.hpp"
+#include "kernels/cpu/engine/non_temporal.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
-#include "kernels/cpu/engine/streaming.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/index/mask_tile.hpp"

@@ -1,4 +1,4 @@
-#include "kernels/cpu/engine/streaming.hpp"
+#include "kernels/cpu/engine/non_temporal.hpp"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

@@ -1,4 +1,4 @@
-#include "kernels/cpu/comm/post_office.hpp"
+#include "kernels/cpu/comm/mailboxes.hpp"
 
 namespace weft::impl::cpu {
 
