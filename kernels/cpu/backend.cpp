@@ -10,6 +10,7 @@
 #include "kernels/cpu/elementwise/execute.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/pool.hpp"
+#include "kernels/cpu/engine/tuning.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/linalg/execute.hpp"
 #include "kernels/cpu/random/execute.hpp"
@@ -32,9 +33,9 @@ struct ByteCopy {
 using cpu::execute;
 
 void execute(const ByteCopy& copy) {
-  constexpr int64_t k_grain = int64_t{1} << 20U;
   const bool overlaps = std::abs(copy.target - copy.source) < copy.nbytes;
-  parallel_for(copy.nbytes, overlaps ? copy.nbytes : k_grain, [&](int64_t first, int64_t last) {
+  const int64_t grain = overlaps ? copy.nbytes : engine_tuning::k_copy_grain_bytes;
+  parallel_for(copy.nbytes, grain, [&](int64_t first, int64_t last) {
     std::memmove(copy.target + first, copy.source + first, last - first);
   });
 }

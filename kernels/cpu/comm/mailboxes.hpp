@@ -10,11 +10,12 @@
 
 namespace weft::impl::cpu {
 
-// What the ranks of one communicator share. A failure on one rank is a failure on all.
-class PostOffice {
+// What the ranks of one communicator share: a queue of buffered messages for each sender and
+// receiver. A failure on one rank is a failure on all.
+class Mailboxes {
  public:
   // Closing must work when memory has run out.
-  explicit PostOffice(int size) : size_(size) { failure_.reserve(256); }
+  explicit Mailboxes(int size) : size_(size) { failure_.reserve(256); }
 
   // Returns whether this was the last rank to come.
   bool enter(const Membership& member);
@@ -30,7 +31,7 @@ class PostOffice {
 
  private:
   using Lock = std::unique_lock<std::mutex>;
-  using Letter = std::vector<std::byte>;
+  using Payload = std::vector<std::byte>;
 
   template <class Condition>
   void wait(Lock& lock, const Deadline& deadline, std::string_view awaited, Condition is_met);
@@ -41,7 +42,7 @@ class PostOffice {
   std::condition_variable changed_;
   std::set<int> entered_;
   std::set<int> left_;
-  std::map<std::pair<int, int>, std::deque<Letter>> mailboxes_;  // by sender and receiver
+  std::map<std::pair<int, int>, std::deque<Payload>> queues_;  // by sender and receiver
   std::string failure_;
 };
 

@@ -25,13 +25,13 @@ uint64_t this_process() {
   return token + fork_generation();
 }
 
-// The office of the ranks that have come to this address so far, with one more entered.
-std::shared_ptr<PostOffice> enter_office(const Membership& member) {
-  struct Lobby {
+// The mailboxes of the ranks that have come to this address so far, with one more entered.
+std::shared_ptr<Mailboxes> meet_ranks(const Membership& member) {
+  struct Rendezvous {
     ForkSafeMutex mutex;
-    std::map<uint64_t, std::weak_ptr<PostOffice>> incomplete;
+    std::map<uint64_t, std::weak_ptr<Mailboxes>> incomplete;
   };
-  static auto* const lobby = new Lobby;
+  static auto* const rendezvous = new Rendezvous;
 
   Address address{};
   std::memcpy(&address, member.meeting_point.bytes.data(), sizeof(address));
@@ -39,31 +39,31 @@ std::shared_ptr<PostOffice> enter_office(const Membership& member) {
     fail(ErrorCode::unsupported, "id was made by another process, and ranks on the CPU device are ",
          "threads of one; between processes, pass the data of CPU arrays to MPI");
   }
-  const std::scoped_lock lock(lobby->mutex);
-  std::erase_if(lobby->incomplete, [](const auto& entry) { return entry.second.expired(); });
-  std::shared_ptr<PostOffice> office = lobby->incomplete[address.number].lock();
-  if (!office) {
-    office = std::make_shared<PostOffice>(member.size);
-    lobby->incomplete[address.number] = office;
+  const std::scoped_lock lock(rendezvous->mutex);
+  std::erase_if(rendezvous->incomplete, [](const auto& entry) { return entry.second.expired(); });
+  std::shared_ptr<Mailboxes> mailboxes = rendezvous->incomplete[address.number].lock();
+  if (!mailboxes) {
+    mailboxes = std::make_shared<Mailboxes>(member.size);
+    rendezvous->incomplete[address.number] = mailboxes;
   }
-  if (office->enter(member)) {
-    lobby->incomplete.erase(address.number);
+  if (mailboxes->enter(member)) {
+    rendezvous->incomplete.erase(address.number);
   }
-  return office;
+  return mailboxes;
 }
 
 class ThreadRank final : public Communicator {
  public:
-  explicit ThreadRank(const Membership& member) : member_(member), office_(enter_office(member)) {
-    office_->wait_for_all(Deadline(member.timeout_seconds));
+  explicit ThreadRank(const Membership& member) : member_(member), mailboxes_(meet_ranks(member)) {
+    mailboxes_->wait_for_all(Deadline(member.timeout_seconds));
   }
 
   ~ThreadRank() override {
     if (generation_ == fork_generation()) {
-      ignoring_errors([&] { office_->leave(member_.rank); });
+      ignoring_errors([&] { mailboxes_->leave(member_.rank); });
     } else {
-      // Destroying the office would wait for the parent's threads to leave its condition variable.
-      static_cast<void>(new (std::nothrow) std::shared_ptr(office_));
+      // Destroying them would wait for the parent's threads to leave their condition variable.
+      static_cast<void>(new (std::nothrow) std::shared_ptr(mailboxes_));
     }
   }
 
@@ -71,10 +71,10 @@ class ThreadRank final : public Communicator {
     if (generation_ != fork_generation()) {
       fail_communication("this process was forked after it was created");
     }
-    office_->check_open();
+    mailboxes_->check_open();
   }
 
-  void abandon(std::string_view cause) override { office_->close(cause); }
+  void abandon(std::string_view cause) override { mailboxes_->close(cause); }
   [[nodiscard]] bool can_reduce(Fold /*fold*/, DType /*dtype*/) const override { return false; }
   void synchronize(Queue& /*queue*/) override { check_usable(); }
 
@@ -85,10 +85,10 @@ class ThreadRank final : public Communicator {
     const Deadline deadline(member_.timeout_seconds);
     try {
       for (const CommTask::Message& message : exchange.sends) {
-        office_->send(member_.rank, message);
+        mailboxes_->send(member_.rank, message);
       }
       for (const CommTask::Message& message : exchange.receives) {
-        office_->receive(member_.rank, message, deadline);
+        mailboxes_->receive(member_.rank, message, deadline);
       }
     } catch (const std::bad_alloc&) {
       abandon("out of memory");
@@ -123,7 +123,7 @@ class ThreadRank final : public Communicator {
   }
 
   Membership member_;
-  std::shared_ptr<PostOffice> office_;
+  std::shared_ptr<Mailboxes> mailboxes_;
   int generation_ = fork_generation();
 };
 

@@ -1,28 +1,24 @@
+// Threads share the tiles of a task, and interpret its program on each, a strip at a time. Tiles
+// are long rows, or squares if an operand is transposed (cache blocking). Results that outgrow the
+// caches are written with non-temporal stores.
+
 #include "kernels/cpu/elementwise/execute.hpp"
 
 #include <bit>
 
 #include "kernels/cpu/elementwise/strided_arithmetic.hpp"
+#include "kernels/cpu/elementwise/tuning.hpp"
 #include "kernels/cpu/engine/team.hpp"
 #include "kernels/cpu/engine/tile_writer.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-// A transposed tile is read in short pieces and written in others. Memory serves longer pieces so
-// much faster that a large task gains by tiles that only fit the second-level cache.
-constexpr int64_t k_large_buffer_bytes = 65536;
-constexpr int64_t k_least_for_large_buffers = int64_t{1} << 20U;
-
-// While one step reads or writes memory, the processor goes on fetching for the other steps, but
-// only about this far. With longer strips they would wait for memory in turn.
-constexpr int64_t k_small_buffer_bytes = 2048;
-constexpr int64_t k_strips_in_tile = 16;
+using namespace elementwise_tuning;
 
 // The axis that tiles should go down: a transposed input's, or a long one if rows are too short to
 // fill a tile.
 int row_axis(const ElementwiseTask& task) {
-  constexpr int64_t k_least_tile_size = 128;
   if (const int transposed = task.transposed_axis(); transposed >= 0) {
     return transposed;
   }
@@ -35,7 +31,7 @@ int row_axis(const ElementwiseTask& task) {
 }
 
 // Whether an operand lies more densely down the rows than along them.
-bool any_lies_down(const IterationSpace& space) {
+bool any_is_column_major(const IterationSpace& space) {
   const int down = space.rank() - 2;
   return down >= 0 && std::ranges::any_of(space.strides, [&](const Dims& strides) {
            return strides[down] != 0 && std::abs(strides[down]) < std::abs(strides.back());
@@ -67,12 +63,12 @@ bool is_one_loop(const Program& program) {
                                [](const Node& node) { return node.argument_count() > 0; }) <= 1;
 }
 
-// The lines of an output that is also an input are in the cache already. And short rows would leave
-// too many lines half written, each of which holds up the stores behind it.
-bool suits_streaming(const ElementwiseTask& task) {
-  return k_can_stream && std::ranges::all_of(task.operands.outputs(), [&](const Operand& output) {
+// The lines of an output that is also an input are in the cache already.
+bool suits_non_temporal_stores(const ElementwiseTask& task) {
+  return k_has_non_temporal_stores &&
+         std::ranges::all_of(task.operands.outputs(), [&](const Operand& output) {
            const int64_t row_bytes = task.space.shape.back() * item_size(output.dtype);
-           return row_bytes >= 2 * k_small_buffer_bytes &&
+           return row_bytes >= k_least_non_temporal_output_row_bytes &&
                   std::ranges::count(task.operands.inputs(), output.data, &Operand::data) == 0;
          });
 }
@@ -104,16 +100,16 @@ void execute(const ElementwiseTask& task) {
   if (space.rank() > 2) {
     space.swap_axes(row_axis(task), space.rank() - 2);
   }
-  const bool is_turned = any_lies_down(space);
-  if (!is_turned && try_strided_arithmetic(task)) {
+  const bool transposes = any_is_column_major(space);
+  if (!transposes && try_strided_arithmetic(task)) {
     return;
   }
-  // One plain loop over memory is faster than strips that are then streamed.
-  const bool stays_plain = !is_turned && is_one_loop(task.program);
+  // One plain loop over memory is faster than strips and non-temporal stores.
+  const bool stays_plain = !transposes && is_one_loop(task.program);
   const bool is_uncached = !stays_plain && outgrows_caches(traffic_of(task));
   const Writing writing =
-      is_uncached && suits_streaming(task) ? Writing::streamed : Writing::direct;
-  if (!is_turned) {
+      is_uncached && suits_non_temporal_stores(task) ? Writing::non_temporal : Writing::direct;
+  if (!transposes) {
     const BlockProgram plan(
         task.program, task.operands,
         is_uncached ? k_small_buffer_bytes : BlockProgram::k_usual_buffer_bytes);

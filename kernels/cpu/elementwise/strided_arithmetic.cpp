@@ -2,6 +2,7 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/common/op_dispatch.hpp"
+#include "kernels/cpu/elementwise/tuning.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/simplify.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
@@ -9,8 +10,7 @@
 namespace weft::impl::cpu {
 namespace {
 
-constexpr int64_t k_least_columns = 32;
-constexpr int64_t k_tile_size = 16384;
+using namespace elementwise_tuning;
 
 struct Line {
   const std::byte* data;
@@ -67,7 +67,7 @@ bool try_strided_arithmetic(const ElementwiseTask& task) {
   const auto has_gaps = [](const Dims& strides) { return std::abs(strides.back()) > 1; };
   const Node& result = task.program.result();
   if (task.program.results.size() > 1 || result.kind != NodeKind::apply ||
-      task.space.shape.back() < k_least_columns ||
+      task.space.shape.back() < k_least_strided_columns ||
       std::ranges::none_of(task.space.strides, has_gaps)) {
     return false;
   }
@@ -79,7 +79,7 @@ bool try_strided_arithmetic(const ElementwiseTask& task) {
   }
 
   const int size = item_size(result.dtype);
-  const TileGrid grid(task.space, k_tile_size, k_tile_size);
+  const TileGrid grid(task.space, k_strided_tile_size, k_strided_tile_size);
   const int64_t grain = k_parallel_grain / grid.full_tile().size();
   parallel_for(grid.count(), grain, [&](int64_t first, int64_t last) {
     Placements at;

@@ -1,20 +1,22 @@
-// Runs a program on one tile at a time, a step over the whole tile before the next step, in buffers
-// that stay in the cache.
+// A vectorised interpreter. It runs a program on one tile at a time, a step over the whole tile
+// before the next step, in buffers that stay in the cache. A buffer is reused once its value's last
+// reader has run.
 #pragma once
 
 #include <memory>
 
 #include "kernels/common/tasks/elementwise.hpp"
 #include "kernels/cpu/engine/block_functions.hpp"
+#include "kernels/cpu/engine/cache_lines.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
+#include "kernels/cpu/engine/tuning.hpp"
 
 namespace weft::impl::cpu {
 
 // A program's steps with their functions and buffers chosen. Threads share it.
 class BlockProgram {
  public:
-  // A few of these fit the first-level cache.
-  static constexpr int64_t k_usual_buffer_bytes = 8192;
+  static constexpr int64_t k_usual_buffer_bytes = engine_tuning::k_usual_buffer_bytes;
 
   // The operands must outlive it.
   BlockProgram(const Program& program, const Operands& operands,
@@ -30,7 +32,7 @@ class BlockProgram {
 
  private:
   friend class BlockRunner;
-  static constexpr int64_t k_stack_bytes = 6 * k_usual_buffer_bytes;
+  static constexpr int64_t k_stack_bytes = engine_tuning::k_stack_buffers * k_usual_buffer_bytes;
 
   struct Step {
     int node;
@@ -66,8 +68,8 @@ class BlockRunner {
   }
 
  private:
-  struct alignas(64) CacheLine {
-    std::byte bytes[64];
+  struct alignas(k_cache_line_bytes) CacheLine {
+    std::byte bytes[k_cache_line_bytes];
   };
 
   [[nodiscard]] bool is_uniform(int node, int64_t count) const;

@@ -10,6 +10,7 @@
 #include "kernels/cpu/engine/fill_run.hpp"
 #include "kernels/cpu/engine/highway_targets.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
+#include "kernels/cpu/engine/tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/engine/copy_tile.cpp"
@@ -21,19 +22,17 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::impl::cpu::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+using namespace engine_tuning;
 
-// A loop shorter than this is mostly overhead.
-constexpr int64_t k_short_loop = 8;
+namespace hn = hwy::HWY_NAMESPACE;
 
 // With the step a constant, the compiler loads whole vectors and shuffles them. The next line most
 // likely follows this one, and by itself the processor would fetch it only when it is read.
 template <class Word, class Step>
 void pack_line(Word* __restrict target, const Word* source, Step step, int64_t count) {
   constexpr int64_t k_piece = 2 * k_cache_line_bytes / sizeof(Word);
-  constexpr int64_t k_most_fetched_step = 4;
   int64_t first = 0;
-  for (; std::abs(step) <= k_most_fetched_step && first + k_piece <= count; first += k_piece) {
+  for (; std::abs(step) <= k_most_prefetched_step && first + k_piece <= count; first += k_piece) {
     for (int64_t line = 0; line < 2 * std::abs(step); ++line) {
       __builtin_prefetch(source + ((count + first) * step) +
                          (line * (step < 0 ? -k_piece : k_piece) / 2));
@@ -129,8 +128,6 @@ template <class Word>
 void transpose(Word* target, int64_t row_pitch, const Word* source, int64_t column_pitch,
                Tile tile) {
   constexpr int64_t k_cache_line = k_cache_line_bytes / sizeof(Word);
-  // The processor does not foresee reads of short, distant columns.
-  constexpr int64_t k_columns_ahead = 16;
   const bool is_scattered = std::abs(column_pitch) > 2 * tile.rows;
   for (int64_t next_column = 0; next_column < tile.columns; next_column += k_side<Word>) {
     const int64_t column = std::min(next_column, tile.columns - k_side<Word>);

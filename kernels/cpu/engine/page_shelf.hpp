@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "kernels/common/backend.hpp"
+#include "kernels/cpu/engine/tuning.hpp"
 #include "kernels/support/small_vector.hpp"
 
 namespace weft::impl::cpu {
 
-// Mapped pages that are kept for reuse. A request takes the start of the range that fits it best,
-// and neighbouring ranges join, so one size can serve another. The owner does the locking.
+// A best-fit free list of mapped pages. A request takes the start of a range, and neighbouring
+// ranges coalesce, so one size can serve another. The owner does the locking.
 class PageShelf {
  public:
   [[nodiscard]] uint64_t nbytes() const { return nbytes_; }
@@ -21,7 +22,7 @@ class PageShelf {
         best = i;
       }
     }
-    return best >= 0 ? cut(best, nbytes).data : nullptr;
+    return best >= 0 ? take_front(best, nbytes).data : nullptr;
   }
 
   // Calls `discard` on whatever there is no room for.
@@ -30,12 +31,12 @@ class PageShelf {
     for (int i = ranges_.size() - 1; i >= 0; --i) {
       const Block other = ranges_[i];
       if (other.data + other.nbytes == range.data || range.data + range.nbytes == other.data) {
-        cut(i, other.nbytes);
+        take_front(i, other.nbytes);
         range = {std::min(range.data, other.data), range.nbytes + other.nbytes};
       }
     }
-    if (ranges_.size() == k_most_ranges) {
-      discard(cut(0, ranges_[0].nbytes));
+    if (ranges_.size() == engine_tuning::k_most_idle_ranges) {
+      discard(take_front(0, ranges_[0].nbytes));
     }
     ranges_.push_back(range);
     nbytes_ += range.nbytes;
@@ -45,14 +46,12 @@ class PageShelf {
   template <class Discard>
   void shrink_to(uint64_t kept, const Discard& discard) {
     while (nbytes_ > kept) {
-      discard(cut(0, std::min(ranges_[0].nbytes, nbytes_ - kept)));
+      discard(take_front(0, std::min(ranges_[0].nbytes, nbytes_ - kept)));
     }
   }
 
  private:
-  static constexpr int k_most_ranges = 64;
-
-  Block cut(int index, uint64_t nbytes) {
+  Block take_front(int index, uint64_t nbytes) {
     Block& range = ranges_[index];
     const Block start{range.data, nbytes};
     range = {range.data + nbytes, range.nbytes - nbytes};
@@ -63,7 +62,7 @@ class PageShelf {
     return start;
   }
 
-  SmallVector<Block, k_most_ranges> ranges_;  // oldest first
+  SmallVector<Block, engine_tuning::k_most_idle_ranges> ranges_;  // oldest first
   uint64_t nbytes_ = 0;
 };
 

@@ -5,10 +5,13 @@
 
 #include <cstdlib>
 
+#include "kernels/cpu/engine/tuning.hpp"
 #include "kernels/support/machine.hpp"
 
 namespace weft::impl::cpu {
 namespace {
+
+using namespace engine_tuning;
 
 constexpr uint64_t k_alignment = 64;
 constexpr uint64_t k_huge_page = uint64_t{2} << 20U;
@@ -20,9 +23,8 @@ constexpr bool k_keeps_blocks = false;
 constexpr bool k_keeps_blocks = true;
 #endif
 
-// The C library would keep such blocks too, where the pool could neither count nor bound them.
 bool is_mapped(uint64_t nbytes) {
-  return k_keeps_blocks && nbytes >= uint64_t{256} << 10U;
+  return k_keeps_blocks && nbytes >= k_least_mapped_bytes;
 }
 
 uint64_t page_size() {
@@ -51,7 +53,7 @@ void* map_pages(uint64_t nbytes) {
 
 Pool::Pool(uint64_t memory_size)
     : memory_size_(memory_size),
-      most_idle_(k_keeps_blocks ? memory_size / 8 : 0),
+      most_idle_(k_keeps_blocks ? memory_size / k_memory_per_idle_byte : 0),
       small_blocks_(most_idle_) {}
 
 Pool& Pool::instance() {

@@ -8,6 +8,7 @@ namespace {
 bool is_squaring(const Program& program, const Node& node) {
   const Node& exponent = program.nodes[node.arguments[1]];
   return node.op == Op::pow && is_fixed(exponent) &&
+         (is_float(exponent.dtype) || is_integral(exponent.dtype)) &&
          ScalarValue{exponent.dtype, exponent.bits}.to_double() == 2;
 }
 

@@ -7,6 +7,7 @@
 
 #include "kernels/common/dims.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/tuning.hpp"
 
 namespace weft::impl::cpu {
 
@@ -29,10 +30,10 @@ class Team {
   // Calls body(worker, item) for the items from `begin` up to `end`.
   template <class Body>
   void for_each(int64_t begin, int64_t end, const Body& body) const {
-    constexpr int64_t k_turns_each = 16;
-    const int64_t share = std::max(grain_, (end - begin) / (k_turns_each * size()));
+    const int64_t share =
+        std::max(grain_, (end - begin) / (engine_tuning::k_chunks_per_worker * size()));
     std::atomic<int64_t> next = begin;
-    // Whoever runs several workers' turns leaves no items for any but the first.
+    // Whoever runs several workers' calls leaves no items for any but the first.
     parallel_for(size(), 1, [&](int64_t worker, int64_t /*last*/) {
       for (int64_t first = 0; (first = next.fetch_add(share)) < end;) {
         for (int64_t item = first; item < std::min(first + share, end); ++item) {

@@ -1,12 +1,11 @@
 #include "kernels/cpu/engine/tile_writer.hpp"
 
+#include "kernels/cpu/engine/tuning.hpp"
+
 namespace weft::impl::cpu {
 namespace {
 
-constexpr int64_t k_least_streamed_row = 4 * k_cache_line_bytes;
-
-// A single row is used where it lies, but several must first be packed.
-constexpr int64_t k_least_lone_row = 512;
+using namespace engine_tuning;
 
 Tile largest_strip(Tile tile, int64_t capacity) {
   const int64_t columns = std::min(tile.columns, capacity);
@@ -25,7 +24,7 @@ TileWriter::TileWriter(const BlockProgram& plan, const TileGrid& grid, Writing w
       runner_(plan, full_strip_) {}
 
 void TileWriter::write(int64_t first_tile, int64_t last_tile) {
-  const StreamingWriter writer(writing_ == Writing::streamed);
+  const NonTemporalWriter writer(writing_ == Writing::non_temporal);
   for (int64_t number = first_tile; number < last_tile; ++number) {
     const Tile tile = grid_.locate(number, tile_);
     if (tile.rows <= full_strip_.rows && tile.columns <= full_strip_.columns) {
@@ -36,7 +35,7 @@ void TileWriter::write(int64_t first_tile, int64_t last_tile) {
   }
 }
 
-void TileWriter::write_in_strips(Tile tile, const StreamingWriter& writer) {
+void TileWriter::write_in_strips(Tile tile, const NonTemporalWriter& writer) {
   const Operand& lead = operands_.output();
   const int size = item_size(lead.dtype);
   strip_ = tile_;
@@ -52,8 +51,8 @@ void TileWriter::write_in_strips(Tile tile, const StreamingWriter& writer) {
         strip.columns =
             full_strip_.columns - (bytes_past_cache_line(lead.data + (end * size)) / size);
       }
-      if (writer.streams()) {
-        fetch_after(strip);
+      if (writer.is_enabled()) {
+        prefetch_after(strip);
       }
       write_strip(strip, strip_, writer);
       column += strip.columns;
@@ -61,9 +60,9 @@ void TileWriter::write_in_strips(Tile tile, const StreamingWriter& writer) {
   }
 }
 
-// Streamed stores keep the processor from fetching ahead by itself. Asking for more than the first
-// input's next strip measured no faster.
-void TileWriter::fetch_after(Tile strip) const {
+// Non-temporal stores keep the processor from prefetching by itself. Asking for more than the
+// first input's next strip measured no faster.
+void TileWriter::prefetch_after(Tile strip) const {
   const Operand& input = operands_[0];
   if (operands_.input_count() > 0 && !input.is_position() && strip_[0].is_dense(strip)) {
     const int size = item_size(input.dtype);
@@ -72,7 +71,7 @@ void TileWriter::fetch_after(Tile strip) const {
 }
 
 void TileWriter::write_strip(Tile strip, const Placements& placements,
-                             const StreamingWriter& writer) {
+                             const NonTemporalWriter& writer) {
   const Placement& placement = placements[operands_.output_number()];
   const bool is_direct = (writing_ == Writing::direct || writing_ == Writing::in_rows) &&
                          operands_.output_count() == 1 && placement.is_dense(strip);
@@ -87,17 +86,17 @@ void TileWriter::write_strip(Tile strip, const Placements& placements,
 }
 
 void TileWriter::store(int output, const std::byte* values, Tile strip,
-                       const Placements& placements, const StreamingWriter& writer) const {
+                       const Placements& placements, const NonTemporalWriter& writer) const {
   const auto& [data, dtype] = operands_.output(output);
   const int size = item_size(dtype);
   const Placement& placement = placements[operands_.output_number(output)];
   const bool is_dense = placement.is_dense(strip);
   std::byte* start = data + (placement.offset * size);
   const int64_t row_bytes = strip.columns * size;
-  if (writer.streams() && is_dense) {
+  if (writer.is_enabled() && is_dense) {
     writer.copy(start, values, strip.rows * row_bytes);
-  } else if (writer.streams() && placement.column_stride == 1 &&
-             row_bytes >= k_least_streamed_row) {
+  } else if (writer.is_enabled() && placement.column_stride == 1 &&
+             row_bytes >= k_least_non_temporal_row_bytes) {
     for (int64_t row = 0; row < strip.rows; ++row) {
       writer.copy(start + (row * placement.row_stride * size), values + (row * row_bytes),
                   row_bytes);

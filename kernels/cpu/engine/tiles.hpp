@@ -1,15 +1,15 @@
-// Cutting an iteration space into rectangles over its last two axes, and copying them.
+// Splitting an iteration space into rectangles over its last two axes, and copying them.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include "kernels/common/iteration_space.hpp"
+#include "kernels/cpu/engine/tuning.hpp"
 
 namespace weft::impl::cpu {
 
-// Below this many elements, waking another thread costs more than it saves.
-inline constexpr int64_t k_parallel_grain = int64_t{1} << 16U;
+using engine_tuning::k_parallel_grain;
 
 struct Tile {
   int64_t rows;

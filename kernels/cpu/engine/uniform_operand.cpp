@@ -7,6 +7,7 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/engine/highway_targets.hpp"
+#include "kernels/cpu/engine/tuning.hpp"
 #include "kernels/scalar/bitwise.hpp"
 #include "kernels/scalar/compare.hpp"
 #include "kernels/scalar/transcendental.hpp"
@@ -21,6 +22,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace weft::impl::cpu::HWY_NAMESPACE {
 namespace {
+
+using namespace engine_tuning;
 
 using scalar::Bits;
 using scalar::k_bit_count;
@@ -114,7 +117,7 @@ HWY_NOINLINE void floor_divide(T* out, const T* x, T divisor, int64_t count) {
 
 // For work in several passes, whose output may be its input.
 template <class T>
-constexpr int64_t k_batch = 2048 / sizeof(T);
+constexpr int64_t k_batch = k_uniform_batch_bytes / sizeof(T);
 
 template <class T>
 void remainder(T* out, const T* x, T divisor, int64_t count) {
@@ -169,7 +172,7 @@ HWY_NOINLINE void multiply(Word* out, const Word* a, const Word* b, int64_t coun
   }
 }
 
-// Squares and multiplies, from the exponent's highest bit down.
+// Exponentiation by squaring, from the exponent's highest bit down.
 template <class T>
 void raise(T* out, const T* x, T exponent, int64_t count) {
   using Word = Bits<T>;
@@ -204,7 +207,7 @@ void on_block(void* out, const void* a, const void* b, int64_t count) {
 BlockFunction uniform_of_target(Op op, DType dtype) {
   return visit_dtype(dtype, [&]<class Tag>(Tag) -> BlockFunction {
     using T = typename Tag::Type;
-    if constexpr (!scalar::Half<T>) {
+    if constexpr (scalar::Integer<T> || scalar::Float<T>) {
       if (op == Op::maximum || op == Op::minimum) {
         return op == Op::maximum ? on_block<T, extreme<true, T>> : on_block<T, extreme<false, T>>;
       }

@@ -9,6 +9,7 @@
 #include "kernels/common/op_dispatch.hpp"
 #include "kernels/cpu/engine/highway_targets.hpp"
 #include "kernels/cpu/engine/integer_division.hpp"
+#include "kernels/cpu/engine/tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/engine/vector_math.cpp"
@@ -22,6 +23,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace weft::impl::cpu::HWY_NAMESPACE {
 namespace {
+
+using namespace engine_tuning;
 
 // Emulated vectors are slower than the scalar functions, and the forms' bounds need a fused
 // multiply-add.
@@ -95,16 +98,17 @@ struct Loop {
   }
 
   // Stores the trusted lanes of `value`, and the scalar function's results for the others.
-  static HWY_NOINLINE void store_mended(typename Forms::Vector value, typename Forms::Mask trusted,
-                                        T* out, const T* a, const T* b) {
+  static HWY_NOINLINE void store_with_fallback(typename Forms::Vector value,
+                                               typename Forms::Mask trusted, T* out, const T* a,
+                                               const T* b) {
     const auto is_nan = gives_nan<Value>(Forms::k_tag, load(a), load(b));
     std::array<T, k_lanes<Work> > values;  // `out` may be an operand
     store(hn::IfThenElse(is_nan, Forms::all(Forms::Limits::quiet_NaN()), value), values.data());
-    uint64_t doubted = 0;
+    uint64_t untrusted = 0;
     hn::StoreMaskBits(Forms::k_tag, hn::Not(hn::Or(trusted, is_nan)),
-                      reinterpret_cast<uint8_t*>(&doubted));
-    for (; doubted != 0; doubted &= doubted - 1) {
-      const int lane = std::countr_zero(doubted);
+                      reinterpret_cast<uint8_t*>(&untrusted));
+    for (; untrusted != 0; untrusted &= untrusted - 1) {
+      const int lane = std::countr_zero(untrusted);
       values[lane] = OpTag<Value>::apply(a[lane], b[lane]);
     }
     std::ranges::copy(values, out);
@@ -115,7 +119,7 @@ struct Loop {
     if (HWY_LIKELY(hn::AllTrue(Forms::k_tag, result.trusted))) {
       store(result.value, out);
     } else {
-      store_mended(result.value, result.trusted, out, a, b);
+      store_with_fallback(result.value, result.trusted, out, a, b);
     }
   }
 
@@ -150,18 +154,16 @@ HWY_NOINLINE void raise_to_common(T* out, const T* x, T y, int64_t count) {
   }
 }
 
-// One power is so long a chain of steps that the processor could not overlap it with the next. So
-// each part of it goes over a batch.
+// Loop fission: the logarithms of a batch, then its exponentials, then its checks.
 template <class T>
 struct PowerLoop : Loop<Op::pow, T, double> {
   using Base = Loop<Op::pow, T, double>;
   using Forms = PowerForms<T>;
-  static constexpr int64_t k_batch = 256;
 
   static HWY_INLINE void raise(T* out, const T* x, const T* y, int64_t count) {
-    std::array<double, k_batch> high;
-    std::array<double, k_batch> low;
-    std::array<double, k_batch> powers;
+    std::array<double, k_power_batch> high;
+    std::array<double, k_power_batch> low;
+    std::array<double, k_power_batch> powers;
     for (int64_t i = 0; i < count; i += k_lanes<double>) {
       const auto z = Forms::exponent_of(Base::load(x + i), Base::load(y + i));
       hn::StoreU(z.high, Forms::k_tag, &high[i]);
@@ -185,13 +187,14 @@ struct PowerLoop : Loop<Op::pow, T, double> {
         std::memcmp(y, y + 1, (count - 1) * sizeof(T)) == 0) {
       return raise_to_common(out, x, y[0], count);
     }
-    for (; count > 0; count -= k_batch, out += k_batch, x += k_batch, y += k_batch) {
-      const int64_t size = std::min(count, k_batch);
+    for (; count > 0;
+         count -= k_power_batch, out += k_power_batch, x += k_power_batch, y += k_power_batch) {
+      const int64_t size = std::min(count, k_power_batch);
       int common = 0;
       for (int64_t i = 0; i < size; ++i) {
         common += is_common_exponent(y[i]) ? 1 : 0;
       }
-      std::array<T, k_batch> results;  // `out` may be an operand, which is needed below
+      std::array<T, k_power_batch> results;  // `out` may be an operand, which is needed below
       raise(common == 0 ? out : results.data(), x, y, size);
       for (int64_t i = 0; common > 0 && i < size; ++i) {
         if (is_common_exponent(y[i])) {

@@ -162,7 +162,7 @@ struct VectorForms {
 
   // Logarithms
 
-  // The logarithm of a power of the base must be exactly whole, so results near that are doubted.
+  // The logarithm of a power of the base must be exactly whole, so no result near that is trusted.
   static HWY_INLINE Attempt unless_nearly_whole(Vector x, Vector logarithm) {
     const Vector gap = hn::Abs(hn::Sub(logarithm, hn::Round(logarithm)));
     const Mask clear = hn::Ge(gap, hn::Mul(hn::Abs(logarithm), all(4 * Limits::epsilon())));

@@ -1,5 +1,5 @@
 // The vector form of pow, as exp(y log x). The exponential magnifies the logarithm's error up to
-// 700 times, so float32 is computed in doubles, and float64 in pairs of doubles.
+// 700 times, so float32 is computed in doubles, and float64 in double-double arithmetic.
 
 // Highway's include guard, which lets the file be compiled once for each instruction set.
 #if defined(WEFT_VECTOR_POWERS) == defined(HWY_TARGET_TOGGLE)
@@ -36,7 +36,7 @@ struct PowerForms : VectorForms<double> {
     return {product, hn::MulSub(a, b, product)};
   }
 
-  // `larger` may also be 0.
+  // Dekker's Fast2Sum. `larger` may also be 0.
   static HWY_INLINE Pair exact_sum(Vector larger, Vector smaller) {
     const Vector sum = hn::Add(larger, smaller);
     return {sum, hn::Add(hn::Sub(larger, sum), smaller)};

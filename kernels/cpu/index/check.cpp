@@ -7,11 +7,12 @@
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/index/execute.hpp"
+#include "kernels/cpu/index/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-constexpr int64_t k_tile_size = 4096;
+using namespace index_tuning;
 
 template <class T>
 class Checker {
@@ -20,7 +21,8 @@ class Checker {
 
   void run() const {
     std::atomic<int64_t> first_bad_tile = grid_.count();
-    parallel_for(grid_.count(), k_parallel_grain / k_tile_size, [&](int64_t first, int64_t last) {
+    constexpr int64_t k_grain = k_parallel_grain / k_checked_tile_size;
+    parallel_for(grid_.count(), k_grain, [&](int64_t first, int64_t last) {
       for (int64_t number = first; number < std::min(last, first_bad_tile.load()); ++number) {
         if (find_bad(number)) {
           int64_t known = first_bad_tile;
@@ -71,7 +73,7 @@ class Checker {
   }
 
   const CheckTask& task_;
-  TileGrid grid_{task_.space, k_tile_size, k_tile_size};
+  TileGrid grid_{task_.space, k_checked_tile_size, k_checked_tile_size};
 };
 
 }  // namespace

@@ -1,3 +1,6 @@
+// Stream compaction in two passes. The first counts each tile's chosen elements, and a prefix sum
+// gives where its results start. The second lists their places without a branch, and writes them.
+
 #include <numeric>
 
 #include "kernels/common/dtype_dispatch.hpp"
@@ -7,9 +10,12 @@
 #include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/index/mask_tile.hpp"
+#include "kernels/cpu/index/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
+
+using namespace index_tuning;
 
 constexpr int k_tile_size = Mask::k_tile_size;
 constexpr int64_t k_tile_grain = k_parallel_grain / k_tile_size;
@@ -24,13 +30,14 @@ void write_values(const Word* values, std::span<const uint16_t> places, Word* ou
 
 // Pieces end where cache lines do, so that only the first and last line are written in parts.
 void write_numbers(int64_t first, std::span<const uint16_t> places, int64_t* out,
-                   const StreamingWriter& writer) {
+                   const NonTemporalWriter& writer) {
   const auto number_of = [first](uint16_t place) { return first + place; };
-  if (!writer.streams()) {
+  if (!writer.is_enabled()) {
     std::ranges::transform(places, out, number_of);
     return;
   }
-  std::array<int64_t, 128> piece;  // NOLINT(*-member-init): written before it is read
+  // NOLINTNEXTLINE(*-member-init): written before it is read
+  std::array<int64_t, k_staged_positions> piece;
   while (!places.empty()) {
     auto* target = reinterpret_cast<std::byte*>(out);
     const size_t count =
@@ -43,7 +50,7 @@ void write_numbers(int64_t first, std::span<const uint16_t> places, int64_t* out
 }
 
 void write_coordinates(const CompactTask& task, int64_t first, std::span<const uint16_t> places,
-                       int64_t* out, const StreamingWriter& writer) {
+                       int64_t* out, const NonTemporalWriter& writer) {
   const int64_t stride = task.output_stride;
   const Dims& shape = task.coordinate_shape;
   const int last = shape.size() - 1;
@@ -75,7 +82,7 @@ void write_coordinates(const CompactTask& task, int64_t first, std::span<const u
 }
 
 void compact_tile(const CompactTask& task, MaskTile& tile, int64_t start, int64_t room,
-                  const StreamingWriter& writer) {
+                  const NonTemporalWriter& writer) {
   if (room == k_tile_size && task.copies_values()) {
     copy_tile(task.output.data, {start * task.output_stride, 0, task.output_stride},
               tile.elements_of(task.values, 1), {0, 0, 1}, {1, room}, item_size(task.output.dtype));
@@ -114,7 +121,7 @@ void execute(const CompactTask& task) {
   const int64_t tiles = task.mask.tile_count();
   const int64_t nbytes = std::min(task.starts[tiles], task.capacity) * item_size(task.output.dtype);
   parallel_for(tiles, k_tile_grain, [&](int64_t first, int64_t last) {
-    const StreamingWriter writer(k_can_stream && outgrows_caches(nbytes));
+    const NonTemporalWriter writer(k_has_non_temporal_stores && outgrows_caches(nbytes));
     MaskTile tile(task.mask);
     for (int64_t number = first; number < last; ++number) {
       const int64_t start = task.starts[number];

@@ -1,3 +1,6 @@
+// A gather turns each tile's indices into offsets, and then copies from those, with software
+// prefetching if the table is large. Dense lookups in a cached table skip the offsets.
+
 #include <atomic>
 #include <cstring>
 
@@ -5,12 +8,12 @@
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/index/located_tile.hpp"
+#include "kernels/cpu/index/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-// How many runs ahead the table is fetched, so that many cache misses are waited for together.
-constexpr int64_t k_prefetch_distance = 32;
+using namespace index_tuning;
 
 // For a run of `Piece` to twice as many bytes: two moves, which may overlap, in place of a call.
 template <int64_t Piece>

@@ -5,14 +5,15 @@
 
 #include "kernels/common/tasks/index.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
+#include "kernels/cpu/index/tuning.hpp"
 
 namespace weft::impl::cpu {
 
-// A tile of an indexing's list, and where its elements are in the table. The tile is cut into runs
+// A tile of an indexing's list, and where its elements are in the table. The tile is made of runs
 // that each have one set of indices: its rows, or else its single elements.
 class LocatedTile {
  public:
-  static constexpr int64_t k_capacity = 1024;
+  static constexpr int64_t k_capacity = index_tuning::k_located_tile_size;
   static constexpr int64_t k_bad_offset = std::numeric_limits<int64_t>::min();
 
   static TileGrid grid_of(const Indexing& indexing) {
@@ -49,8 +50,7 @@ class LocatedTile {
 
 // Whether random accesses to the table will mostly miss the second-level cache.
 inline bool has_large_table(const Indexing& indexing) {
-  constexpr int64_t k_cached_bytes = int64_t{1} << 20U;
-  return indexing.span > k_cached_bytes / item_size(indexing.table.dtype);
+  return indexing.span > index_tuning::k_cached_table_bytes / item_size(indexing.table.dtype);
 }
 
 // Looks for the bad index that was met, and fails with it, unless the indexing has no report.

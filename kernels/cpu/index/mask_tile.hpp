@@ -9,6 +9,7 @@
 #include "kernels/common/tasks/index.hpp"
 #include "kernels/cpu/engine/block_functions.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
+#include "kernels/cpu/engine/widest_element.hpp"
 
 namespace weft::impl::cpu {
 
@@ -16,7 +17,7 @@ namespace weft::impl::cpu {
 inline constexpr int k_group = 8;
 static_assert(std::endian::native == std::endian::little);
 
-using TileWords = std::array<uint64_t, Mask::k_tile_size>;
+using TileWords = std::array<WidestElement, Mask::k_tile_size>;
 
 // For each pattern of eight bits, the numbers of those that are set.
 inline constexpr auto k_set_bits = [] {

@@ -3,16 +3,15 @@
 #include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/index/repeat_values.hpp"
+#include "kernels/cpu/index/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-constexpr int64_t k_block = 2048;
-// A block with no more is filled a run at a time.
-constexpr int64_t k_few_runs = k_block / 32;
+using namespace index_tuning;
 
-// Short runs are marked where they start, and the marks are carried forward, so that no branch
-// depends on a count.
+// Short runs are marked where they start, and a running maximum carries the marks forward, so that
+// no branch depends on a count.
 void fill_block(const RunPositionsTask& task, int64_t first, int64_t last) {
   int64_t run = std::upper_bound(task.ends, task.ends + task.run_count, first) - task.ends;
   if (run + k_few_runs < task.run_count && task.ends[run + k_few_runs] >= last) {
@@ -44,8 +43,8 @@ void execute(const RunPositionsTask& task) {
     return;
   }
   parallel_for(task.length, k_parallel_grain, [&](int64_t first, int64_t last) {
-    for (; first < last; first += k_block) {
-      fill_block(task, first, std::min(first + k_block, last));
+    for (; first < last; first += k_repeat_block) {
+      fill_block(task, first, std::min(first + k_repeat_block, last));
     }
   });
 }

@@ -1,5 +1,11 @@
-// Threads share a small table by each filling copies of it, and a large one by each taking a slice.
-// Neither way lets their number or timing change a result.
+// Threads share a scatter of many values in one of two ways, and neither lets their number or
+// timing change a result:
+//
+// - Privatisation, for a table that is small beside the list: parts of the list are combined into
+//   copies of the table, which are merged in order. It is never used for a set.
+// - Owner computes, for a large table: each thread reads the whole list, and writes its own slice.
+//
+// Every other scatter runs on one thread.
 
 #include <atomic>
 #include <unordered_map>
@@ -8,11 +14,15 @@
 #include "kernels/cpu/engine/block_functions.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/pool.hpp"
+#include "kernels/cpu/engine/widest_element.hpp"
 #include "kernels/cpu/index/execute.hpp"
 #include "kernels/cpu/index/located_tile.hpp"
+#include "kernels/cpu/index/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
+
+using namespace index_tuning;
 
 // Gives a tile's values side by side, in the table's dtype.
 class ValueReader {
@@ -47,8 +57,8 @@ class ValueReader {
   Operand list_;
   BlockFunction to_truth_;
   BlockFunction cast_;
-  std::array<uint64_t, LocatedTile::k_capacity> packed_;
-  std::array<uint64_t, LocatedTile::k_capacity> cast_values_;
+  std::array<WidestElement, LocatedTile::k_capacity> packed_;
+  std::array<WidestElement, LocatedTile::k_capacity> cast_values_;
 };
 
 // Part `number` of `count` equal ones.
@@ -121,17 +131,14 @@ bool any_share(int64_t count, const std::function<bool(Share)>& work) {
   return any;
 }
 
-// Every thread reads all the indices, so more than a few gain nothing.
 int64_t slice_count(const ScatterTask& task) {
-  constexpr int k_most_slices = 8;
-  const bool is_worth_sharing = has_large_table(task) && task.space.size() >= 2 * k_parallel_grain;
+  const bool is_worth_sharing = has_large_table(task) && task.space.size() >= k_least_sliced_values;
   return is_worth_sharing ? std::min(thread_count(), k_most_slices) : 1;
 }
 
-// It depends only on the task, since the copies group a sum of floats.
+// It depends only on the task, since the copies group a sum of floats. A repeatable one uses none,
+// and so adds in the order of its values.
 int64_t copy_count(const ScatterTask& task) {
-  constexpr int64_t k_most_copies = 64;
-  constexpr int64_t k_least_values_per_slot = 256;
   const bool keeps_order =
       task.repeatable && task.how == Combine::add && is_float(task.table.dtype);
   const int64_t size = task.space.size();
@@ -152,8 +159,7 @@ template <Combine How, class T>
 
 template <Combine How, class T>
 bool combine_through_copies(const ScatterTask& task, int64_t count) {
-  const int64_t pitch =
-      task.span + (128 / sizeof(T));  // keeps threads off each other's cache lines
+  const int64_t pitch = task.span + (engine_tuning::k_false_sharing_bytes / sizeof(T));
   const Scratch<T> copies(count * pitch);
   const bool met_bad_index = any_share(count, [&](Share share) {
     T* copy = &copies[share.number * pitch];
@@ -250,6 +256,8 @@ bool scatter_promoted(const ScatterTask& task) {
 
 template <class T>
 bool scatter(const ScatterTask& task) {
+  static_assert(scalar::Integer<T> || scalar::Float<T> || scalar::Half<T>,
+                "copy_count() and scatter_promoted() know only these kinds");
   switch (task.how) {
     case Combine::set:
       return combine_all<Combine::set, scalar::Bits<T>>(task);

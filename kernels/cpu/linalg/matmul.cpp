@@ -1,14 +1,16 @@
+// Matrix products by OpenBLAS's GEMM and GEMV. 16-bit floats are widened to float32 first.
+
 #include "kernels/cpu/linalg/execute.hpp"
 
 #include "kernels/cpu/engine/block_functions.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/pool.hpp"
+#include "kernels/cpu/linalg/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-// OpenBLAS spreads a product with more multiplications than this over its own threads.
-constexpr double k_small_product = 1 << 18;
+using namespace linalg_tuning;
 
 // A float32 copy of a matrix of 16-bit floats, which BLAS has no routines for.
 class Widened {
@@ -70,15 +72,23 @@ void multiply_halves(const MatMulTask& task, int64_t first, int64_t last) {
   }
 }
 
-void multiply_batch(const MatMulTask& task, int64_t first, int64_t last) {
-  if (is_half(task.dtype)) {
-    multiply_halves(task, first, last);
-    return;
-  }
+void multiply_floats(const MatMulTask& task, int64_t first, int64_t last) {
   const auto multiply_one = task.dtype == DType::float32 ? multiply<float> : multiply<double>;
   const BlasThreads::Use use(blas_threads(), task.work() > k_small_product);
   for (int64_t position = first; position < last; ++position) {
     multiply_one(task, task.at(position));
+  }
+}
+
+void multiply_batch(const MatMulTask& task, int64_t first, int64_t last) {
+  switch (kind_of(task.dtype)) {
+    case Kind::floating:
+      return is_half(task.dtype) ? multiply_halves(task, first, last)
+                                 : multiply_floats(task, first, last);
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      fail(ErrorCode::internal, "BLAS does not multiply ", task.dtype);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/engine/highway_targets.hpp"
+#include "kernels/cpu/random/tuning.hpp"
 #include "kernels/scalar/distributions.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -13,6 +14,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace weft::impl::cpu::HWY_NAMESPACE {
 namespace {
+
+using namespace random_tuning;
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -126,24 +129,34 @@ DrawFunction draw_floats(DType dtype) {
       return draw_blocks<Source<bfloat16, float>>;
     case DType::float32:
       return draw_blocks<Source<float, float>>;
-    default:
+    case DType::float64:
       return draw_blocks<Source<double, double>>;
+    default:
+      fail(ErrorCode::internal, "no floats are drawn as ", dtype);
   }
 }
 
-DrawFunction draw_of_target(const RandomTask& task) {
-  if (task.draw.distribution == Distribution::uniform) {
-    return draw_floats<scalar::Uniform>(task.output.dtype);
-  }
-  if (task.draw.distribution == Distribution::normal) {
-    return draw_floats<scalar::Normal>(task.output.dtype);
-  }
+DrawFunction draw_integers(const RandomTask& task) {
   if (task.draw.working == DType::uint64) {
     return draw_blocks<scalar::Integers<uint64_t, uint64_t>>;
   }
   return visit_integer_width(item_size(task.output.dtype), []<class T>(T) -> DrawFunction {
     return draw_blocks<scalar::Integers<T, uint32_t>>;
   });
+}
+
+DrawFunction draw_of_target(const RandomTask& task) {
+  const DType dtype = task.output.dtype;
+  switch (kind_of(dtype)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      return draw_integers(task);
+    case Kind::floating:
+      break;
+  }
+  return task.draw.distribution == Distribution::uniform ? draw_floats<scalar::Uniform>(dtype)
+                                                         : draw_floats<scalar::Normal>(dtype);
 }
 
 }  // namespace

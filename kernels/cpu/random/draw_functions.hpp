@@ -5,10 +5,8 @@
 
 namespace weft::impl::cpu {
 
-// The most that one call takes; their values fit the first-level cache.
-inline constexpr int64_t k_most_blocks = 512;
-
-// Writes the values of `count` Philox blocks, from `position` on, side by side.
+// Writes the values of `count` Philox blocks, from `position` on, side by side. It takes at most
+// random_tuning::k_most_blocks.
 using DrawFunction = void (*)(const RandomTask& task, uint64_t position, int64_t count, void* out);
 
 DrawFunction find_draw_function(const RandomTask& task);

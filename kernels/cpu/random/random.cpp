@@ -1,3 +1,6 @@
+// Philox4x32-10, a counter-based generator. A value depends only on the seed and its position, so
+// threads draw chunks in any order, and vector lanes draw neighbouring blocks.
+
 #include "kernels/cpu/random/execute.hpp"
 
 #include <algorithm>
@@ -5,10 +8,14 @@
 
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
+#include "kernels/cpu/engine/widest_element.hpp"
 #include "kernels/cpu/random/draw_functions.hpp"
+#include "kernels/cpu/random/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
+
+using namespace random_tuning;
 
 // The elements that are drawn at once. A Philox block gives two or four.
 constexpr int64_t k_chunk = 2 * k_most_blocks;
@@ -42,7 +49,7 @@ void execute(const RandomTask& task) {
   const int64_t size = task.space.size();
 
   const auto fill_chunks = [&](int64_t first_chunk, int64_t last_chunk) {
-    alignas(64) std::array<std::byte, k_chunk * sizeof(uint64_t)> buffer;
+    alignas(64) std::array<std::byte, k_chunk * sizeof(WidestElement)> buffer;
     for (int64_t first = first_chunk * k_chunk; first < last_chunk * k_chunk; first += k_chunk) {
       const int64_t count = std::min(k_chunk, size - first);
       const bool direct = task.is_contiguous() && count == k_chunk;

@@ -6,6 +6,7 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/engine/highway_targets.hpp"
+#include "kernels/cpu/reduce/tuning.hpp"
 #include "kernels/support/error.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,6 +21,8 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::impl::cpu::HWY_NAMESPACE {
 namespace {
 
+using namespace reduce_tuning;
+
 template <class Fold>
 concept HasPlainForm = requires { &Fold::stayed_in_range; };
 
@@ -28,9 +31,8 @@ struct Loops {
   using State = typename Fold::State;
   static constexpr bool k_is_float_product =
       std::is_same_v<State, scalar::Scaled<double>> || std::is_same_v<State, scalar::Scaled<float>>;
-  // Long products seldom stay in range.
   static constexpr int64_t k_longest_plain =
-      k_is_float_product ? 32 : std::numeric_limits<int64_t>::max();
+      k_is_float_product ? k_longest_plain_product : std::numeric_limits<int64_t>::max();
 
   static void clear(void* states, int64_t count) {
     std::fill_n(static_cast<State*>(states), count, Fold::identity());
@@ -106,16 +108,14 @@ struct Loops {
     return row;
   }
 
-  // For simple folds and sums: four rows are read side by side, which memory serves faster than one
-  // at a time. Returns the rows that it took.
-  static int64_t add_row_fours(State* __restrict states, const T* values, int64_t pitch,
-                               Tile tile) {
-    constexpr int64_t k_together = 4;
+  // For simple folds and sums: several rows are read side by side. Returns the rows that it took.
+  static int64_t add_rows_side_by_side(State* __restrict states, const T* values, int64_t pitch,
+                                       Tile tile) {
     int64_t first = 0;
-    for (; first + k_together <= tile.rows; first += k_together) {
+    for (; first + k_rows_side_by_side <= tile.rows; first += k_rows_side_by_side) {
       for (int64_t column = 0; column < tile.columns; ++column) {
         State state = states[column];
-        for (int64_t row = first; row < first + k_together; ++row) {
+        for (int64_t row = first; row < first + k_rows_side_by_side; ++row) {
           state = Fold::merge(state, Fold::lift(values[(row * pitch) + column], 0));
         }
         states[column] = state;
@@ -127,14 +127,13 @@ struct Loops {
   // For products of floats: vector lanes multiply their mantissas, and only then meet the states.
   // Short rows are joined, to fill the lanes. Returns the rows that it took.
   static int64_t add_multiplied_rows(State* states, const T* values, int64_t pitch, Tile tile) {
-    constexpr int64_t k_most_lanes = 256;
     const int64_t joined = joined_rows(pitch, tile);
     const int64_t width = joined * tile.columns;
     const int64_t rounds = std::min<int64_t>(tile.rows / joined, Fold::k_most_mantissas);
-    alignas(64) std::array<T, k_most_lanes> mantissas;    // NOLINT(*-member-init)
-    alignas(64) std::array<int, k_most_lanes> exponents;  // NOLINT(*-member-init)
-    for (int64_t first = 0, column = 0; first < width; first += k_most_lanes) {
-      const int64_t lanes = std::min(k_most_lanes, width - first);
+    alignas(64) std::array<T, k_most_accumulators> mantissas;    // NOLINT(*-member-init)
+    alignas(64) std::array<int, k_most_accumulators> exponents;  // NOLINT(*-member-init)
+    for (int64_t first = 0, column = 0; first < width; first += k_most_accumulators) {
+      const int64_t lanes = std::min(k_most_accumulators, width - first);
       multiply_lanes<Fold>(mantissas.data(), exponents.data(), values + first, joined * pitch,
                            {rounds, lanes});
       for (int64_t lane = 0; lane < lanes; ++lane) {
@@ -154,22 +153,21 @@ struct Loops {
 
   // For arg folds: vector lanes keep their best value and its row, and only then meet the states.
   // Short rows are joined, to fill the lanes. Returns the rows that it took.
-  static int64_t add_contested_rows(State* states, const T* values, int64_t pitch, Tile tile,
-                                    Placement positions) {
-    constexpr int64_t k_most_lanes = 256;
+  static int64_t add_best_of_rows(State* states, const T* values, int64_t pitch, Tile tile,
+                                  Placement positions) {
     constexpr int64_t k_most_rounds = 256;  // a byte counts them
     const int64_t joined = joined_rows(pitch, tile);
     const int64_t width = joined * tile.columns;
     const int64_t rounds = std::min(tile.rows / joined, k_most_rounds);
-    std::array<T, k_most_lanes> best;                      // NOLINT(*-member-init)
-    std::array<scalar::Bits<T>, k_most_lanes> best_round;  // NOLINT(*-member-init)
-    for (int64_t first = 0; first < width; first += k_most_lanes) {
-      const int64_t lanes = std::min(k_most_lanes, width - first);
+    std::array<T, k_most_accumulators> best;                      // NOLINT(*-member-init)
+    std::array<scalar::Bits<T>, k_most_accumulators> best_round;  // NOLINT(*-member-init)
+    for (int64_t first = 0; first < width; first += k_most_accumulators) {
+      const int64_t lanes = std::min(k_most_accumulators, width - first);
       std::copy_n(values + first, lanes, best.begin());
       std::fill_n(best_round.begin(), lanes, 0);
       for (int64_t round = 1; round < rounds; ++round) {
-        contest(Fold(), best.data(), best_round.data(), values + (round * joined * pitch) + first,
-                lanes, round);
+        keep_best(Fold(), best.data(), best_round.data(), values + (round * joined * pitch) + first,
+                  lanes, round);
       }
       for (int64_t part = 0, lane = 0; part < joined; ++part) {
         for (int64_t column = first; column < first + (lanes / joined); ++column, ++lane) {
@@ -188,19 +186,18 @@ struct Loops {
   // For other folds: each state is updated once for several rows. Returns the rows that it took.
   static int64_t add_row_batches(State* states, const T* values, int64_t pitch, Tile tile,
                                  Placement positions) {
-    constexpr int k_batch = 8;
     int64_t row = 0;
-    for (; row + k_batch <= tile.rows; row += k_batch) {
+    for (; row + k_rows_per_update <= tile.rows; row += k_rows_per_update) {
       for (int64_t column = 0; column < tile.columns; ++column) {
-        std::array<T, k_batch> batch{};
-        std::array<int64_t, k_batch> places{};
-        for (int i = 0; i < k_batch; ++i) {
+        std::array<T, k_rows_per_update> batch{};
+        std::array<int64_t, k_rows_per_update> places{};
+        for (int i = 0; i < k_rows_per_update; ++i) {
           batch[i] = values[((row + i) * pitch) + column];
           places[i] = positions.offset + ((row + i) * positions.row_stride);
         }
-        states[column] = Fold::merge(
-            states[column],
-            scalar::lift_batch<Fold, k_batch>(batch.data(), places.data(), scalar::k_all_present));
+        states[column] =
+            Fold::merge(states[column], scalar::lift_batch<Fold, k_rows_per_update>(
+                                            batch.data(), places.data(), scalar::k_all_present));
       }
     }
     return row;
@@ -236,16 +233,17 @@ struct Loops {
     int64_t row = 0;
     if constexpr (std::is_arithmetic_v<State>) {
       row = pitch == tile.columns ? add_joined_rows(states, values, tile) : 0;
-      row += add_row_fours(states, values + (row * pitch), pitch, {tile.rows - row, tile.columns});
+      row += add_rows_side_by_side(states, values + (row * pitch), pitch,
+                                   {tile.rows - row, tile.columns});
     } else if constexpr (k_is_float_product) {
       while (row < tile.rows) {
         row += add_multiplied_rows(states, values + (row * pitch), pitch,
                                    {tile.rows - row, tile.columns});
       }
     } else if constexpr (requires { states->large; }) {
-      row = add_row_fours(states, values, pitch, tile);
+      row = add_rows_side_by_side(states, values, pitch, tile);
     } else if constexpr (requires { &Fold::beats; }) {
-      row = add_contested_rows(states, values, pitch, tile, positions);
+      row = add_best_of_rows(states, values, pitch, tile, positions);
     } else {
       row = add_row_batches(states, values, pitch, tile, positions);
     }
@@ -309,6 +307,7 @@ struct Loops {
   }
 
   static constexpr FoldLoops loops() {
+    static_assert(alignof(State) <= alignof(uint64_t), "callers keep states in 64-bit words");
     return {sizeof(State), clear, add_rows, add_all, add_columns, merge, finish};
   }
 
@@ -365,6 +364,7 @@ FoldFunctions fold_of_target(Fold fold, DType dtype, bool skip_nan) {
     if constexpr (scalar::Half<T>) {
       fail(ErrorCode::internal, "a fold was given ", dtype);
     } else {
+      static_assert(scalar::Integer<T> || scalar::Float<T>, "list this kind's folds");
       return skip_nan ? functions_for<T, scalar::Float<T>>(fold) : functions_for<T, false>(fold);
     }
   });

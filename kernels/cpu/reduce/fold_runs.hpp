@@ -18,6 +18,7 @@
 
 #include "kernels/cpu/engine/cache_lines.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
+#include "kernels/cpu/reduce/tuning.hpp"
 #include "kernels/scalar/folds.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -25,10 +26,9 @@ namespace weft::impl::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Independent accumulators, which the compiler puts in vectors. Their number does not depend on the
-// target, so neither do the results.
+// Independent accumulators, which the compiler puts in the lanes of vectors.
 template <class T>
-constexpr int k_lanes = 128 / sizeof(T);
+constexpr int k_lanes = reduce_tuning::k_accumulator_bytes / sizeof(T);
 
 // Folds whose state is one value.
 template <class Fold, class T>
@@ -72,8 +72,7 @@ T fold_lanes(const T* values, int64_t count, const Transform& transform) {
   constexpr int k_few = k_lanes<T> / 4;
   T total = Fold::identity();
   int64_t i = 0;
-  // The compiler may reorder integers, and does better by itself on a short run of them.
-  if (count >= (scalar::Float<T> ? 1 : 4) * k_lanes<T>) {
+  if (count >= (scalar::Float<T> ? 1 : reduce_tuning::k_least_integer_rounds) * k_lanes<T>) {
     std::array<T, k_lanes<T>> lanes;  // NOLINT(*-member-init)
     i = fold_into_lanes<Fold, k_lanes<T>>(lanes.data(), values, count, transform);
     halve_lanes<Fold, k_lanes<T>, 1>(lanes.data());
@@ -144,8 +143,9 @@ int64_t place_of(T wanted, const T* values, int64_t count) {
     return hn::Eq(hn::LoadU(tag, values + from), hn::Set(tag, wanted));
   };
   int64_t at = 0;
-  // The values are in the cache. Memory would be idle, and the next run most likely follows them.
-  prefetch(values + count, std::min<int64_t>(count * sizeof(T), 2048));
+  // The next run most likely follows these values.
+  prefetch(values + count,
+           std::min<int64_t>(count * sizeof(T), reduce_tuning::k_next_run_prefetch_bytes));
   while (
       at + (4 * k_width) <= count &&
       hn::AllFalse(tag, hn::Or(hn::Or(matches(at), matches(at + k_width)),
@@ -166,9 +166,9 @@ int64_t place_of(T wanted, const T* values, int64_t count) {
 
 // Each lane takes its new value, and notes the round, if that beats the best so far.
 template <class T, bool SkipNan, bool Largest>
-void contest(scalar::ArgExtreme<T, SkipNan, Largest> /*fold*/, T* __restrict best,
-             scalar::Bits<T>* __restrict best_round, const T* values, int64_t lanes,
-             int64_t round) {
+void keep_best(scalar::ArgExtreme<T, SkipNan, Largest> /*fold*/, T* __restrict best,
+               scalar::Bits<T>* __restrict best_round, const T* values, int64_t lanes,
+               int64_t round) {
   for (int64_t lane = 0; lane < lanes; ++lane) {
     const T old = best[lane];
     const T x = values[lane];
@@ -264,7 +264,7 @@ HWY_INLINE void multiply_by_rows(T* __restrict mantissas, int* __restrict expone
 template <class Fold, class T>
 HWY_INLINE void multiply_lanes(T* mantissas, int* exponents, const T* values, int64_t pitch,
                                Tile tile) {
-  constexpr int k_together = 8;
+  constexpr int k_together = reduce_tuning::k_rows_multiplied_together;
   std::fill_n(mantissas, tile.columns, T(1));
   std::fill_n(exponents, tile.columns, 0);
   int64_t row = 0;
@@ -343,7 +343,8 @@ T largest_magnitude(const T* values, int64_t count) {
   return fold_lanes<Largest>(values, count, [](T x) { return x; });
 }
 
-// The moments of a run about a pivot, with the deviations multiplied by `scale`.
+// The moments of a run about a pivot, by the two-pass algorithm on shifted data. The deviations are
+// multiplied by `scale`.
 template <class Fold, class T>
 HWY_INLINE scalar::Moments<T> moments_about(T pivot, auto scale, Run<T> run, bool skip_nan) {
   const T count = skip_nan ? count_numbers(run.values, run.count) : static_cast<T>(run.count);

@@ -1,15 +1,20 @@
+// A pairwise (tree) reduction. Each group of results folds short chains of tiles, and merges those
+// in a binary tree. Threads take whole groups or, if there are few, parts of them. A fold's plain
+// form is tried first; where it leaves the range, that part of the input is read again.
+
 #include "kernels/cpu/reduce/execute.hpp"
 
 #include <vector>
 
 #include "kernels/cpu/engine/team.hpp"
+#include "kernels/cpu/engine/widest_element.hpp"
 #include "kernels/cpu/reduce/reduce_plan.hpp"
+#include "kernels/cpu/reduce/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-// Plain states are checked after each eighth of the work, so that little of it is wasted.
-constexpr size_t k_deepest_check = 3;
+using namespace reduce_tuning;
 
 // One thread's work on groups.
 class Folder {
@@ -56,7 +61,7 @@ class Folder {
     const ReduceTask& task = plan_.task;
     const Operand& output = task.operands.output();
     const DType folded = plan_.folded_dtype();
-    uint64_t* results = results_.data();
+    WidestElement* results = results_.data();
     fold.finish(results, states, count_, {task.reduced.size(), task.correction});
     if (folded != output.dtype) {
       find_cast_function(folded, output.dtype)(results + plan_.width, results, nullptr, count_);
@@ -146,8 +151,8 @@ class Folder {
   Placements group_;
   int64_t count_ = 0;  // of results in the selected group
   Placements placements_;
-  ReducePlan::States states_;  // a set for the group, then one for each depth of its tree
-  std::vector<uint64_t> results_;
+  ReducePlan::States states_;           // a set for the group, then one for each depth of its tree
+  std::vector<WidestElement> results_;  // as folded, then as cast
 };
 
 void fold_whole_groups(const ReducePlan& plan) {

@@ -1,14 +1,11 @@
 #include "kernels/cpu/reduce/reduce_plan.hpp"
 
+#include "kernels/cpu/reduce/tuning.hpp"
+
 namespace weft::impl::cpu {
 namespace {
 
-// Rows this short fill no vectors, so their tile is turned, and each takes one lane.
-constexpr int64_t k_longest_turned_row = 16;
-// With fewer groups than this, each is split so that all threads have work.
-constexpr int64_t k_least_jobs = 64;
-// A part of a split group reads at least this many times the bytes of its states.
-constexpr int64_t k_input_per_state_byte = 256;
+using namespace reduce_tuning;
 
 bool is_integer_cast(const Program& program, int node) {
   const Node& cast = program.nodes[node];
@@ -44,33 +41,32 @@ Program without_needless_cast(const ReduceTask& task) {
 
 Sharing choose_sharing(const ReduceTask& task, int64_t capacity) {
   const bool has_tiny_rows = task.reduced.rank() == 1 &&
-                             task.reduced.size() <= k_longest_turned_row &&
+                             task.reduced.size() <= k_longest_transposed_row &&
                              task.kept.shape.back() > task.reduced.size();
   if (task.keeps_innermost() || has_tiny_rows) {
     return Sharing::by_columns;
   }
-  const bool has_short_rows = task.reduced.rank() == 1 && 2 * task.reduced.size() <= capacity;
+  const bool has_short_rows =
+      task.reduced.rank() == 1 && k_least_rows_in_tile * task.reduced.size() <= capacity;
   return has_short_rows ? Sharing::by_rows : Sharing::one_result;
 }
 
 int64_t group_width(const ReduceTask& task, Sharing sharing, int64_t capacity, int state_size) {
   int64_t most = 1;
   if (task.keeps_innermost()) {
-    // States of several fields are costly to update, so they take several rows at once.
-    most = state_size > 8 ? capacity / 8
-                          : std::min(capacity, BlockProgram::k_usual_buffer_bytes / state_size);
+    most = state_size > k_widest_cheap_state
+               ? capacity / k_rows_per_update
+               : std::min(capacity, BlockProgram::k_usual_buffer_bytes / state_size);
   } else if (sharing != Sharing::one_result) {
     most = capacity / task.reduced.size();
   }
   return std::min(most, task.kept.shape.back());
 }
 
-// Long pieces of rows that need no computing gain nothing by a copy to a buffer, and without one a
-// tile can have more of them.
+// The input whose columns can be folded where they lie, or -1.
 int find_unbuffered_input(const ReduceTask& task, const Program& values, int64_t width) {
-  constexpr int64_t k_least_width = 128;
   const Node& node = values.result();
-  if (node.kind != NodeKind::input || !task.keeps_innermost() || width < k_least_width) {
+  if (node.kind != NodeKind::input || !task.keeps_innermost() || width < k_least_unbuffered_width) {
     return -1;
   }
   const int input = node.input;

@@ -1,4 +1,4 @@
-// A reduction is cut into groups of neighbouring results. Each group folds its tiles as a tree
+// A reduction is split into groups of neighbouring results. Each group folds its tiles as a tree
 // whose form depends only on the task, so the number of threads does not change a bit of the
 // result.
 #pragma once
@@ -17,7 +17,8 @@ namespace weft::impl::cpu {
 enum class Sharing : uint8_t { by_rows, by_columns, one_result };
 
 struct ReducePlan {
-  // The most values, or tiles, that are added one after another to a state.
+  // The most values, or tiles, that are added one after another to a state. It bounds the
+  // rounding error of a sum.
   static constexpr int64_t k_longest_chain = 32;
 
   using States = std::vector<uint64_t>;

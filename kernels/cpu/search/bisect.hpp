@@ -1,8 +1,11 @@
+// Branchless binary search, of many queries interleaved.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+
+#include "kernels/cpu/search/tuning.hpp"
 
 namespace weft::impl::cpu {
 
@@ -28,11 +31,10 @@ template <class Passes>
 template <class Passes>
 void bisect_all(int64_t first, int64_t last, int64_t* positions, int64_t count,
                 const Passes& passes) {
-  // Where nothing misses the cache, a few searches in registers are faster than many in memory.
-  constexpr int64_t k_cached_length = 8192;
-  constexpr int64_t k_group = 8;
+  constexpr int64_t k_group = search_tuning::k_searches_in_registers;
   int64_t done = 0;
-  for (; last - first <= k_cached_length && done + k_group <= count; done += k_group) {
+  for (; last - first <= search_tuning::k_cached_length && done + k_group <= count;
+       done += k_group) {
     std::array<int64_t, k_group> group{};
     group.fill(first);
     bisect_in_step(last - first, group.data(), done, k_group, passes);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/cpu/search/bisect.hpp"
+#include "kernels/cpu/search/tuning.hpp"
 
 namespace weft::impl::cpu {
 
@@ -16,11 +17,9 @@ class EdgeGrid {
  public:
   // There are `bins` + 1 edges, which must outlive it.
   EdgeGrid(const T* edges, int64_t bins, int64_t samples) : inner_(edges + 1), reach_(bins - 1) {
-    constexpr int64_t k_cells_per_bin = 16;
-    constexpr int64_t k_most_cells = int64_t{1} << 16U;
-    constexpr int64_t k_least_samples_per_cell = 256;
     const int64_t cells =
-        std::min({bins * k_cells_per_bin, k_most_cells, samples / k_least_samples_per_cell});
+        std::min({bins * search_tuning::k_cells_per_bin, search_tuning::k_most_cells,
+                  samples / search_tuning::k_least_samples_per_cell});
     const int64_t inner_count = bins - 1;
     if (inner_count < 2 || cells < 2 || bins > samples) {
       return;

@@ -1,3 +1,6 @@
+// A lock-free hash set: open addressing with linear probing, whose slots threads claim by
+// compare-and-swap. Keys go in batches, whose home slots are prefetched.
+
 #include "kernels/scalar/hashing.hpp"
 
 #include <algorithm>
@@ -7,12 +10,12 @@
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/search/execute.hpp"
+#include "kernels/cpu/search/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-// A large table misses the cache, so the slots of a batch are asked for before any is read.
-constexpr int k_batch = 64;
+using namespace search_tuning;
 
 // Returns whether each key found a slot.
 template <class Key>
@@ -31,8 +34,8 @@ bool enter_batch(HashTask task, int64_t first, int count) {
     return took ? word : held;
   };
 
-  std::array<Key, k_batch> words;
-  std::array<int32_t, k_batch> slots;
+  std::array<Key, k_hash_batch> words;
+  std::array<int32_t, k_hash_batch> slots;
   for (int i = 0; i < count; ++i) {
     const scalar::Probe probe = probe_at(i);
     words[i] = probe.word();
@@ -56,9 +59,9 @@ bool enter_batch(HashTask task, int64_t first, int count) {
 template <class Key>
 void enter_keys(const HashTask& task, int64_t first, int64_t last) {
   const std::atomic_ref is_full(reinterpret_cast<Key*>(task.table)[(1 << task.slot_bits) + 1]);
-  for (; first < last && is_full.load(std::memory_order_relaxed) == 0; first += k_batch) {
+  for (; first < last && is_full.load(std::memory_order_relaxed) == 0; first += k_hash_batch) {
     if (!enter_batch<Key>(task, first,
-                          static_cast<int>(std::min<int64_t>(k_batch, last - first)))) {
+                          static_cast<int>(std::min<int64_t>(k_hash_batch, last - first)))) {
       is_full.store(1, std::memory_order_relaxed);
     }
   }

@@ -1,5 +1,5 @@
-// Each tile's samples are first turned into bin numbers, and those are then tallied. Threads keep
-// totals of their own, which are added at the end.
+// A histogram by privatisation: threads keep totals of their own, which are added at the end. Each
+// tile's samples are first turned into bin numbers, and those are then tallied.
 
 #include <atomic>
 #include <cstring>
@@ -10,13 +10,15 @@
 #include "kernels/cpu/engine/block_program.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/pool.hpp"
+#include "kernels/cpu/engine/widest_element.hpp"
 #include "kernels/cpu/search/edge_grid.hpp"
 #include "kernels/cpu/search/execute.hpp"
+#include "kernels/cpu/search/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-constexpr int64_t k_tile_size = 1024;
+using namespace search_tuning;
 
 template <class Visitor>
 auto visit_samples(const HistogramTask& task, const Visitor& visitor) {
@@ -27,8 +29,10 @@ auto visit_samples(const HistogramTask& task, const Visitor& visitor) {
       return visitor(double{});
     case DType::int64:
       return visitor(int64_t{});
-    default:
+    case DType::uint64:
       return visitor(uint64_t{});
+    default:
+      fail(ErrorCode::internal, "a histogram was given ", task.samples.program.result_dtype());
   }
 }
 
@@ -37,7 +41,8 @@ void find_even_bins(const HistogramTask& task, const T* samples, int64_t* bins, 
   const scalar::EvenBins<T> even(reinterpret_cast<const T*>(task.edges),
                                  static_cast<int>(task.bins), task.spacing);
   // A loop of its own, which the compiler vectorises.
-  std::array<typename scalar::EvenBins<T>::Guess, k_tile_size> guesses;  // NOLINT(*-member-init)
+  // NOLINTNEXTLINE(*-member-init)
+  std::array<typename scalar::EvenBins<T>::Guess, k_sample_tile_size> guesses;
   for (int64_t i = 0; i < count; ++i) {
     const auto [least, most] = even.guess(samples[i]);
     guesses[i].least = least;
@@ -133,8 +138,9 @@ class Tallier {
     const int size = item_size(weights.dtype);
     const std::byte* dense = weights.data + (placement.offset * size);
     if (!placement.is_dense(tile)) {
-      copy_tile(gathered_.data(), Placement::dense(tile), weights.data, placement, tile, size);
-      dense = gathered_.data();
+      auto* gathered = reinterpret_cast<std::byte*>(gathered_.data());
+      copy_tile(gathered, Placement::dense(tile), weights.data, placement, tile, size);
+      dense = gathered;
     }
     if (weights.dtype == total_dtype(task_.tally)) {
       return reinterpret_cast<const Total*>(dense);
@@ -164,18 +170,17 @@ class Tallier {
   BlockRunner runner_;
   Total* totals_;
   std::optional<int64_t> stray_;
-  std::array<int64_t, k_tile_size> bins_;
-  std::array<Total, k_tile_size> weights_;
-  alignas(uint64_t) std::array<std::byte, k_tile_size * sizeof(uint64_t)> gathered_;
+  std::array<int64_t, k_sample_tile_size> bins_;
+  std::array<Total, k_sample_tile_size> weights_;
+  std::array<WidestElement, k_sample_tile_size> gathered_;
 };
 
 // Returns a bin number that was out of range, if any was.
 template <class Total>
 std::optional<int64_t> fill_totals(const HistogramTask& task) {
-  constexpr int64_t k_line = 128 / sizeof(Total);  // keeps threads off each other's cache lines
-  constexpr int64_t k_least_samples_per_bin = 4;
+  constexpr int64_t k_line = engine_tuning::k_false_sharing_bytes / sizeof(Total);
   const BlockProgram plan(task.samples.program, task.samples.operands);
-  const int64_t capacity = std::min(plan.capacity(), k_tile_size);
+  const int64_t capacity = std::min(plan.capacity(), k_sample_tile_size);
   const TileGrid grid(task.samples.space, capacity, capacity);
   const BinFinder find_bins = make_bin_finder(task);
   const int64_t least_share = std::max(k_parallel_grain, task.bins * k_least_samples_per_bin);

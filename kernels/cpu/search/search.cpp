@@ -1,3 +1,6 @@
+// Queries are answered a tile at a time, by binary search on sort keys. Membership has two quicker
+// ways: a bitmap for integers of a short range, and a linear search among a few floats.
+
 #include <functional>
 
 #include "kernels/common/dtype_dispatch.hpp"
@@ -7,14 +10,13 @@
 #include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/search/bisect.hpp"
 #include "kernels/cpu/search/execute.hpp"
+#include "kernels/cpu/search/tuning.hpp"
 #include "kernels/scalar/sort_key.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-constexpr int64_t k_tile_size = 512;
-// A search takes some ten times as long as an element of other work.
-constexpr int64_t k_grain = k_parallel_grain / 8;
+using namespace search_tuning;
 
 // Writes the answers for `count` queries, side by side.
 using AnswerFunction =
@@ -22,12 +24,13 @@ using AnswerFunction =
 
 void answer_tiles(const ElementwiseTask& queries, const AnswerFunction& answer) {
   const BlockProgram plan(queries.program, queries.operands);
-  const TileGrid grid(queries.space, k_tile_size, k_tile_size);
+  const TileGrid grid(queries.space, k_query_tile_size, k_query_tile_size);
   const Operand& output = queries.operands.output();
-  parallel_for(grid.count(), k_grain / grid.full_tile().size(), [&](int64_t first, int64_t last) {
+  const int64_t grain = k_query_grain / grid.full_tile().size();
+  parallel_for(grid.count(), grain, [&](int64_t first, int64_t last) {
     BlockRunner runner(plan, grid.full_tile());
     Placements placements;
-    alignas(int64_t) std::array<std::byte, k_tile_size * sizeof(int64_t)> answers{};
+    alignas(int64_t) std::array<std::byte, k_query_tile_size * sizeof(int64_t)> answers{};
     for (int64_t number = first; number < last; ++number) {
       const Tile tile = grid.locate(number, placements);
       answer(runner.run(tile, placements), answers.data(), tile.size());
@@ -64,7 +67,7 @@ void find_positions(const SearchTask& task, const KeyAt& key_at, const Key* keys
 template <class T, class KeyAt>
 void answer_by_bisection(const SearchTask& task, const KeyAt& key_at) {
   answer_tiles(task.queries, [&](const std::byte* queries, std::byte* answers, int64_t count) {
-    std::array<scalar::Bits<T>, k_tile_size> keys{};
+    std::array<scalar::Bits<T>, k_query_tile_size> keys{};
     for (int64_t i = 0; i < count; ++i) {
       keys[i] = scalar::sort_key(reinterpret_cast<const T*>(queries)[i]);
     }
@@ -104,7 +107,7 @@ void answer_by_bitmap(const SearchTask& task, T least, uint64_t span) {
 template <class T>
 void answer_by_comparing(const SearchTask& task) {
   answer_tiles(task.queries, [&](const std::byte* queries, std::byte* answers, int64_t count) {
-    std::array<T, k_tile_size> found{};
+    std::array<T, k_query_tile_size> found{};
     for (int64_t position = 0; position < task.length; ++position) {
       const T member = reinterpret_cast<const T*>(task.sorted)[position * task.stride];
       for (int64_t i = 0; i < count; ++i) {
@@ -118,12 +121,13 @@ void answer_by_comparing(const SearchTask& task) {
 
 template <class T>
 void search(const SearchTask& task) {
+  static_assert(scalar::Integer<T> || scalar::Float<T> || scalar::Half<T>,
+                "only these kinds are ordered by one integer key");
   const auto* sorted = reinterpret_cast<const T*>(task.sorted);
   const int64_t stride = task.stride;
   const int64_t queries = task.queries.space.size();
-  const bool has_many_queries = queries >= task.length / 4;
+  const bool has_many_queries = queries >= task.length / k_most_elements_per_query;
   if constexpr (scalar::Integer<T>) {
-    constexpr uint64_t k_most_bits_per_query = 16;
     const uint64_t span = static_cast<uint64_t>(sorted[(task.length - 1) * stride]) -
                           static_cast<uint64_t>(sorted[0]);
     if (task.answer == Answer::contains && has_many_queries &&
@@ -132,7 +136,6 @@ void search(const SearchTask& task) {
       return;
     }
   } else if constexpr (scalar::Float<T>) {
-    constexpr int64_t k_most_compared = 16;
     if (task.answer == Answer::contains && task.length <= k_most_compared) {
       answer_by_comparing<T>(task);
       return;

@@ -7,11 +7,21 @@
 #include <cstdint>
 
 #include "kernels/common/dtype.hpp"
+#include "kernels/cpu/sort/tuning.hpp"
 
 namespace weft::impl::cpu {
 
-// A loop over fewer elements is not worth sharing among threads.
-inline constexpr int64_t k_sort_grain = int64_t{1} << 16U;
+// A key is one integer as wide as its element. A kind that is ordered in another way needs more.
+constexpr int key_bytes(DType dtype) {
+  switch (kind_of(dtype)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+    case Kind::floating:
+      break;
+  }
+  return item_size(dtype);
+}
 
 // The two runs of a conversion may be the same.
 struct KeyFunctions {
@@ -26,8 +36,6 @@ KeyFunctions find_key_functions(DType dtype);
 template <class Key>
 class KeyCodec {
  public:
-  static constexpr int64_t k_block = 512;  // the most keys that for_each_block() visits at once
-
   KeyCodec(DType dtype, bool descending)
       : functions_(find_key_functions(dtype)), descending_(descending) {}
 
@@ -46,9 +54,10 @@ class KeyCodec {
   template <class Visit>
   void for_each_block(const Key* row, const int64_t* order, int64_t first, int64_t last,
                       const Visit& visit) const {
-    std::array<Key, k_block> keys;  // NOLINT(*-member-init): written before it is read
-    for (int64_t start = first; start < last; start += k_block) {
-      const int64_t count = std::min(k_block, last - start);
+    // NOLINTNEXTLINE(*-member-init): written before it is read
+    std::array<Key, sort_tuning::k_key_block> keys;
+    for (int64_t start = first; start < last; start += sort_tuning::k_key_block) {
+      const int64_t count = std::min(sort_tuning::k_key_block, last - start);
       for (int64_t i = 0; order != nullptr && i < count; ++i) {
         keys[i] = row[order[start + i]];
       }

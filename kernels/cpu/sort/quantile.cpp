@@ -1,5 +1,4 @@
-// In a long row the wanted ranks are selected. A short row is sorted, which vector code does faster
-// than it could select.
+// Quantiles. In a long row the wanted ranks are found by radix select; a short row is sorted.
 
 #include <vector>
 
@@ -9,11 +8,12 @@
 #include "kernels/cpu/sort/execute.hpp"
 #include "kernels/cpu/sort/radix_select.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
+#include "kernels/cpu/sort/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-constexpr int64_t k_longest_sorted_row = int64_t{1} << 16U;
+using namespace sort_tuning;
 
 // Calls visitor(T(), output) with the type of the elements and a typed pointer to the results.
 template <class Visitor>
@@ -43,14 +43,15 @@ void read_sorted(const QuantileTask& task) {
 template <class Key>
 void select(const QuantileTask& row) {
   const KeyCodec<Key> codec(row.input.dtype, false);
-  const RankFinder<Key> finder(codec, reinterpret_cast<const Key*>(row.input.data), row.length());
-  const int64_t numbers = row.length() - (is_float(row.input.dtype) ? finder.last_keys() : 0);
+  const RadixSelect<Key> selection(codec, reinterpret_cast<const Key*>(row.input.data),
+                                   row.length());
+  const int64_t numbers = row.length() - (is_float(row.input.dtype) ? selection.last_keys() : 0);
   std::vector<int64_t> ranks;
   for (int which = 0; which < row.quantiles.count; ++which) {
     const scalar::QuantilePlace place = row.quantiles.place(which, numbers);
     ranks.insert(ranks.end(), {place.lower, place.upper});
   }
-  const std::vector<Key> keys = finder.keys_at(ranks);
+  const std::vector<Key> keys = selection.keys_at(ranks);
   visit_types(row, [&]<class T, class Result>(T, Result* output) {
     if constexpr (sizeof(T) == sizeof(Key)) {
       for (int which = 0; which < row.quantiles.count; ++which) {
@@ -63,10 +64,11 @@ void select(const QuantileTask& row) {
 }
 
 void find_quantiles(const QuantileTask& task) {
-  const int width = item_size(task.input.dtype);
+  const int width = key_bytes(task.input.dtype);
   const bool sorts = !task.sorted && task.length() <= k_longest_sorted_row;
   // Short rows are sorted many at a time.
-  const int64_t group_rows = task.sorted ? k_sort_grain / 64 : rows_to_sort_together(task.length());
+  const int64_t group_rows =
+      task.sorted ? k_sorted_rows_at_once : rows_to_sort_together(task.length());
   parallel_for(ceil_divide(task.rows, group_rows), 1, [&](int64_t first, int64_t last) {
     const Scratch<std::byte> sorted(sorts ? std::min(group_rows, task.rows) * task.length() * width
                                           : 0);

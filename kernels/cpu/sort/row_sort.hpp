@@ -1,5 +1,5 @@
-// Highway's quicksort is not stable, so equal keys are told apart by sorting their positions with
-// them.
+// Stable argsort and top-k of one row. Highway's quicksort is not stable, so equal keys are told
+// apart by sorting their positions with them. Keys of a short range take a counting sort instead.
 #pragma once
 
 #include <bit>
@@ -10,9 +10,11 @@
 
 #include "kernels/common/tasks/sort.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
+#include "kernels/cpu/engine/tuning.hpp"
 #include "kernels/cpu/sort/keys.hpp"
 #include "kernels/cpu/sort/sort_words.hpp"
 #include "kernels/cpu/sort/top_candidates.hpp"
+#include "kernels/cpu/sort/tuning.hpp"
 #include "kernels/cpu/sort/workspace.hpp"
 
 namespace weft::impl::cpu {
@@ -20,16 +22,18 @@ namespace weft::impl::cpu {
 // Whether so few are kept that selecting them before the sort pays, and takes no more memory.
 template <class Key>
 bool selects(int64_t kept, int64_t count) {
-  constexpr int64_t k_least_ratio = sizeof(Key) == sizeof(uint64_t) ? 2 : 4;
+  constexpr int64_t k_least_ratio = sizeof(Key) == sizeof(uint64_t)
+                                        ? sort_tuning::k_least_wide_selection_ratio
+                                        : sort_tuning::k_least_narrow_selection_ratio;
   return kept <= count / k_least_ratio;
 }
 
-inline constexpr int64_t k_most_counted_keys = 1024;
+// From one thread's counters to the next's.
 inline constexpr int64_t k_rank_pitch =
-    k_most_counted_keys + 16;  // keeps threads off each other's cache lines
+    sort_tuning::k_most_counted_keys + (engine_tuning::k_false_sharing_bytes / sizeof(int64_t));
 
 inline int64_t counting_parts(int64_t count) {
-  return std::clamp<int64_t>(count / k_sort_grain, 1, thread_count());
+  return std::clamp<int64_t>(count / sort_tuning::k_sort_grain, 1, thread_count());
 }
 
 // The highest key that can share a word with one of `count` places.
@@ -58,7 +62,8 @@ class RowSort {
     if (selects<Key>(task.kept, count)) {
       return TopCandidates<Key>(count, task.kept).room() * sizeof(WordPair);
     }
-    const int64_t ranks = count >= k_most_counted_keys ? counting_parts(count) * k_rank_pitch : 0;
+    const int64_t ranks =
+        count >= sort_tuning::k_most_counted_keys ? counting_parts(count) * k_rank_pitch : 0;
     if (std::numeric_limits<Key>::max() > room_beside_places(count)) {
       return std::max<int64_t>(count * sizeof(WordPair), ranks * sizeof(int64_t));
     }
@@ -99,10 +104,9 @@ class RowSort {
 
   // It ends at once on other data.
   [[nodiscard]] bool is_in_order() const {
-    constexpr int64_t k_first_look = 8;
     bool in_order = true;
     Key previous = 0;
-    for (int64_t first = 0, last = k_first_look; in_order && first < count_;
+    for (int64_t first = 0, last = sort_tuning::k_first_order_check; in_order && first < count_;
          first = last, last *= 2) {
       codec_.for_each_block(input_, order_, first, std::min(last, count_),
                             [&](const Key* keys, int64_t /*start*/, int64_t count) {
@@ -117,7 +121,7 @@ class RowSort {
   // Calls visit(key, place) for each element, on any thread.
   template <class Visit>
   void for_each_key(const Visit& visit) const {
-    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
+    parallel_for(count_, sort_tuning::k_sort_grain, [&](int64_t first, int64_t last) {
       codec_.for_each_block(input_, order_, first, last,
                             [&](const Key* keys, int64_t start, int64_t count) {
                               const Visit local = visit;  // stores cannot change a copy's captures
@@ -150,13 +154,12 @@ class RowSort {
   // The range of the keys, if they are so few that positions are best sorted by counting.
   [[nodiscard]] std::optional<std::pair<Key, Key>> countable_range() const {
     const auto is_narrow = [](std::pair<Key, Key> range) {
-      return static_cast<uint64_t>(range.second - range.first) < k_most_counted_keys;
+      return static_cast<uint64_t>(range.second - range.first) < sort_tuning::k_most_counted_keys;
     };
     // Positions go straight to any place of the result, so that must not be the input.
-    const bool suits = count_ >= k_most_counted_keys && kept_ == count_ && indices_ != nullptr &&
-                       static_cast<const void*>(indices_) != input_;
-    constexpr int64_t k_first_look = 64;
-    if (!suits || !is_narrow(key_range(k_first_look))) {
+    const bool suits = count_ >= sort_tuning::k_most_counted_keys && kept_ == count_ &&
+                       indices_ != nullptr && static_cast<const void*>(indices_) != input_;
+    if (!suits || !is_narrow(key_range(sort_tuning::k_first_range_check))) {
       return std::nullopt;
     }
     const auto range = key_range(length_);
@@ -229,7 +232,7 @@ class RowSort {
 
   template <class PlaceOf>
   void write_results(const PlaceOf& place_of) const {
-    parallel_for(kept_, k_sort_grain, [&](int64_t first, int64_t last) {
+    parallel_for(kept_, sort_tuning::k_sort_grain, [&](int64_t first, int64_t last) {
       for (int64_t rank = first; rank < last; ++rank) {
         const auto place = static_cast<int64_t>(place_of(rank));
         const int64_t position = order_ != nullptr ? order_[place] : place;

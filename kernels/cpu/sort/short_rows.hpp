@@ -6,6 +6,7 @@
 #include "kernels/common/tasks/sort.hpp"
 #include "kernels/cpu/sort/keys.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
+#include "kernels/cpu/sort/tuning.hpp"
 #include "kernels/cpu/sort/workspace.hpp"
 
 namespace weft::impl::cpu {
@@ -54,7 +55,8 @@ class PlacedKeys {
 
  private:
   using Word = std::conditional_t<sizeof(Key) <= 2, uint32_t, uint64_t>;
-  static constexpr int k_place_bits = std::bit_width(unsigned{k_longest_run_of_many} - 1);
+  static constexpr int k_place_bits =
+      std::bit_width(unsigned{sort_tuning::k_longest_run_of_many} - 1);
   static constexpr Word k_place_mask = (Word{1} << k_place_bits) - 1;
 
   // Returns how many bits the keys leave out.

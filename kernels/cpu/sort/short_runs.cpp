@@ -7,6 +7,7 @@
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/engine/highway_targets.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
+#include "kernels/cpu/sort/tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/sort/short_runs.cpp"
@@ -18,12 +19,14 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::impl::cpu::HWY_NAMESPACE {
 namespace {
 
+using namespace sort_tuning;
+
 namespace hn = hwy::HWY_NAMESPACE;
 
 // A word's rank is the number of words below it: many comparisons, but in vectors and with no
 // branch. Equal words get one rank, which leaves gaps after it. The running maximum fills them.
 template <class Word>
-void count_ranks(Word* words, int count) {
+void rank_sort(Word* words, int count) {
   const hn::CappedTag<Word, k_longest_single_run / 2> tag;
   const auto lanes = static_cast<int>(hn::Lanes(tag));
   std::array<Word, k_longest_single_run> own{};
@@ -122,13 +125,13 @@ void sort_side_by_side(Word* words, int64_t runs, int length) {
   alignas(64) std::array<Word, k_longest_run_of_many * k_lanes> columns;  // NOLINT(*-member-init)
   std::fill_n(columns.begin(), std::bit_ceil(static_cast<size_t>(length)) * k_lanes,
               hwy::LimitsMax<Word>());
-  auto* turned = reinterpret_cast<std::byte*>(columns.data());
+  auto* transposed = reinterpret_cast<std::byte*>(columns.data());
   for (int64_t first = 0; first < runs; first += k_lanes) {
     const Tile tile{std::min(k_lanes, runs - first), length};
     auto* group = reinterpret_cast<std::byte*>(words + (first * length));
-    copy_tile(turned, {0, 1, k_lanes}, group, Placement::dense(tile), tile, sizeof(Word));
+    copy_tile(transposed, {0, 1, k_lanes}, group, Placement::dense(tile), tile, sizeof(Word));
     sort_columns(columns.data(), length);
-    copy_tile(group, Placement::dense(tile), turned, {0, 1, k_lanes}, tile, sizeof(Word));
+    copy_tile(group, Placement::dense(tile), transposed, {0, 1, k_lanes}, tile, sizeof(Word));
   }
 }
 
@@ -138,7 +141,7 @@ void sort_runs_of_target(int width, void* words, int64_t runs, int length) {
   visit_integer_width(width, [&]<class Word>(Word) {
     auto* typed = static_cast<Word*>(words);
     if (runs == 1 && length <= k_longest_single_run) {
-      count_ranks(typed, length);
+      rank_sort(typed, length);
     } else {
       sort_side_by_side(typed, runs, length);
     }

@@ -1,4 +1,5 @@
-// Shares a task's rows among the threads, in groups that are sorted together or row by row.
+// Shares a task's rows among the threads, in groups. Many short rows are sorted together
+// (short_rows.hpp); others one by one, as values (value_sort.hpp) or with positions (row_sort.hpp).
 
 #include "kernels/cpu/sort/execute.hpp"
 
@@ -6,14 +7,13 @@
 #include "kernels/cpu/engine/team.hpp"
 #include "kernels/cpu/sort/row_sort.hpp"
 #include "kernels/cpu/sort/short_rows.hpp"
+#include "kernels/cpu/sort/tuning.hpp"
 #include "kernels/cpu/sort/value_sort.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-// Short rows are sorted together unless they are longer than this, and very few are kept.
-constexpr int64_t k_longest_unselected_row = 256;
-constexpr int64_t k_least_selection_ratio = 8;
+using namespace sort_tuning;
 
 bool has_many_short_rows(const SortTask& task) {
   return task.rows >= k_runs_at_once && task.length <= k_longest_run_of_many &&
@@ -22,7 +22,7 @@ bool has_many_short_rows(const SortTask& task) {
 
 bool places_rows_together(const SortTask& task) {
   return has_many_short_rows(task) && !task.only_sorts_values() &&
-         (task.kept > task.length / k_least_selection_ratio ||
+         (task.kept > task.length / k_least_short_selection_ratio ||
           task.length <= k_longest_unselected_row);
 }
 
@@ -64,8 +64,8 @@ int64_t nbytes_to_reserve(const SortTask& task, const SortTask& group, const Key
 void execute(const SortTask& task) {
   const int64_t group_rows = rows_to_sort_together(task.count());
   const int64_t groups = ceil_divide(task.rows, group_rows);
-  const int64_t grain = ceil_divide(k_sort_grain / 4, group_rows * task.count());
-  visit_integer_width(item_size(task.input.dtype), [&]<class Key>(Key) {
+  const int64_t grain = ceil_divide(k_row_sort_grain, group_rows * task.count());
+  visit_integer_width(key_bytes(task.input.dtype), [&]<class Key>(Key) {
     const KeyCodec<Key> codec(task.input.dtype, task.descending);
     const int64_t nbytes = nbytes_to_reserve(task, task.some_rows(0, group_rows), codec);
     const Team<Workspace> team(groups, grain, [&] { return std::make_unique<Workspace>(nbytes); });

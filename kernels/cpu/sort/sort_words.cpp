@@ -12,11 +12,12 @@
 #include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/sort/avx2_sort.hpp"
 #include "kernels/cpu/sort/short_runs.hpp"
+#include "kernels/cpu/sort/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-constexpr int64_t k_least_to_split = int64_t{1} << 17U;
+using namespace sort_tuning;
 
 // Calls body(0) and body(1), perhaps at the same time.
 template <class Body>
@@ -30,13 +31,12 @@ void on_both_sides(const Body& body) {
 
 template <class Word>
 Word estimate_median(const Word* words, int64_t count) {
-  constexpr int k_samples = 1023;
-  std::array<Word, k_samples> samples{};
-  for (int sample = 0; sample < k_samples; ++sample) {
-    samples[sample] = words[count / k_samples * sample];
+  std::array<Word, k_pivot_samples> samples{};
+  for (int sample = 0; sample < k_pivot_samples; ++sample) {
+    samples[sample] = words[count / k_pivot_samples * sample];
   }
-  std::nth_element(samples.begin(), samples.begin() + (k_samples / 2), samples.end());
-  return samples[k_samples / 2];
+  std::nth_element(samples.begin(), samples.begin() + (k_pivot_samples / 2), samples.end());
+  return samples[k_pivot_samples / 2];
 }
 
 // Moves the words below `pivot` to the front and counts them, on up to 2^levels threads.
@@ -44,7 +44,7 @@ template <class Word>
 int64_t partition(Word* words, int64_t count, Word pivot, int levels) {
   if (levels == 0 || count < k_least_to_split) {
     int64_t below = 0;
-    // It swaps every word, so as to have no branch to mispredict.
+    // Lomuto's partition. It swaps every word, so as to have no branch to mispredict.
     for (int64_t i = 0; i < count; ++i) {
       const Word word = words[i];
       words[i] = words[below];
@@ -119,7 +119,8 @@ constexpr int64_t k_values = int64_t{1} << (8 * sizeof(Word));
 
 template <class Word>
 void counting_sort(Word* words, int64_t count) {
-  const int64_t least_part = std::max(k_least_to_split, 8 * k_values<Word>);
+  const int64_t least_part =
+      std::max(k_least_to_split, k_least_part_words_per_counter * k_values<Word>);
   const int64_t parts = std::clamp<int64_t>(count / least_part, 1, thread_count());
   const Scratch<int64_t> counts(parts * k_values<Word>);
   parallel_for(parts, 1, [&](int64_t first, int64_t last) {
@@ -177,7 +178,8 @@ void sort_words(uint8_t* words, int64_t count) {
 
 void sort_words(uint16_t* words, int64_t count) {
   sort_narrow(words, count,
-              count >= 2 * k_values<uint16_t> ? counting_sort<uint16_t> : sort_widened);
+              count >= k_least_words_per_counter * k_values<uint16_t> ? counting_sort<uint16_t>
+                                                                      : sort_widened);
 }
 
 void sort_words(uint32_t* words, int64_t count) {

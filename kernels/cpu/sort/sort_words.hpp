@@ -1,4 +1,6 @@
-// Sorting plain unsigned words in place. Long runs are shared among the threads.
+// Sorting plain unsigned words in place, by Highway's vectorised quicksort (vqsort). A long run is
+// first partitioned among the threads about sampled medians. Long runs of 1- and 2-byte words take
+// a counting sort.
 #pragma once
 
 #include <hwy/base.h>

@@ -1,3 +1,5 @@
+// Top-k by a sampled threshold. One pass gathers the keys at or below it, and quickselect trims
+// them whenever they fill their room. Should the sample mislead, a second pass follows.
 #pragma once
 
 #include <cmath>
@@ -8,19 +10,20 @@
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/sort/keys.hpp"
 #include "kernels/cpu/sort/sort_words.hpp"
+#include "kernels/cpu/sort/tuning.hpp"
 
 namespace weft::impl::cpu {
 
-// Finds the `kept` lowest keys of a row, and perhaps more, on all threads. A sample says which keys
-// are worth a look, so one pass nearly always does.
+// Finds the `kept` lowest keys of a row, and perhaps more, on all threads.
 template <class Key>
 class TopCandidates {
  public:
   TopCandidates(int64_t length, int64_t kept)
       : length_(length),
         kept_(kept),
-        parts_(std::clamp<int64_t>(length / std::max(k_sort_grain, 16 * kept), 1, thread_count())) {
-  }
+        parts_(std::clamp<int64_t>(
+            length / std::max(sort_tuning::k_sort_grain, sort_tuning::k_least_part_per_kept * kept),
+            1, thread_count())) {}
 
   // How many pairs find() works in.
   [[nodiscard]] int64_t room() const { return parts_ * room_of_part(); }
@@ -40,22 +43,21 @@ class TopCandidates {
   }
 
  private:
-  static constexpr int64_t k_most_samples = 4096;
-
   // The last pair of a part's room says how many it found.
-  [[nodiscard]] int64_t room_of_part() const { return (2 * kept_) + KeyCodec<Key>::k_block + 1; }
+  [[nodiscard]] int64_t room_of_part() const { return (2 * kept_) + sort_tuning::k_key_block + 1; }
 
   // A key that `kept` or more are at or below, some 49 times in 50.
   [[nodiscard]] Key likely_bound(const Key* row, const KeyCodec<Key>& codec) const {
-    constexpr int64_t k_least_spacing = 16;
     constexpr uint64_t k_golden_ratio = 0x9e3779b97f4a7c15;
-    const int64_t count = std::min(length_ / k_least_spacing, k_most_samples);
+    const int64_t count =
+        std::min(length_ / sort_tuning::k_least_sample_spacing, sort_tuning::k_most_samples);
     const double expected = static_cast<double>(count) * kept_ / length_;
     const auto rank = static_cast<int64_t>(expected + (2 * std::sqrt(expected)) + 1);
     if (rank >= count) {
       return std::numeric_limits<Key>::max();
     }
-    std::array<Key, k_most_samples> samples;  // NOLINT(*-member-init): written before it is read
+    // NOLINTNEXTLINE(*-member-init): written before it is read
+    std::array<Key, sort_tuning::k_most_samples> samples;
     const auto spacing = static_cast<uint64_t>(length_ / count);
     for (int64_t i = 0; i < count; ++i) {
       // Evenly spaced samples could keep step with a period in the row.
@@ -110,10 +112,9 @@ class TopCandidates {
 
   // Each key is written and then kept or not, since a branch would often be mispredicted.
   static int64_t gather(const Key* keys, int64_t start, int64_t count, Key bound, WordPair* out) {
-    constexpr int64_t k_stretch = 64;
     int64_t found = 0;
-    for (int64_t first = 0; first < count; first += k_stretch) {
-      const int64_t last = std::min(first + k_stretch, count);
+    for (int64_t first = 0; first < count; first += sort_tuning::k_keys_tested_together) {
+      const int64_t last = std::min(first + sort_tuning::k_keys_tested_together, count);
       Key wanted = 0;
       for (int64_t i = first; i < last; ++i) {
         wanted += keys[i] <= bound ? 1 : 0;

@@ -7,6 +7,7 @@
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/sort/keys.hpp"
 #include "kernels/cpu/sort/sort_words.hpp"
+#include "kernels/cpu/sort/tuning.hpp"
 #include "kernels/cpu/sort/workspace.hpp"
 #include "kernels/scalar/sort_key.hpp"
 
@@ -31,14 +32,14 @@ class ValueSort {
 
   void run() const {
     const Ambiguous ambiguous = find_ambiguous();
-    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
+    parallel_for(count_, sort_tuning::k_sort_grain, [&](int64_t first, int64_t last) {
       codec_.encode(input_ + first, values_ + first, last - first);
     });
     sort_words(values_, count_);
     Key* zeros = ambiguous.zeros.empty()
                      ? values_
                      : std::lower_bound(values_, values_ + count_, ambiguous.zero_key);
-    parallel_for(count_, k_sort_grain, [&](int64_t first, int64_t last) {
+    parallel_for(count_, sort_tuning::k_sort_grain, [&](int64_t first, int64_t last) {
       codec_.decode(values_ + first, values_ + first, last - first);
     });
     std::ranges::copy(ambiguous.zeros, zeros);
@@ -63,7 +64,7 @@ class ValueSort {
   static std::pair<int64_t, int64_t> count_ambiguous(const Key* row, int64_t length,
                                                      const KeyCodec<Key>& codec) {
     std::atomic<bool> any = false;
-    parallel_for(length, k_sort_grain, [&](int64_t first, int64_t last) {
+    parallel_for(length, sort_tuning::k_sort_grain, [&](int64_t first, int64_t last) {
       if (codec.loses_bits(row + first, last - first)) {
         any = true;
       }
@@ -80,8 +81,7 @@ class ValueSort {
 
   // Room for a whole row on each thread is little only if there are many rows.
   static int64_t most_ambiguous(const SortTask& task, const KeyCodec<Key>& codec) {
-    constexpr int64_t k_many_rows_each = 128;
-    if (task.rows >= k_many_rows_each * thread_count()) {
+    if (task.rows >= sort_tuning::k_many_rows_each * thread_count()) {
       return task.length;
     }
     int64_t most = 0;

@@ -1,0 +1,67 @@
+// The tuned numbers that all families share on the CPU.
+#pragma once
+
+#include <cstdint>
+
+namespace weft::impl::cpu::engine_tuning {
+
+// Threads
+
+// Below this many elements, waking another thread costs more than it saves. Float sums are split
+// by it, so a change moves their last bits.
+inline constexpr int64_t k_parallel_grain = int64_t{1} << 16U;
+// The same, for the bytes of a plain copy.
+inline constexpr int64_t k_copy_grain_bytes = int64_t{1} << 20U;
+// A Team hands out its items in about so many chunks a thread, which balances the load.
+inline constexpr int64_t k_chunks_per_worker = 16;
+// What different threads write is kept this far apart, against false sharing.
+inline constexpr int64_t k_false_sharing_bytes = 128;
+
+// Block programs
+
+// A few of these fit the first-level cache.
+inline constexpr int64_t k_usual_buffer_bytes = 8192;
+// So many such buffers lie on the stack, and cost no allocation.
+inline constexpr int64_t k_stack_buffers = 6;
+// From this length a strip is a single row, which is used where it lies. Several must be packed.
+inline constexpr int64_t k_least_lone_row = 512;
+// Of the temporaries of an op that takes several passes over a uniform operand's block.
+inline constexpr int64_t k_uniform_batch_bytes = 2048;
+// One power is so long a chain of steps that the processor could not overlap it with the next. So
+// each part of it goes over a batch.
+inline constexpr int64_t k_power_batch = 256;
+
+// Copying tiles
+
+// A loop shorter than this is mostly overhead.
+inline constexpr int64_t k_short_loop = 8;
+// The next row of a strided source is prefetched if its elements are at most this far apart.
+inline constexpr int64_t k_most_prefetched_step = 4;
+// A transpose prefetches so many columns ahead: the processor does not foresee reads of short,
+// distant ones.
+inline constexpr int64_t k_columns_ahead = 16;
+// A run is filled in whole pieces of so many bytes, but at most so many elements.
+inline constexpr int64_t k_fill_piece_bytes = 64;
+inline constexpr int64_t k_longest_fill_piece = 32;
+
+// Non-temporal stores
+
+// Work outgrows the caches from three quarters of the last level. That is held between two bounds,
+// since the size may be unknown, or that of a cache which many cores must share.
+inline constexpr int64_t k_usable_cache_quarters = 3;
+inline constexpr int64_t k_least_uncached_bytes = int64_t{8} << 20U;
+inline constexpr int64_t k_most_cached_bytes = int64_t{64} << 20U;
+// In a tile that is not dense, shorter rows cover too few whole cache lines.
+inline constexpr int64_t k_least_non_temporal_row_bytes = 256;
+
+// The memory pool
+
+// Blocks from this size are mapped. The C library would keep them too, where the pool could
+// neither count nor bound them.
+inline constexpr uint64_t k_least_mapped_bytes = uint64_t{256} << 10U;
+// Idle blocks take at most one byte in so many of the machine's memory.
+inline constexpr uint64_t k_memory_per_idle_byte = 8;
+// Idle ranges of pages. Each request looks at all of them.
+inline constexpr int k_most_idle_ranges = 64;
+
+}  // namespace weft::impl::cpu::engine_tuning
