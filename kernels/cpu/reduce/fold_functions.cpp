@@ -127,13 +127,14 @@ struct Loops {
   // For products of floats: vector lanes multiply their mantissas, and only then meet the states.
   // Short rows are joined, to fill the lanes. Returns the rows that it took.
   static int64_t add_multiplied_rows(State* states, const T* values, int64_t pitch, Tile tile) {
+    constexpr int64_t k_most_lanes = k_most_accumulators;
     const int64_t joined = joined_rows(pitch, tile);
     const int64_t width = joined * tile.columns;
     const int64_t rounds = std::min<int64_t>(tile.rows / joined, Fold::k_most_mantissas);
-    alignas(64) std::array<T, k_most_accumulators> mantissas;    // NOLINT(*-member-init)
-    alignas(64) std::array<int, k_most_accumulators> exponents;  // NOLINT(*-member-init)
-    for (int64_t first = 0, column = 0; first < width; first += k_most_accumulators) {
-      const int64_t lanes = std::min(k_most_accumulators, width - first);
+    alignas(64) std::array<T, k_most_lanes> mantissas;    // NOLINT(*-member-init)
+    alignas(64) std::array<int, k_most_lanes> exponents;  // NOLINT(*-member-init)
+    for (int64_t first = 0, column = 0; first < width; first += k_most_lanes) {
+      const int64_t lanes = std::min(k_most_lanes, width - first);
       multiply_lanes<Fold>(mantissas.data(), exponents.data(), values + first, joined * pitch,
                            {rounds, lanes});
       for (int64_t lane = 0; lane < lanes; ++lane) {
@@ -155,14 +156,15 @@ struct Loops {
   // Short rows are joined, to fill the lanes. Returns the rows that it took.
   static int64_t add_best_of_rows(State* states, const T* values, int64_t pitch, Tile tile,
                                   Placement positions) {
+    constexpr int64_t k_most_lanes = k_most_accumulators;
     constexpr int64_t k_most_rounds = 256;  // a byte counts them
     const int64_t joined = joined_rows(pitch, tile);
     const int64_t width = joined * tile.columns;
     const int64_t rounds = std::min(tile.rows / joined, k_most_rounds);
-    std::array<T, k_most_accumulators> best;                      // NOLINT(*-member-init)
-    std::array<scalar::Bits<T>, k_most_accumulators> best_round;  // NOLINT(*-member-init)
-    for (int64_t first = 0; first < width; first += k_most_accumulators) {
-      const int64_t lanes = std::min(k_most_accumulators, width - first);
+    std::array<T, k_most_lanes> best;                      // NOLINT(*-member-init)
+    std::array<scalar::Bits<T>, k_most_lanes> best_round;  // NOLINT(*-member-init)
+    for (int64_t first = 0; first < width; first += k_most_lanes) {
+      const int64_t lanes = std::min(k_most_lanes, width - first);
       std::copy_n(values + first, lanes, best.begin());
       std::fill_n(best_round.begin(), lanes, 0);
       for (int64_t round = 1; round < rounds; ++round) {

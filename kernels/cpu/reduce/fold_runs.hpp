@@ -145,7 +145,7 @@ int64_t place_of(T wanted, const T* values, int64_t count) {
   int64_t at = 0;
   // The next run most likely follows these values.
   prefetch(values + count,
-           std::min<int64_t>(count * sizeof(T), reduce_tuning::k_next_run_prefetch_bytes));
+           std::min<int64_t>(count * sizeof(T), int64_t{reduce_tuning::k_next_run_prefetch_bytes}));
   while (
       at + (4 * k_width) <= count &&
       hn::AllFalse(tag, hn::Or(hn::Or(matches(at), matches(at + k_width)),
