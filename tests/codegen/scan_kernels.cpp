@@ -1,8 +1,8 @@
 #include <string>
 
 #include "kernels/cuda/jit/kernel_source.hpp"
+#include "kernels/cuda/scan/plans.hpp"
 #include "kernels/cuda/scan/scan.hpp"
-#include "kernels/cuda/scan/scan_plan.hpp"
 #include "tests/support/catch.hpp"
 
 namespace weft::impl::cuda {

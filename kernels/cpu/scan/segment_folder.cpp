@@ -1,6 +1,6 @@
 // Writes the results of segmented reductions.
 
-#include "kernels/cpu/scan/sweep.hpp"
+#include "kernels/cpu/scan/worker.hpp"
 
 namespace weft::impl::cpu {
 namespace {

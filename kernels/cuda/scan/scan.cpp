@@ -1,6 +1,6 @@
 #include "kernels/cuda/scan/execute.hpp"
 
-#include "kernels/cuda/scan/scan_plan.hpp"
+#include "kernels/cuda/scan/plans.hpp"
 
 namespace weft::impl::cuda {
 

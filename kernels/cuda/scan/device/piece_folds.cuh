@@ -6,7 +6,7 @@
 // first row.
 #pragma once
 
-#include "kernels/cuda/scan/device/scan_folds.cuh"
+#include "kernels/cuda/scan/device/quick_folds.cuh"
 
 namespace weft::impl::cuda::device {
 

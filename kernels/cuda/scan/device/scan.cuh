@@ -4,11 +4,11 @@
 // of a few tiles, each block instead walks through whole lines, and waits for no other.
 #pragma once
 
-#include "kernels/cuda/scan/device/scan_exact.cuh"
-#include "kernels/cuda/scan/device/scan_folds.cuh"
-#include "kernels/cuda/scan/device/scan_look_back.cuh"
-#include "kernels/cuda/scan/device/scan_recurrence.cuh"
-#include "kernels/cuda/scan/device/scan_running.cuh"
+#include "kernels/cuda/scan/device/exact_work.cuh"
+#include "kernels/cuda/scan/device/look_back.cuh"
+#include "kernels/cuda/scan/device/quick_folds.cuh"
+#include "kernels/cuda/scan/device/recurrence_work.cuh"
+#include "kernels/cuda/scan/device/running_work.cuh"
 
 namespace weft::impl::cuda::device {
 

@@ -3,10 +3,10 @@
 // A segment of several pieces is left to the last pass, so no block waits for another.
 #pragma once
 
+#include "kernels/cuda/scan/device/block_scan.cuh"
 #include "kernels/cuda/scan/device/piece_folds.cuh"
-#include "kernels/cuda/scan/device/scan_lanes.cuh"
-#include "kernels/cuda/scan/device/scan_tiles.cuh"
 #include "kernels/cuda/scan/device/tile_totals.cuh"
+#include "kernels/cuda/scan/device/tiles.cuh"
 
 namespace weft::impl::cuda::device {
 

@@ -2,7 +2,7 @@
 // restarts is a head.
 #pragma once
 
-#include "kernels/cuda/scan/device/scan_cells.cuh"
+#include "kernels/cuda/scan/device/shared_tile.cuh"
 #include "kernels/cuda/scan/device/warp_scan.cuh"
 
 namespace weft::impl::cuda::device {

@@ -2,7 +2,7 @@
 // GPU.
 #pragma once
 
-#include "kernels/cuda/scan/scan_tiling.hpp"
+#include "kernels/cuda/scan/tiling.hpp"
 
 namespace weft::impl::cuda {
 

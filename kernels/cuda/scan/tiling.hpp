@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/jit/kernel_plan.hpp"
-#include "kernels/cuda/scan/scan_matrix.hpp"
+#include "kernels/cuda/scan/matrix.hpp"
 
 namespace weft::impl::cuda {
 

@@ -1,4 +1,4 @@
-#include "kernels/cuda/scan/scan_plan.hpp"
+#include "kernels/cuda/scan/plans.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,8 +1,8 @@
 // What scans and segmented reductions share: where a block's tile lies, and reading it.
 #pragma once
 
-#include "kernels/cuda/scan/device/scan_cells.cuh"
-#include "kernels/cuda/scan/device/scan_cuts.cuh"
+#include "kernels/cuda/scan/device/boundaries.cuh"
+#include "kernels/cuda/scan/device/shared_tile.cuh"
 
 namespace weft::impl::cuda::device {
 

@@ -1,4 +1,4 @@
-#include "kernels/cpu/scan/sweep.hpp"
+#include "kernels/cpu/scan/worker.hpp"
 
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/team.hpp"

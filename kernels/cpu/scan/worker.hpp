@@ -8,8 +8,8 @@
 
 #include "kernels/cpu/engine/block_program.hpp"
 #include "kernels/cpu/reduce/fold_functions.hpp"
+#include "kernels/cpu/scan/boundaries.hpp"
 #include "kernels/cpu/scan/carry.hpp"
-#include "kernels/cpu/scan/cuts.hpp"
 #include "kernels/cpu/scan/scan_functions.hpp"
 
 namespace weft::impl::cpu {

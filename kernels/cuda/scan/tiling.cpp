@@ -1,4 +1,4 @@
-#include "kernels/cuda/scan/scan_tiling.hpp"
+#include "kernels/cuda/scan/tiling.hpp"
 
 #include <algorithm>
 #include <bit>

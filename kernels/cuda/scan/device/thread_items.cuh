@@ -2,7 +2,7 @@
 // for more blocks. A row where a scan restarts, at the start of a line or a segment, is a head.
 #pragma once
 
-#include "kernels/cuda/scan/device/scan_cells.cuh"
+#include "kernels/cuda/scan/device/shared_tile.cuh"
 
 namespace weft::impl::cuda::device {
 

@@ -2,9 +2,9 @@
 // their state, learns the y before them, and then runs the loop itself.
 #pragma once
 
-#include "kernels/cuda/scan/device/scan_elements.cuh"
-#include "kernels/cuda/scan/device/scan_items.cuh"
-#include "kernels/cuda/scan/device/scan_lanes.cuh"
+#include "kernels/cuda/scan/device/block_scan.cuh"
+#include "kernels/cuda/scan/device/elements.cuh"
+#include "kernels/cuda/scan/device/thread_items.cuh"
 #include "kernels/scalar/recurrence.hpp"
 
 namespace weft::impl::cuda::device {

@@ -1,4 +1,4 @@
-#include "kernels/cpu/scan/cuts.hpp"
+#include "kernels/cpu/scan/boundaries.hpp"
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/index/execute.hpp"

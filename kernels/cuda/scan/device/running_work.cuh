@@ -3,10 +3,10 @@
 // tree of tiles.
 #pragma once
 
+#include "kernels/cuda/scan/device/block_scan.cuh"
+#include "kernels/cuda/scan/device/elements.cuh"
 #include "kernels/cuda/scan/device/ordered_merge.cuh"
-#include "kernels/cuda/scan/device/scan_elements.cuh"
-#include "kernels/cuda/scan/device/scan_items.cuh"
-#include "kernels/cuda/scan/device/scan_lanes.cuh"
+#include "kernels/cuda/scan/device/thread_items.cuh"
 
 namespace weft::impl::cuda::device {
 

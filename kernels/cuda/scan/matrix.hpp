@@ -1,4 +1,4 @@
-// A ScanTask as the matrix of kernels/cuda/scan/device/scan_cells.cuh, and what its elements are
+// A ScanTask as the matrix of kernels/cuda/scan/device/shared_tile.cuh, and what its elements are
 // like.
 #pragma once
 

@@ -1,4 +1,4 @@
-#include "kernels/cuda/scan/scan_matrix.hpp"
+#include "kernels/cuda/scan/matrix.hpp"
 
 #include <algorithm>
 

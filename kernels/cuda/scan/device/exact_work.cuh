@@ -10,9 +10,9 @@
 //   finish(carries, of_nothing)  turns the cells into results
 #pragma once
 
-#include "kernels/cuda/scan/device/scan_elements.cuh"
-#include "kernels/cuda/scan/device/scan_items.cuh"
-#include "kernels/cuda/scan/device/scan_lanes.cuh"
+#include "kernels/cuda/scan/device/block_scan.cuh"
+#include "kernels/cuda/scan/device/elements.cuh"
+#include "kernels/cuda/scan/device/thread_items.cuh"
 
 namespace weft::impl::cuda::device {
 

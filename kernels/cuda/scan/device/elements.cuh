@@ -7,7 +7,7 @@
 //   output_of(cell)
 #pragma once
 
-#include "kernels/cuda/scan/device/scan_tiles.cuh"
+#include "kernels/cuda/scan/device/tiles.cuh"
 #include "kernels/scalar/scan_roles.hpp"
 
 namespace weft::impl::cuda::device {
