@@ -143,7 +143,8 @@ struct Recurrence {
     return extend(multiply_add(state_of(split(factor), split(term)), split(y.value, y.exponent)));
   }
 
-  // Up to k_most_steps, tried in plain floats.
+  // Up to k_most_steps, tried in plain floats. A factor above 1 + 1 / k_most_steps in magnitude
+  // fails is_plain_from(), and so sends the chain down the slow path.
   struct Chain {
     static constexpr int k_most_steps = 32;
 

@@ -1,7 +1,8 @@
 // Running sums and products of floats.
 //
-// A line is cut into parts, those into smaller ones, and so on down to chains of a few values. A
-// part's carry is the totals of its earlier siblings, merged one by one in order. A result is
+// A line is split into parts, those into smaller ones, and so on down to chains: a few values
+// that one thread merges in registers. A part's carry is the totals of its earlier siblings, merged
+// one by one in order. A result is
 //
 //   outermost carry + (... + (innermost carry + partial result in the chain))
 //

@@ -16,4 +16,7 @@ enum class ScanKind : uint8_t {
 // may have an initial value.
 enum ScanRole : uint8_t { k_scan_value, k_scan_factor, k_scan_initial };
 
+// The keys for which a RunsTask keeps one count.
+inline constexpr int k_runs_tile = 4096;
+
 }  // namespace weft::impl

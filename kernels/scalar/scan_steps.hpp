@@ -25,12 +25,14 @@ struct Linear {
   static WEFT_HOST_DEVICE T finish(State state, FoldTotals /*totals*/) { return state.term; }
 };
 
-// The first of the cuts from `low` up to `high` that lies beyond `place`; or else `high`.
-template <class Cuts>
-WEFT_HOST_DEVICE int64_t first_after(const Cuts& cuts, int64_t place, int64_t low, int64_t high) {
+// The first of the rising boundaries from `low` up to `high` that lies beyond `place`; or else
+// `high`.
+template <class Boundaries>
+WEFT_HOST_DEVICE int64_t first_after(const Boundaries& boundaries, int64_t place, int64_t low,
+                                     int64_t high) {
   while (low < high) {
     const int64_t middle = low + ((high - low) / 2);
-    if (cuts[middle] <= place) {
+    if (boundaries[middle] <= place) {
       low = middle + 1;
     } else {
       high = middle;

@@ -7,7 +7,7 @@
 #include "kernels/cuda/elementwise/plans.hpp"
 #include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/cuda/reduce/plans.hpp"
-#include "kernels/cuda/scan/plan_adjacent.hpp"
+#include "kernels/cuda/scan/plans.hpp"
 #include "tests/support/catch.hpp"
 
 namespace weft::impl::cuda {

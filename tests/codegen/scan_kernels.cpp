@@ -2,13 +2,10 @@
 
 #include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/cuda/scan/plans.hpp"
-#include "kernels/cuda/scan/scan.hpp"
 #include "tests/support/catch.hpp"
 
 namespace weft::impl::cuda {
 namespace {
-
-constexpr int k_range_report_words = 4;
 
 // Along axis 1 of a row-major array of shape (outer, length, inner). Planning reads no memory.
 ScanTask task_of(ScanKind kind, DType dtype, int64_t outer, int64_t length, int64_t inner) {
@@ -31,8 +28,9 @@ ScanPlan plan_of(const ScanTask& task) {
   return {task, 40, 4 << 20};
 }
 
-std::string ptx_of(const KernelSpec& spec, int parameter_words) {
-  const CompiledModule module = compile(compile_request(spec, parameter_words, 75));
+std::string ptx_of(KernelPlan plan) {
+  const CompiledModule module =
+      compile(compile_request(plan.spec, plan.parameters.words().size(), 75));
   CHECK(module.log.empty());
   return module.ptx;
 }
@@ -40,26 +38,25 @@ std::string ptx_of(const KernelSpec& spec, int parameter_words) {
 std::string ptx_of(const ScanTask& task) {
   const ScanPlan plan = plan_of(task);
   std::array<std::byte, 1> scratch{};
-  KernelPlan launch = plan.plan_batch(0, scratch.data());
-  return ptx_of(launch.spec, launch.parameters.words().size() + k_range_report_words);
+  return ptx_of(plan.plan_batch(0, scratch.data()));
 }
 
-// Whether the kernel looks back at other tiles.
-bool compiles_chained(const ScanTask& task) {
+// Whether the compiled kernel waits for other tiles.
+bool looks_back(const ScanTask& task) {
   return ptx_of(task).find("ld.volatile.global") != std::string::npos;
 }
 
 TEST_CASE("scans compile for each form of tile", "[nvrtc]") {
-  CHECK(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 1, 1 << 20, 1)));
-  CHECK(compiles_chained(task_of(ScanKind::exclusive, DType::int64, 999, int64_t{1} << 24U, 3)));
-  CHECK(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 1, 4096, 4099)));
-  CHECK_FALSE(compiles_chained(task_of(ScanKind::exclusive, DType::uint8, 1, 3, 1 << 20)));
+  CHECK(looks_back(task_of(ScanKind::inclusive, DType::float32, 1, 1 << 20, 1)));
+  CHECK(looks_back(task_of(ScanKind::exclusive, DType::int64, 999, int64_t{1} << 24U, 3)));
+  CHECK(looks_back(task_of(ScanKind::inclusive, DType::float32, 1, 4096, 4099)));
+  CHECK_FALSE(looks_back(task_of(ScanKind::exclusive, DType::uint8, 1, 3, 1 << 20)));
 
-  CHECK_FALSE(compiles_chained(task_of(ScanKind::inclusive, DType::float32, 9999, 9999, 1)));
+  CHECK_FALSE(looks_back(task_of(ScanKind::inclusive, DType::float32, 9999, 9999, 1)));
 
   ScanTask linear = task_of(ScanKind::linear, DType::float64, 50, 1000, 1);
   linear.program.results = {0, 0, 0};
-  CHECK(compiles_chained(linear));
+  CHECK(looks_back(linear));
 }
 
 TEST_CASE("the wide states of float scans fit a block's shared memory", "[nvrtc]") {
@@ -69,7 +66,7 @@ TEST_CASE("the wide states of float scans fit a block's shared memory", "[nvrtc]
   task.fold = is_linear ? Fold::sum : Fold::prod;
   task.program.nodes.push_back({NodeKind::uniform, dtype});
   task.program.results = {0, 1};
-  CHECK(compiles_chained(task));
+  CHECK(looks_back(task));
 }
 
 TEST_CASE("segmented reductions compile for each kind of state, and wait for no other block",
@@ -81,10 +78,10 @@ TEST_CASE("segmented reductions compile for each kind of state, and wait for no 
   task.fold = fold;
   task.skip_nan = true;
   task.operands.output().dtype = task.folded_dtype();
-  CHECK_FALSE(compiles_chained(task));
+  CHECK_FALSE(looks_back(task));
 }
 
-TEST_CASE("aligned tiles move 16 bytes at a time, and chained ones are fetched ahead", "[nvrtc]") {
+TEST_CASE("aligned tiles move 16 bytes at a time, and look-back prefetches them", "[nvrtc]") {
   alignas(16) static std::array<std::byte, 2> memory;
   ScanTask task = task_of(ScanKind::inclusive, DType::uint8, 1, 1 << 20, 1);
   task.fold = Fold::max;
@@ -141,8 +138,8 @@ TEST_CASE("so is that of a segmented reduction, however wide its state", "[nvrtc
 
 TEST_CASE("finding runs compiles for each kind of key", "[nvrtc]") {
   const DType dtype = GENERATE(DType::boolean, DType::int64, DType::bfloat16, DType::float32);
-  KernelPlan plan = plan_runs({.keys = {nullptr, dtype}, .stride = 1, .length = 10});
-  CHECK(ptx_of(plan.spec, plan.parameters.words().size()).find("vote") != std::string::npos);
+  const KernelPlan plan = plan_runs({.keys = {nullptr, dtype}, .stride = 1, .length = 10});
+  CHECK(ptx_of(plan).find("vote") != std::string::npos);
 }
 
 }  // namespace

@@ -7,12 +7,13 @@
 #include "capi/ops/core/elementwise.hpp"
 #include "capi/ops/core/overlap.hpp"
 #include "capi/ops/core/views.hpp"
+#include "capi/ops/scan/tuning.hpp"
 #include "kernels/common/tasks/adjacent.hpp"
 
 namespace weft::impl {
 namespace {
 
-constexpr int k_orders_in_one_pass = 8;
+using scan_tuning::k_orders_in_one_pass;
 
 // One program over order + 1 shifted views, which subtracts in the order that repeated passes
 // would.

@@ -46,7 +46,7 @@ ScanTask task_for(Computation& computation, const Folding& folding, const Reduce
   task.program = computation.program(folding.value);
   task.kind = kind;
   task.fold = folding.fold;
-  task.skip_nan = request.skip_nan && is_float(folding.value.dtype);
+  task.skip_nan = request.skip_nan && !is_integral(folding.value.dtype);
   task.correction = request.correction;
   task.of_nothing = result_of_nothing(folding).bits;
   return task;
@@ -65,7 +65,7 @@ DType stored_dtype(const ScanTask& task, DType result, const Dims& shape, const 
 }
 
 // The lines that a task runs along, and what it reads.
-struct Sweep {
+struct Lines {
   const NamedArrays& inputs;  // the program's
   const Array* offsets;
   Dims shape;  // that the inputs broadcast to
@@ -124,6 +124,19 @@ struct Sweep {
   }
 };
 
+// What a linear scan computes in.
+DType recurrence_dtype(DType result) {
+  switch (kind_of(result)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+      break;
+    case Kind::floating:
+      return is_half(result) ? DType::float32 : result;
+  }
+  return DType::int64;
+}
+
 // `initial` with the result's rank, and repeated along the axis.
 Array spread_initial(const Array& initial, const Dims& shape, int axis) {
   Array spread = initial;
@@ -153,7 +166,7 @@ Array scan(Reduction reduction, const Array& x, const Array* offsets, const Scan
       .reduction = reduction, .axes = {}, .skip_nan = request.skip_nan, .dtype = request.dtype};
   Computation computation;
   Folding folding = plan_folding(computation, computation.input(x, "x"), folded);
-  if (folded.skip_nan && reduction <= Reduction::prod && is_float(folding.value.dtype)) {
+  if (folded.skip_nan && reduction <= Reduction::prod && !is_integral(folding.value.dtype)) {
     const Value identity = Computation::literal(ScalarValue::of(reduction == Reduction::prod));
     folding.value =
         computation.where(computation.apply(Op::isnan, folding.value), identity, folding.value);
@@ -165,8 +178,8 @@ Array scan(Reduction reduction, const Array& x, const Array* offsets, const Scan
     task.offsets = checked_offsets(*offsets);
     task.offsets->mirrored = request.reversed;
   }
-  const Sweep sweep{computation.inputs(), offsets, x.shape, axis, request.reversed};
-  return sweep.scan_into(task, folding.result, into);
+  const Lines lines{computation.inputs(), offsets, x.shape, axis, request.reversed};
+  return lines.scan_into(task, folding.result, into);
 }
 
 Array linear_scan(const Array& a, const Array& b, const Array* initial, const ScanRequest& request,
@@ -192,10 +205,8 @@ Array linear_scan(const Array& a, const Array& b, const Array* initial, const Sc
   if (result == DType::boolean) {
     refuse("the result would be bool; a, b or options->dtype must be a number");
   }
-  const DType as_float = is_half(result) ? DType::float32 : result;
   const auto as_computed = [&](const Value& value) {
-    return computation.cast(computation.cast(value, result),
-                            is_float(result) ? as_float : DType::int64);
+    return computation.cast(computation.cast(value, result), recurrence_dtype(result));
   };
 
   // Indexed by ScanRole.
@@ -206,8 +217,8 @@ Array linear_scan(const Array& a, const Array& b, const Array* initial, const Sc
   ScanTask task;
   task.kind = ScanKind::linear;
   task.program = computation.program(roles);
-  const Sweep sweep{computation.inputs(), nullptr, shape, axis, request.reversed};
-  return sweep.scan_into(task, result, into);
+  const Lines lines{computation.inputs(), nullptr, shape, axis, request.reversed};
+  return lines.scan_into(task, result, into);
 }
 
 void check_segment_options(const ReduceRequest& request) {
@@ -227,13 +238,13 @@ Array segmented_reduce(const Array& x, const Array& offsets, int32_t axis,
   ScanTask task = task_for(computation, folding, request, ScanKind::totals);
   task.offsets = checked_offsets(offsets);
 
-  const Sweep sweep{computation.inputs(), &offsets, x.shape, axis, false};
-  const NamedArrays read = sweep.all_read();
+  const Lines lines{computation.inputs(), &offsets, x.shape, axis, false};
+  const NamedArrays read = lines.all_read();
   Dims shape = x.shape;
   shape[axis] = offsets.size() - 1;
   return produce(into, overlaps_any(into, read), stream_for(into, read),
                  stored_dtype(task, folding.result, shape, into), shape,
-                 [&](const Array& output) { sweep.run(task, output, into); });
+                 [&](const Array& output) { lines.run(task, output, into); });
 }
 
 }  // namespace weft::impl

@@ -41,7 +41,15 @@ struct ScanTask {
 
   // Whether the result of merging depends on the grouping.
   [[nodiscard]] bool rounds() const {
-    return is_float(program.result_dtype()) && fold != Fold::min && fold != Fold::max;
+    switch (kind_of(program.result_dtype())) {
+      case Kind::boolean:
+      case Kind::unsigned_integer:
+      case Kind::signed_integer:
+        break;
+      case Kind::floating:
+        return fold != Fold::min && fold != Fold::max;
+    }
+    return false;
   }
 
   // The first axis of `lines` whose neighbours lie closer in memory than a line's do; or its rank.
@@ -55,17 +63,16 @@ struct ScanTask {
   }
 };
 
-// Finds where runs of equal keys start. It is run twice: without `offsets` it counts the starts in
-// each tile, and with them it is given the running sum of those counts.
+// Finds where runs of equal keys start. It takes two passes: without `offsets` it counts the starts
+// in each tile, and with them it is given the running sum of those counts.
 struct RunsTask {
-  static constexpr int64_t k_tile = 4096;
-  static constexpr int64_t k_note_bytes = 8;
+  static constexpr int64_t k_tile = k_runs_tile;
 
   Operand keys{};
   int64_t stride = 0;
   int64_t length = 0;
   int64_t* tile_counts = nullptr;
-  std::byte* notes = nullptr;     // k_note_bytes for each tile, from the first run to the second
+  uint64_t* masks = nullptr;      // one for each tile, which the first pass leaves for the second
   int64_t* offsets = nullptr;     // each run's start, then the length
   std::byte* run_keys = nullptr;  // may be null
 

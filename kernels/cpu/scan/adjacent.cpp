@@ -1,5 +1,6 @@
-// Adjacent differences. In place, the array is cut into a part for each thread. Where a cut parts
-// an element from its neighbour, its result is computed beforehand and stored afterwards.
+// Adjacent differences. In place, the array is split into a part for each thread. Where an
+// element's neighbour lies in another part, its result is computed beforehand and stored
+// afterwards.
 
 #include <list>
 #include <utility>
@@ -9,21 +10,20 @@
 #include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/scan/execute.hpp"
+#include "kernels/cpu/scan/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-// Keeps the results that wait at the cuts well under 1% of the array.
-constexpr int64_t k_least_part_length = 256;
-
 int64_t most_parts(const AdjacentTask& task, int axis) {
-  const int64_t room = task.space.shape[axis] / (axis == task.axis ? k_least_part_length : 1);
+  const int64_t room =
+      task.space.shape[axis] / (axis == task.axis ? scan_tuning::k_least_adjacent_part : 1);
   return std::clamp<int64_t>(std::min(room, task.space.size() / k_parallel_grain), 1,
                              thread_count());
 }
 
 // Of the axes that allow the most parts, the outermost in memory.
-int axis_to_cut(const AdjacentTask& task) {
+int axis_to_split(const AdjacentTask& task) {
   const auto merit = [&](int axis) {
     return std::pair(most_parts(task, axis), std::abs(task.space.strides[0][axis]));
   };
@@ -45,9 +45,9 @@ AdjacentTask narrowed(AdjacentTask task, int axis, int64_t first, int64_t last) 
 // The results of a task that is two positions long, computed now and stored later.
 class HeldResults {
  public:
-  explicit HeldResults(const AdjacentTask& across_cut)
-      : task_(across_cut.pairs()),
-        results_(task_.space.size() * item_size(across_cut.input.dtype)) {
+  explicit HeldResults(const AdjacentTask& across_parts)
+      : task_(across_parts.pairs()),
+        results_(task_.space.size() * item_size(across_parts.input.dtype)) {
     ElementwiseTask computing = task_;
     computing.operands.output().data = results_.data();
     computing.space.strides[computing.operands.output_number()] =
@@ -72,7 +72,7 @@ class HeldResults {
 };
 
 void run_in_place(const AdjacentTask& task) {
-  const int axis = axis_to_cut(task);
+  const int axis = axis_to_split(task);
   const int64_t parts = most_parts(task, axis);
   const auto start_of = [&](int64_t part) { return task.space.shape[axis] * part / parts; };
   std::list<HeldResults> held;

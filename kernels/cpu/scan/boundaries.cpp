@@ -17,7 +17,7 @@ void read_offsets(const std::byte* data, int64_t first, int64_t stride, std::spa
 
 }  // namespace
 
-Cuts::Cuts(const ScanTask& task)
+Boundaries::Boundaries(const ScanTask& task)
     : offsets_(task.offsets.value_or(SegmentOffsets())), length_(task.length) {
   if (count() == 0) {
     return;
@@ -34,7 +34,7 @@ Cuts::Cuts(const ScanTask& task)
   }
 }
 
-void Cuts::read(int64_t first, std::span<int64_t> places) const {
+void Boundaries::read(int64_t first, std::span<int64_t> places) const {
   const int64_t stride = offsets_.stride;
   if (!offsets_.mirrored) {
     return read_(offsets_.operand.data, first * stride, stride, places);
@@ -45,11 +45,11 @@ void Cuts::read(int64_t first, std::span<int64_t> places) const {
   }
 }
 
-int64_t Cuts::first_after(int64_t place) const {
+int64_t Boundaries::first_after(int64_t place) const {
   return scalar::first_after(*this, place, 0, count());
 }
 
-int64_t Cuts::start_of(int64_t place) const {
+int64_t Boundaries::start_of(int64_t place) const {
   const int64_t next = first_after(place);
   return next > 0 ? (*this)[next - 1] : 0;
 }

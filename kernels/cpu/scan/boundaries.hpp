@@ -7,14 +7,13 @@
 
 namespace weft::impl::cpu {
 
-// The places where a task's lines are cut into segments, in rising order. There may be none.
-class Cuts {
+// The places where segments start and end in a task's lines, in rising order. There may be none.
+class Boundaries {
  public:
   static constexpr int64_t k_never = std::numeric_limits<int64_t>::max();
-  static constexpr int64_t k_batch = 256;  // a good number to read() at once
 
   // Fails with out_of_range if the task's offsets are bad.
-  explicit Cuts(const ScanTask& task);
+  explicit Boundaries(const ScanTask& task);
 
   [[nodiscard]] int64_t count() const { return offsets_.count; }
 
@@ -26,10 +25,10 @@ class Cuts {
     }
     return place;
   }
-  // Fills `places` with the cuts from number `first` on. There must be so many.
+  // Fills `places` with the boundaries from number `first` on. There must be so many.
   void read(int64_t first, std::span<int64_t> places) const;
 
-  // The number of the first cut beyond `place`.
+  // The number of the first boundary beyond `place`.
   [[nodiscard]] int64_t first_after(int64_t place) const;
   // Where the segment that holds `place` starts.
   [[nodiscard]] int64_t start_of(int64_t place) const;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/common/dims.hpp"
+#include "kernels/cpu/scan/tuning.hpp"
 
 namespace weft::impl::cpu {
 
@@ -24,15 +25,12 @@ class Carry {
  public:
   using Merge = void (*)(void* states, const void* later, int64_t count);
 
-  // Where the digits are kept apart, each costs a step for every result, so there are fewer.
-  static constexpr int k_nested_radix_bits = 4;
-
-  // If it `nests`, its carries are those of kernels/scalar/running_folds.hpp, and merging must
-  // commute. Otherwise there is one.
-  Carry(Merge merge, int state_size, bool nests, int64_t most_lines, int64_t most_blocks)
+  // If it `keeps_levels`, it gives a carry for each digit, as kernels/scalar/running_folds.hpp
+  // describes, and merging must commute. Otherwise it gives one.
+  Carry(Merge merge, int state_size, bool keeps_levels, int64_t most_lines, int64_t most_blocks)
       : merge_(merge),
         state_size_(state_size),
-        nests_(nests),
+        keeps_levels_(keeps_levels),
         storage_(2 * (std::bit_width(static_cast<uint64_t>(most_blocks)) + 2) *
                  ceil_divide(most_lines * state_size, sizeof(uint64_t))) {}
 
@@ -56,7 +54,7 @@ class Carry {
   }
 
   void push(const void* states) {
-    const int bits = nests_ ? k_nested_radix_bits : 1;
+    const int bits = keeps_levels_ ? scan_tuning::k_level_radix_bits : 1;
     const uint64_t last_digit = (1U << bits) - 1;
     for (uint64_t digits = count_++;; digits >>= bits) {
       if ((digits & last_digit) != 0) {
@@ -70,7 +68,7 @@ class Carry {
     if (states != subtree(depth_)) {
       copy(subtree(depth_), states);
     }
-    if (depth_ > 0 && !nests_) {
+    if (depth_ > 0 && !keeps_levels_) {
       copy(prefix(depth_), prefix(depth_ - 1));
       merge_(prefix(depth_), subtree(depth_), width_);
     }
@@ -80,7 +78,7 @@ class Carry {
   [[nodiscard]] bool is_empty() const { return depth_ == 0; }
 
   [[nodiscard]] Carries carries() {
-    if (nests_ || is_empty()) {
+    if (keeps_levels_ || is_empty()) {
       return {subtree(0), 2 * words_, depth_};
     }
     return {prefix(depth_ - 1), 0, 1};
@@ -112,7 +110,7 @@ class Carry {
 
   Merge merge_;
   int state_size_;
-  bool nests_;
+  bool keeps_levels_;
   int64_t width_ = 0;
   int64_t words_ = 0;
   int64_t depth_ = 0;

@@ -15,6 +15,7 @@
 #include <array>
 
 #include "kernels/cpu/scan/scan_functions.hpp"
+#include "kernels/cpu/scan/tuning.hpp"
 #include "kernels/scalar/recurrence.hpp"
 
 // Before a loop of a few known steps. GCC would unroll it first, and then fail to use vectors.
@@ -43,7 +44,7 @@ class RecurrenceLoops {
   using Chain = typename Fold::Chain;
   using Block = TypedBlock<T, State>;
   static constexpr int64_t k_chain = Chain::k_most_steps;
-  static constexpr int k_lanes = 64 / sizeof(T);
+  static constexpr int k_lanes = scan_tuning::k_recurrence_bytes / sizeof(T);
   using Lanes = std::array<T, k_lanes>;
 
   // A chain in each lane. Those that are short end in steps that change nothing.

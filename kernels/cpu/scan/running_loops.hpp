@@ -16,6 +16,7 @@
 #include <array>
 
 #include "kernels/cpu/scan/scan_functions.hpp"
+#include "kernels/cpu/scan/tuning.hpp"
 #include "kernels/scalar/running_folds.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -28,7 +29,7 @@ class RunningLoops {
  public:
   static ScanFunctions functions() {
     return {.state_size = sizeof(State),
-            .nests = true,
+            .keeps_levels = true,
             .scan = scan,
             .merge = merge_states<Fold>,
             .finish = finish};
@@ -39,9 +40,8 @@ class RunningLoops {
   using Rescaling = typename Fold::Rescaling;
   using Block = TypedBlock<T, State>;
   static constexpr bool k_is_sum = std::is_same_v<Fold, scalar::RunningSum<T>>;
-  // The values of a chain that is merged one by one, and of one that is merged as a tree.
-  static constexpr int64_t k_chain = 32;
-  static constexpr int k_tree = 256 / sizeof(T);
+  static constexpr int64_t k_chain = scan_tuning::k_running_chain;
+  static constexpr int k_tree = scan_tuning::k_tree_bytes / sizeof(T);
   static constexpr int k_most_carries = 20;  // for 2^63 blocks
 
   // The fold's own two functions, for vectors.
@@ -238,7 +238,7 @@ class RunningLoops {
 
   // For one dense line. Returns the rows that it took.
   [[gnu::noinline]] static int64_t scan_trees(const Block block) {
-    const hn::CappedTag<T, 16> d;
+    const hn::CappedTag<T, scan_tuning::k_most_lanes> d;
     constexpr int k_lanes = hn::MaxLanes(d);
     constexpr int k_vectors = k_tree / k_lanes;
     const Rescaling outer = rescaling_of(block, 0);
@@ -313,13 +313,17 @@ class RunningLoops {
   }
 
   [[gnu::noinline]] static void scan_any(const ScanBlock& untyped) {
+    using namespace scan_tuning;
     const Block block(untyped);
     const auto [rows, columns] = block.tile;
     int64_t first = columns == 1 && rows >= k_tree ? scan_trees(block) : 0;
     for (; first < rows; first += k_chain) {
       const int64_t end = std::min(first + k_chain, rows);
-      int64_t column = columns >= 8 ? scan_columns<16>(block, 0, first, end) : 0;
-      column = column + 4 <= columns ? scan_columns<4>(block, column, first, end) : column;
+      int64_t column =
+          columns >= k_least_vector_columns ? scan_columns<k_most_lanes>(block, 0, first, end) : 0;
+      column = column + k_fewer_lanes <= columns
+                   ? scan_columns<k_fewer_lanes>(block, column, first, end)
+                   : column;
       if (column < columns) {
         scan_columns<1>(block, column, first, end);
       }

@@ -1,14 +1,16 @@
+// Finds where runs of equal keys start, by stream compaction in two passes: count, then write.
+
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/scan/execute.hpp"
+#include "kernels/cpu/scan/tuning.hpp"
 #include "kernels/scalar/scan_steps.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-// Among long runs, so many keys are skipped at once if no run starts there.
-constexpr int64_t k_stretch = 64;
+using scan_tuning::k_skipped_keys;
 
 template <class Key, bool IsBool>
 void find_runs_in_tile(const RunsTask& task, int64_t tile) {
@@ -49,9 +51,9 @@ void find_runs_in_tile(const RunsTask& task, int64_t tile) {
     starts[0] = 0;
   }
   // Each place is written and then kept or not, since a branch here would often be mispredicted.
-  const bool has_long_runs = wanted * k_stretch < RunsTask::k_tile;
-  for (int64_t first = begin + count; first < end && count < wanted; first += k_stretch) {
-    const int64_t last = std::min(first + k_stretch, end);
+  const bool has_long_runs = wanted * k_skipped_keys < RunsTask::k_tile;
+  for (int64_t first = begin + count; first < end && count < wanted; first += k_skipped_keys) {
+    const int64_t last = std::min(first + k_skipped_keys, end);
     if (has_long_runs && count_starts(first, last) == 0) {
       continue;
     }

@@ -5,18 +5,14 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/engine/highway_targets.hpp"
+#include "kernels/cpu/scan/tuning.hpp"
 #include "kernels/scalar/scan_steps.hpp"
 #include "kernels/support/error.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-// The most elements that are merged one after another, so that the processor can work on the next
-// chain before one ends.
-constexpr int64_t k_chain = 32;
-
-// Narrower tiles are not worth vectors, and are scanned a column at a time.
-constexpr int64_t k_least_vector_columns = 8;
+using namespace scan_tuning;
 
 // Whether `x` is sure to leave a running extreme as it is. It mostly is, and this is a far cheaper
 // test than the rules for NaN and zeros.
@@ -79,22 +75,23 @@ struct Loops {
   // For one dense line: several chains advance together, so that none waits for its last step, and
   // then each gets what came before it. Returns the rows that it took.
   static int64_t scan_chains_together(const Typed block, int64_t rows, State& total) {
-    constexpr int64_t k_together = 4;
     const State carried = block.before(0);
     int64_t first = 0;
-    for (; first + (k_together * k_chain) <= rows; first += k_together * k_chain) {
+    for (; first + (k_chains_together * k_exact_chain) <= rows;
+         first += k_chains_together * k_exact_chain) {
       T* results = block.results + first;
-      std::array<State, k_together> chains;  // NOLINT(*-member-init)
+      std::array<State, k_chains_together> chains;  // NOLINT(*-member-init)
       chains.fill(Fold::identity());
-      for (int64_t i = 0; i < k_chain; ++i) {
-        for (int64_t chain = 0; chain < k_together; ++chain) {
-          chains[chain] = Fold::merge(chains[chain], block.lift(first + (chain * k_chain) + i));
-          results[(chain * k_chain) + i] = chains[chain];
+      for (int64_t i = 0; i < k_exact_chain; ++i) {
+        for (int64_t chain = 0; chain < k_chains_together; ++chain) {
+          chains[chain] =
+              Fold::merge(chains[chain], block.lift(first + (chain * k_exact_chain) + i));
+          results[(chain * k_exact_chain) + i] = chains[chain];
         }
       }
       for (const State chain : chains) {
         const State before = Fold::merge(carried, total);
-        for (int64_t i = 0; i < k_chain; ++i, ++results) {
+        for (int64_t i = 0; i < k_exact_chain; ++i, ++results) {
           *results = Fold::merge(before, *results);
         }
         total = Fold::merge(total, chain);
@@ -110,9 +107,9 @@ struct Loops {
     if constexpr (!k_is_linear) {
       first = tile.columns == 1 ? scan_chains_together(block, tile.rows, total) : 0;
     }
-    for (; first < tile.rows; first += k_chain) {
+    for (; first < tile.rows; first += k_exact_chain) {
       const State before = Fold::merge(carried, total);
-      const int64_t end = std::min(first + k_chain, tile.rows) * tile.columns;
+      const int64_t end = std::min(first + k_exact_chain, tile.rows) * tile.columns;
       State chain = Fold::identity();
       for (int64_t i = (first * tile.columns) + column; i < end; i += tile.columns) {
         chain = Fold::merge(chain, block.lift(i));
@@ -124,15 +121,15 @@ struct Loops {
   }
 
   static void scan_rows(const Typed block, Tile tile) {
-    std::array<State, k_widest_scan> before;  // NOLINT(*-member-init)
-    std::array<State, k_widest_scan> chains;  // NOLINT(*-member-init)
+    std::array<State, k_most_columns> before;  // NOLINT(*-member-init)
+    std::array<State, k_most_columns> chains;  // NOLINT(*-member-init)
     std::fill_n(block.totals, tile.columns, Fold::identity());
-    for (int64_t first = 0; first < tile.rows; first += k_chain) {
+    for (int64_t first = 0; first < tile.rows; first += k_exact_chain) {
       for (int64_t column = 0; column < tile.columns; ++column) {
         before[column] = Fold::merge(block.before(column), block.totals[column]);
         chains[column] = Fold::identity();
       }
-      for (int64_t row = first; row < std::min(first + k_chain, tile.rows); ++row) {
+      for (int64_t row = first; row < std::min(first + k_exact_chain, tile.rows); ++row) {
         WEFT_INDEPENDENT_ITERATIONS
         for (int64_t column = 0; column < tile.columns; ++column) {
           const int64_t i = (row * tile.columns) + column;
@@ -190,6 +187,7 @@ ScanFunctions find_scan_functions(const ScanTask& task) {
     if constexpr (scalar::Half<T>) {
       fail(ErrorCode::internal, "a scan was given ", Element::k_dtype);
     } else {
+      static_assert(scalar::Integer<T> || scalar::Float<T>, "this dtype needs loops of its own");
       return task.skip_nan ? functions_for<T, scalar::Float<T>>(task)
                            : functions_for<T, false>(task);
     }

@@ -7,9 +7,6 @@
 
 namespace weft::impl::cpu {
 
-// The most columns in a block.
-inline constexpr int64_t k_widest_scan = 256;
-
 // A dense tile whose columns are scanned from top to bottom.
 struct ScanBlock {
   Tile tile;
@@ -45,7 +42,7 @@ struct TypedBlock {
 
 struct ScanFunctions {
   int state_size = 0;
-  bool nests = false;  // see Carry
+  bool keeps_levels = false;  // see Carry
   void (*scan)(const ScanBlock& block) = nullptr;
   Carry::Merge merge = nullptr;
   // Gives the results of states, where they differ. Not for a linear scan.

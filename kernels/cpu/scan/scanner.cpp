@@ -5,17 +5,17 @@
 namespace weft::impl::cpu {
 namespace {
 
-class Scanner : public Sweeper {
+class Scanner : public ScanWorker {
  public:
-  explicit Scanner(const SweepPlan& plan)
-      : Sweeper(plan),
+  explicit Scanner(const ScanPlan& plan)
+      : ScanWorker(plan),
         value_size_(item_size(plan.task.folded_dtype())),
         is_exclusive_(plan.task.kind == ScanKind::exclusive) {}
 
   // A total that rounds must be the very last result of write(), so it takes the same tiles.
   void fold(int64_t begin, int64_t end) override {
-    if (!plan().scanning.nests) {
-      Sweeper::fold(begin, end);
+    if (!plan().scanning.keeps_levels) {
+      ScanWorker::fold(begin, end);
       return;
     }
     int64_t skipped = begin % plan().part_length % plan().rows;
@@ -27,7 +27,7 @@ class Scanner : public Sweeper {
   }
 
   void write(int64_t begin, int64_t end) override {
-    next_cut_ = plan().cuts.first_after(begin);
+    next_boundary_ = plan().boundaries.first_after(begin);
     for (int64_t place = begin; place < end; place += plan().rows) {
       const int64_t rows = std::min(plan().rows, end - place);
       std::byte* target = direct_target(place, rows);
@@ -44,14 +44,14 @@ class Scanner : public Sweeper {
   virtual void scan_tile(int64_t place, int64_t rows, std::byte* target) {
     const std::byte* values = load(place, rows);
     for (int64_t row = 0; row < rows;) {
-      const int64_t cut = plan().cuts[next_cut_];
-      const int64_t stop = std::min(cut - place, rows);
+      const int64_t boundary = plan().boundaries[next_boundary_];
+      const int64_t stop = std::min(boundary - place, rows);
       if (stop > row) {
         scan_piece(values + (row * row_bytes()), stop - row, target + (row * row_bytes()));
       }
-      if (place + stop == cut) {
+      if (place + stop == boundary) {
         carry().clear();
-        ++next_cut_;
+        ++next_boundary_;
       } else if (place + stop < plan().task.length) {
         carry().push(states());
       }
@@ -95,13 +95,13 @@ class Scanner : public Sweeper {
 
   int value_size_;
   bool is_exclusive_;
-  int64_t next_cut_ = 0;
+  int64_t next_boundary_ = 0;
 };
 
 // Computes another result of a task's program.
 class ResultRunner {
  public:
-  ResultRunner(const SweepPlan& plan, ScanRole role)
+  ResultRunner(const ScanPlan& plan, ScanRole role)
       : steps_(plan.task.program.giving(plan.task.program.results[role]), plan.task.operands,
                plan.buffer_bytes),
         runner_(steps_, {plan.rows, plan.width}) {}
@@ -117,7 +117,7 @@ class ResultRunner {
 
 class LinearScanner final : public Scanner {
  public:
-  explicit LinearScanner(const SweepPlan& plan) : Scanner(plan), factors_(plan, k_scan_factor) {
+  explicit LinearScanner(const ScanPlan& plan) : Scanner(plan), factors_(plan, k_scan_factor) {
     if (plan.task.has_initial()) {
       initial_.emplace(plan, k_scan_initial);
     }
@@ -161,7 +161,7 @@ class LinearScanner final : public Scanner {
 
 }  // namespace
 
-std::unique_ptr<Sweeper> make_scanner(const SweepPlan& plan) {
+std::unique_ptr<ScanWorker> make_scanner(const ScanPlan& plan) {
   if (plan.task.kind == ScanKind::linear) {
     return std::make_unique<LinearScanner>(plan);
   }

@@ -1,41 +1,42 @@
 // Writes the results of segmented reductions.
 
+#include "kernels/cpu/scan/tuning.hpp"
 #include "kernels/cpu/scan/worker.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-class SegmentFolder final : public Sweeper {
+class SegmentFolder final : public ScanWorker {
  public:
-  explicit SegmentFolder(const SweepPlan& plan)
-      : Sweeper(plan),
+  explicit SegmentFolder(const ScanPlan& plan)
+      : ScanWorker(plan),
         value_size_(item_size(plan.task.program.result_dtype())),
         result_size_(item_size(plan.task.folded_dtype())) {}
 
   void write(int64_t begin, int64_t end) override {
-    const Cuts& cuts = plan().cuts;
-    // Segment i ends at cut i + 1. Empty segments at place 0 belong to the first part.
-    const int64_t first = begin > 0 ? std::max<int64_t>(cuts.first_after(begin), 1) : 1;
-    const int64_t last = cuts.first_after(end);
+    const Boundaries& boundaries = plan().boundaries;
+    // Segment i ends at boundary i + 1. Empty segments at place 0 belong to the first part.
+    const int64_t first = begin > 0 ? std::max<int64_t>(boundaries.first_after(begin), 1) : 1;
+    const int64_t last = boundaries.first_after(end);
     if (first >= last) {
       return;
     }
-    if (cuts[first - 1] >= begin) {
+    if (boundaries[first - 1] >= begin) {
       carry().clear();
     }
     tile_begin_ = tile_end_ = 0;
-    limit_ = cuts[last - 1];
-    std::array<int64_t, Cuts::k_batch + 1>
-        batch;  // NOLINT(*-member-init): written before it is read
-    for (int64_t cut = first; cut < last;) {
-      const int64_t count = std::min({last - cut, plan().rows, Cuts::k_batch});
+    limit_ = boundaries[last - 1];
+    // NOLINTNEXTLINE(*-member-init): written before it is read
+    std::array<int64_t, scan_tuning::k_boundary_batch + 1> batch;
+    for (int64_t boundary = first; boundary < last;) {
+      const int64_t count = std::min({last - boundary, plan().rows, scan_tuning::k_boundary_batch});
       const std::span bounds(batch.data(), count + 1);
-      cuts.read(cut - 1, bounds);
+      boundaries.read(boundary - 1, bounds);
       for (int64_t done = 0; done < count;) {
         done += fold_some(bounds.subspan(done), begin, results() + (done * width() * result_size_));
       }
-      store(results(), cut - 1, count);
-      cut += count;
+      store(results(), boundary - 1, count);
+      boundary += count;
     }
   }
 
@@ -92,7 +93,7 @@ class SegmentFolder final : public Sweeper {
 
 }  // namespace
 
-std::unique_ptr<Sweeper> make_segment_folder(const SweepPlan& plan) {
+std::unique_ptr<ScanWorker> make_segment_folder(const ScanPlan& plan) {
   return std::make_unique<SegmentFolder>(plan);
 }
 

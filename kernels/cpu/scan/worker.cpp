@@ -3,32 +3,23 @@
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/team.hpp"
 #include "kernels/cpu/scan/execute.hpp"
+#include "kernels/cpu/scan/tuning.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-// Lines shorter than this go side by side even if they do not lie so in memory.
-constexpr int64_t k_short_line = 64;
-constexpr int64_t k_least_rows = 8;
-// With fewer groups than this, lines are cut into parts, at the cost of reading them twice.
-constexpr int64_t k_least_groups = 16;
-// What precedes a part is at most this many carries, if they nest.
-constexpr int k_part_carries = 2;
-constexpr int64_t k_most_parts = 1 << (k_part_carries * Carry::k_nested_radix_bits);
-// A part has this many bytes of input for each byte of its states. That keeps them under 1% of the
-// input even if the last part and the last group are all but empty.
-constexpr int64_t k_input_per_state_byte = 512;
-constexpr int64_t k_least_part_length = 4096;
+using namespace scan_tuning;
 
 int carries_of_part(const ScanFunctions& scanning) {
-  return scanning.nests ? k_part_carries : 1;
+  return scanning.keeps_levels ? k_part_levels : 1;
 }
 
-// The states of float scans are dear, so wide tiles take more rows for each.
 int64_t choose_buffer_bytes(const ScanTask& task) {
-  const bool is_wide = task.first_inner_axis() < task.lines.rank() && task.lines.shape.back() > 64;
+  const bool is_wide = task.first_inner_axis() < task.lines.rank() &&
+                       task.lines.shape.back() > k_most_narrow_columns;
   const bool has_dear_states = task.kind != ScanKind::totals && task.rounds();
-  return BlockProgram::k_usual_buffer_bytes * (is_wide && has_dear_states ? 4 : 1);
+  return BlockProgram::k_usual_buffer_bytes *
+         (is_wide && has_dear_states ? k_wide_buffer_factor : 1);
 }
 
 int64_t tile_capacity(const ScanTask& task, const BlockProgram& program) {
@@ -44,7 +35,7 @@ int64_t tile_capacity(const ScanTask& task, const BlockProgram& program) {
 }
 
 int64_t group_width(const ScanTask& task, int64_t capacity) {
-  const int64_t lines = std::min(task.lines.shape.back(), k_widest_scan);
+  const int64_t lines = std::min(task.lines.shape.back(), k_most_columns);
   if (task.first_inner_axis() < task.lines.rank()) {
     return std::min(lines, capacity / k_least_rows);
   }
@@ -53,7 +44,7 @@ int64_t group_width(const ScanTask& task, int64_t capacity) {
 }
 
 int64_t choose_part_length(const ScanTask& task, int64_t width, int64_t groups, int state_bytes) {
-  // Integers come out the same however they are cut, so they need no more parts than threads.
+  // Integers come out the same however they are split, so they need no more parts than threads.
   const bool is_exact = is_integral(task.program.result_dtype());
   if (groups >= (is_exact ? std::min<int64_t>(thread_count(), k_least_groups) : k_least_groups)) {
     return std::max<int64_t>(task.length, 1);
@@ -64,49 +55,49 @@ int64_t choose_part_length(const ScanTask& task, int64_t width, int64_t groups, 
                    ceil_divide(task.length, k_most_parts)});
 }
 
-std::unique_ptr<Sweeper> make_sweeper(const SweepPlan& plan) {
+std::unique_ptr<ScanWorker> make_worker(const ScanPlan& plan) {
   return plan.task.kind == ScanKind::totals ? make_segment_folder(plan) : make_scanner(plan);
 }
 
-void sweep_whole_lines(const SweepPlan& plan) {
+void scan_whole_lines(const ScanPlan& plan) {
   const int64_t grain = k_parallel_grain / (plan.width * plan.part_length);
-  const Team<Sweeper> team(plan.groups.count(), grain, [&] { return make_sweeper(plan); });
-  team.for_each(0, plan.groups.count(), [&](Sweeper& sweeper, int64_t group) {
-    sweeper.select_group(group);
-    sweeper.write(0, plan.task.length);
+  const Team<ScanWorker> team(plan.groups.count(), grain, [&] { return make_worker(plan); });
+  team.for_each(0, plan.groups.count(), [&](ScanWorker& worker, int64_t group) {
+    worker.select_group(group);
+    worker.write(0, plan.task.length);
   });
 }
 
 // A job is one part of one group.
-class PartedSweep {
+class ReduceThenScan {
  public:
-  explicit PartedSweep(const SweepPlan& plan)
+  explicit ReduceThenScan(const ScanPlan& plan)
       : plan_(plan),
         jobs_(plan.groups.count() * plan.parts),
         job_words_(carries_of_part(plan.scanning) * plan.state_words()),
         states_(jobs_ * job_words_),
         carried_(jobs_ + 1),
-        team_(jobs_, 1, [&] { return make_sweeper(plan); }) {}
+        team_(jobs_, 1, [&] { return make_worker(plan); }) {}
 
-  // Jobs go in waves, so that a part is written while it is still in the cache from being folded.
+  // Jobs go in waves, each of which is folded and then written.
   void run() {
-    constexpr int64_t k_jobs_each = 8;
     const int64_t full_wave = team_.size() == 1 ? 1 : team_.size() * k_jobs_each;
-    Carry carry(plan_.merge, plan_.state_size, plan_.scanning.nests, plan_.width, plan_.parts);
+    Carry carry(plan_.merge, plan_.state_size, plan_.scanning.keeps_levels, plan_.width,
+                plan_.parts);
     for (int64_t first = 0; first < jobs_; first += full_wave) {
       const int64_t wave = std::min(full_wave, jobs_ - first);
-      for_each_job(first, wave, [&](Sweeper& sweeper, int64_t job) {
+      for_each_job(first, wave, [&](ScanWorker& worker, int64_t job) {
         if (leaves_segment_open(job)) {
-          sweeper.fold(std::max(begin(job), plan_.cuts.start_of(end(job))), end(job));
-          sweeper.carry().copy_total(states_of(job));
+          worker.fold(std::max(begin(job), plan_.boundaries.start_of(end(job))), end(job));
+          worker.carry().copy_total(states_of(job));
         }
       });
       for (int64_t job = first; job < first + wave; ++job) {
         accumulate(job, carry);
       }
-      for_each_job(first, wave, [&](Sweeper& sweeper, int64_t job) {
-        sweeper.carry().resume(carried_[job]);
-        sweeper.write(begin(job), end(job));
+      for_each_job(first, wave, [&](ScanWorker& worker, int64_t job) {
+        worker.carry().resume(carried_[job]);
+        worker.write(begin(job), end(job));
       });
     }
   }
@@ -117,13 +108,13 @@ class PartedSweep {
     return std::min(begin(job) + plan_.part_length, plan_.task.length);
   }
   [[nodiscard]] bool leaves_segment_open(int64_t job) const {
-    return end(job) < plan_.task.length && plan_.cuts.start_of(end(job)) < end(job);
+    return end(job) < plan_.task.length && plan_.boundaries.start_of(end(job)) < end(job);
   }
   uint64_t* states_of(int64_t job) { return states_.data() + (job * job_words_); }
 
   // Extends a part's states back to the start of its open segment. The jobs come in order.
   void accumulate(int64_t job, Carry& carry) {
-    if (plan_.cuts.start_of(end(job)) >= begin(job)) {
+    if (plan_.boundaries.start_of(end(job)) >= begin(job)) {
       Placements unused;
       carry.reset(plan_.groups.locate(job / plan_.parts, unused).columns);
     }
@@ -135,25 +126,25 @@ class PartedSweep {
 
   template <class Work>
   void for_each_job(int64_t first_job, int64_t count, const Work& work) const {
-    team_.for_each(first_job, first_job + count, [&](Sweeper& sweeper, int64_t job) {
-      sweeper.select_group(job / plan_.parts);
-      work(sweeper, job);
+    team_.for_each(first_job, first_job + count, [&](ScanWorker& worker, int64_t job) {
+      worker.select_group(job / plan_.parts);
+      work(worker, job);
     });
   }
 
-  const SweepPlan& plan_;
+  const ScanPlan& plan_;
   int64_t jobs_;
   int64_t job_words_;
   std::vector<uint64_t> states_;
   std::vector<Carries> carried_;  // into each job
-  Team<Sweeper> team_;
+  Team<ScanWorker> team_;
 };
 
 }  // namespace
 
-SweepPlan::SweepPlan(const ScanTask& scan)
+ScanPlan::ScanPlan(const ScanTask& scan)
     : task(scan),
-      cuts(task),
+      boundaries(task),
       buffer_bytes(choose_buffer_bytes(task)),
       program(task.program.giving(task.program.results[k_scan_value]), task.operands, buffer_bytes),
       scanning(find_scan_functions(task)),
@@ -168,23 +159,23 @@ SweepPlan::SweepPlan(const ScanTask& scan)
           choose_part_length(task, width, groups.count(), state_size * carries_of_part(scanning))),
       parts(ceil_divide(task.length, part_length)) {}
 
-Sweeper::Sweeper(const SweepPlan& plan)
+ScanWorker::ScanWorker(const ScanPlan& plan)
     : plan_(plan),
       runner_(plan.program, {plan.rows, plan.width}),
       // Besides whole tiles: what comes before a part, and a piece of a tile at each end.
-      carry_(plan.merge, plan.state_size, plan.scanning.nests, plan.width,
+      carry_(plan.merge, plan.state_size, plan.scanning.keeps_levels, plan.width,
              ceil_divide(plan.task.length, plan.rows) + 3),
       states_(plan.state_words()),
       results_((plan.rows + 1) * plan.width),
       cast_(plan.task.folded_dtype() != plan.task.operands.output().dtype ? results_.size() : 0) {}
 
-void Sweeper::select_group(int64_t group) {
+void ScanWorker::select_group(int64_t group) {
   width_ = plan_.groups.locate(group, group_).columns;
   tile_ = group_;
   carry_.reset(width_);
 }
 
-const Placements& Sweeper::locate(int64_t place) {
+const Placements& ScanWorker::locate(int64_t place) {
   for (int operand = 0; operand < tile_.size(); ++operand) {
     const int64_t step = plan_.task.steps[operand];
     tile_[operand].offset = group_[operand].offset + (place * step);
@@ -193,11 +184,11 @@ const Placements& Sweeper::locate(int64_t place) {
   return tile_;
 }
 
-const std::byte* Sweeper::load(int64_t place, int64_t rows) {
+const std::byte* ScanWorker::load(int64_t place, int64_t rows) {
   return runner_.run({rows, width_}, locate(place));
 }
 
-void Sweeper::fold_rows(const std::byte* values, int64_t place, int64_t rows) {
+void ScanWorker::fold_rows(const std::byte* values, int64_t place, int64_t rows) {
   plan_.folding.clear(states(), width_);
   if (width_ == 1) {
     plan_.folding.add_rows(states(), values, {1, rows}, {place, 0, 1});
@@ -206,7 +197,7 @@ void Sweeper::fold_rows(const std::byte* values, int64_t place, int64_t rows) {
   }
 }
 
-void Sweeper::fold(int64_t begin, int64_t end) {
+void ScanWorker::fold(int64_t begin, int64_t end) {
   for (int64_t place = begin; place < end; place += plan_.rows) {
     const int64_t rows = std::min(plan_.rows, end - place);
     fold_rows(load(place, rows), place, rows);
@@ -214,14 +205,14 @@ void Sweeper::fold(int64_t begin, int64_t end) {
   }
 }
 
-void Sweeper::fill_with_nothing(std::byte* results) const {
+void ScanWorker::fill_with_nothing(std::byte* results) const {
   const Tile row{1, width_};
   copy_tile(results, Placement::dense(row),
             reinterpret_cast<const std::byte*>(&plan_.task.of_nothing), {}, row,
             item_size(plan_.task.folded_dtype()));
 }
 
-void Sweeper::store(const std::byte* results, int64_t place, int64_t rows) {
+void ScanWorker::store(const std::byte* results, int64_t place, int64_t rows) {
   const Operand& output = plan_.task.operands.output();
   const Tile tile{rows, width_};
   if (!cast_.empty()) {
@@ -234,11 +225,11 @@ void Sweeper::store(const std::byte* results, int64_t place, int64_t rows) {
 }
 
 void execute(const ScanTask& task) {
-  const SweepPlan plan(task);
+  const ScanPlan plan(task);
   if (plan.parts <= 1) {
-    sweep_whole_lines(plan);
+    scan_whole_lines(plan);
   } else {
-    PartedSweep(plan).run();
+    ReduceThenScan(plan).run();
   }
 }
 

@@ -1,7 +1,8 @@
-// How the CPU walks a ScanTask. Neighbouring lines form a group, which is taken in tiles with a
-// column for each line. Where groups are too few for the threads, the lines are cut into parts. For
-// floats this depends only on the task, so the number of threads does not change a bit of the
-// result.
+// Scans and segmented reductions on the CPU. Neighbouring lines form a group, which one thread
+// takes in tiles with a column for each line. Where groups are too few for the threads, the
+// algorithm is reduce-then-scan: lines are split into parts, the parts are folded, their totals are
+// scanned in order, and each part is then scanned from its prefix. For floats the parts depend only
+// on the task, so the number of threads does not change a bit of the result.
 #pragma once
 
 #include <vector>
@@ -14,15 +15,15 @@
 
 namespace weft::impl::cpu {
 
-struct SweepPlan {
-  explicit SweepPlan(const ScanTask& scan);
+struct ScanPlan {
+  explicit ScanPlan(const ScanTask& scan);
 
   [[nodiscard]] int64_t state_words() const {
     return ceil_divide(width * state_size, sizeof(uint64_t));
   }
 
   const ScanTask& task;
-  Cuts cuts;
+  Boundaries boundaries;
   int64_t buffer_bytes;
   BlockProgram program;
   ScanFunctions scanning;
@@ -38,12 +39,12 @@ struct SweepPlan {
 };
 
 // One thread's work on the groups of a task.
-class Sweeper {
+class ScanWorker {
  public:
-  explicit Sweeper(const SweepPlan& plan);
-  Sweeper(const Sweeper&) = delete;
-  Sweeper& operator=(const Sweeper&) = delete;
-  virtual ~Sweeper() = default;
+  explicit ScanWorker(const ScanPlan& plan);
+  ScanWorker(const ScanWorker&) = delete;
+  ScanWorker& operator=(const ScanWorker&) = delete;
+  virtual ~ScanWorker() = default;
 
   // Moves to a group, with nothing carried.
   void select_group(int64_t group);
@@ -56,7 +57,7 @@ class Sweeper {
   virtual void write(int64_t begin, int64_t end) = 0;
 
  protected:
-  [[nodiscard]] const SweepPlan& plan() const { return plan_; }
+  [[nodiscard]] const ScanPlan& plan() const { return plan_; }
   [[nodiscard]] int64_t width() const { return width_; }
   [[nodiscard]] uint64_t* states() { return states_.data(); }
 
@@ -74,7 +75,7 @@ class Sweeper {
   std::byte* results() { return reinterpret_cast<std::byte*>(results_.data()); }
 
  private:
-  const SweepPlan& plan_;
+  const ScanPlan& plan_;
   BlockRunner runner_;
   Carry carry_;
   int64_t width_ = 0;  // of the selected group
@@ -85,7 +86,7 @@ class Sweeper {
   std::vector<uint64_t> cast_;
 };
 
-std::unique_ptr<Sweeper> make_scanner(const SweepPlan& plan);
-std::unique_ptr<Sweeper> make_segment_folder(const SweepPlan& plan);
+std::unique_ptr<ScanWorker> make_scanner(const ScanPlan& plan);
+std::unique_ptr<ScanWorker> make_segment_folder(const ScanPlan& plan);
 
 }  // namespace weft::impl::cpu

@@ -1,4 +1,4 @@
-// What the sorting and selection kernels share.
+// Collectives of a warp and of a block, and sort keys, for the kernels that sort, select and group.
 #pragma once
 
 #include "kernels/cuda/device/walk.cuh"
@@ -6,7 +6,7 @@
 
 namespace weft::impl::cuda::device::sorting {
 
-inline constexpr int k_lanes = 32;
+inline constexpr int k_lanes = k_warp_size;
 inline constexpr unsigned k_whole_warp = 0xffffffffU;
 
 using Count = unsigned long long;  // the 64-bit type of CUDA's atomic functions

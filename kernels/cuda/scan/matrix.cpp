@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cuda/reduce/plan_sizes.hpp"
+#include "kernels/cuda/scan/device/parameters.hpp"
 #include "kernels/scalar/recurrence.hpp"
 #include "kernels/scalar/running_folds.hpp"
 
@@ -26,7 +28,7 @@ int rounding_state_bytes(const ScanTask& task) {
                                 : scalar::RunningProduct<T>::State::k_bytes;
 }
 
-// Lines that share offsets are all columns, so that a tile has one set of cuts.
+// Lines that share offsets are all columns, so that a tile has one set of boundaries.
 int first_column_axis(const ScanTask& task) {
   return task.offsets || task.lines.size() == 1 ? 0 : task.first_inner_axis();
 }
@@ -55,23 +57,26 @@ ScanMatrix::ScanMatrix(const ScanTask& scan)
       columns(scan.lines.axes(first_column_axis(scan), scan.lines.rank())),
       has_one_factor(is_linear() && find_one_factor()),
       state_size(state_size_of(scan)),
-      cell_size(choose_cell_size()) {}
+      entry_size(choose_entry_size()) {}
 
 bool ScanMatrix::varies(int operand) const {
   return std::ranges::any_of(rows.strides[operand], [](int64_t stride) { return stride != 0; });
 }
 
 int ScanMatrix::state_words() const {
-  constexpr int k_payload_bytes = 7;  // as in LookBack
-  int bytes = state_size;
-  if (task.rounds()) {
-    bytes = task.program.result_dtype() == DType::float32 ? rounding_state_bytes<float>(task)
-                                                          : rounding_state_bytes<double>(task);
-  }
+  const int bytes = visit_dtype(task.program.result_dtype(), [&]<class Element>(Element) {
+    using T = typename Element::Type;
+    if constexpr (scalar::Float<T>) {
+      return task.rounds() ? rounding_state_bytes<T>(task) : state_size;
+    } else {
+      static_assert(scalar::Integer<T> || scalar::Half<T>);  // halves are scanned as float32
+      return state_size;
+    }
+  });
   return static_cast<int>(ceil_divide(bytes, k_payload_bytes));
 }
 
-// Narrower cells make longer tiles. Those round differently, which a destination must not cause.
+// Narrower entries make longer tiles. Those round differently, which a destination must not cause.
 DType ScanMatrix::kept_dtype() const {
   const DType value = task.program.result_dtype();
   const DType output = task.operands.output().dtype;
@@ -101,7 +106,7 @@ bool ScanMatrix::find_one_factor() const {
   return !changes[task.program.results[k_scan_factor]];
 }
 
-int ScanMatrix::choose_cell_size() const {
+int ScanMatrix::choose_entry_size() const {
   if (is_linear()) {
     return has_one_factor ? state_size / 2 : state_size;
   }

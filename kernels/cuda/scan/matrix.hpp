@@ -1,5 +1,4 @@
-// A ScanTask as the matrix of kernels/cuda/scan/device/shared_tile.cuh, and what its elements are
-// like.
+// A ScanTask as the matrix that device/shared_tile.cuh describes, and what its entries are like.
 #pragma once
 
 #include "kernels/common/tasks/scan.hpp"
@@ -18,9 +17,9 @@ struct ScanMatrix {
   [[nodiscard]] bool varies(int operand) const;
   // The words in which a scan's tile publishes the state of a column.
   [[nodiscard]] int state_words() const;
-  // The dtype of a scan's results in their cells.
+  // The dtype of a scan's results in their entries.
   [[nodiscard]] DType kept_dtype() const;
-  // The input whose bits are the cells, unless they are computed.
+  // The input whose bits are the entries, unless they are computed.
   [[nodiscard]] std::optional<int> plain_input() const;
 
   const ScanTask& task;
@@ -28,11 +27,11 @@ struct ScanMatrix {
   IterationSpace columns;
   bool has_one_factor;  // of a linear scan, all down each column
   int state_size;       // for a scan, without the exponents that are carried apart
-  int cell_size;
+  int entry_size;
 
  private:
   [[nodiscard]] bool find_one_factor() const;
-  [[nodiscard]] int choose_cell_size() const;
+  [[nodiscard]] int choose_entry_size() const;
 };
 
 }  // namespace weft::impl::cuda

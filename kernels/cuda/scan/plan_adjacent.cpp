@@ -1,27 +1,19 @@
-#include "kernels/cuda/scan/plan_adjacent.hpp"
-
 #include <algorithm>
 #include <cstdlib>
 
 #include "kernels/cuda/elementwise/plans.hpp"
+#include "kernels/cuda/scan/plans.hpp"
+#include "kernels/cuda/scan/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
+
+using namespace scan_tuning;
 
 constexpr KernelTemplate k_dense{
     "kernels/cuda/scan/device/adjacent_dense.cuh", "AdjacentDense", {"save_neighbours", "run"}};
 constexpr KernelTemplate k_in_place{
     "kernels/cuda/scan/device/adjacent_in_place.cuh", "AdjacentInPlace", {"save_rows", "run"}};
-
-constexpr int k_unroll = 8;
-// One row is saved for each segment, so this keeps the scratch memory well under 1%.
-constexpr int64_t k_least_segment_rows = 256;
-constexpr int64_t k_block_columns = 64;
-
-// In place, a block of the dense kernel takes this many packets of 16 bytes for each thread. The
-// neighbours that are saved for it must stay under 1% of that.
-constexpr int k_dense_unroll = 4;
-constexpr int64_t k_most_saved_bytes = k_block_size * k_dense_unroll * 16 / 128;
 
 AdjacentTask as_one_run(const AdjacentTask& task) {
   const int64_t distance = task.space.strides[0][task.axis];
@@ -92,10 +84,11 @@ KernelPlan DenseAdjacent::plan_pairs() const {
   plan.spec.settings.push_back({"is_bool", run_.input.dtype == DType::boolean ? 1 : 0});
 
   const int64_t saved = in_place ? (blocks - 1) * distance : 0;
-  plan.parameters.add_divisor(period_);
-  plan.parameters.add_divisor(distance);
-  plan.parameters.add(saved);
-  plan.parameters.add_address(nullptr);
+  plan.parameters.add(AdjacentDenseParameters{.period = plan.parameters.divisor(period_),
+                                              .distance = plan.parameters.divisor(distance),
+                                              .saved_count = saved,
+                                              .saved = {}},
+                      &AdjacentDenseParameters::saved);
   plan.scratch_bytes = saved * item_size(run_.input.dtype);
   plan.blocks = {ceil_divide(saved, k_block_size), blocks};
   return plan;
@@ -127,7 +120,7 @@ KernelPlan plan_adjacent_in_place(const AdjacentTask& task) {
   rows.strides[0].push_back(step);
   const int width = join_columns(array, rows, columns);
 
-  const bool has_few_rows = rows.size() < k_unroll * k_block_size / k_block_columns;
+  const bool has_few_rows = rows.size() < k_in_place_unroll * k_block_size / k_block_columns;
   // Blocks that meet in the middle of sectors should do so seldom.
   const bool splits_sectors =
       ((reinterpret_cast<intptr_t>(array.data) | (step * item_size(array.dtype))) &
@@ -135,26 +128,26 @@ KernelPlan plan_adjacent_in_place(const AdjacentTask& task) {
   const int64_t blocks_across =
       ceil_divide(columns.size(), has_few_rows || splits_sectors ? k_block_size : k_block_columns);
   const int64_t block_columns = ceil_divide(columns.size(), blocks_across);
-  const int64_t rows_at_once = k_block_size / block_columns * k_unroll;
+  const int64_t rows_at_once = k_block_size / block_columns * k_in_place_unroll;
   const int64_t segment_rows = ceil_divide(k_least_segment_rows, rows_at_once) * rows_at_once;
   const int64_t segments = ceil_divide(rows.size(), segment_rows);
   const int64_t saved = (segments - 1) * columns.size();
 
   const bool wide_index = needs_wide_index(task.space);
   KernelPlan plan{{&k_in_place, wide_index, &task.program}, ParameterList(wide_index)};
-  plan.spec.settings = {{"unroll", k_unroll},
-                        {"width", width},
-                        {"row_rank", rows.rank()},
-                        {"column_rank", columns.rank()}};
-  plan.parameters.add_address(array.data);
+  plan.spec.settings = {
+      {"width", width}, {"row_rank", rows.rank()}, {"column_rank", columns.rank()}};
   plan.parameters.add_walk(rows);
   plan.parameters.add_walk(columns);
-  plan.parameters.add(rows.size());
-  plan.parameters.add_divisor(columns.size());
-  plan.parameters.add_narrow_divisor(block_columns);
-  plan.parameters.add_divisor(blocks_across);
-  plan.parameters.add(segment_rows);
-  plan.parameters.add_address(nullptr);
+  plan.parameters.add(
+      AdjacentInPlaceParameters{.data = AnyAddress(array.data),
+                                .row_count = rows.size(),
+                                .column_count = plan.parameters.divisor(columns.size()),
+                                .block_columns = narrow_divisor(block_columns),
+                                .blocks_across = plan.parameters.divisor(blocks_across),
+                                .segment_rows = segment_rows,
+                                .saved_rows = {}},
+      &AdjacentInPlaceParameters::saved_rows);
   plan.scratch_bytes = saved * width * item_size(array.dtype);
   plan.blocks = {ceil_divide(saved, k_block_size), segments * blocks_across};
   return plan;

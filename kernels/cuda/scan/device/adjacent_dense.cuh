@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernels/cuda/elementwise/device/elementwise.cuh"
+#include "kernels/cuda/scan/device/parameters.hpp"
 
 namespace weft::impl::cuda::device {
 
@@ -21,18 +22,15 @@ struct AdjacentDense {
   static constexpr bool k_in_place = Config::k_in_place != 0;
 
   Elementwise<Config> pairs;  // the inputs are the element and its neighbour
-  Divisor period;             // from the start of a line to that of the next
-  Divisor distance;
-  int64_t saved_count;
-  GlobalPtr<Word> saved;  // `distance` elements for each boundary between blocks
+  AdjacentDenseParameters parameters;
 
   WEFT_DEVICE_FUNCTION void save_neighbours() const {
     const Index number = (static_cast<Index>(blockIdx.x) * k_block_size) + threadIdx.x;
-    if (k_in_place && number < saved_count) {
-      const auto [boundary, place] = divide<Index>(number, distance);
+    if (k_in_place && number < parameters.saved_count) {
+      const auto [boundary, place] = divide<Index>(number, parameters.distance);
       const Index first =
           pairs.rows.locate((boundary + 1) * k_unroll * k_block_size, pairs.operands).first;
-      saved[number] =
+      parameters.saved.as<Word>()[number] =
           load_element<sizeof(Word)>(pairs.operands.data[k_is_left ? 1 : 0], first + place);
     }
   }
@@ -45,9 +43,9 @@ struct AdjacentDense {
     __shared__ Word neighbours[k_block_size];
     const bool has_boundary = k_is_left ? blockIdx.x > 0 : blockIdx.x + 1 < gridDim.x;
     if constexpr (k_in_place) {
-      if (has_boundary && threadIdx.x < distance.value) {
-        neighbours[threadIdx.x] =
-            saved[((blockIdx.x - (k_is_left ? 1 : 0)) * distance.value) + threadIdx.x];
+      if (has_boundary && threadIdx.x < parameters.distance.value) {
+        neighbours[threadIdx.x] = parameters.saved.as<
+            Word>()[((blockIdx.x - (k_is_left ? 1 : 0)) * parameters.distance.value) + threadIdx.x];
       }
       __syncthreads();
     }
@@ -68,7 +66,7 @@ struct AdjacentDense {
 
   WEFT_DEVICE_FUNCTION void pair_across_boundary(const Reader& reader, const Word* neighbours,
                                                  PacketResults<Config>& results) const {
-    const auto count = static_cast<int>(distance.value);
+    const auto count = static_cast<int>(parameters.distance.value);
     const int first = (threadIdx.x * k_width) + (k_is_left ? 0 : count - (k_block_size * k_width));
     if (first + k_width <= 0 || first >= count) {
       return;
@@ -86,9 +84,9 @@ struct AdjacentDense {
 
   WEFT_DEVICE_FUNCTION void keep_unpaired(const Reader& reader, Index first,
                                           PacketResults<Config>& results) const {
-    const auto length = static_cast<Index>(period.value);
-    const Index paired = length - static_cast<Index>(distance.value);
-    Index place = first < 0 ? first : divide<Index>(first, period).rest;
+    const auto length = static_cast<Index>(parameters.period.value);
+    const Index paired = length - static_cast<Index>(parameters.distance.value);
+    Index place = first < 0 ? first : divide<Index>(first, parameters.period).rest;
     if (place + k_width <= paired) {
       return;
     }

@@ -1,10 +1,10 @@
 // What a scan keeps of an element in shared memory, on the way in and on the way out. Each kind of
 // scan has:
 //
-//   Cell
-//   read(place)       an element's cell
-//   cell_of(result)
-//   output_of(cell)
+//   Entry
+//   read(place)       an element's entry
+//   entry_of(result)
+//   output_of(entry)
 #pragma once
 
 #include "kernels/cuda/scan/device/tiles.cuh"
@@ -15,11 +15,11 @@ namespace weft::impl::cuda::device {
 template <class Config>
 inline constexpr auto k_scan_kind = static_cast<ScanKind>(Config::k_kind);
 
-// A cell is the bits of the one input and then of the result as Config::Kept, so that a wide
+// An entry is the bits of the one input and then of the result as Config::Kept, so that a wide
 // state need not make tiles short.
 template <class Config>
 struct FoldedElements {
-  using Cell = typename scalar::UnsignedOfSize<Config::k_cell_size>::Type;
+  using Entry = typename scalar::UnsignedOfSize<Config::k_entry_size>::Type;
   using Kept = typename Config::Kept;
   using Place = Offsets<typename Config::Index, Config::k_operands>;
 
@@ -29,27 +29,27 @@ struct FoldedElements {
                                       const typename ScanTiles<Config>::Tile& /*tile*/)
       : operands(tiles.operands) {}
 
-  WEFT_DEVICE_FUNCTION Cell read(Place place) const {
-    Cell cell;
+  WEFT_DEVICE_FUNCTION Entry read(Place place) const {
+    Entry entry;
     Config::Inputs::each(
-        [&]<class In>(In) { cell = load_element<In::k_size>(operands.data[0], place.of[0]); });
-    return cell;
+        [&]<class In>(In) { entry = load_element<In::k_size>(operands.data[0], place.of[0]); });
+    return entry;
   }
 
-  WEFT_DEVICE_FUNCTION typename Config::Value value(uint64_t cell) const {
-    return result_of<Config>(&cell, operands.uniforms);
+  WEFT_DEVICE_FUNCTION typename Config::Value value(typename Config::ElementWord entry) const {
+    return result_of<Config>(&entry, operands.uniforms);
   }
 
-  static WEFT_DEVICE_FUNCTION Cell cell_of(auto result) {
+  static WEFT_DEVICE_FUNCTION Entry entry_of(auto result) {
     return to_word(scalar::cast<Kept>(result));
   }
 
-  static WEFT_DEVICE_FUNCTION auto output_of(Cell cell) {
-    return scalar::cast<typename Config::Output>(scalar::from_word<Kept>(cell));
+  static WEFT_DEVICE_FUNCTION auto output_of(Entry entry) {
+    return scalar::cast<typename Config::Output>(scalar::from_word<Kept>(entry));
   }
 };
 
-// A cell is a factor and a term; or the term alone, if each column has one factor.
+// An entry is a factor and a term; or the term alone, if each column has one factor.
 template <class Config>
 struct LinearElements {
   using Value = typename Config::Value;
@@ -58,7 +58,7 @@ struct LinearElements {
   static constexpr bool k_has_one_factor = Config::k_has_one_factor != 0;
   static constexpr int k_term = k_has_one_factor ? 0 : 1;
 
-  struct Cell {
+  struct Entry {
     Value parts[k_term + 1];
   };
 
@@ -71,7 +71,7 @@ struct LinearElements {
         tile(own),
         one_factor(k_has_one_factor ? evaluate<k_scan_factor>(own.column) : Value()) {}
 
-  WEFT_DEVICE_FUNCTION Cell read(Place place) const {
+  WEFT_DEVICE_FUNCTION Entry read(Place place) const {
     if constexpr (k_has_one_factor) {
       return {evaluate<k_scan_value>(place)};
     } else {
@@ -79,20 +79,20 @@ struct LinearElements {
     }
   }
 
-  WEFT_DEVICE_FUNCTION Value factor(Cell cell) const {
-    return k_has_one_factor ? one_factor : cell.parts[0];
+  WEFT_DEVICE_FUNCTION Value factor(Entry entry) const {
+    return k_has_one_factor ? one_factor : entry.parts[0];
   }
-  static WEFT_DEVICE_FUNCTION Value& term(Cell& cell) { return cell.parts[k_term]; }
+  static WEFT_DEVICE_FUNCTION Value& term(Entry& entry) { return entry.parts[k_term]; }
 
   // Of the line that starts at a row of the tile.
   WEFT_DEVICE_FUNCTION Value initial(int row) const {
     return evaluate<k_scan_initial>(tiles.rows.at(tile.first_row + row, tile.column));
   }
 
-  static WEFT_DEVICE_FUNCTION Cell cell_of(Value result) { return {result}; }
+  static WEFT_DEVICE_FUNCTION Entry entry_of(Value result) { return {result}; }
 
-  static WEFT_DEVICE_FUNCTION auto output_of(Cell cell) {
-    return scalar::cast<typename Config::Output>(cell.parts[0]);
+  static WEFT_DEVICE_FUNCTION auto output_of(Entry entry) {
+    return scalar::cast<typename Config::Output>(entry.parts[0]);
   }
 
  private:

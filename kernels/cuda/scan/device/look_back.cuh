@@ -1,32 +1,36 @@
-// How a tile of a scan learns the state of the tiles before it, in the same pass that reads them.
+// Decoupled look-back (Merrill and Garland) over a fixed tree: how a tile of a scan learns the
+// state of the tiles before it, in the same pass that reads them.
 //
 // Tiles are the leaves of a tree with 2^k_radix_bits children to a node. Each publishes its own
 // total, and the last child of a node also publishes the node's. What precedes a tile is then the
-// earlier siblings of it and of each of its ancestors. Tile numbers alone decide what is merged
-// with what, so every run gives the same bits. A block waits only for blocks with lower numbers,
-// which start before it, and no chain of waits is longer than the tree is deep.
+// earlier siblings of it and of each of its ancestors. The published algorithm merges whatever is
+// ready; here tile numbers alone decide what is merged with what, so every run gives the same bits.
+// A block waits only for blocks with lower numbers, which start before it, and no chain of waits is
+// longer than the tree is deep.
 #pragma once
 
 #include "kernels/cuda/device/prefetch.cuh"
 #include "kernels/cuda/scan/device/ordered_merge.cuh"
+#include "kernels/cuda/scan/device/parameters.hpp"
 #include "kernels/cuda/scan/device/warp_scan.cuh"
+#include "kernels/cuda/scan/tuning.hpp"
 
 namespace weft::impl::cuda::device {
 
-// A state in words that each have room for a mark, so that they need no fence.
+// A state in words that each have room for a status flag, so that they need no fence.
 template <class State, int Words>
 struct PackedState {
   static constexpr int k_bits = (k_state_bytes<State> + Words - 1) / Words * 8;
-  static constexpr uint64_t k_mark = uint64_t{1} << 63U;
+  static constexpr uint64_t k_flag = uint64_t{1} << 63U;
   static constexpr uint64_t k_mask = (uint64_t{1} << k_bits) - 1;
-  static_assert(k_bits < 64);
+  static_assert(k_bits <= 8 * k_payload_bytes);
 
   static WEFT_DEVICE_FUNCTION uint64_t word_of(State state, int word) {
     uint64_t parts[k_parts] = {};
     memcpy(parts, &state, sizeof(State));
     const int part = word * k_bits / 64;
     const int shift = word * k_bits % 64;
-    return k_mark | (((parts[part] >> shift) | (parts[part + 1] << 1U << (63 - shift))) & k_mask);
+    return k_flag | (((parts[part] >> shift) | (parts[part + 1] << 1U << (63 - shift))) & k_mask);
   }
 
   static WEFT_DEVICE_FUNCTION State state_of(const uint64_t (&words)[Words]) {
@@ -54,7 +58,7 @@ template <class Fold, int Words>
   requires(Fold::Compact::k_bytes > 0)
 struct PackingOf<Fold, Words> {
   using Packed = PackedState<typename Fold::Compact, Words>;
-  static constexpr uint64_t k_mark = Packed::k_mark;
+  static constexpr uint64_t k_flag = Packed::k_flag;
 
   static WEFT_DEVICE_FUNCTION uint64_t word_of(typename Fold::State state, int word) {
     return Packed::word_of(Fold::Compact::of(state), word);
@@ -65,30 +69,23 @@ struct PackingOf<Fold, Words> {
 };
 
 template <class Config, class Fold>
-struct LookBack {
+struct LookBack : LookBackParameters {
   using State = typename Fold::State;
   static constexpr int k_columns = Config::k_columns;
   static constexpr int k_bits = Config::k_radix_bits;
   static constexpr int k_last_child = (1 << k_bits) - 1;
-  static constexpr int k_most_levels = 11;  // for 2^31 tiles and the smallest radix
   // With 32-bit indices there are fewer than 2^24 tiles.
-  static constexpr int k_usable_levels = sizeof(typename Config::Index) > 4 ? k_most_levels : 8;
-  static constexpr unsigned k_pause_ns = 200;
+  static constexpr int k_usable_levels =
+      sizeof(typename Config::Index) > 4 ? k_look_back_levels : 24 / k_least_look_back_radix_bits;
   using Packing = PackingOf<Fold, Config::k_state_words>;
   static constexpr int k_words = Config::k_state_words;
-  static constexpr uint64_t k_published = Packing::k_mark;
+  static constexpr uint64_t k_published = Packing::k_flag;
   // The children of a node that one thread reads.
-  static constexpr int k_each = (k_columns << k_bits) / k_warp_threads;
+  static constexpr int k_each = (k_columns << k_bits) / k_warp_size;
   // Every block reads the upper nodes, so a warp's load should touch few sectors of the cache.
   // Where a node's columns do not fill one, each word of the states has a plane of its own.
-  static constexpr bool k_has_planes = k_columns < 4;
+  static constexpr bool k_has_planes = k_columns * sizeof(uint64_t) < k_sector_bytes;
   static constexpr int k_node_pitch = k_has_planes ? k_columns : k_words * k_columns;
-
-  GlobalPtr<uint64_t> words;  // by plane, group of columns, level, node, word and column
-  int64_t word_count;
-  int64_t nodes;  // of one group
-  int64_t levels;
-  int64_t first_nodes[k_most_levels];  // of each level
 
   // A tile, and the earliest tile that has any of the segment in question.
   struct Span {
@@ -107,7 +104,7 @@ struct LookBack {
   WEFT_DEVICE_FUNCTION void publish(Span span, State total) const {
     for (int level = 0; level < levels; ++level) {
       const int node = span.tile >> (level * k_bits);
-      if (threadIdx.x % k_warp_threads < k_columns) {
+      if (threadIdx.x % k_warp_size < k_columns) {
         volatile uint64_t* slot = slot_of(span.group, level, node);
 #pragma unroll
         for (int word = 0; word < k_words; ++word) {
@@ -170,7 +167,7 @@ struct LookBack {
   };
 
   static WEFT_DEVICE_FUNCTION int first_own_child() {
-    return threadIdx.x % k_warp_threads / k_columns * k_each;
+    return threadIdx.x % k_warp_size / k_columns * k_each;
   }
 
   static WEFT_DEVICE_FUNCTION int holder_of(int child) {
@@ -178,7 +175,10 @@ struct LookBack {
   }
 
   static WEFT_DEVICE_FUNCTION State merge_as_tree(Children children) {
-    constexpr int k_batch = k_words > 2 && k_each > 2 ? 2 : k_each;  // to spare registers
+    constexpr int k_batch =
+        k_words > scan_tuning::k_most_unbatched_words && k_each > scan_tuning::k_awaited_batch
+            ? scan_tuning::k_awaited_batch
+            : k_each;
     State merged = Fold::identity();
 #pragma unroll 1
     for (int done = 0; done < k_each; done += k_batch) {
@@ -214,7 +214,7 @@ struct LookBack {
       const bool is_needed = children.needs(first_own_child() + (child % k_each));
       const auto held =
           quick_form<Fold, int64_t>(is_needed ? states[child % k_each] : Fold::identity());
-      return k_columns < k_warp_threads ? from_thread(held, holder_of(child)) : held;
+      return k_columns < k_warp_size ? from_thread(held, holder_of(child)) : held;
     };
     return merge_in_order<Fold, k_last_child>(~0U, quick_at, [&](int child) {
       State state[1];
@@ -229,7 +229,7 @@ struct LookBack {
     const volatile uint64_t* slots = children.slots + (first * k_node_pitch);
     uint64_t seen[Count][k_words];
     for (;;) {
-      uint64_t marks = k_published;
+      uint64_t flags = k_published;
 #pragma unroll
       for (int i = 0; i < Count; ++i) {
 #pragma unroll
@@ -237,13 +237,13 @@ struct LookBack {
           const bool is_needed = children.needs(first + i);
           seen[i][word] =
               is_needed ? slots[(i * k_node_pitch) + (word * children.word_pitch)] : k_published;
-          marks &= seen[i][word];
+          flags &= seen[i][word];
         }
       }
-      if (__all_sync(~0U, marks != 0)) {
+      if (__all_sync(~0U, flags != 0)) {
         break;
       }
-      __nanosleep(k_pause_ns);
+      __nanosleep(scan_tuning::k_pause_ns);
     }
 #pragma unroll
     for (int i = 0; i < Count; ++i) {

@@ -15,7 +15,7 @@ struct QuickFormOf {
 template <class Fold>
 using QuickFold = typename QuickFormOf<Fold>::Type;
 
-// Narrow integers would be cut to size at each step.
+// Narrow integers would be truncated at each step.
 template <class T, bool Largest>
   requires(sizeof(T) < sizeof(int))
 struct QuickFormOf<scalar::Extreme<T, false, Largest>> {

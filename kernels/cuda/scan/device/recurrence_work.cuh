@@ -15,29 +15,29 @@ struct RecurrenceWork {
   using Fold = scalar::Recurrence<Value>;
   using InTile = scalar::Recurrence<Value, int>;
   using Elements = LinearElements<Config>;
-  using Cell = typename Elements::Cell;
-  using Own = ThreadItems<Config, Cell>;
+  using Entry = typename Elements::Entry;
+  using Own = ThreadItems<Config, Entry>;
   using Damped = typename InTile::Damped;
-  union Lanes {
-    LaneScan<Config, InTile> any;
-    LaneScan<Config, Damped> damped;
+  union Scanner {
+    BlockScan<Config, InTile> any;
+    BlockScan<Config, Damped> damped;
   };
   static_assert(Own::k_items <= Fold::Chain::k_most_steps);
 
   const Elements& elements;
   Own items;
   // A head's term is its result, except for these, whose results no plain float can hold.
-  typename Own::Marks unstarted;
+  typename Own::Flags unstarted;
   typename InTile::Chain chain;
   typename InTile::State total = InTile::identity();
   Prefix<InTile> in_tile;
 
   WEFT_DEVICE_FUNCTION void start_line(int item) {
     if constexpr (Config::k_has_initial != 0) {
-      Cell& cell = items.cells.at(items.first_row() + item);
-      const auto y = Fold::advance({initial(item)}, elements.factor(cell), elements.term(cell));
+      Entry& entry = items.entries.at(items.first_row() + item);
+      const auto y = Fold::advance({initial(item)}, elements.factor(entry), elements.term(entry));
       if (y.exponent == 0) {
-        elements.term(cell) = y.value;
+        elements.term(entry) = y.value;
       } else {
         unstarted.bits |= 1U << item;
       }
@@ -50,27 +50,29 @@ struct RecurrenceWork {
         return;
       }
     }
-    items.template each<false>([&](Cell cell, bool is_head) {
+    items.template each<false>([&](Entry entry, bool is_head) {
       if (is_head) {
-        chain.restart(elements.term(cell));
+        chain.restart(elements.term(entry));
       } else {
-        chain.add(elements.factor(cell), elements.term(cell));
+        chain.add(elements.factor(entry), elements.term(entry));
       }
     });
   }
 
-  WEFT_DEVICE_FUNCTION void scan(Lanes& lanes) {
+  WEFT_DEVICE_FUNCTION void scan(Scanner& scanner) {
     // No row follows the other threads' items, which may hold anything.
     const bool is_followed = items.first_row() + Own::k_items <= elements.tile.rows();
     const auto own = is_followed ? chain.damped() : Damped::identity();
     const bool is_damped = !is_followed || (Damped::is_damped(own) && unstarted.bits == 0);
+    // The quick merge needs every thread's state to be damped. A term of 0 is not, so long runs of
+    // zeros take the general one.
     if (__syncthreads_and(is_damped) != 0) {
-      const Prefix<Damped> prefix = lanes.damped.scan(own, items.has_head());
+      const Prefix<Damped> prefix = scanner.damped.scan(own, items.has_head());
       in_tile = {InTile::from_damped(prefix.state), prefix.reaches_head};
       total = InTile::from_damped(own);
     } else {
       total = is_followed ? exact_total() : total;
-      in_tile = lanes.any.scan(total, items.has_head());
+      in_tile = scanner.any.scan(total, items.has_head());
     }
   }
 
@@ -87,21 +89,21 @@ struct RecurrenceWork {
     auto y = Fold::extend(Fold::apply(Fold::widen(in_tile.state), before));
     if (chain.is_plain_from(y) && unstarted.bits == 0) {
       Value plain = scalar::narrowed(y);
-      items.template each<true>([&](Cell& cell, bool is_head) {
-        const Value term = elements.term(cell);
-        plain = is_head ? term : (elements.factor(cell) * plain) + term;
-        cell = Elements::cell_of(plain);
+      items.template each<true>([&](Entry& entry, bool is_head) {
+        const Value term = elements.term(entry);
+        plain = is_head ? term : (elements.factor(entry) * plain) + term;
+        entry = Elements::entry_of(plain);
       });
       return;
     }
-    items.each_slowly([&](Cell& cell, int item) {
+    items.each_slowly([&](Entry& entry, int item) {
       if (items.heads[item]) {
-        y = {unstarted[item] ? initial(item) : elements.term(cell)};
+        y = {unstarted[item] ? initial(item) : elements.term(entry)};
       }
       if (!items.heads[item] || unstarted[item]) {
-        y = Fold::advance(y, elements.factor(cell), elements.term(cell));
+        y = Fold::advance(y, elements.factor(entry), elements.term(entry));
       }
-      cell = Elements::cell_of(scalar::narrowed(y));
+      entry = Elements::entry_of(scalar::narrowed(y));
     });
   }
 
@@ -109,9 +111,9 @@ struct RecurrenceWork {
   WEFT_DEVICE_FUNCTION bool repeat_factor() {
     Value last = 0;
     Value sizes = 0;
-    items.template each<false>([&](Cell cell, bool /*is_head*/) {
-      last = (elements.one_factor * last) + elements.term(cell);
-      sizes += scalar::abs(elements.term(cell));
+    items.template each<false>([&](Entry entry, bool /*is_head*/) {
+      last = (elements.one_factor * last) + elements.term(entry);
+      sizes += scalar::abs(elements.term(entry));
     });
     return chain.template assign_repeated<Own::k_items>(elements.one_factor, last, sizes);
   }
@@ -121,12 +123,12 @@ struct RecurrenceWork {
       return chain.state();
     }
     auto state = InTile::identity();
-    items.each_slowly([&](Cell cell, int item) {
+    items.each_slowly([&](Entry entry, int item) {
       if (items.heads[item]) {
-        state = InTile::constant(unstarted[item] ? initial(item) : elements.term(cell));
+        state = InTile::constant(unstarted[item] ? initial(item) : elements.term(entry));
       }
       if (!items.heads[item] || unstarted[item]) {
-        state = InTile::merge(state, InTile::step(elements.factor(cell), elements.term(cell)));
+        state = InTile::merge(state, InTile::step(elements.factor(entry), elements.term(entry)));
       }
     });
     return state;

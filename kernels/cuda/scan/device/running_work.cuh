@@ -1,6 +1,6 @@
 // A thread's work in a running sum or product of floats. Its items are a chain of
-// running_folds.hpp, whose carries come from earlier lanes, earlier bands, and each level of the
-// tree of tiles.
+// running_folds.hpp, whose carries come from earlier thread rows, earlier warp rows, and each level
+// of the tree of tiles.
 #pragma once
 
 #include "kernels/cuda/scan/device/block_scan.cuh"
@@ -10,77 +10,77 @@
 
 namespace weft::impl::cuda::device {
 
-// As LaneScan, but it keeps the carries of lanes and of bands apart.
+// As BlockScan, but it keeps the carries of thread rows and of warp rows apart.
 template <class Config, class Fold>
-struct OrderedLanes {
+struct OrderedBlockScan {
   using Shape = TileShape<Config>;
   using State = typename Fold::State;
   static constexpr int k_columns = Shape::k_columns;
-  // Both levels are merged serially, so 256 lanes are best taken as 16 bands of 16.
-  static constexpr int k_band_lanes =
-      k_columns < k_warp_threads ? k_warp_threads / (k_columns > 1 ? k_columns : 2) : 1;
-  static constexpr int k_bands = Shape::k_lanes / k_band_lanes;
+  // Both levels are merged serially, so one column is best taken as 16 half warps of 16 threads.
+  static constexpr int k_rows_in_warp =
+      k_columns < k_warp_size ? k_warp_size / (k_columns > 1 ? k_columns : 2) : 1;
+  static constexpr int k_warp_rows = Shape::k_thread_rows / k_rows_in_warp;
 
-  // No band follows the last. A product's quick form is all of it.
-  static constexpr int k_kept = k_bands > 1 ? k_bands - 1 : 1;
-  State band_totals[k_is_running_sum<Fold> ? k_kept : 1][k_columns];
+  // No warp row follows the last. A product's quick form is all of it.
+  static constexpr int k_kept = k_warp_rows > 1 ? k_warp_rows - 1 : 1;
+  State warp_totals[k_is_running_sum<Fold> ? k_kept : 1][k_columns];
   alignas(16) decltype(quick_form<Fold, int>(State())) quick_totals[k_kept][k_columns];
-  bool band_has_head[k_kept];
+  bool warp_has_head[k_kept];
 
   struct InTile {
-    State of_lanes = Fold::identity();
-    Prefix<Fold> of_bands;
+    State of_threads = Fold::identity();
+    Prefix<Fold> of_warps;
   };
 
   WEFT_DEVICE_FUNCTION InTile scan(State total, bool has_head) {
-    if constexpr (Shape::k_lanes == 1) {
+    if constexpr (Shape::k_thread_rows == 1) {
       return {};
     }
-    const int band = Shape::own_lane() / k_band_lanes;
-    const int lane = Shape::own_lane() % k_band_lanes;
+    const int warp_row = Shape::own_thread_row() / k_rows_in_warp;
+    const int row_in_warp = Shape::own_thread_row() % k_rows_in_warp;
     InTile in_tile;
     bool reaches_head = false;
-    if constexpr (k_band_lanes > 1) {
-      const int own = lane * k_columns;
-      const int origin = (threadIdx.x % k_warp_threads) - own;  // has this column in lane 0
+    if constexpr (k_rows_in_warp > 1) {
+      const int own = row_in_warp * k_columns;
+      const int origin = (threadIdx.x % k_warp_size) - own;  // has this column in the first row
       const uint32_t heads =
           (__ballot_sync(~0U, has_head) >> (origin - Shape::own_column())) & places_between(0, own);
-      const auto from_lane = [&](auto part, int other) {
+      const auto from_row = [&](auto part, int other) {
         return from_thread(part, origin + (other * k_columns));
       };
       reaches_head = heads != 0;
-      in_tile.of_lanes = merge_in_order<Fold, k_band_lanes - 1>(
-          places_between(last_of(heads) / k_columns, lane),
-          [&](int other) { return from_lane(quick_form<Fold, int>(total), other); },
-          [&](int other) { return from_lane(total, other); });
+      in_tile.of_threads = merge_in_order<Fold, k_rows_in_warp - 1>(
+          places_between(last_of(heads) / k_columns, row_in_warp),
+          [&](int other) { return from_row(quick_form<Fold, int>(total), other); },
+          [&](int other) { return from_row(total, other); });
     }
-    if (lane == k_band_lanes - 1 && band < k_kept) {
-      total = has_head ? total : Fold::merge(in_tile.of_lanes, total);
+    if (row_in_warp == k_rows_in_warp - 1 && warp_row < k_kept) {
+      total = has_head ? total : Fold::merge(in_tile.of_threads, total);
       if constexpr (k_is_running_sum<Fold>) {
-        band_totals[band][Shape::own_column()] = total;
+        warp_totals[warp_row][Shape::own_column()] = total;
       }
-      quick_totals[band][Shape::own_column()] = quick_form<Fold, int>(total);
+      quick_totals[warp_row][Shape::own_column()] = quick_form<Fold, int>(total);
       if (Shape::own_column() == 0) {
-        band_has_head[band] = has_head || reaches_head;
+        warp_has_head[warp_row] = has_head || reaches_head;
       }
     }
     __syncthreads();
-    in_tile.of_bands = merge_bands(reaches_head ? 0 : band);
-    in_tile.of_bands.reaches_head |= reaches_head;
+    in_tile.of_warps = merge_warps(reaches_head ? 0 : warp_row);
+    in_tile.of_warps.reaches_head |= reaches_head;
     return in_tile;
   }
 
  private:
   static WEFT_DEVICE_FUNCTION int last_of(uint32_t places) { return 31 - __clz(places | 1U); }
 
-  WEFT_DEVICE_FUNCTION Prefix<Fold> merge_bands(int count) const {
-    const int thread = threadIdx.x % k_warp_threads;
+  WEFT_DEVICE_FUNCTION Prefix<Fold> merge_warps(int count) const {
+    const int thread = threadIdx.x % k_warp_size;
     const uint32_t heads =
-        __ballot_sync(~0U, thread < k_kept && band_has_head[thread]) & places_between(0, count);
+        __ballot_sync(~0U, thread < k_kept && warp_has_head[thread]) & places_between(0, count);
     return {merge_in_order<Fold, k_kept>(
                 places_between(last_of(heads), count),
-                [&](int band) { return quick_totals[band][Shape::own_column()]; },
-                [&](int band) { return band_totals[band][Shape::own_column()]; }),
+                [&](int warp_row) { return quick_totals[warp_row][Shape::own_column()]; },
+                [&](int warp_row) { return warp_totals[warp_row][Shape::own_column()]; }),
             heads != 0};
   }
 };
@@ -91,50 +91,53 @@ struct RunningWork {
   using State = typename Fold::State;
   using Value = typename Config::Value;
   using Elements = FoldedElements<Config>;
-  using Cell = typename Elements::Cell;
-  using Own = ThreadItems<Config, Cell>;
-  using Lanes = OrderedLanes<Config, Fold>;
+  using Entry = typename Elements::Entry;
+  using Own = ThreadItems<Config, Entry>;
+  using Scanner = OrderedBlockScan<Config, Fold>;
   static constexpr bool k_is_exclusive = k_scan_kind<Config> == ScanKind::exclusive;
 
   const Elements& elements;
   Own items;
   bool leaves_range = false;
   State total = Fold::identity();
-  typename Lanes::InTile in_tile;
+  typename Scanner::InTile in_tile;
 
   WEFT_DEVICE_FUNCTION void start_line(int /*item*/) const {}
 
   WEFT_DEVICE_FUNCTION void find_total() {
     Value partial = Fold::neutral();
-    items.template each<false>([&](Cell cell, bool is_head) {
-      const Value x = elements.value(cell);
+    items.template each<false>([&](Entry entry, bool is_head) {
+      const Value x = elements.value(entry);
       const Value before = is_head && Own::k_has_heads ? Fold::neutral() : partial;
       partial = Fold::combine(before, x);
       leaves_range |= Fold::leaves_range(before, x, partial);
     });
     if (leaves_range) {
-      items.each_slowly([&](Cell cell, int item) { total = extend(total, cell, item); });
+      items.each_slowly([&](Entry entry, int item) { total = extend(total, entry, item); });
     } else {
       total = Fold::widen(partial);
     }
   }
 
-  WEFT_DEVICE_FUNCTION void scan(Lanes& lanes) { in_tile = lanes.scan(total, items.has_head()); }
+  WEFT_DEVICE_FUNCTION void scan(Scanner& scanner) {
+    in_tile = scanner.scan(total, items.has_head());
+  }
 
   WEFT_DEVICE_FUNCTION Prefix<Fold> after_items() const {
     const bool has_head = items.has_head();
-    return in_tile.of_bands.then(has_head ? total : Fold::merge(in_tile.of_lanes, total), has_head);
+    return in_tile.of_warps.then(has_head ? total : Fold::merge(in_tile.of_threads, total),
+                                 has_head);
   }
 
   WEFT_DEVICE_FUNCTION void finish(const auto& of_tiles, Value of_nothing) const {
     const auto each_carry = [&](const auto& visit) {
-      if constexpr (Lanes::k_band_lanes > 1) {
-        visit(in_tile.of_lanes);
+      if constexpr (Scanner::k_rows_in_warp > 1) {
+        visit(in_tile.of_threads);
       }
-      if constexpr (Lanes::k_bands > 1) {
-        visit(in_tile.of_bands.state);
+      if constexpr (Scanner::k_warp_rows > 1) {
+        visit(in_tile.of_warps.state);
       }
-      if (!in_tile.of_bands.reaches_head) {
+      if (!in_tile.of_warps.reaches_head) {
         of_tiles.each(visit);
       }
     };
@@ -148,9 +151,9 @@ struct RunningWork {
   }
 
  private:
-  WEFT_DEVICE_FUNCTION State extend(State chain, Cell cell, int item) const {
+  WEFT_DEVICE_FUNCTION State extend(State chain, Entry entry, int item) const {
     return Fold::merge(items.heads[item] ? Fold::identity() : chain,
-                       Fold::widen(elements.value(cell)));
+                       Fold::widen(elements.value(entry)));
   }
 
   WEFT_DEVICE_FUNCTION void finish_plainly(const auto& each_carry,
@@ -158,12 +161,12 @@ struct RunningWork {
                                            Value of_nothing) const {
     Value partial = Fold::neutral();
     bool has_restarted = false;
-    items.template each_batch<true>([&](Cell(&cells)[Own::k_batch], typename Own::Marks heads) {
+    items.template each_batch<true>([&](Entry(&entries)[Own::k_batch], typename Own::Flags heads) {
       Value partials[Own::k_batch];
       Value results[Own::k_batch];
 #pragma unroll
       for (int i = 0; i < Own::k_batch; ++i) {
-        const Value x = elements.value(cells[i]);
+        const Value x = elements.value(entries[i]);
         const Value before = partial;
         partial = heads[i] && Own::k_has_heads ? x : Fold::combine(before, x);
         results[i] = partials[i] = k_is_exclusive ? before : partial;
@@ -178,7 +181,7 @@ struct RunningWork {
       for (int i = 0; i < Own::k_batch; ++i) {
         has_restarted |= heads[i] && Own::k_has_heads;
         const Value result = has_restarted ? partials[i] : rescaling(results[i]);
-        cells[i] = Elements::cell_of(k_is_exclusive && heads[i] ? of_nothing : result);
+        entries[i] = Elements::entry_of(k_is_exclusive && heads[i] ? of_nothing : result);
       }
     });
   }
@@ -186,16 +189,16 @@ struct RunningWork {
   WEFT_DEVICE_FUNCTION void finish_slowly(const auto& each_carry, Value of_nothing) const {
     State partial = Fold::identity();
     bool has_restarted = false;
-    items.each_slowly([&](Cell& cell, int item) {
+    items.each_slowly([&](Entry& entry, int item) {
       const State before = partial;
-      partial = extend(partial, cell, item);
+      partial = extend(partial, entry, item);
       State result = k_is_exclusive ? before : partial;
       has_restarted |= items.heads[item];
       if (!has_restarted) {
         each_carry([&](State carry) { result = Fold::merge(carry, result); });
       }
-      cell = Elements::cell_of(k_is_exclusive && items.heads[item] ? of_nothing
-                                                                   : Fold::narrow(result));
+      entry = Elements::entry_of(k_is_exclusive && items.heads[item] ? of_nothing
+                                                                     : Fold::narrow(result));
     });
   }
 };

@@ -1,35 +1,30 @@
-// Finds where runs of equal keys start. A warp takes a tile, and reads it in rounds of 16 bytes a
-// thread. To count, it notes which rounds have a start; to write, it reads only those again.
+// Finds where runs of equal keys start, by stream compaction of their head flags in two passes. A
+// warp takes a tile, and reads it in rounds of 16 bytes a thread. To count, it keeps a mask of the
+// rounds that have a start; to write, it reads only those again.
 #pragma once
 
+#include "kernels/cuda/scan/device/parameters.hpp"
 #include "kernels/cuda/scan/device/warp_scan.cuh"
+#include "kernels/cuda/scan/tuning.hpp"
+#include "kernels/scalar/scan_roles.hpp"
 
 namespace weft::impl::cuda::device {
 
 template <class Config>
-struct Runs {
+struct Runs : RunsParameters {
   using Key = typename Config::Key;
-  static constexpr int k_warps = k_block_size / k_warp_threads;
+  static constexpr int k_warps = k_block_size / k_warp_size;
   static constexpr int k_width = sizeof(uint4) / sizeof(Key);
-  static constexpr int k_round_keys = k_warp_threads * k_width;
-  static constexpr int k_rounds = Config::k_tile / k_round_keys;
-  static constexpr int k_batch = 2;  // of rounds, whose loads are in flight together
-  static_assert(k_rounds <= 64 && Config::k_note_bytes == sizeof(uint64_t));
-
-  GlobalPtr<const Key> keys;
-  int64_t stride;
-  int64_t length;
-  GlobalPtr<int64_t> tile_counts;
-  GlobalPtr<uint64_t> notes;  // a bit for each round
-  GlobalPtr<int64_t> offsets;
-  GlobalPtr<Key> run_keys;
+  static constexpr int k_round_keys = k_warp_size * k_width;
+  static constexpr int k_rounds = k_runs_tile / k_round_keys;
+  static constexpr int k_batch = scan_tuning::k_rounds_in_flight;
 
   WEFT_DEVICE_FUNCTION void count() const {
     if (tile_start() >= length) {
       return;
     }
     int count = 0;
-    uint64_t noted = 0;
+    uint64_t mask = 0;
 #pragma unroll 1
     for (int first = 0; first < k_rounds; first += k_batch) {
       int rounds[k_batch];
@@ -45,42 +40,42 @@ struct Runs {
         count += __popc(starts[i]);
         with_starts |= __any_sync(~0U, starts[i] != 0) != 0 ? 1U << i : 0;
       }
-      noted |= uint64_t{with_starts} << first;
+      mask |= uint64_t{with_starts} << first;
     }
     count = sum_so_far(count);
-    if (own_lane() == k_warp_threads - 1) {
+    if (own_lane() == k_warp_size - 1) {
       tile_counts[own_tile()] = count;
-      notes[own_tile()] = noted;
+      masks[own_tile()] = mask;
     }
   }
 
   WEFT_DEVICE_FUNCTION void write() const {
     // The threads list a round's starts, and then write neighbouring ones.
     __shared__ uint16_t lists[k_warps][k_round_keys];
-    uint16_t* list = lists[threadIdx.x / k_warp_threads];
+    uint16_t* list = lists[threadIdx.x / k_warp_size];
     if (tile_start() >= length) {
       return;
     }
     int64_t run = own_tile() > 0 ? tile_counts[own_tile() - 1] : 0;
     // No more are written than were counted: another thread of the caller's may change the keys.
     int left = static_cast<int>(tile_counts[own_tile()] - run);
-    if (tile_start() + Config::k_tile >= length && own_lane() == 0) {
+    if (tile_start() + k_runs_tile >= length && own_lane() == 0) {
       offsets[run + left] = length;
     }
-    each_round(notes[own_tile()], [&](int round, uint32_t starts) {
+    each_round(masks[own_tile()], [&](int round, uint32_t starts) {
       const int so_far = sum_so_far(__popc(starts));
 #pragma unroll 1
       for (int i = so_far - __popc(starts); starts != 0; ++i, starts &= starts - 1) {
         list[i] = own_place(round) + __ffs(starts) - 1;
       }
-      const int found = least(__shfl_sync(~0U, so_far, k_warp_threads - 1), left);
+      const int found = least(__shfl_sync(~0U, so_far, k_warp_size - 1), left);
       __syncwarp();
 #pragma unroll 1
-      for (int i = own_lane(); i < found; i += k_warp_threads) {
+      for (int i = own_lane(); i < found; i += k_warp_size) {
         const int64_t start = tile_start() + list[i];
         offsets[run + i] = start;
         if (run_keys) {
-          run_keys[run + i] = key_at(start);
+          run_keys.as<Key>()[run + i] = key_at(start);
         }
       }
       __syncwarp();
@@ -96,11 +91,11 @@ struct Runs {
     Key earlier;
   };
 
-  static WEFT_DEVICE_FUNCTION int own_lane() { return threadIdx.x % k_warp_threads; }
+  static WEFT_DEVICE_FUNCTION int own_lane() { return threadIdx.x % k_warp_size; }
   static WEFT_DEVICE_FUNCTION int64_t own_tile() {
-    return (int64_t{blockIdx.x} * k_warps) + (threadIdx.x / k_warp_threads);
+    return (int64_t{blockIdx.x} * k_warps) + (threadIdx.x / k_warp_size);
   }
-  static WEFT_DEVICE_FUNCTION int64_t tile_start() { return own_tile() * Config::k_tile; }
+  static WEFT_DEVICE_FUNCTION int64_t tile_start() { return own_tile() * k_runs_tile; }
   static WEFT_DEVICE_FUNCTION int own_place(int round) {
     return (round * k_round_keys) + (own_lane() * k_width);
   }
@@ -109,19 +104,19 @@ struct Runs {
   }
 
   WEFT_DEVICE_FUNCTION const Key& key_at(int64_t place) const {
-    return keys[Config::k_is_packed != 0 ? place : place * stride];
+    return keys.as<const Key>()[Config::k_is_packed != 0 ? place : place * stride];
   }
 
   // Calls visit(round, starts) for the rounds whose bits are set.
   template <class Visit>
-  WEFT_DEVICE_FUNCTION void each_round(uint64_t noted, const Visit& visit) const {
+  WEFT_DEVICE_FUNCTION void each_round(uint64_t mask, const Visit& visit) const {
 #pragma unroll 1
-    while (noted != 0) {
+    while (mask != 0) {
       // A batch that is not full repeats its last round.
       int rounds[k_batch];
 #pragma unroll
-      for (int i = 0; i < k_batch; ++i, noted &= noted - 1) {
-        const int lowest = k_rounds > 32 ? __ffsll(noted) : __ffs(static_cast<int>(noted));
+      for (int i = 0; i < k_batch; ++i, mask &= mask - 1) {
+        const int lowest = k_rounds > 32 ? __ffsll(mask) : __ffs(static_cast<int>(mask));
         rounds[i] = i == 0 || lowest != 0 ? lowest - 1 : rounds[i - 1];
       }
       uint32_t starts[k_batch];
@@ -138,7 +133,7 @@ struct Runs {
   // Bit i of a round's starts is set if the thread's key i starts a run.
   WEFT_DEVICE_FUNCTION void find_starts(const int* rounds, uint32_t* starts) const {
     Packet packets[k_batch];
-    if (Config::k_is_packed != 0 && tile_start() + Config::k_tile <= length) {
+    if (Config::k_is_packed != 0 && tile_start() + k_runs_tile <= length) {
       load<true>(rounds, packets);
     } else {
       load<false>(rounds, packets);
@@ -153,9 +148,9 @@ struct Runs {
   // Places beyond the end have the last key.
   template <bool IsPacked>
   WEFT_DEVICE_FUNCTION void load(const int* rounds, Packet* packets) const {
-    const auto last = static_cast<int>(least<int64_t>(length - tile_start(), Config::k_tile)) - 1;
+    const auto last = static_cast<int>(least<int64_t>(length - tile_start(), k_runs_tile)) - 1;
     const auto nearest = [&](int place) -> const Key& {
-      return IsPacked ? (keys.get() + tile_start())[place]
+      return IsPacked ? (keys.as<const Key>().get() + tile_start())[place]
                       : key_at(tile_start() + least(place, last));
     };
 #pragma unroll

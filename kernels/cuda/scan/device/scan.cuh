@@ -1,7 +1,13 @@
-// Scans, in one pass over memory.
+// A single-pass scan with decoupled look-back over a fixed tree, segmented by head flags.
 //
-// Tiles learn what precedes them by looking back (Config::k_is_chained). Where there are many lines
-// of a few tiles, each block instead walks through whole lines, and waits for no other.
+// A block loads a tile into shared memory (tiles.cuh), and flags the heads: the rows where a line
+// or a segment starts. Each thread folds its own items, and the block scans those totals
+// (block_scan.cuh). It publishes the tile's total and looks back for what precedes the tile
+// (look_back.cuh). Each thread then scans its items from their prefix, and the tile is stored. What
+// a thread does depends on the fold: see WorkOf.
+//
+// Where there are many lines of a few tiles, each block instead takes whole lines, tile after tile,
+// and waits for no other (Config::k_is_serial).
 #pragma once
 
 #include "kernels/cuda/scan/device/exact_work.cuh"
@@ -42,7 +48,7 @@ struct Scan {
   using Work = typename WorkOf<Config>::Type;
   using Elements = typename Work::Elements;
   using Fold = typename Work::Fold;
-  using Cell = typename Elements::Cell;
+  using Entry = typename Elements::Entry;
   using State = typename Fold::State;
   using Shape = TileShape<Config>;
   using Tiles = ScanTiles<Config>;
@@ -51,26 +57,26 @@ struct Scan {
   using Tree = LookBack<Config, Fold>;
   static constexpr int k_output = Config::k_first_output;
   static constexpr int k_items = Config::k_items;
-  static constexpr int k_warps = k_block_size / k_warp_threads;
-  static constexpr bool k_has_next = Config::k_is_chained != 0 || Config::k_walks != 0;
+  static constexpr int k_warps = k_block_size / k_warp_size;
+  static constexpr bool k_has_next = Config::k_looks_back != 0 || Config::k_is_serial != 0;
 
   Tree look_back;
-  int64_t blocks_ahead;  // see prefetch_later_tile()
+  ScanParameters parameters;
   Tiles tiles;
 
   struct Shared {
-    TileCells<Config, Cell> cells;
-    typename Work::Lanes lanes;
+    SharedTile<Config, Entry> entries;
+    typename Work::Scanner scanner;
     // What precedes the tile's end, if another follows.
     State totals[k_has_next ? Shape::k_columns : 1];
     bool has_head;
-    uint32_t heads[Config::k_has_cuts != 0 ? Shape::k_lanes : 1];
+    uint32_t heads[Config::k_is_segmented != 0 ? Shape::k_thread_rows : 1];
   };
 
   WEFT_DEVICE_FUNCTION void prepare() const {
     look_back.clear(Tiles::grid_thread(), Tiles::grid_threads());
-    if constexpr (Config::k_has_cuts != 0) {
-      tiles.inspect_cuts(1, [](int64_t /*column*/, int64_t /*segment*/) {});
+    if constexpr (Config::k_is_segmented != 0) {
+      tiles.inspect_boundaries(1, [](int64_t /*column*/, int64_t /*segment*/) {});
     }
   }
 
@@ -78,7 +84,7 @@ struct Scan {
     __shared__ Shared shared;
     Tile tile = tiles.locate_tile();
     State carried = Fold::identity();
-    if constexpr (Config::k_walks != 0) {
+    if constexpr (Config::k_is_serial != 0) {
 #pragma unroll 1
       for (; tile.first_row < tile.end_row; tile.first_row += Shape::k_rows) {
         scan_tile(tile, carried, shared);
@@ -93,26 +99,27 @@ struct Scan {
     const Elements elements(tiles, tile);
     int64_t start = 0;  // of the segment or line that holds the first row
     tiles.load(
-        tile, shared.cells, [&](Place place) { return elements.read(place); },
+        tile, shared.entries, [&](Place place) { return elements.read(place); },
         [&] {
-          if constexpr (Config::k_is_chained != 0) {
+          if constexpr (Config::k_looks_back != 0) {
             prefetch_later_tile();
           }
-          if constexpr (Config::k_has_cuts != 0) {
-            start = tiles.cuts.before(tile.first_cut);
-            mark_cuts(tile, start == tile.first_row, shared);
+          if constexpr (Config::k_is_segmented != 0) {
+            start = tiles.boundaries.before(tile.first_boundary);
+            flag_heads(tile, start == tile.first_row, shared);
           } else if constexpr (Config::k_has_lines != 0) {
-            start = tile.first_row - divide<Index>(tile.first_row, tiles.line_length).rest;
+            start =
+                tile.first_row - divide<Index>(tile.first_row, tiles.parameters.line_length).rest;
           }
         });
-    Work work{elements, {shared.cells}};
+    Work work{elements, {shared.entries}};
     find_heads(tile, work, shared);
     const bool has_rows = work.items.first_row() < tile.rows();
     if (has_rows) {
       work.find_total();
     }
-    work.scan(shared.lanes);
-    if (k_has_next && Shape::own_lane() == Shape::k_lanes - 1) {
+    work.scan(shared.scanner);
+    if (k_has_next && Shape::own_thread_row() == Shape::k_thread_rows - 1) {
       const Prefix<Fold> end = work.after_items();
       shared.totals[Shape::own_column()] = end.state;
       if (Shape::own_column() == 0) {
@@ -122,13 +129,14 @@ struct Scan {
 
     const auto finish = [&](const auto& carries) {
       if (has_rows) {
-        work.finish(carries, scalar::from_word<typename Config::Value>(tiles.of_nothing));
+        work.finish(carries,
+                    scalar::from_word<typename Config::Value>(tiles.parameters.of_nothing));
       }
       __syncthreads();
     };
-    if constexpr (Config::k_is_chained != 0) {
+    if constexpr (Config::k_looks_back != 0) {
       finish(exchange_totals(tile, static_cast<int>(start / Shape::k_rows), shared));
-    } else if constexpr (Config::k_walks != 0) {
+    } else if constexpr (Config::k_is_serial != 0) {
       finish(OneCarry<State>{carried});
       carried =
           Prefix<Fold>{shared.totals[Shape::own_column()], shared.has_head}.continuing(carried);
@@ -143,9 +151,9 @@ struct Scan {
   // Blocks that wait for each other move in step, and would leave the memory idle while they
   // compute. So each has the cache fetch what a later block will need.
   WEFT_DEVICE_FUNCTION void prefetch_later_tile() const {
-    if (const int64_t block = blockIdx.x + blocks_ahead; block < gridDim.x) {
-      const auto [number, group] = divide(static_cast<int>(block), tiles.groups);
-      if (blocks_ahead > 0) {
+    if (const int64_t block = blockIdx.x + parameters.blocks_ahead; block < gridDim.x) {
+      const auto [number, group] = divide(static_cast<int>(block), tiles.parameters.groups);
+      if (parameters.blocks_ahead > 0) {
         tiles.prefetch_tile(number, group);
       }
       look_back.prefetch_slots(group, number);
@@ -159,10 +167,10 @@ struct Scan {
                                                                         Shared& shared) const {
     __shared__ State of_levels[Tree::k_usable_levels][Shape::k_columns];
     const auto levels = static_cast<int>(look_back.levels);
-    const int warp = threadIdx.x / k_warp_threads;
+    const int warp = threadIdx.x / k_warp_size;
     const bool is_needed = first_tile < tile.number;
     if (warp == k_warps - 1) {
-      __syncwarp();  // It has the last lane.
+      __syncwarp();  // It has the last thread row.
       look_back.publish({tile.group, tile.number, shared.has_head ? tile.number : first_tile},
                         shared.totals[Shape::own_column()]);
     } else if (is_needed) {
@@ -170,7 +178,7 @@ struct Scan {
       for (int level = warp; level < levels; level += k_warps - 1) {
         const State state =
             look_back.earlier_siblings({tile.group, tile.number, first_tile}, level);
-        if (threadIdx.x % k_warp_threads < Shape::k_columns) {
+        if (threadIdx.x % k_warp_size < Shape::k_columns) {
           of_levels[level][Shape::own_column()] = state;
         }
       }
@@ -181,19 +189,19 @@ struct Scan {
     return {&of_levels[0][Shape::own_column()], is_needed ? levels : 0};
   }
 
-  WEFT_DEVICE_FUNCTION void mark_cuts(const Tile& tile, bool starts_with_head,
-                                      Shared& shared) const {
-    tiles.cuts.prefetch_tile(tile.first_cut, tile.end_cut);
-    if (threadIdx.x < Shape::k_lanes) {
+  WEFT_DEVICE_FUNCTION void flag_heads(const Tile& tile, bool starts_with_head,
+                                       Shared& shared) const {
+    tiles.boundaries.prefetch_tile(tile.first_boundary, tile.end_boundary);
+    if (threadIdx.x < Shape::k_thread_rows) {
       shared.heads[threadIdx.x] = threadIdx.x == 0 && starts_with_head ? 1 : 0;
     }
     __syncthreads();
-    tiles.cuts.each_piece(tile.first_row, tile.first_cut, tile.end_cut, threadIdx.x, k_block_size,
-                          [&](Piece piece) {
-                            if (const unsigned row = piece.end; row < Shape::k_rows) {
-                              atomicOr(&shared.heads[row / k_items], 1U << (row % k_items));
-                            }
-                          });
+    tiles.boundaries.each_piece(tile.first_row, tile.first_boundary, tile.end_boundary, threadIdx.x,
+                                k_block_size, [&](Piece piece) {
+                                  if (const unsigned row = piece.end; row < Shape::k_rows) {
+                                    atomicOr(&shared.heads[row / k_items], 1U << (row % k_items));
+                                  }
+                                });
   }
 
   WEFT_DEVICE_FUNCTION void find_heads(const Tile& tile, Work& work, Shared& shared) const {
@@ -203,11 +211,11 @@ struct Scan {
       return 1U << item;
     };
     uint32_t heads = 0;
-    if constexpr (Config::k_has_cuts != 0) {
-      heads = shared.heads[Shape::own_lane()];
+    if constexpr (Config::k_is_segmented != 0) {
+      heads = shared.heads[Shape::own_thread_row()];
     } else if constexpr (Config::k_has_lines != 0) {
-      const auto length = static_cast<Index>(tiles.line_length.value);
-      const Index rest = divide<Index>(first, tiles.line_length).rest;
+      const auto length = static_cast<Index>(tiles.parameters.line_length.value);
+      const Index rest = divide<Index>(first, tiles.parameters.line_length).rest;
       const Index end = least<Index>(k_items, tile.end_row - first);
 #pragma unroll 1
       for (Index item = rest > 0 ? length - rest : 0; item < end; item += length) {
@@ -216,22 +224,23 @@ struct Scan {
     } else if (first == 0) {
       heads = start_line(0);
     }
-    __syncwarp();  // The changed cells are next read as another type.
+    __syncwarp();  // The changed entries are next read as another type.
     work.items.heads = {heads};
   }
 
   WEFT_DEVICE_FUNCTION void store(const Tile& tile, Shared& shared) const {
     if constexpr (Config::k_copies_output != 0) {
-      shared.cells.copy_to(tiles.template start_in<Cell>(k_output, tile), tile.rows());
+      shared.entries.copy_to(tiles.template start_in<Entry>(k_output, tile), tile.rows());
     } else {
-      constexpr int k_stores = k_items < 32 ? k_items : 32;
+      constexpr int k_stores =
+          k_items < scan_tuning::k_most_stores ? k_items : scan_tuning::k_most_stores;
 #pragma unroll 1
       for (int first = 0; first < k_items; first += k_stores) {
-        const int first_row = (first * Shape::k_lanes) + Shape::own_lane();
+        const int first_row = (first * Shape::k_thread_rows) + Shape::own_thread_row();
 #pragma unroll
         for (int i = 0; i < k_stores; ++i) {
-          const int row = first_row + (i * Shape::k_lanes);
-          const auto result = Elements::output_of(shared.cells.striped(first_row, i));
+          const int row = first_row + (i * Shape::k_thread_rows);
+          const auto result = Elements::output_of(shared.entries.striped(first_row, i));
           const Index offset = tiles.rows.at(tile.first_row + row, tile.column).of[k_output];
           if (row < tile.rows() && is_own_sector(offset)) {
             store_element(tiles.operands.data[k_output], offset, result);

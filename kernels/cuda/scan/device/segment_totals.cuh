@@ -1,6 +1,7 @@
-// Segmented reductions. A tile holds the one input's own bits, and its cuts part it into pieces.
-// One thread folds a piece that is no longer than a lane, and the lanes fold longer ones together.
-// A segment of several pieces is left to the last pass, so no block waits for another.
+// Segmented reduction, balanced by elements and not by segments. A tile holds the one input's own
+// bits, and its boundaries part it into pieces. One thread folds a piece that is no longer than its
+// items, and a segmented block scan folds longer ones. A segment of several pieces is left to the
+// last pass, which merges them through a tree (tile_totals.cuh), so no block waits for another.
 #pragma once
 
 #include "kernels/cuda/scan/device/block_scan.cuh"
@@ -14,7 +15,7 @@ template <class Config>
 struct SegmentTotals {
   using Fold = typename Config::Fold;
   using State = typename Fold::State;
-  using Cell = typename scalar::UnsignedOfSize<Config::k_cell_size>::Type;
+  using Entry = typename scalar::UnsignedOfSize<Config::k_entry_size>::Type;
   using InTile = PieceFold<Fold, typename Config::Value>;
   using FirstForm = typename FirstFormOf<InTile>::Type;
   using Shape = TileShape<Config>;
@@ -23,33 +24,34 @@ struct SegmentTotals {
   using Place = typename Tiles::Place;
   static constexpr int k_output = 1;
   static constexpr int k_items = Config::k_items;
-  static constexpr int k_batch = k_items < 8 ? k_items : 8;
+  static constexpr int k_batch =
+      k_items < scan_tuning::k_folded_rows ? k_items : scan_tuning::k_folded_rows;
   static constexpr int k_no_head = -1;
 
   TileTotals<Fold> totals;  // for the columns of this launch's groups; none if there is one tile
   Tiles tiles;
 
-  // At most one long piece starts in a lane, at its head, and at most one ends there.
+  // At most one long piece starts in a thread row, at its head, and at most one ends there.
   struct Shared {
-    TileCells<Config, Cell> cells;
+    SharedTile<Config, Entry> entries;
     union {
-      LaneScan<Config, FirstForm> first_lanes;
-      LaneScan<Config, InTile> lanes;
+      BlockScan<Config, FirstForm> first_scanner;
+      BlockScan<Config, InTile> scanner;
     };
-    Piece ending[Shape::k_lanes];  // `end` is 0 for none
-    int heads[Shape::k_lanes];     // each an item of its lane
+    Piece ending[Shape::k_thread_rows];  // `end` is 0 for none
+    int heads[Shape::k_thread_rows];     // each an item of its thread row
   };
 
   WEFT_DEVICE_FUNCTION void prepare() const {
-    tiles.inspect_cuts(tiles.column_count, [&](int64_t column, int64_t segment) {
+    tiles.inspect_boundaries(tiles.parameters.column_count, [&](int64_t column, int64_t segment) {
       store(tiles.columns.at(column), segment,
-            scalar::from_word<typename Fold::Result>(tiles.of_nothing));
+            scalar::from_word<typename Fold::Result>(tiles.parameters.of_nothing));
     });
     // With bad offsets run() may leave out a state that finish() reads.
-    const int64_t slots = tiles.cuts.tiles > 1 ? tiles.cuts.tiles * totals.columns : 0;
+    const int64_t slots = tiles.boundaries.tiles > 1 ? tiles.boundaries.tiles * totals.columns : 0;
     for (int64_t slot = Tiles::grid_thread(); slot < slots; slot += Tiles::grid_threads()) {
-      totals.heads[slot] = Fold::identity();
-      totals.levels[0][slot] = Fold::identity();
+      totals.head_states()[slot] = Fold::identity();
+      totals.states_of(0)[slot] = Fold::identity();
     }
   }
 
@@ -57,11 +59,11 @@ struct SegmentTotals {
     __shared__ Shared shared;
     const Tile tile = tiles.locate_tile();
     const auto read = [&](Place place) {
-      return static_cast<Cell>(load_element<sizeof(Cell)>(tiles.operands.data[0], place.of[0]));
+      return static_cast<Entry>(load_element<sizeof(Entry)>(tiles.operands.data[0], place.of[0]));
     };
-    tiles.load(tile, shared.cells, read, [&] {
-      tiles.cuts.prefetch_tile(tile.first_cut, tile.end_cut);
-      if (threadIdx.x < Shape::k_lanes) {
+    tiles.load(tile, shared.entries, read, [&] {
+      tiles.boundaries.prefetch_tile(tile.first_boundary, tile.end_boundary);
+      if (threadIdx.x < Shape::k_thread_rows) {
         shared.ending[threadIdx.x].end = 0;
         shared.heads[threadIdx.x] = k_no_head;
       }
@@ -76,16 +78,18 @@ struct SegmentTotals {
         has_long = 1;
       }
     };
-    tiles.cuts.each_piece(tile.first_row, tile.first_cut, tile.end_cut, Shape::own_lane(),
-                          Shape::k_lanes, take_piece);
+    tiles.boundaries.each_piece(tile.first_row, tile.first_boundary, tile.end_boundary,
+                                Shape::own_thread_row(), Shape::k_thread_rows, take_piece);
     if (__syncthreads_or(has_long) != 0) {
       fold_long_pieces(tile, shared);
     }
   }
 
-  WEFT_DEVICE_FUNCTION void build_lower() const { build(1, tiles.cuts.tiles / totals.k_radix); }
+  WEFT_DEVICE_FUNCTION void build_lower() const {
+    build(1, tiles.boundaries.tiles / totals.k_radix);
+  }
   WEFT_DEVICE_FUNCTION void build_upper() const {
-    build(2, tiles.cuts.tiles / totals.k_radix / totals.k_radix);
+    build(2, tiles.boundaries.tiles / totals.k_radix / totals.k_radix);
   }
 
   WEFT_DEVICE_FUNCTION void build(int level, int64_t nodes) const {
@@ -100,27 +104,28 @@ struct SegmentTotals {
     const int64_t tile = Tiles::grid_thread() / totals.columns;
     const int64_t place = Tiles::grid_thread() % totals.columns;
     const int64_t column = tiles.first_column(0) + place;
-    if (tile >= tiles.cuts.tiles || column >= tiles.column_count) {
+    if (tile >= tiles.boundaries.tiles || column >= tiles.parameters.column_count) {
       return;
     }
-    const int64_t cut = tiles.cuts.next_cuts[tile];
-    const int64_t start = tiles.cuts.before(cut);
-    if (cut == 0 || cut >= tiles.cuts.next_cuts[tile + 1] || start >= tile * Shape::k_rows) {
+    const int64_t boundary = tiles.boundaries.next_boundaries[tile];
+    const int64_t start = tiles.boundaries.before(boundary);
+    if (boundary == 0 || boundary >= tiles.boundaries.next_boundaries[tile + 1] ||
+        start >= tile * Shape::k_rows) {
       return;
     }
     const State state = Fold::merge(totals.merge_tiles(start / Shape::k_rows, tile, place),
-                                    totals.heads[Tiles::grid_thread()]);
-    store(tiles.columns.at(column), cut - 1,
-          Fold::finish(state, {tiles.cuts[cut] - start, tiles.correction}));
+                                    totals.head_states()[Tiles::grid_thread()]);
+    store(tiles.columns.at(column), boundary - 1,
+          Fold::finish(state, {tiles.boundaries[boundary] - start, tiles.parameters.correction}));
   }
 
  private:
-  // Bad offsets make pieces overlap, so that several threads may come to one lane.
+  // Bad offsets make pieces overlap, so that several threads may come to one thread row.
   static WEFT_DEVICE_FUNCTION void note_long_piece(Piece piece, Shared& shared) {
     atomicExch(&shared.heads[piece.start / k_items], piece.start % k_items);
     Piece& ending = shared.ending[(piece.end - 1) / k_items];
     if (atomicExch(&ending.end, piece.end) == 0) {
-      ending.cut = piece.cut;
+      ending.boundary = piece.boundary;
       ending.start = piece.start;
     }
   }
@@ -144,25 +149,25 @@ struct SegmentTotals {
   }
 
   WEFT_DEVICE_FUNCTION void fold_long_pieces(const Tile& tile, Shared& shared) const {
-    const bool is_done = sweep_lanes<FirstForm>(tile, shared, shared.first_lanes);
+    const bool is_done = fold_together<FirstForm>(tile, shared, shared.first_scanner);
     if constexpr (!scalar::is_same<FirstForm, InTile>) {
       if (__syncthreads_or(!is_done) != 0) {
-        sweep_lanes<InTile>(tile, shared, shared.lanes);
+        fold_together<InTile>(tile, shared, shared.scanner);
       }
     }
   }
 
-  // One sweep of a lane's whole batches serves the piece that ends in it and the one that starts.
-  // Returns false if the piece that ends has left Form's range.
+  // One loop over a thread's whole batches serves the piece that ends there and the one that
+  // starts. Returns false if the piece that ends has left Form's range.
   template <class Form>
-  WEFT_DEVICE_FUNCTION bool sweep_lanes(const Tile& tile, Shared& shared,
-                                        LaneScan<Config, Form>& lanes) const {
+  WEFT_DEVICE_FUNCTION bool fold_together(const Tile& tile, Shared& shared,
+                                          BlockScan<Config, Form>& scanner) const {
     using Partial = typename Form::State;
-    const int first = Shape::own_lane() * k_items;
-    const int head = first + shared.heads[Shape::own_lane()];
+    const int first = Shape::own_thread_row() * k_items;
+    const int head = first + shared.heads[Shape::own_thread_row()];
     const bool has_head = head != first + k_no_head;
     const int head_batch = head & -k_batch;
-    const int end = shared.ending[Shape::own_lane()].end;
+    const int end = shared.ending[Shape::own_thread_row()].end;
     const int end_batch = (end - 1) & -k_batch;
 
     Partial total = Form::identity();
@@ -177,13 +182,13 @@ struct SegmentTotals {
     if (has_head) {
       total = Form::merge(fold_batch<Form>(shared, head_batch, ~0U << (head % k_batch)), total);
     }
-    const Partial before = lanes.scan(total, has_head).state;
+    const Partial before = scanner.scan(total, has_head).state;
     if (end == 0) {
       return true;
     }
     const Partial last = fold_batch<Form>(shared, end_batch, ~(~0U << (end - end_batch)));
     const Partial whole = Form::merge(before, Form::merge(ended, last));
-    deliver<Form>(tile, shared.ending[Shape::own_lane()], whole);
+    deliver<Form>(tile, shared.ending[Shape::own_thread_row()], whole);
     return is_right<Form>(whole);
   }
 
@@ -203,13 +208,13 @@ struct SegmentTotals {
   template <class Form>
   WEFT_DEVICE_FUNCTION typename Form::State fold_batch(Shared& shared, int row,
                                                        uint32_t present) const {
-    Cell cells[k_batch];
-    shared.cells.read(row, cells);
+    Entry entries[k_batch];
+    shared.entries.read(row, entries);
     typename Config::Value values[k_batch];
     int64_t rows[k_batch];
 #pragma unroll
     for (int i = 0; i < k_batch; ++i) {
-      const uint64_t element = cells[i];
+      const typename Config::ElementWord element = entries[i];
       values[i] = result_of<Config>(&element, tiles.operands.uniforms);
       rows[i] = static_cast<uint16_t>(row + i);
     }
@@ -228,20 +233,24 @@ struct SegmentTotals {
         return Fold::widen(partial);
       }
     };
-    const bool is_last = piece.cut == tile.end_cut;
-    const bool is_continued = piece.start == 0 && tiles.cuts.before(piece.cut) < tile.first_row;
+    const bool is_last = piece.boundary == tile.end_boundary;
+    const bool is_continued =
+        piece.start == 0 && tiles.boundaries.before(piece.boundary) < tile.first_row;
     if (!is_continued && !is_last) {
-      if (piece.cut > 0 && count > 0 && tile.has_column) {
+      if (piece.boundary > 0 && count > 0 && tile.has_column) {
         if constexpr (scalar::is_same<Form, InTile>) {
-          store(tile.column, piece.cut - 1, Fold::finish(widen(), {count, tiles.correction}));
+          store(tile.column, piece.boundary - 1,
+                Fold::finish(widen(), {count, tiles.parameters.correction}));
         } else {
-          store(tile.column, piece.cut - 1, Form::finish(partial, {count, tiles.correction}));
+          store(tile.column, piece.boundary - 1,
+                Form::finish(partial, {count, tiles.parameters.correction}));
         }
       }
-    } else if (tiles.cuts.tiles > 1) {
+    } else if (tiles.boundaries.tiles > 1) {
       const int64_t slot =
           (tile.number * totals.columns) + (tile.group * Shape::k_columns) + Shape::own_column();
-      (is_last ? totals.levels[0] : totals.heads)[slot] = count > 0 ? widen() : Fold::identity();
+      (is_last ? totals.states_of(0) : totals.head_states())[slot] =
+          count > 0 ? widen() : Fold::identity();
     }
   }
 

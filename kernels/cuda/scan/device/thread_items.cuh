@@ -2,25 +2,29 @@
 // for more blocks. A row where a scan restarts, at the start of a line or a segment, is a head.
 #pragma once
 
+#include "kernels/cuda/scan/device/parameters.hpp"
 #include "kernels/cuda/scan/device/shared_tile.cuh"
+#include "kernels/cuda/scan/tuning.hpp"
 
 namespace weft::impl::cuda::device {
 
-template <class Config, class Cell>
+template <class Config, class Entry>
 struct ThreadItems {
   using Shape = TileShape<Config>;
   static constexpr int k_items = Config::k_items;
   // Otherwise the first row is the only head.
-  static constexpr bool k_has_heads = Config::k_has_cuts != 0 || Config::k_has_lines != 0;
-  // Columns have many levels of carries, which are read once for each batch.
+  static constexpr bool k_has_heads = Config::k_is_segmented != 0 || Config::k_has_lines != 0;
   static constexpr int k_batch_bytes =
-      Shape::k_columns > 1 && !k_has_heads && sizeof(Cell) == 4 ? 64 : 32;
-  static constexpr int k_most_batch = sizeof(Cell) > 1 ? k_batch_bytes / sizeof(Cell) : 16;
+      Shape::k_columns > 1 && !k_has_heads && sizeof(Entry) == k_word_bytes
+          ? scan_tuning::k_long_batch_bytes
+          : scan_tuning::k_batch_bytes;
+  static constexpr int k_most_batch = sizeof(Entry) > 1 ? k_batch_bytes / sizeof(Entry)
+                                                        : scan_tuning::k_most_batch_items;
   static constexpr int k_batch = k_items < k_most_batch ? k_items : k_most_batch;
-  static_assert(!k_has_heads || k_items <= 32);
+  static_assert(!k_has_heads || k_items <= k_most_flagged_items);
 
   // Bit i is about item i.
-  struct Marks {
+  struct Flags {
     uint32_t bits = 0;
 
     WEFT_DEVICE_FUNCTION bool operator[](int i) const {
@@ -28,33 +32,33 @@ struct ThreadItems {
     }
   };
 
-  TileCells<Config, Cell>& cells;
-  Marks heads;
+  SharedTile<Config, Entry>& entries;
+  Flags heads;
 
-  static WEFT_DEVICE_FUNCTION int first_row() { return Shape::own_lane() * k_items; }
+  static WEFT_DEVICE_FUNCTION int first_row() { return Shape::own_thread_row() * k_items; }
   WEFT_DEVICE_FUNCTION bool has_head() const { return heads.bits != 0; }
 
-  // Calls visit(cells, heads) for each batch of items, and keeps the cells if they change.
+  // Calls visit(entries, heads) for each batch of items, and keeps the entries if they change.
   template <bool Changes, class Visit>
   WEFT_DEVICE_FUNCTION void each_batch(const Visit& visit) const {
-    // Unrolling takes long to compile, and gains nothing where cells move in chunks.
+    // Unrolling takes long to compile, and gains nothing where entries move in chunks.
     constexpr int k_unrolled = Shape::k_columns > 1 ? k_items / k_batch : 1;
-    Marks rest = heads;
+    Flags rest = heads;
 #pragma unroll k_unrolled
     for (int first = 0; first < k_items; first += k_batch, rest.bits >>= k_batch) {
-      Cell batch[k_batch];
-      cells.read(first_row() + first, batch);
+      Entry batch[k_batch];
+      entries.read(first_row() + first, batch);
       visit(batch, rest);
       if constexpr (Changes) {
-        cells.write(first_row() + first, batch);
+        entries.write(first_row() + first, batch);
       }
     }
   }
 
-  // Calls visit(cell, is_head) for each item.
+  // Calls visit(entry, is_head) for each item.
   template <bool Changes, class Visit>
   WEFT_DEVICE_FUNCTION void each(const Visit& visit) const {
-    each_batch<Changes>([&](Cell(&batch)[k_batch], Marks batch_heads) {
+    each_batch<Changes>([&](Entry(&batch)[k_batch], Flags batch_heads) {
 #pragma unroll
       for (int i = 0; i < k_batch; ++i) {
         visit(batch[i], batch_heads[i]);
@@ -62,12 +66,12 @@ struct ThreadItems {
     });
   }
 
-  // Calls visit(cell, item) for each, in little code.
+  // Calls visit(entry, item) for each, in little code.
   template <class Visit>
   WEFT_DEVICE_FUNCTION void each_slowly(const Visit& visit) const {
 #pragma unroll 1
     for (int item = 0; item < k_items; ++item) {
-      visit(cells.at(first_row() + item), item);
+      visit(entries.at(first_row() + item), item);
     }
   }
 };
@@ -100,7 +104,7 @@ struct NoCarries {
   WEFT_DEVICE_FUNCTION void each_from_farthest(const auto& /*visit*/) const {}
 };
 
-// The one state that a block keeps as it walks.
+// The one state that a serial block keeps from tile to tile.
 template <class State>
 struct OneCarry {
   State state;

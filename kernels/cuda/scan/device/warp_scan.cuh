@@ -6,8 +6,6 @@
 
 namespace weft::impl::cuda::device {
 
-inline constexpr int k_warp_threads = 32;
-
 // The rest of a state is zeros or padding.
 template <class State>
 inline constexpr int k_state_bytes = sizeof(State);
@@ -38,13 +36,13 @@ WEFT_DEVICE_FUNCTION State from_thread(State state, int thread) {
   return shuffle_state(state, [&](uint32_t word) { return __shfl_sync(~0U, word, thread); });
 }
 
-// The inclusive scan of a warp whose threads are rows of `Columns`. It reaches back no further than
-// the warp's thread `first`.
+// The inclusive Kogge-Stone scan of a warp whose threads are rows of `Columns`. It reaches back no
+// further than the warp's thread `first`.
 template <class Fold, int Columns>
 WEFT_DEVICE_FUNCTION typename Fold::State scan_warp(typename Fold::State state, int first) {
-  const int reach = static_cast<int>(threadIdx.x % k_warp_threads) - first;
+  const int reach = static_cast<int>(threadIdx.x % k_warp_size) - first;
 #pragma unroll
-  for (int distance = Columns; distance < k_warp_threads; distance *= 2) {
+  for (int distance = Columns; distance < k_warp_size; distance *= 2) {
     const auto earlier = from_thread_below(state, distance);
     if (distance <= reach) {
       state = Fold::merge(earlier, state);
