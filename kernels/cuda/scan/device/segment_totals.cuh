@@ -249,8 +249,8 @@ struct SegmentTotals {
     } else if (tiles.boundaries.tiles > 1) {
       const int64_t slot =
           (tile.number * totals.columns) + (tile.group * Shape::k_columns) + Shape::own_column();
-      (is_last ? totals.states_of(0) : totals.head_states())[slot] =
-          count > 0 ? widen() : Fold::identity();
+      const Address& states = is_last ? totals.levels[0] : totals.heads;
+      states.as<State>()[slot] = count > 0 ? widen() : Fold::identity();
     }
   }
 
