@@ -1,6 +1,7 @@
 // The dtype table. CONTRIBUTING.md says what else a new row needs.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -86,6 +87,14 @@ constexpr bool is_integer(DType dtype) {
 constexpr bool is_integral(DType dtype) {
   return dtype == DType::boolean || is_integer(dtype);
 }
+
+// Code that treats all kinds alike, but only because their values are real numbers, asserts this.
+// A dtype of another kind then fails to compile there, until it is handled or refused.
+inline constexpr bool k_all_dtypes_are_real =
+    std::ranges::all_of(k_dtypes, [](const DTypeInfo& dtype) {
+      return dtype.kind == Kind::boolean || dtype.kind == Kind::unsigned_integer ||
+             dtype.kind == Kind::signed_integer || dtype.kind == Kind::floating;
+    });
 
 constexpr std::optional<DType> find_dtype(Kind kind, int size) {
   for (int i = 0; i < k_dtype_count; ++i) {

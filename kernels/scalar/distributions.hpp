@@ -1,5 +1,5 @@
 // From Philox blocks to values, exactly as random.h states it; none of this can change. Each
-// distribution's draw() writes the k_lanes values of one block.
+// distribution's draw() writes the k_values_per_block values of one block.
 #pragma once
 
 #include "kernels/scalar/box_muller.hpp"
@@ -18,7 +18,7 @@ struct DrawSettings {
 template <class T, Float Real>
 struct Uniform {
   using Value = T;
-  static constexpr int k_lanes = 16 / sizeof(Real);
+  static constexpr int k_values_per_block = 16 / sizeof(Real);
   static constexpr int k_precision =
       Half<T> ? (is_same<T, float16> ? 11 : 8) : k_fraction_bits<Real> + 1;
 
@@ -37,10 +37,10 @@ struct Uniform {
 
   WEFT_HOST_DEVICE void from_block(const PhiloxBlock& block, T* values) const {
     constexpr Real k_step = Real{1} / static_cast<Real>(uint64_t{1} << k_precision);
-    for (int lane = 0; lane < k_lanes; ++lane) {
-      const auto top = block.word<Bits<Real>>(lane) >> (k_bit_count<Real> - k_precision);
+    for (int number = 0; number < k_values_per_block; ++number) {
+      const auto top = block.word<Bits<Real>>(number) >> (k_bit_count<Real> - k_precision);
       const Real exact = low + ((high - low) * (static_cast<Real>(top) * k_step));
-      values[lane] = cast<T>(cast<Real>(cast<T>(exact)) < high ? exact : low);
+      values[number] = cast<T>(cast<Real>(cast<T>(exact)) < high ? exact : low);
     }
   }
 };
@@ -48,7 +48,7 @@ struct Uniform {
 template <class T, Float Real>
 struct Normal {
   using Value = T;
-  static constexpr int k_lanes = 16 / sizeof(Real);
+  static constexpr int k_values_per_block = 16 / sizeof(Real);
 
   uint64_t seed;
   Real mean;
@@ -65,16 +65,16 @@ struct Normal {
 
   WEFT_HOST_DEVICE void from_block(const PhiloxBlock& block, T* values) const {
     draw_pair(block, 0, values);
-    if constexpr (k_lanes == 4) {
+    if constexpr (k_values_per_block == 4) {
       draw_pair(block, 2, values);
     }
   }
 
-  WEFT_HOST_DEVICE void draw_pair(const PhiloxBlock& block, int lane, T* values) const {
+  WEFT_HOST_DEVICE void draw_pair(const PhiloxBlock& block, int number, T* values) const {
     const Point<Real> z =
-        box_muller<Real>(block.word<Bits<Real>>(lane), block.word<Bits<Real>>(lane + 1));
-    values[lane] = cast<T>(mean + (stddev * z.x));
-    values[lane + 1] = cast<T>(mean + (stddev * z.y));
+        box_muller<Real>(block.word<Bits<Real>>(number), block.word<Bits<Real>>(number + 1));
+    values[number] = cast<T>(mean + (stddev * z.x));
+    values[number + 1] = cast<T>(mean + (stddev * z.y));
   }
 };
 
@@ -95,7 +95,7 @@ WEFT_HOST_DEVICE uint64_t high_product(uint64_t a, uint64_t b) {
 template <Integer T, Integer Word>
 struct Integers {
   using Value = T;
-  static constexpr int k_lanes = 16 / sizeof(Word);
+  static constexpr int k_values_per_block = 16 / sizeof(Word);
 
   uint64_t seed;
   T low;
@@ -111,34 +111,35 @@ struct Integers {
         whole_word(range == 0 ? ~Word{0} : 0) {}
 
   WEFT_HOST_DEVICE void draw(uint64_t position, T* values) const {
-    Word words[k_lanes];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array
+    Word words[k_values_per_block];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array
     const PhiloxBlock block = random_block(seed, position);
     bool has_rejected = false;
-    for (int lane = 0; lane < k_lanes; ++lane) {
-      words[lane] = block.word<Word>(lane);
-      has_rejected |= words[lane] * range < threshold;
+    for (int number = 0; number < k_values_per_block; ++number) {
+      words[number] = block.word<Word>(number);
+      has_rejected |= words[number] * range < threshold;
     }
     // One block serves all the words that are tried again.
     for (uint32_t attempt = 1; has_rejected; ++attempt) {
       const PhiloxBlock retry = random_block(seed, position, attempt);
       has_rejected = false;
-      for (int lane = 0; lane < k_lanes; ++lane) {
-        words[lane] = words[lane] * range < threshold ? retry.word<Word>(lane) : words[lane];
-        has_rejected |= words[lane] * range < threshold;
+      for (int number = 0; number < k_values_per_block; ++number) {
+        words[number] =
+            words[number] * range < threshold ? retry.word<Word>(number) : words[number];
+        has_rejected |= words[number] * range < threshold;
       }
     }
-    for (int lane = 0; lane < k_lanes; ++lane) {
-      values[lane] = value_of(words[lane]);
+    for (int number = 0; number < k_values_per_block; ++number) {
+      values[number] = value_of(words[number]);
     }
   }
 
   // As draw() if it returns 0, which it does unless a word is rejected. It has no branches.
   WEFT_HOST_DEVICE uint32_t try_block(const PhiloxBlock& block, T* values) const {
     uint32_t rejected = 0;
-    for (int lane = 0; lane < k_lanes; ++lane) {
-      const Word word = block.word<Word>(lane);
+    for (int number = 0; number < k_values_per_block; ++number) {
+      const Word word = block.word<Word>(number);
       rejected += word * range < threshold ? 1 : 0;
-      values[lane] = value_of(word);
+      values[number] = value_of(word);
     }
     return rejected;
   }

@@ -12,6 +12,9 @@
 //   Plain                              a quicker fold, whose states may leave the range
 //   stayed_in_range(plain_state)       whether that state is right, and so is its result
 //   widen(plain_state)                 the state that it then stands for
+//
+// Where a plain state does not stay in range, meets a NaN, or is the variance of zeros alone, that
+// part of the input is read again, which takes about twice as long.
 #pragma once
 
 #include "kernels/scalar/plain_folds.hpp"

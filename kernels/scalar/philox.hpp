@@ -16,11 +16,11 @@ struct PhiloxBlock {
 
   // The block as four 32-bit words or two 64-bit ones.
   template <class Word>
-  [[nodiscard]] WEFT_HOST_DEVICE Word word(int lane) const {
+  [[nodiscard]] WEFT_HOST_DEVICE Word word(int number) const {
     if constexpr (sizeof(Word) == 4) {
-      return words[lane];
+      return words[number];
     } else {
-      const int first = 2 * lane;
+      const int first = 2 * number;
       return words[first] | (static_cast<uint64_t>(words[first + 1]) << 32U);
     }
   }

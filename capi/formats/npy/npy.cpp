@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "capi/formats/npy/npy_header.hpp"
-#include "capi/ops/core/real_dtypes.hpp"
 #include "capi/ops/core/transfer.hpp"
 #include "capi/ops/core/views.hpp"
 #include "kernels/common/dtype_dispatch.hpp"

@@ -1,6 +1,5 @@
 #include "capi/ops/core/computation.hpp"
 
-#include "capi/ops/core/real_dtypes.hpp"
 #include "capi/ops/core/shapes.hpp"
 #include "capi/ops/core/weak_arithmetic.hpp"
 

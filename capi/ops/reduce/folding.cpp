@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "capi/ops/core/destination.hpp"
-#include "capi/ops/core/real_dtypes.hpp"
 
 namespace weft::impl {
 namespace {

@@ -5,7 +5,6 @@
 #include "capi/ops/core/create.hpp"
 #include "capi/ops/core/destination.hpp"
 #include "capi/ops/core/elementwise.hpp"
-#include "capi/ops/core/real_dtypes.hpp"
 #include "capi/ops/core/shapes.hpp"
 #include "capi/ops/core/views.hpp"
 #include "capi/ops/reduce/extremes.hpp"

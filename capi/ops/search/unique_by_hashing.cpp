@@ -3,7 +3,6 @@
 
 #include "capi/ops/core/create.hpp"
 #include "capi/ops/core/elementwise.hpp"
-#include "capi/ops/core/real_dtypes.hpp"
 #include "capi/ops/index/rearrange.hpp"
 #include "capi/ops/index/select.hpp"
 #include "capi/ops/reduce/reduce.hpp"

@@ -2,7 +2,6 @@
 
 #include "capi/ops/core/destination.hpp"
 #include "capi/ops/core/elementwise.hpp"
-#include "capi/ops/core/real_dtypes.hpp"
 #include "capi/ops/core/views.hpp"
 
 namespace weft::impl {

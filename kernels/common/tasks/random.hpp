@@ -23,8 +23,10 @@ struct RandomTask {
   Operand output;
   IterationSpace space;  // the output's strides, with the axes joined but never reordered
 
-  [[nodiscard]] int lanes() const { return 16 / item_size(draw.working); }
-  [[nodiscard]] int64_t block_count() const { return ceil_divide(space.size(), lanes()); }
+  [[nodiscard]] int values_per_block() const { return 16 / item_size(draw.working); }
+  [[nodiscard]] int64_t block_count() const {
+    return ceil_divide(space.size(), values_per_block());
+  }
   [[nodiscard]] bool is_contiguous() const { return space.rank() == 1 && space.strides[0][0] == 1; }
 };
 

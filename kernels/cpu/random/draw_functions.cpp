@@ -106,16 +106,17 @@ void draw_blocks(const RandomTask& task, uint64_t position, int64_t count, void*
   if constexpr (requires { &Source::try_block; }) {
     std::array<uint32_t, k_most_blocks> rejected;
     for (int64_t block = 0; block < count; ++block) {
-      rejected[block] = source.try_block(blocks[block], values + (block * Source::k_lanes));
+      rejected[block] =
+          source.try_block(blocks[block], values + (block * Source::k_values_per_block));
     }
     for (int64_t block = 0; block < count; ++block) {
       if (rejected[block] != 0) {
-        source.draw(position + block, values + (block * Source::k_lanes));
+        source.draw(position + block, values + (block * Source::k_values_per_block));
       }
     }
   } else {
     for (int64_t block = 0; block < count; ++block) {
-      source.from_block(blocks[block], values + (block * Source::k_lanes));
+      source.from_block(blocks[block], values + (block * Source::k_values_per_block));
     }
   }
 }

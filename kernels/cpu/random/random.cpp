@@ -53,7 +53,8 @@ void execute(const RandomTask& task) {
     for (int64_t first = first_chunk * k_chunk; first < last_chunk * k_chunk; first += k_chunk) {
       const int64_t count = std::min(k_chunk, size - first);
       const bool direct = task.is_contiguous() && count == k_chunk;
-      draw(task, start + (first / task.lanes()), ceil_divide(count, task.lanes()),
+      draw(task, start + (first / task.values_per_block()),
+           ceil_divide(count, task.values_per_block()),
            direct ? task.output.data + (first * item_size(task.output.dtype)) : buffer.data());
       if (!direct) {
         place(task, buffer.data(), first, first + count);

@@ -1,6 +1,7 @@
 // What the host and generated kernels both compile. Each family has a header of this name, with a
 // struct for the fixed parameters of each kernel. Their fields are all 64-bit words, so that the
-// two compilers lay them out alike.
+// two compilers lay them out alike. Constants that NVRTC sees are not `inline`, or it would put
+// each in every module as a variable.
 #pragma once
 
 #include <weft/ptr.cuh>
@@ -9,16 +10,16 @@
 
 namespace weft::impl::cuda {
 
-inline constexpr int k_warp_size = 32;
+constexpr int k_warp_size = 32;
 // Of a register, and of a bank of shared memory.
-inline constexpr int k_word_bytes = 4;
+constexpr int k_word_bytes = 4;
 // Of one load or store.
-inline constexpr int k_widest_access = 16;
+constexpr int k_widest_access = 16;
 // The unit in which a GPU writes its memory. Blocks that each write a part of one are slow.
-inline constexpr int k_sector_bytes = 32;
+constexpr int k_sector_bytes = 32;
 
 // Unless a plan gives another. Eight such blocks fill a multiprocessor.
-inline constexpr int k_block_size = 256;
+constexpr int k_block_size = 256;
 
 using Address = GlobalPtr<uint8_t>;
 

@@ -6,8 +6,7 @@
 
 namespace weft::impl::cuda::device::sorting {
 
-inline constexpr int k_lanes = k_warp_size;
-inline constexpr unsigned k_whole_warp = 0xffffffffU;
+constexpr unsigned k_whole_warp = 0xffffffffU;
 
 using Count = unsigned long long;  // the 64-bit type of CUDA's atomic functions
 
@@ -16,11 +15,11 @@ WEFT_DEVICE_FUNCTION int thread() {
 }
 
 WEFT_DEVICE_FUNCTION int lane() {
-  return static_cast<int>(threadIdx.x % k_lanes);
+  return static_cast<int>(threadIdx.x % k_warp_size);
 }
 
 WEFT_DEVICE_FUNCTION int warp() {
-  return static_cast<int>(threadIdx.x / k_lanes);
+  return static_cast<int>(threadIdx.x / k_warp_size);
 }
 
 WEFT_DEVICE_FUNCTION unsigned lanes_below() {
@@ -57,7 +56,7 @@ struct Keys {
 template <class T, class Combine>
 WEFT_DEVICE_FUNCTION T combine_lanes(T value, const Combine& combine) {
 #pragma unroll
-  for (int distance = k_lanes / 2; distance > 0; distance /= 2) {
+  for (int distance = k_warp_size / 2; distance > 0; distance /= 2) {
     value = combine(value, __shfl_xor_sync(k_whole_warp, value, distance));
   }
   return value;
@@ -77,16 +76,16 @@ WEFT_DEVICE_FUNCTION T least_of_lanes(T value) {
 // of the block must call it, and synchronize before calling it again.
 template <int Threads, class T>
 WEFT_DEVICE_FUNCTION T sum_before(T value) {
-  constexpr int k_warps = Threads / k_lanes;
+  constexpr int k_warps = Threads / k_warp_size;
   __shared__ T warp_sums[k_warps];
   T sum = value;
   if (warp() < k_warps) {
 #pragma unroll
-    for (int distance = 1; distance < k_lanes; distance *= 2) {
+    for (int distance = 1; distance < k_warp_size; distance *= 2) {
       const T earlier = __shfl_up_sync(k_whole_warp, sum, distance);
       sum += lane() >= distance ? earlier : 0;
     }
-    if (lane() == k_lanes - 1) {
+    if (lane() == k_warp_size - 1) {
       warp_sums[warp()] = sum;
     }
   }

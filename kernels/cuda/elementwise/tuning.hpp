@@ -8,50 +8,50 @@ namespace weft::impl::cuda::elementwise_tuning {
 // Rows of packets
 
 // Of the widest operand. More would take registers from the loads in flight.
-inline constexpr int k_largest_packet_bytes = 32;
+constexpr int k_largest_packet_bytes = 32;
 // A row with ragged ends wastes up to two packets. Below the first of these lengths, in packets,
 // rows are joined if they can be; below the second, packets are not worth having.
-inline constexpr int k_good_row = 64;
-inline constexpr int k_least_row = 4;
+constexpr int k_good_row = 64;
+constexpr int k_least_row = 4;
 // What each thread must have in flight to keep the memory busy, and the most packets that it may
 // take for that, since each is another copy of the program to compile.
-inline constexpr int k_bytes_in_flight = 32;
-inline constexpr int k_most_unroll = 4;
+constexpr int k_bytes_in_flight = 32;
+constexpr int k_most_unroll = 4;
 
 // Reads that repeat
 
 // A window is made of the widest accesses, and PacketReader has room for this much beyond a packet.
-inline constexpr int k_least_window_packet_bytes = k_widest_access;
-inline constexpr int k_most_span_bytes = 64;
-inline constexpr int k_most_span = 16;
+constexpr int k_least_window_packet_bytes = k_widest_access;
+constexpr int k_most_span_bytes = 64;
+constexpr int k_most_span = 16;
 // The second-level cache keeps a broadcast input that is smaller than this.
-inline constexpr int64_t k_cached_broadcast_bytes = int64_t{1} << 22U;
+constexpr int64_t k_cached_broadcast_bytes = int64_t{1} << 22U;
 // A smaller task stays in that cache, and is quicker to plan without stacking its lines.
-inline constexpr int64_t k_least_stacked_packets = int64_t{1} << 16U;
+constexpr int64_t k_least_stacked_packets = int64_t{1} << 16U;
 // The lines that a block takes abreast. With more, a warp would span two.
-inline constexpr int k_most_stacked_lines = k_block_size / k_warp_size;
+constexpr int k_most_stacked_lines = k_block_size / k_warp_size;
 
 // Transposes
 
 // Of a tile: a warp's width, so that both its reads and its writes coalesce.
-inline constexpr int k_least_side = k_warp_size;
-inline constexpr int k_most_tile_rows = k_block_size;
+constexpr int k_least_side = k_warp_size;
+constexpr int k_most_tile_rows = k_block_size;
 // A matrix with fewer rows than the least side gets a tile of just those rows, if it has this many
 // columns. Each number of rows is another kernel, which a smaller matrix is not worth.
-inline constexpr int64_t k_least_flat_columns = 1024;
+constexpr int64_t k_least_flat_columns = 1024;
 // A skewed tile reads more, and a row may take one more tile.
-inline constexpr int64_t k_least_skewed_columns = 256;
+constexpr int64_t k_least_skewed_columns = 256;
 // The top and bottom tiles of a matrix gain nothing from shifted words.
-inline constexpr int64_t k_least_shifted_rows = 512;
+constexpr int64_t k_least_shifted_rows = 512;
 // The first-level cache turns matrices of up to this size better than tiles that are mostly empty.
-inline constexpr int64_t k_small_matrix_bytes = 2048;
+constexpr int64_t k_small_matrix_bytes = 2048;
 
 // A thread holds its share of every input's tile in registers, so the share shrinks as the bytes of
 // one element of each grow. In elements:
-inline constexpr int k_share_of_bytes = 64;   // one input of single bytes
-inline constexpr int k_share_of_narrow = 32;  // up to a word in all
-inline constexpr int k_usual_share = 16;      // up to k_most_usual_bytes
-inline constexpr int k_share_of_wide = 4;
-inline constexpr int k_most_usual_bytes = 16;
+constexpr int k_share_of_bytes = 64;   // one input of single bytes
+constexpr int k_share_of_narrow = 32;  // up to a word in all
+constexpr int k_usual_share = 16;      // up to k_most_usual_bytes
+constexpr int k_share_of_wide = 4;
+constexpr int k_most_usual_bytes = 16;
 
 }  // namespace weft::impl::cuda::elementwise_tuning

@@ -58,10 +58,10 @@ class RangeRounds {
         share_(static_cast<int64_t>(std::bit_floor(std::max<uint64_t>(
             largest_.item_count() / (int64_t{index_tuning::k_range_shares} * multiprocessors),
             index_tuning::k_least_share_items)))),
-        range_sizes_(scratch.allot_zeroed(count_ * largest_.ranges * int64_t{sizeof(uint32_t)})),
-        bounds_(scratch.allot(largest_.bounds_nbytes())),
-        votes_(scratch.allot(k_sampling_blocks)),
-        offsets_(scratch.allot(items_in_round() * k_offset_size)) {}
+        range_sizes_(scratch.take_zeroed(count_ * largest_.ranges * int64_t{sizeof(uint32_t)})),
+        bounds_(scratch.take(largest_.bounds_nbytes())),
+        votes_(scratch.take(k_sampling_blocks)),
+        offsets_(scratch.take(items_in_round() * k_offset_size)) {}
 
   [[nodiscard]] int64_t count() const { return count_; }
   [[nodiscard]] int64_t items_in_round() const { return largest_.item_count(); }

@@ -43,9 +43,9 @@ void IndexGroups::add_to(KernelPlan& plan, ScratchLayout& scratch) const {
   // kernel sees about three quarters of those.
   const int64_t pairs = int64_t{groups_.tile_size()} * groups_.tile_size() / 2;
   plan.parameters.add(
-      LocalitySampleParameters{.votes = scratch.allot(k_sampling_blocks),
+      LocalitySampleParameters{.votes = scratch.take(k_sampling_blocks),
                                .most_repeats = pairs * k_cache_line_bytes / least_footprint_});
-  groups_.add_to(plan, scratch.allot(groups_.bounds_nbytes()));
+  groups_.add_to(plan, scratch.take(groups_.bounds_nbytes()));
 
   // Teams are so large that the threads that run at once work within about half a range.
   const int64_t blocks = int64_t{k_sweeping_blocks} * gpu_.compute_units;
@@ -54,7 +54,7 @@ void IndexGroups::add_to(KernelPlan& plan, ScratchLayout& scratch) const {
       std::clamp(2 * blocks * k_grouping_threads / groups_.tiles, run / 2, run));
   plan.parameters.add(IndexGroupsParameters{.lowest_offset = words_.lowest_offset,
                                             .team_bits = std::countr_zero(std::bit_floor(team)),
-                                            .tickets = scratch.allot(k_ticket_bytes)});
+                                            .tickets = scratch.take(k_ticket_bytes)});
 
   plan.blocks = {k_sampling_blocks, groups_.tiles, blocks};
   plan.shared_bytes = {k_sample_shared_bytes, k_grouping_threads * k_thread_cell_bytes};

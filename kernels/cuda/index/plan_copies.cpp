@@ -77,8 +77,8 @@ KernelPlans plan_grouped(const GatherTask& task, const DeviceProperties& gpu,
   KernelPlan plan = plan_copy_operands(k_grouped_gather, words, word_size, true, k_grouping_unroll);
   groups.add_to(plan, scratch);
   plan.parameters.add(GroupedGatherParameters{
-      .cells = scratch.allot(groups.cell_count() * groups.cell_size()),
-      .places = scratch.allot(groups.cell_count() * int64_t{sizeof(int16_t)})});
+      .cells = scratch.take(groups.cell_count() * groups.cell_size()),
+      .places = scratch.take(groups.cell_count() * int64_t{sizeof(int16_t)})});
   plan.blocks[3] = std::min(plan.blocks[1], k_restoring_blocks * gpu.compute_units);
   plan.shared_bytes[3] = plan.shared_bytes[1];
   return {plan};

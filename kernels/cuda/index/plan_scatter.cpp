@@ -145,7 +145,7 @@ bool suits_ranges(const ScatterTask& task, const DeviceProperties& gpu) {
 KernelPlans plan_ranged(const ScatterTask& task, const DeviceProperties& gpu,
                         ScratchLayout& scratch) {
   const RangeRounds rounds(task.space.size(), task.span, gpu.compute_units, scratch);
-  const AnyAddress values = scratch.allot(rounds.items_in_round() * k_range_total_size);
+  const AnyAddress values = scratch.take(rounds.items_in_round() * k_range_total_size);
   KernelPlans plans;
   for (int64_t round = 0; round < rounds.count(); ++round) {
     KernelPlan plan = plan_scatter_operands(k_ranged_scatter, task);
@@ -174,8 +174,8 @@ KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
   plan.blocks[3] = plan.blocks[2];
   plan.shared_bytes[3] = shared_bytes;
   plan.parameters.add(GroupedScatterParameters{
-      .offsets = scratch.allot(groups.cell_count() * int64_t{sizeof(uint32_t)}),
-      .values = scratch.allot(groups.cell_count() * groups.cell_size())});
+      .offsets = scratch.take(groups.cell_count() * int64_t{sizeof(uint32_t)}),
+      .values = scratch.take(groups.cell_count() * groups.cell_size())});
   return {plan};
 }
 
@@ -218,7 +218,7 @@ KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties
   const int64_t batches = ceil_divide(task.space.size(), int64_t{plan.spec.block_size} * unroll);
   const int64_t blocks = std::min<int64_t>(batches, gpu.compute_units);
   plan.parameters.add(RepeatableSumsParameters{
-      .blocks = blocks, .partials = scratch.allot(blocks * static_cast<int64_t>(copy_bytes))});
+      .blocks = blocks, .partials = scratch.take(blocks * static_cast<int64_t>(copy_bytes))});
   plan.blocks = {blocks, ceil_divide(task.span, static_cast<int64_t>(warps))};
   plan.shared_bytes[0] = warps * copy_bytes;
   return {plan};

@@ -7,6 +7,7 @@
 #include "kernels/common/range_report.hpp"
 #include "kernels/common/tasks/elementwise.hpp"
 #include "kernels/cuda/device/parameters.hpp"
+#include "kernels/support/error.hpp"
 
 namespace weft::impl::cuda {
 
@@ -17,6 +18,9 @@ class AnyAddress {
   explicit AnyAddress(const void* data) : data_(const_cast<void*>(data)) {}
 
   [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(data_); }
+  [[nodiscard]] AnyAddress advanced(int64_t nbytes) const {
+    return AnyAddress(std::bit_cast<void*>(std::bit_cast<intptr_t>(data_) + nbytes));
+  }
 
   template <class Element>
   operator GlobalPtr<Element>() const {  // NOLINT(*-explicit-*): converting is all that it does
@@ -63,17 +67,12 @@ class ParameterList {
   // Every operand's, along one axis.
   void add_strides(const IterationSpace& space, int axis);
 
-  // BY POSITION: to be deleted once no family uses them.
-  void add(int64_t word) { words_.push_back(word); }
-  void add_address(const void* data) { words_.push_back(reinterpret_cast<uintptr_t>(data)); }
-  void add_report(const RangeReport& report) { add(report); }
-  void add_divisor(int64_t value) { add(divisor(value)); }
-  void add_narrow_divisor(int64_t value) { add(narrow_divisor(value)); }
-
   [[nodiscard]] Divisor divisor(int64_t value) const;
   void set_scratch(const void* data) {
-    words_[scratch_word_ >= 0 ? scratch_word_ : words_.size() - 1] =
-        reinterpret_cast<uintptr_t>(data);
+    if (scratch_word_ < 0) {
+      fail(ErrorCode::internal, "a plan has scratch memory, and no parameter for it");
+    }
+    words_[scratch_word_] = reinterpret_cast<uintptr_t>(data);
   }
   SmallVector<uint64_t, 128>& words() { return words_; }
 

@@ -20,7 +20,8 @@ constexpr std::array k_kernels{fill_kernel("FillUniform"), fill_kernel("FillNorm
                                fill_kernel("FillIntegers")};
 
 bool takes_wide_stores(const RandomTask& task) {
-  const int store_bytes = std::min(task.lanes() * item_size(task.output.dtype), k_widest_access);
+  const int store_bytes =
+      std::min(task.values_per_block() * item_size(task.output.dtype), k_widest_access);
   return task.is_contiguous() && reinterpret_cast<uintptr_t>(task.output.data) % store_bytes == 0;
 }
 

@@ -4,8 +4,8 @@
 namespace weft::impl::cuda::random_tuning {
 
 // The Philox blocks of one thread, which share the cost of its round keys.
-inline constexpr int k_draws_per_thread = 8;
+constexpr int k_draws_per_thread = 8;
 // Only draws that work in float32 are unrolled. The other loops are long, or limited by memory.
-inline constexpr int k_float32_unroll = k_draws_per_thread;
+constexpr int k_float32_unroll = k_draws_per_thread;
 
 }  // namespace weft::impl::cuda::random_tuning

@@ -9,65 +9,65 @@ namespace weft::impl::cuda::reduce_tuning {
 // Loads
 
 // What each thread must have in flight to keep the memory busy.
-inline constexpr int k_bytes_in_flight = 64;
-inline constexpr int k_most_packets_in_flight = 8;
+constexpr int k_bytes_in_flight = 64;
+constexpr int k_most_packets_in_flight = 8;
 // The most elements of a packet. Down columns a thread holds a state for each, so it takes fewer,
 // and fewer still if the states are not small.
-inline constexpr int k_most_row_width = 16;
-inline constexpr int k_most_column_width = 8;
-inline constexpr int k_most_column_width_of_large = 4;
-inline constexpr int k_small_state_bytes = 8;
+constexpr int k_most_row_width = 16;
+constexpr int k_most_column_width = 8;
+constexpr int k_most_column_width_of_large = 4;
+constexpr int k_small_state_bytes = 8;
 
 // Groups
 
 // A group grows until each of its threads has about so many packets: small groups spend little on
 // merging.
-inline constexpr int64_t k_packets_per_thread = 16;
+constexpr int64_t k_packets_per_thread = 16;
 // Along rows, a group of so many threads coalesces its loads.
-inline constexpr int k_threads_to_coalesce = 8;
+constexpr int k_threads_to_coalesce = 8;
 // Down columns, a block takes at least so many packets side by side, if there are so many.
-inline constexpr int64_t k_least_column_groups = 32;
+constexpr int64_t k_least_column_groups = 32;
 // The threads that fill a multiprocessor.
-inline constexpr int64_t k_resident_threads = int64_t{8} * k_block_size;
+constexpr int64_t k_resident_threads = int64_t{8} * k_block_size;
 // A sliding window up to this long has a thread of its own. Longer ones would be cut into parts,
 // with scratch for each of their many results.
-inline constexpr int64_t k_longest_own_window = 512;
+constexpr int64_t k_longest_own_window = 512;
 
 // Parts
 
 // Enough blocks that the last ones to finish leave little of the GPU idle.
-inline constexpr int64_t k_blocks_per_multiprocessor = 32;
+constexpr int64_t k_blocks_per_multiprocessor = 32;
 // Each block of a variance ends with merges that divide, so it does better with half as many.
-inline constexpr int64_t k_spread_blocks_per_multiprocessor = 16;
+constexpr int64_t k_spread_blocks_per_multiprocessor = 16;
 // Along rows, twice the blocks end more evenly, which pays where merging their states is cheap.
-inline constexpr int64_t k_cheap_merge_factor = 2;
+constexpr int64_t k_cheap_merge_factor = 2;
 // Bounds on the rounds that a thread makes in one part: fewer would not pay for the second pass,
 // and more would be a long chain of additions.
-inline constexpr int64_t k_least_rounds = 4;
-inline constexpr int64_t k_most_rounds = 128;
+constexpr int64_t k_least_rounds = 4;
+constexpr int64_t k_most_rounds = 128;
 // A part reads at least this many times the bytes of the state that it leaves.
-inline constexpr int64_t k_input_per_state_byte = 128;
+constexpr int64_t k_input_per_state_byte = 128;
 // Each thread of the second pass takes about so many parts.
-inline constexpr int64_t k_parts_per_thread = 8;
+constexpr int64_t k_parts_per_thread = 8;
 // The most states that it loads at once.
-inline constexpr int k_small_states_at_once = 16;
-inline constexpr int k_large_states_at_once = 8;
+constexpr int k_small_states_at_once = 16;
+constexpr int k_large_states_at_once = 8;
 
 // Plain forms
 
 // The guards of a sum cost nothing unless there are few values to a result, and a NaN would have
 // its plain form read everything twice. Long products seldom stay in range.
-inline constexpr int64_t k_longest_plain_sum = 512;
-inline constexpr int64_t k_longest_plain_product = 32;
+constexpr int64_t k_longest_plain_sum = 512;
+constexpr int64_t k_longest_plain_product = 32;
 
 // Occupancy
 
 // KernelSpec::least_blocks of common kernels that would take just too many registers, mostly for
 // their second try. Limited so, they spill little or nothing.
-inline constexpr int k_least_blocks_of_half_sums = 4;
-inline constexpr int k_least_blocks_of_spreads = 4;
+constexpr int k_least_blocks_of_half_sums = 4;
+constexpr int k_least_blocks_of_spreads = 4;
 // For float32 that is loaded an element at a time.
-inline constexpr int k_least_blocks_of_single_spreads = 6;
-inline constexpr int k_least_blocks_of_single_folds = 8;
+constexpr int k_least_blocks_of_single_spreads = 6;
+constexpr int k_least_blocks_of_single_folds = 8;
 
 }  // namespace weft::impl::cuda::reduce_tuning

@@ -71,7 +71,7 @@ class HistogramPlanner {
       votes_ = rounds->votes();
     }
     if (gathers_bits() && scratch != nullptr) {
-      bits_ = scratch->allot_zeroed(shared_.bytes);
+      bits_ = scratch->take_zeroed(shared_.bytes);
     } else if (gathers_bits()) {
       shared_ = choose_shared_use(task_, 0);
     }
@@ -80,7 +80,7 @@ class HistogramPlanner {
       guide_cells_ = std::clamp(
           task_.bins <= k_most_cached_bins ? task_.bins : k_cells_per_uncached_bin * task_.bins,
           k_least_guide_cells, k_most_guide_cells);
-      guide_ = scratch->allot((guide_cells_ + 1) * item_size(bin_dtype()));
+      guide_ = scratch->take((guide_cells_ + 1) * item_size(bin_dtype()));
     }
 
     KernelPlans plans{plan_tallies()};

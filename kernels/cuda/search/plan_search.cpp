@@ -87,11 +87,11 @@ KernelPlan plan_search(const SearchTask& task, const DeviceProperties& device,
   parameters.add(SearchParameters{
       .sorted = AnyAddress(task.sorted), .stride = task.stride, .length = task.length});
   tree.count = task.length - 1;
-  tree.storage = uses_tree ? scratch->allot(tree.size * key_size) : AnyAddress();
+  tree.storage = uses_tree ? scratch->take(tree.size * key_size) : AnyAddress();
   parameters.add(tree);
   parameters.add(RankTableParameters{
-      .buckets = uses_table ? scratch->allot(bucket_bytes + k_bucket_bytes) : AnyAddress(),
-      .cells = uses_table ? scratch->allot(cells * k_cell_bytes) : AnyAddress(),
+      .buckets = uses_table ? scratch->take(bucket_bytes + k_bucket_bytes) : AnyAddress(),
+      .cells = uses_table ? scratch->take(cells * k_cell_bytes) : AnyAddress(),
       .cell_count = cells});
 
   const int64_t most_blocks =

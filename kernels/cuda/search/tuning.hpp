@@ -8,86 +8,86 @@ namespace weft::impl::cuda::search_tuning {
 // Distinct values
 
 // So few integers are sorted in less time than the host takes to learn their range.
-inline constexpr int64_t k_most_quickly_sorted = int64_t{1} << 20U;
+constexpr int64_t k_most_quickly_sorted = int64_t{1} << 20U;
 // Hashing is in vain if the values are many. From so many elements, finding that out costs little
 // beside the sort.
-inline constexpr int64_t k_least_hashed = int64_t{1} << 24U;
+constexpr int64_t k_least_hashed = int64_t{1} << 24U;
 
-inline constexpr int k_hashing_threads = 512;
-inline constexpr int k_hashing_unroll = 4;
-inline constexpr int64_t k_hashing_blocks = 4;  // for each multiprocessor
+constexpr int k_hashing_threads = 512;
+constexpr int k_hashing_unroll = 4;
+constexpr int64_t k_hashing_blocks = 4;  // for each multiprocessor
 // However small the table, a sample with more repeats does not rule hashing out.
-inline constexpr int k_most_repeated_keys = index_tuning::k_sample_slots / 8;
+constexpr int k_most_repeated_keys = index_tuning::k_sample_slots / 8;
 
 // Histograms
 
-inline constexpr int k_histogram_threads = 1024;
+constexpr int k_histogram_threads = 1024;
 // In samples: the widest packet, and what a thread has in flight, in so many packets at most.
-inline constexpr int k_most_packet_samples = 16;
-inline constexpr int k_most_weighted_packet_samples = 4;
-inline constexpr int k_thread_samples = 16;
-inline constexpr int k_weighted_thread_samples = 8;
-inline constexpr int k_most_histogram_unroll = 4;
+constexpr int k_most_packet_samples = 16;
+constexpr int k_most_weighted_packet_samples = 4;
+constexpr int k_thread_samples = 16;
+constexpr int k_weighted_thread_samples = 8;
+constexpr int k_most_histogram_unroll = 4;
 
 // More copies of the bins are made only while they fit in this, so that a multiprocessor still
 // holds so many blocks.
-inline constexpr int64_t k_copies_bytes = 72 << 10;
-inline constexpr int k_histogram_blocks = 2;
+constexpr int64_t k_copies_bytes = 72 << 10;
+constexpr int k_histogram_blocks = 2;
 // With a copy for each lane, a warp's additions never meet in a bank. Weights are added by
 // exchanges, so for them it also pays to keep warps apart.
-inline constexpr int k_most_copies = k_warp_size;
-inline constexpr int k_most_weighted_copies = 128;
+constexpr int k_most_copies = k_warp_size;
+constexpr int k_most_weighted_copies = 128;
 // With fewer copies, warp aggregation pays.
-inline constexpr int64_t k_least_uncontended_copies = 8;
+constexpr int64_t k_least_uncontended_copies = 8;
 
 // For more bins than shared memory holds.
-inline constexpr int k_cache_slots = 2048;
+constexpr int k_cache_slots = 2048;
 // A bin that misses that cache is worth warp aggregation if so many lanes have it.
-inline constexpr int k_least_aggregated_lanes = 4;
+constexpr int k_least_aggregated_lanes = 4;
 
 // A guide to the edges is worth building for so many samples, if there are also a few for each bin.
-inline constexpr int64_t k_least_guided_samples = int64_t{1} << 18U;
-inline constexpr int64_t k_least_samples_per_bin = 8;
-inline constexpr int64_t k_least_guided_bins = 8;
+constexpr int64_t k_least_guided_samples = int64_t{1} << 18U;
+constexpr int64_t k_least_samples_per_bin = 8;
+constexpr int64_t k_least_guided_bins = 8;
 // More cells save reads of edges, but not once they crowd those out of the first-level cache. So a
 // bin has one cell while the edges stay there, and several beyond.
-inline constexpr int64_t k_most_cached_bins = 32768;
-inline constexpr int64_t k_cells_per_uncached_bin = 4;
-inline constexpr int64_t k_least_guide_cells = 1024;
-inline constexpr int64_t k_most_guide_cells = int64_t{1} << 22U;
+constexpr int64_t k_most_cached_bins = 32768;
+constexpr int64_t k_cells_per_uncached_bin = 4;
+constexpr int64_t k_least_guide_cells = 1024;
+constexpr int64_t k_most_guide_cells = int64_t{1} << 22U;
 
 // Grouping by ranges pays for so many samples, again with a few for each bin.
-inline constexpr int64_t k_least_grouped_samples = int64_t{1} << 22U;
+constexpr int64_t k_least_grouped_samples = int64_t{1} << 22U;
 // A tile in which more samples return to a bin is not scattered.
-inline constexpr int k_most_repeated_bins = index_tuning::k_range_tile * 7 / 8;
+constexpr int k_most_repeated_bins = index_tuning::k_range_tile * 7 / 8;
 
 // Fewer even edges stay in the first-level cache, and are seldom needed.
-inline constexpr int64_t k_least_computed_edges = 4096;
+constexpr int64_t k_least_computed_edges = 4096;
 // With these margins, in bins, nearly every warp would have a sample whose guess is uncertain, and
 // the nearest edge still settles it.
-inline constexpr double k_least_nearest_edge_margin = 1.0 / 512;
-inline constexpr double k_most_nearest_edge_margin = 0.49;
+constexpr double k_least_nearest_edge_margin = 1.0 / 512;
+constexpr double k_most_nearest_edge_margin = 0.49;
 
 // Searches
 
-inline constexpr int k_bisecting_blocks = 256;  // at most, for each multiprocessor
+constexpr int k_bisecting_blocks = 256;  // at most, for each multiprocessor
 
 // A tree is worth building for so many queries, if there is also one for every few elements.
-inline constexpr int64_t k_least_tree_queries = int64_t{1} << 18U;
-inline constexpr int64_t k_most_elements_per_query = 4;
-inline constexpr int64_t k_most_heap_bytes = 128 << 10;
-inline constexpr int k_tree_threads = 1024;
-inline constexpr int k_tree_unroll = 4;
+constexpr int64_t k_least_tree_queries = int64_t{1} << 18U;
+constexpr int64_t k_most_elements_per_query = 4;
+constexpr int64_t k_most_heap_bytes = 128 << 10;
+constexpr int k_tree_threads = 1024;
+constexpr int k_tree_unroll = 4;
 // For each multiprocessor. Each block loads the heap, so there are only as many as run at once.
-inline constexpr int k_tree_blocks = 2;
+constexpr int k_tree_blocks = 2;
 
 // Likewise for a rank table, unless the whole tree fits in shared memory.
-inline constexpr int64_t k_least_table_queries = int64_t{1} << 22U;
-inline constexpr int64_t k_least_queries_per_element = 8;
+constexpr int64_t k_least_table_queries = int64_t{1} << 22U;
+constexpr int64_t k_least_queries_per_element = 8;
 // A warp for which the table leaves more steps of bisection a query uses the tree, for so many
 // batches.
-inline constexpr int k_most_steps_per_query = 3;
-inline constexpr int k_batches_without_table = 16;
+constexpr int k_most_steps_per_query = 3;
+constexpr int k_batches_without_table = 16;
 
 // Floats need several buckets for each power of two, and doubles have more of those.
 constexpr int rank_bucket_bits(int key_size) {

@@ -18,11 +18,6 @@ constexpr KernelTemplate k_sampled_quantile{
 constexpr KernelTemplate k_read_quantiles{
     "kernels/cuda/sort/device/quantiles.cuh", "ReadQuantiles", {"run"}};
 
-// In integers, since `start` may be null while the scratch memory is only measured.
-AnyAddress advanced(AnyAddress start, int64_t nbytes) {
-  return AnyAddress(std::bit_cast<void*>(std::bit_cast<intptr_t>(start.data()) + nbytes));
-}
-
 void add_quantiles_and_output(KernelPlan& plan, const QuantileTask& task) {
   plan.spec.types.push_back({"Result", task.output.dtype});
   plan.parameters.add(QuantileParameters{.quantiles = task.quantiles,
@@ -35,11 +30,11 @@ KernelPlans plan_sampled(const QuantileTask& task, int multiprocessors, ScratchL
   const Selection selection(task.input, task.rows, task.length(), 2, multiprocessors);
   const int64_t count = task.quantiles.count;
   const int64_t filters_nbytes = task.rows * sizeof(RangeFilterState);
-  const AnyAddress states = scratch.allot_zeroed(count * selection.states_nbytes());
-  const AnyAddress filters = scratch.allot_zeroed(count * filters_nbytes);
-  const AnyAddress bounds = scratch.allot(task.rows * sizeof(SampleBounds<uint64_t, k_samples>));
+  const AnyAddress states = scratch.take_zeroed(count * selection.states_nbytes());
+  const AnyAddress filters = scratch.take_zeroed(count * filters_nbytes);
+  const AnyAddress bounds = scratch.take(task.rows * sizeof(SampleBounds<uint64_t, k_samples>));
   const int64_t capacity = task.length() / k_elements_per_kept;
-  const AnyAddress kept = scratch.allot(task.rows * capacity * key_bytes(task.input.dtype));
+  const AnyAddress kept = scratch.take(task.rows * capacity * key_bytes(task.input.dtype));
   const Sharing sharing =
       selection.sharing(selection.chunks(), k_least_quantile_span, k_filtering_blocks);
   const Sharing of_kept(ceil_divide(capacity, k_chunk), sharing.blocks, k_least_quantile_span);
@@ -51,12 +46,12 @@ KernelPlans plan_sampled(const QuantileTask& task, int multiprocessors, ScratchL
     one.quantiles.q[0] = task.quantiles.q[which];
     one.quantiles.count = 1;
     one.output.advance(which * task.output_pitch);
-    const AnyAddress own_states = advanced(states, which * selection.states_nbytes());
+    const AnyAddress own_states = states.advanced(which * selection.states_nbytes());
     const auto plan_round = [&](int round) {
       KernelPlan plan = selection.start_plan(k_sampled_quantile, false, own_states, sharing, round);
       add_quantiles_and_output(plan, one);
       plan.parameters.add(
-          SampledQuantileParameters{.filters = advanced(filters, which * filters_nbytes),
+          SampledQuantileParameters{.filters = filters.advanced(which * filters_nbytes),
                                     .sample_bounds = bounds,
                                     .kept = kept,
                                     .capacity = capacity,
@@ -87,7 +82,7 @@ KernelPlans plan_quantile_selection(const QuantileTask& task, int multiprocessor
       static_cast<int>(2 * std::bit_ceil(static_cast<unsigned>(task.quantiles.count)));
   const Selection selection(task.input, task.rows, task.length(), ranks, multiprocessors);
   const Sharing sharing = selection.sharing(selection.chunks(), k_least_quantile_span);
-  const AnyAddress states = scratch.allot_zeroed(selection.states_nbytes());
+  const AnyAddress states = scratch.take_zeroed(selection.states_nbytes());
   KernelPlans plans;
   for (int round = 0; round < selection.rounds(); ++round) {
     plans.push_back(selection.start_plan(k_select_quantiles, false, states, sharing, round));

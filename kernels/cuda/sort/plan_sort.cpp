@@ -148,7 +148,7 @@ class BufferPlacer {
   RadixBuffer even_scratch(int size) { return in_scratch(most_passes(task_) > 2 ? size : 0); }
 
   RadixBuffer in_scratch(int size) {
-    return dense(scratch_.allot(task_.rows * task_.count() * size));
+    return dense(scratch_.take(task_.rows * task_.count() * size));
   }
 
   [[nodiscard]] RadixBuffer dense(AnyAddress data) const {
@@ -215,8 +215,8 @@ KernelPlans plan_radix_sort(const SortTask& task, const DeviceProperties& gpu,
   plan.spec.least_blocks = shape.least_blocks;
   plan.shared_bytes = {0, 0, static_cast<unsigned>(shared_bytes)};
 
-  const AnyAddress states = scratch.allot_zeroed(task.rows * row_state_bytes(task.input.dtype));
-  const AnyAddress chains = scratch.allot_zeroed(task.rows * groups.chain_words() * offset_width);
+  const AnyAddress states = scratch.take_zeroed(task.rows * row_state_bytes(task.input.dtype));
+  const AnyAddress chains = scratch.take_zeroed(task.rows * groups.chain_words() * offset_width);
   plan.parameters.add(
       UpfrontHistogramParameters{.input = AnyAddress(task.input.data),
                                  .order = AnyAddress(task.order),

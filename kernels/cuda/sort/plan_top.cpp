@@ -20,8 +20,8 @@ class TopSelection {
                ScratchLayout& scratch)
       : task_(task),
         sharing_(selection.sharing(chunks, 1)),
-        states_(scratch.allot_zeroed(selection.states_nbytes())),
-        block_tallies_(scratch.allot_zeroed(blocks() * sizeof(TopTally))) {}
+        states_(scratch.take_zeroed(selection.states_nbytes())),
+        block_tallies_(scratch.take_zeroed(blocks() * sizeof(TopTally))) {}
 
   // Those of SelectTopParameters.
   struct Lists {
@@ -32,7 +32,7 @@ class TopSelection {
 
   void add_to(KernelPlans& plans, const Selection& selection, Lists lists,
               ScratchLayout& scratch) const {
-    const AnyAddress warp_tallies = scratch.allot(blocks() * k_selecting_warps * sizeof(TopTally));
+    const AnyAddress warp_tallies = scratch.take(blocks() * k_selecting_warps * sizeof(TopTally));
     for (int round = 0; round < selection.rounds(); ++round) {
       plans.push_back(plan_round(selection, sharing_, round, lists, warp_tallies));
       plans.back().blocks = {0, blocks(), task_.rows};
@@ -80,7 +80,7 @@ KernelPlans plan_top_selection(const SortTask& task, int64_t* positions, int mul
   if (task.rows * task.length * size < k_least_listed_bytes || chunks < k_least_chunks_to_list ||
       task.kept > chunks / k_least_chunks_per_listed) {
     const TopSelection among_all(task, selection, chunks, scratch);
-    const AnyAddress minima = scratch.allot(task.rows * chunks * size);
+    const AnyAddress minima = scratch.take(task.rows * chunks * size);
     among_all.add_to(plans, selection, {.minima = minima, .positions = results}, scratch);
     return plans;
   }
@@ -88,8 +88,8 @@ KernelPlans plan_top_selection(const SortTask& task, int64_t* positions, int mul
   // The k lowest elements lie in the k chunks whose own lowest come first.
   const TopSelection among_minima(task, selection, ceil_divide(chunks, k_chunk), scratch);
   const TopSelection among_listed(task, selection, task.kept, scratch);
-  const AnyAddress minima = scratch.allot(task.rows * chunks * size);
-  const AnyAddress listed = scratch.allot(task.rows * task.kept * sizeof(int64_t));
+  const AnyAddress minima = scratch.take(task.rows * chunks * size);
+  const AnyAddress listed = scratch.take(task.rows * task.kept * sizeof(int64_t));
   plans.push_back(among_minima.plan_minima(selection, minima));
   among_minima.add_to(plans, selection.of(minima, chunks), {.positions = listed}, scratch);
   among_listed.add_to(plans, selection, {.listed = listed, .positions = results}, scratch);

@@ -8,9 +8,9 @@
 namespace weft::impl::cuda::sort_tuning {
 
 // What every supported GPU gives a block. These are limits, and not for tuning.
-inline constexpr int k_most_block_threads = 1024;
-inline constexpr int k_least_shared_bytes = 64 * 1024;
-inline constexpr int k_most_static_shared_bytes = 48 * 1024;
+constexpr int k_most_block_threads = 1024;
+constexpr int k_least_shared_bytes = 64 * 1024;
+constexpr int k_most_static_shared_bytes = 48 * 1024;
 
 constexpr bool is_power_of_two(int64_t value) {
   return value > 0 && (value & (value - 1)) == 0;
@@ -36,7 +36,7 @@ struct TileShape {
 };
 
 // A sort takes the first whose item_bytes is at least its own, unless a large tile suits it.
-inline constexpr TileShape k_small_tiles[] = {
+constexpr TileShape k_small_tiles[] = {
     {.item_bytes = 4, .threads = 256, .items = 32, .least_blocks = 3},
     {.item_bytes = 8, .threads = 384, .items = 16, .least_blocks = 2},
     {.item_bytes = 12, .threads = 256, .items = 16, .least_blocks = 3},
@@ -52,7 +52,7 @@ struct LargeTile {
 };
 
 // Each is for items of just its item_bytes, on a GPU whose shared memory holds it.
-inline constexpr LargeTile k_large_tiles[] = {
+constexpr LargeTile k_large_tiles[] = {
     {.shape = {.item_bytes = 4, .threads = 256, .items = 48, .least_blocks = 2},
      .least_in_row = 128,
      .least_for_multiprocessor = 8},
@@ -103,12 +103,12 @@ static_assert(every_small_tile([](TileShape tile) {
 
 // The longest row that is sorted inside a block. A block's tile is one padded row, or as many as
 // give k_least_short_threads their items.
-inline constexpr int64_t k_longest_short_row = 4096;
-inline constexpr int k_least_short_threads = 128;
+constexpr int64_t k_longest_short_row = 4096;
+constexpr int k_least_short_threads = 128;
 // More items for a thread save shuffles, if its registers hold them. It takes the first number if
 // an element is at most a word and has no index.
-inline constexpr int k_short_items_of_words = 32;
-inline constexpr int k_short_items = 16;
+constexpr int k_short_items_of_words = 32;
+constexpr int k_short_items = 16;
 
 static_assert(is_power_of_two(k_longest_short_row) && is_power_of_two(k_least_short_threads) &&
                   k_least_short_threads >= k_warp_size,
@@ -131,19 +131,19 @@ static_assert(short_tile_fits(k_longest_short_row, sizeof(uint64_t)) &&
 // Radix select
 
 // The elements that a warp loads at once.
-inline constexpr int k_chunk = 512;
+constexpr int k_chunk = 512;
 static_assert(k_chunk % k_warp_size == 0, "a chunk gives each lane as many elements");
 
-inline constexpr int64_t k_selecting_blocks = 12;  // for each multiprocessor
+constexpr int64_t k_selecting_blocks = 12;  // for each multiprocessor
 
 // Wide digits save a round, and are worth their many bins only in a long row of elements that are
 // this wide. With many ranks they are narrower, so that all bins take at most 32 KiB.
-inline constexpr int64_t k_least_for_wide_digits = int64_t{1} << 18U;
-inline constexpr int k_least_bytes_for_wide_digits = 4;
-inline constexpr int k_usual_digit_bits = 8;
-inline constexpr int k_few_ranks = 4;
-inline constexpr int k_wide_digit_bits_of_few = 11;
-inline constexpr int k_wide_digit_bits_of_many = 9;
+constexpr int64_t k_least_for_wide_digits = int64_t{1} << 18U;
+constexpr int k_least_bytes_for_wide_digits = 4;
+constexpr int k_usual_digit_bits = 8;
+constexpr int k_few_ranks = 4;
+constexpr int k_wide_digit_bits_of_few = 11;
+constexpr int k_wide_digit_bits_of_many = 9;
 
 constexpr bool digit_suits(int ranks, int bits) {
   return (1 << bits) % k_block_size == 0 &&
@@ -158,62 +158,62 @@ static_assert(digit_suits(2 * scalar::k_most_quantiles, k_usual_digit_bits) &&
 
 // The upfront histogram's blocks for each multiprocessor, the fewest tiles that one takes, and the
 // loads that each thread has in flight.
-inline constexpr int64_t k_counting_blocks = 8;
-inline constexpr int64_t k_least_counted_tiles = 2;
-inline constexpr int k_counting_unroll = 8;
+constexpr int64_t k_counting_blocks = 8;
+constexpr int64_t k_least_counted_tiles = 2;
+constexpr int k_counting_unroll = 8;
 
 // The earlier tiles that the look-back reads at once.
-inline constexpr int k_look_back_tiles = 4;
+constexpr int k_look_back_tiles = 4;
 // The stores of a row's last tile are unrolled only so far, which compiles sooner.
-inline constexpr int k_partial_tile_unroll = 4;
+constexpr int k_partial_tile_unroll = 4;
 
 // The groups of tiles that a long row is cut into, to reuse its look-back words. So many keep those
 // under 1% of the elements, and cost up to 2% of the time. The second number is for elements
 // narrower than a word, and for look-back words of 64 bits.
-inline constexpr int k_usual_tile_groups = 8;
-inline constexpr int k_many_tile_groups = 16;
+constexpr int k_usual_tile_groups = 8;
+constexpr int k_many_tile_groups = 16;
 static_assert(k_usual_tile_groups <= k_most_tile_groups &&
               k_many_tile_groups <= k_most_tile_groups);
 // A group must outlast the tiles that run at once, and two groups would save nothing.
-inline constexpr int64_t k_least_group_tiles = 512;
-inline constexpr int64_t k_least_tile_groups = 3;
+constexpr int64_t k_least_group_tiles = 512;
+constexpr int64_t k_least_tile_groups = 3;
 
 // Batches of rows
 
 // Rows are worked on in batches of about so many elements, which bounds the scratch memory.
-inline constexpr int64_t k_batch_elements = int64_t{1} << 26U;
+constexpr int64_t k_batch_elements = int64_t{1} << 26U;
 // In shorter rows the counts that a radix sort keeps for each are large beside its elements, so a
 // frugal sort takes them in about so many batches.
-inline constexpr int64_t k_least_lean_row = int64_t{1} << 17U;
-inline constexpr int64_t k_frugal_batches = 3;
+constexpr int64_t k_least_lean_row = int64_t{1} << 17U;
+constexpr int64_t k_frugal_batches = 3;
 
 // Top-k
 
 // Listing the chunks that matter pays for its launches from so many bytes in all, in rows of so
 // many chunks, if it can leave out most.
-inline constexpr int64_t k_least_listed_bytes = int64_t{1} << 27U;
-inline constexpr int64_t k_least_chunks_to_list = 2048;
-inline constexpr int64_t k_least_chunks_per_listed = 4;
+constexpr int64_t k_least_listed_bytes = int64_t{1} << 27U;
+constexpr int64_t k_least_chunks_to_list = 2048;
+constexpr int64_t k_least_chunks_per_listed = 4;
 
 // Quantiles
 
 // Enough chunks for a warp that its block's counts are worth adding up.
-inline constexpr int64_t k_least_quantile_span = 2;
+constexpr int64_t k_least_quantile_span = 2;
 
 // Sampling and filtering pay for their launches in a row of so many bytes.
-inline constexpr int64_t k_least_sampled_bytes = int64_t{1} << 26U;
+constexpr int64_t k_least_sampled_bytes = int64_t{1} << 26U;
 // The samples of a row. A block sorts each, with so many items for a thread.
-inline constexpr int k_samples = 128;
-inline constexpr int k_sample_items = 16;
+constexpr int k_samples = 128;
+constexpr int k_sample_items = 16;
 // A sample's lower key is at or below the quantile at least half of the time, so that of this rank
 // is in all but one of 2,000 rows. Likewise for the upper keys.
-inline constexpr int k_safe_rank = 45;
+constexpr int k_safe_rank = 45;
 static_assert(k_samples == 128, "k_safe_rank is for this many");
 static_assert(2 * k_samples == k_block_size, "one block ranks the lower and upper keys");
 // About one element in 160 passes the filter, and there is room for half as many again.
-inline constexpr int64_t k_elements_per_kept = 108;
-inline constexpr int64_t k_filtering_blocks = 4;  // for each multiprocessor; more crowd its cache
+constexpr int64_t k_elements_per_kept = 108;
+constexpr int64_t k_filtering_blocks = 4;  // for each multiprocessor; more crowd its cache
 // Each thread's buffer in shared memory. It loads half as many keys at a time.
-inline constexpr int k_filter_buffer_bytes = 128;
+constexpr int k_filter_buffer_bytes = 128;
 
 }  // namespace weft::impl::cuda::sort_tuning

@@ -96,7 +96,7 @@ def test_few_and_many_bins_evenly_and_unevenly_filled(device, rng, bins):
         assert_same(integer_sums.numpy(), sums.astype(np.int64))
 
 
-# A GPU groups 2^22 samples or more by ranges of 2^14 bins, if a poll finds them scattered.
+# A GPU groups 2^22 samples or more by ranges of 2^14 bins, if a sample finds them scattered.
 @pytest.mark.parametrize("spread", ["even", "bell", "sorted", "mostly one"])
 def test_millions_of_samples_in_very_many_bins(device, rng, spread):
     bins, size = 500_009, 2**22 + 77

@@ -117,7 +117,7 @@ def test_quantiles_of_several_rows(rng, device):
 
 
 def sampled_positions(length):
-    """As kernels/cuda/sort/device/quantile_sieve.cuh draws them."""
+    """As kernels/cuda/sort/device/sampled_quantile.cuh draws them."""
     parts = np.arange(SAMPLES, dtype=np.int64)
     return parts * length // SAMPLES + (parts * 0x9E3779B9 % 2**32 * (length // SAMPLES) >> 32)
 

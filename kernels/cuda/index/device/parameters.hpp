@@ -86,7 +86,7 @@ struct WinnersParameters {
 // Grouping by ranges
 
 // Each has a byte for its vote, and all votes are read as one word.
-inline constexpr int k_sampling_blocks = sizeof(uint64_t);
+constexpr int k_sampling_blocks = sizeof(uint64_t);
 
 struct LocalitySampleParameters {
   GlobalPtr<uint8_t> votes;  // 1 from each block whose sample was scattered; null for no sample
@@ -123,7 +123,7 @@ struct GroupedScatterParameters {
 };
 
 // Of a slot of a range in shared memory.
-inline constexpr int k_range_total_size = 4;
+constexpr int k_range_total_size = 4;
 
 struct RangeSharesParameters {
   GlobalPtr<uint32_t> range_sizes;  // in items; they start as zeros
@@ -138,8 +138,8 @@ struct RangedScatterParameters {
 
 // Stream compaction
 
-inline constexpr int k_mask_tile_size = 4096;
-inline constexpr int k_mask_warps = k_block_size / k_warp_size;
+constexpr int k_mask_tile_size = 4096;
+constexpr int k_mask_warps = k_block_size / k_warp_size;
 
 struct MaskParameters {
   Address elements;

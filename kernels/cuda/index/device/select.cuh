@@ -9,7 +9,7 @@
 
 namespace weft::impl::cuda::device {
 
-inline constexpr int k_mask_bits = k_mask_tile_size / k_block_size;  // of a tile, for each thread
+constexpr int k_mask_bits = k_mask_tile_size / k_block_size;  // of a tile, for each thread
 
 // The sum of `value` over the block's earlier threads; `total` gets that over all of them.
 template <class T>

@@ -10,7 +10,7 @@
 
 namespace weft::impl::cuda::device {
 
-inline constexpr int k_no_range = -1;
+constexpr int k_no_range = -1;
 
 // There are at most as many ranges as a block has threads.
 template <class Config>

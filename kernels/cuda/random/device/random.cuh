@@ -12,7 +12,7 @@ template <class Config, class Distribution>
 struct RandomFill : RandomParameters {
   using Index = typename Config::Index;
   using Value = typename Distribution::Value;
-  static constexpr int k_group_size = Distribution::k_lanes;
+  static constexpr int k_group_size = Distribution::k_values_per_block;
   static constexpr int k_block_groups = random_tuning::k_draws_per_thread * k_block_size;
   static constexpr int k_unroll = Config::k_unroll;
 
@@ -111,11 +111,11 @@ struct PairedNormal<T, float> : scalar::Normal<float, float> {
   using Normal::Normal;
 
   WEFT_DEVICE_FUNCTION void draw(uint64_t position, T* values) const {
-    float exact[k_lanes];
+    float exact[k_values_per_block];
     Normal::draw(position, exact);
-    uint32_t pairs[k_lanes / 2];
+    uint32_t pairs[k_values_per_block / 2];
 #pragma unroll
-    for (int i = 0; i < k_lanes; i += 2) {
+    for (int i = 0; i < k_values_per_block; i += 2) {
       if constexpr (scalar::is_same<T, float16>) {
         asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pairs[i / 2]) : "f"(exact[i + 1]), "f"(exact[i]));
       } else {

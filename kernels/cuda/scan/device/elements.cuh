@@ -13,7 +13,7 @@
 namespace weft::impl::cuda::device {
 
 template <class Config>
-inline constexpr auto k_scan_kind = static_cast<ScanKind>(Config::k_kind);
+constexpr auto k_scan_kind = static_cast<ScanKind>(Config::k_kind);
 
 // An entry is the bits of the one input and then of the result as Config::Kept, so that a wide
 // state need not make tiles short.

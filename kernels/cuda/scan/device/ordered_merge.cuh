@@ -7,9 +7,9 @@
 namespace weft::impl::cuda::device {
 
 template <class Fold>
-inline constexpr bool k_is_running_sum = false;
+constexpr bool k_is_running_sum = false;
 template <class T>
-inline constexpr bool k_is_running_sum<scalar::RunningSum<T>> = true;
+constexpr bool k_is_running_sum<scalar::RunningSum<T>> = true;
 
 // A bit for each place from `first` up to `end`, which is less than 32.
 WEFT_DEVICE_FUNCTION uint32_t places_between(int first, int end) {

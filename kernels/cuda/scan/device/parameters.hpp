@@ -8,7 +8,7 @@ namespace weft::impl::cuda {
 // Scans and segmented reductions
 
 // The head flags of a thread's items are the bits of one word.
-inline constexpr int k_most_flagged_items = 32;
+constexpr int k_most_flagged_items = 32;
 
 struct TileParameters {
   int64_t row_count;
@@ -34,11 +34,11 @@ struct BoundaryParameters {
 // Scans
 
 // The tree of the look-back has at least this radix, and so these levels are enough for any grid.
-inline constexpr int k_least_look_back_radix_bits = 3;
-inline constexpr int k_look_back_levels = 11;
+constexpr int k_least_look_back_radix_bits = 3;
+constexpr int k_look_back_levels = 11;
 static_assert(k_look_back_levels * k_least_look_back_radix_bits >= 31);
 // Of a state, in each word that publishes it. The last byte has the word's status flag.
-inline constexpr int k_payload_bytes = sizeof(uint64_t) - 1;
+constexpr int k_payload_bytes = sizeof(uint64_t) - 1;
 
 struct LookBackParameters {
   GlobalPtr<uint64_t> words;  // by plane, group of columns, level, node, word and column
@@ -55,8 +55,8 @@ struct ScanParameters {
 // Segmented reductions
 
 // The tree over the tiles. SegmentTotals has a pass for each level above the first.
-inline constexpr int k_totals_levels = 3;
-inline constexpr int k_totals_radix_bits = 5;
+constexpr int k_totals_levels = 3;
+constexpr int k_totals_radix_bits = 5;
 
 // Each array has a state of the fold for every column.
 struct TileTotalsParameters {

@@ -8,10 +8,10 @@ namespace weft::impl::cuda::device {
 
 // The rest of a state is zeros or padding.
 template <class State>
-inline constexpr int k_state_bytes = sizeof(State);
+constexpr int k_state_bytes = sizeof(State);
 template <class State>
   requires(State::k_bytes > 0)
-inline constexpr int k_state_bytes<State> = State::k_bytes;
+constexpr int k_state_bytes<State> = State::k_bytes;
 
 template <class State, class Shuffle>
 WEFT_DEVICE_FUNCTION State shuffle_state(State state, const Shuffle& shuffle) {

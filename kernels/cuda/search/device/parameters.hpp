@@ -49,7 +49,7 @@ struct SearchTreeParameters {
   Address storage;  // the heap, then the levels from the highest down
 };
 
-inline constexpr int k_rank_cell_number_bits = 26;
+constexpr int k_rank_cell_number_bits = 26;
 
 struct RankBucket {
   uint32_t first_cell : k_rank_cell_number_bits;

@@ -25,21 +25,21 @@ struct ShortRowsParameters {
 // Onesweep radix sort
 
 // A digit is a byte.
-inline constexpr int k_radix_bits = 8;
-inline constexpr int k_radix_bins = 1 << k_radix_bits;
-inline constexpr int k_most_radix_digits = 8;
+constexpr int k_radix_bits = 8;
+constexpr int k_radix_bins = 1 << k_radix_bits;
+constexpr int k_most_radix_digits = 8;
 // At least 2, so that a sort in place can always make an even number of passes.
 template <class Bits>
-inline constexpr int k_radix_digits = sizeof(Bits) > 2 ? sizeof(Bits) : 2;
+constexpr int k_radix_digits = sizeof(Bits) > 2 ? sizeof(Bits) : 2;
 
 // See RowChains in decoupled_look_back.cuh.
-inline constexpr int k_most_tile_groups = 16;
+constexpr int k_most_tile_groups = 16;
 
 // A look-back word holds a count under a status. The count takes in the padding of a row's last
 // tiles, so a row that leaves less room than this needs words of 64 bits.
-inline constexpr int k_tile_status_bits = 2;
-inline constexpr int k_most_row_padding = 1 << 18;
-inline constexpr int64_t k_longest_narrow_row =
+constexpr int k_tile_status_bits = 2;
+constexpr int k_most_row_padding = 1 << 18;
+constexpr int64_t k_longest_narrow_row =
     (int64_t{1} << (32 - k_tile_status_bits)) - k_most_row_padding;
 
 // What is known of one row of elements of type Bits. It starts as zeros.
