@@ -1,4 +1,4 @@
-"""Reads the code in the README and the manual. docs/architecture.md says how it is written."""
+"""Reads the code in the README and the manual. CONTRIBUTING.md says how it is written."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    *(ROOT / name for name in ("README.md", "CHANGELOG.md", "CONTRIBUTING.md")),
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 NOTE = r"^(?:<!-- (?P<key>\w+): (?P<value>[^\n]+?) -->\n+)?"
 FENCED = re.compile(

@@ -70,6 +70,13 @@ def test_names_exist(page):
 
 
 @each_page
+def test_paths_exist(page):
+    """FAMILY in a path stands for any family's name."""
+    paths = re.findall(r"`((?:\.ci|capi|cxx|docs|kernels|tests)/[\w./-]*)`", page.read_text())
+    assert [path for path in paths if not any(ROOT.glob(path.replace("FAMILY", "*")))] == []
+
+
+@each_page
 def test_commands_of_run_exist(page):
     commands = set(re.findall(r"^run_([\w-]+)\(\)", (ROOT / "run").read_text(), re.MULTILINE))
     assert set(re.findall(r"\./run ([a-z][\w-]*)", page.read_text())) <= {*commands, "help"}
