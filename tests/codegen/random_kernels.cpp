@@ -3,7 +3,7 @@
 
 #include "capi/ops/random/random.hpp"
 #include "kernels/cuda/jit/kernel_source.hpp"
-#include "kernels/cuda/random/random.hpp"
+#include "kernels/cuda/random/plans.hpp"
 #include "kernels/scalar/philox.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,4 +1,4 @@
-#include "kernels/cuda/random/random.hpp"
+#include "kernels/cuda/random/plans.hpp"
 
 #include <algorithm>
 
