@@ -1,5 +1,5 @@
-// The op table. To add an op: a row here, a function of that name in kernels/scalar, a constant in
-// the public op.h, and a test.
+// The op table, from which both backends and the formulas take their ops. CONTRIBUTING.md says what
+// else a new row needs.
 #pragma once
 
 #include <array>

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "kernels/common/user_code.hpp"
+#include "kernels/cpu/comm/execute.hpp"
 #include "kernels/cpu/comm/thread_ranks.hpp"
 #include "kernels/cpu/cpu.hpp"
 #include "kernels/cpu/elementwise/execute.hpp"

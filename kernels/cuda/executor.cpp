@@ -1,9 +1,9 @@
 #include "kernels/cuda/executor.hpp"
 
-#include "kernels/common/communicator.hpp"
-#include "kernels/common/user_code.hpp"
+#include "kernels/cuda/comm/execute.hpp"
 #include "kernels/cuda/elementwise/execute.hpp"
 #include "kernels/cuda/index/execute.hpp"
+#include "kernels/cuda/launch/execute.hpp"
 #include "kernels/cuda/launch/held_launches.hpp"
 #include "kernels/cuda/linalg/execute.hpp"
 #include "kernels/cuda/random/execute.hpp"
@@ -15,16 +15,6 @@
 
 namespace weft::impl::cuda {
 namespace {
-
-using cuda::execute;
-
-void execute(const Launcher& launcher, const LaunchTask& task) {
-  launcher.launch(task);
-}
-
-void execute(const Launcher& launcher, const CommTask& task) {
-  task.communicator->run(task.pattern, launcher.stream());
-}
 
 class CudaBatch final : public Batch, public Recycled<CudaBatch> {
  public:

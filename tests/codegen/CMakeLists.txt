@@ -2,12 +2,12 @@
 # call does that without a GPU, so this program links the library's insides.
 
 if(NOT WEFT_HAS_CUDA)
-  add_test(NAME generated-kernels COMMAND sh -c "exit ${WEFT_SKIP_STATUS}")
+  add_test(NAME codegen COMMAND sh -c "exit ${WEFT_SKIP_STATUS}")
 else()
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(weft-codegen-tests ${sources})
   target_link_libraries(weft-codegen-tests PRIVATE weft_objects weft_test_support)
-  add_test(NAME generated-kernels COMMAND weft-codegen-tests)
+  add_test(NAME codegen COMMAND weft-codegen-tests)
 endif()
-set_tests_properties(generated-kernels PROPERTIES
+set_tests_properties(codegen PROPERTIES
   ENVIRONMENT "WEFT_DEVICE=cpu;WEFT_CACHE_SIZE=0" SKIP_RETURN_CODE ${WEFT_SKIP_STATUS})

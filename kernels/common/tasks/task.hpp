@@ -6,7 +6,7 @@
 
 namespace weft::impl {
 
-// Each backend has an execute() for every one, in the folder of the task's family.
+// A backend takes each by an execute() in its family's folder. Only a GPU takes a LaunchTask.
 using Task = std::variant<const struct ElementwiseTask*,   //
                           const struct ReduceTask*,        //
                           const struct AdjacentTask*,      //

@@ -8,8 +8,4 @@ namespace weft::impl::cpu {
 MeetingPoint make_meeting_point();
 std::shared_ptr<Communicator> join(const Membership& membership);
 
-inline void execute(const CommTask& task) {
-  task.communicator->run(task.pattern, nullptr);
-}
-
 }  // namespace weft::impl::cpu

@@ -7,8 +7,6 @@
 
 namespace weft::impl::cuda::device {
 
-using scalar::to_word;
-
 // An array, which has one spare item where C++ would not allow none.
 template <class T, int Count>
 using Items = T[Count > 0 ? Count : 1];

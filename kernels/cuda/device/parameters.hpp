@@ -1,4 +1,4 @@
-// What the host and generated kernels both compile. Each family has a header of this name, with a
+// What the host and generated kernels both compile. Families have a header of this name, with a
 // struct for the fixed parameters of each kernel. Their fields are all 64-bit words, so that the
 // two compilers lay them out alike. Constants that NVRTC sees are not `inline`, or it would put
 // each in every module as a variable.

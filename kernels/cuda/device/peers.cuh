@@ -66,7 +66,8 @@ template <class T>
 WEFT_DEVICE_FUNCTION void add_aggregated(SharedPtr<T> target, T amount) {
   if constexpr (sizeof(T) == 8 || scalar::Float<T>) {
     const T seen = *static_cast<volatile T*>(target.get());
-    if (to_word(atomic_compare_exchange(target, seen, seen + amount)) == to_word(seen)) {
+    if (scalar::to_word(atomic_compare_exchange(target, seen, seen + amount)) ==
+        scalar::to_word(seen)) {
       return;
     }
     const uint32_t active = __activemask();

@@ -128,7 +128,8 @@ void Context::check_usable() const {
   }
 }
 
-bool Context::was_reset() const {
+// NOLINTNEXTLINE(bugprone-exception-escape): only opening the driver throws, and it is open
+bool Context::was_reset() const noexcept {
   if (is_forked() || driver_is_closing) {
     return false;
   }

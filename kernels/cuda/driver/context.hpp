@@ -84,7 +84,7 @@ class Context {
 
   // Whether other code has reset the GPU, as by cudaDeviceReset(). That destroys every stream,
   // event and module, and frees pinned memory.
-  [[nodiscard]] bool was_reset() const;
+  [[nodiscard]] bool was_reset() const noexcept;
 
   // Whether releasing things should leave the driver and pinned memory alone: after a fault, a
   // reset, a fork or exit().

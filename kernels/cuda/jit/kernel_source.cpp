@@ -58,7 +58,8 @@ std::string program_source(const Program& program) {
                     expression_of(node, uniform_words), ";\n");
   }
   for (int result = 0; result < program.results.size(); ++result) {
-    body += text_of("    results[", result, "] = to_word(v", program.results[result], ");\n");
+    body +=
+        text_of("    results[", result, "] = scalar::to_word(v", program.results[result], ");\n");
   }
   return text_of("  using Value = ", info(program.result_dtype()).cpp_name, ";\n",
                  "  using ElementWord = scalar::WordFor<", widest, ">;\n",
@@ -137,10 +138,12 @@ Digest KernelSpec::digest() const {
   hasher.add(reinterpret_cast<uintptr_t>(kernel));
   hasher.add(bytes(wide_index, fold.has_value(), fold.value_or(Fold::sum), skip_nan, least_blocks,
                    readings.size(), settings.size(), types.size()));
-  hasher.add(bytes(fold_casts, is_guarded, block_size >> 8, block_size, writings.size(),
-                   operands != nullptr ? operands->size() : 0));
-  for (int input = 0; input < readings.size(); ++input) {
-    hasher.add(bytes(readings[input], (*operands)[input].dtype));
+  hasher.add(bytes(fold_casts, is_guarded, block_size >> 8, block_size, writings.size()));
+  if (operands != nullptr) {
+    hasher.add(operands->size());
+    for (int input = 0; input < readings.size(); ++input) {
+      hasher.add(bytes(readings[input], (*operands)[input].dtype));
+    }
   }
   for (const Reading writing : writings) {
     hasher.add(bytes(writing));

@@ -129,7 +129,7 @@ struct GroupedScatter {
 #pragma unroll
     for (int i = 0; i < k_items; ++i) {
       const Index number = least<Index>(indices.number_of(i), locator.count() - 1);
-      own[i] = to_word(direct.operands.value_at(locator.walk.at(number).of[1]));
+      own[i] = scalar::to_word(direct.operands.value_at(locator.walk.at(number).of[1]));
     }
     __syncthreads();
     indices.groups.write(places, [&](int i) { return own[i]; }, values());

@@ -102,7 +102,8 @@ struct FoldResults {
     Packet packet;
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
-      packet.items[i] = to_word(scalar::cast<Output>(Form::finish(states[i], parameters.totals)));
+      packet.items[i] =
+          scalar::to_word(scalar::cast<Output>(Form::finish(states[i], parameters.totals)));
     }
     *reinterpret_cast<Packet*>(address.get()) = packet;
     return true;

@@ -99,7 +99,7 @@ struct AdjacentDense {
       if constexpr (Config::k_is_bool != 0 && !k_in_place) {
         results.of[i][0] = place < paired ? result : scalar::truth(element);
       } else {
-        results.of[i][0] = to_word(place < paired ? result : element);
+        results.of[i][0] = scalar::to_word(place < paired ? result : element);
       }
       place = place + 1 == length ? 0 : place + 1;
     }

@@ -81,7 +81,7 @@ struct AdjacentInPlace {
     for (int i = 0; i < Config::k_width; ++i) {
       const int bit = i * scalar::k_bit_count<Value>;
       const ElementWord pair[] = {own >> bit, above >> bit};
-      result |= static_cast<Word>(to_word(result_of<Config>(pair, nullptr)) << bit);
+      result |= static_cast<Word>(scalar::to_word(result_of<Config>(pair, nullptr)) << bit);
     }
     return result;
   }

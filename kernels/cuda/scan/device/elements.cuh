@@ -41,7 +41,7 @@ struct FoldedElements {
   }
 
   static WEFT_DEVICE_FUNCTION Entry entry_of(auto result) {
-    return to_word(scalar::cast<Kept>(result));
+    return scalar::to_word(scalar::cast<Kept>(result));
   }
 
   static WEFT_DEVICE_FUNCTION auto output_of(Entry entry) {

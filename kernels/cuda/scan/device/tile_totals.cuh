@@ -15,7 +15,7 @@ struct TileTotals : TileTotalsParameters {
 
   WEFT_DEVICE_FUNCTION GlobalPtr<State> head_states() const { return heads.as<State>(); }
   WEFT_DEVICE_FUNCTION GlobalPtr<State> states_of(int level) const {
-    return levels[level].as<State>();
+    return levels[level].template as<State>();
   }
 
   WEFT_DEVICE_FUNCTION void build(int level, int64_t node, int64_t column) const {
