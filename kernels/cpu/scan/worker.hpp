@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/cpu/engine/block_program.hpp"
+#include "kernels/cpu/engine/widest_element.hpp"
 #include "kernels/cpu/reduce/fold_functions.hpp"
 #include "kernels/cpu/scan/boundaries.hpp"
 #include "kernels/cpu/scan/carry.hpp"
@@ -82,8 +83,8 @@ class ScanWorker {
   Placements group_;
   Placements tile_;
   std::vector<uint64_t> states_;
-  std::vector<uint64_t> results_;
-  std::vector<uint64_t> cast_;
+  std::vector<WidestElement> results_;
+  std::vector<WidestElement> cast_;
 };
 
 std::unique_ptr<ScanWorker> make_scanner(const ScanPlan& plan);

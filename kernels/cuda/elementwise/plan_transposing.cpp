@@ -116,6 +116,12 @@ class Tiling {
       return;
     }
     const int width = std::max(k_word_bytes / std::min(turned_size_, size_of(output)), 1);
+    // A thread has no room for a larger packet, and a sector holds too few of its elements to skew.
+    if (std::ranges::any_of(task_.operands, [&](const Operand& operand) {
+          return width * item_size(operand.dtype) > k_largest_packet_bytes;
+        })) {
+      return;
+    }
     // For narrow elements, reading a sector's worth more costs more than writing parts of sectors.
     const int widest = std::max(size_of(output), turned_size_);
     const int unit = widest >= k_word_bytes ? k_sector_bytes / widest : width;
