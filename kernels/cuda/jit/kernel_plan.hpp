@@ -53,7 +53,7 @@ struct KernelSpec {
   SmallVector<Reading, 16> readings{};       // Config::Inputs
   SmallVector<Reading, 4> writings{};        // Config::Outputs: aligned or scattered
   SmallVector<Window, 16> windows{};         // one for each reading, or none
-  SmallVector<Setting<int>, 16> settings{};  // each is Config::k_NAME
+  SmallVector<Setting<int>, 20> settings{};  // each is Config::k_NAME
   SmallVector<Setting<DType>, 4> types{};    // each is Config::NAME
   std::optional<Fold> fold{};                // Config::Fold, over the program's result
   bool skip_nan = false;

@@ -140,13 +140,13 @@ Digest KernelSpec::digest() const {
                    readings.size(), settings.size(), types.size()));
   hasher.add(bytes(fold_casts, is_guarded, block_size >> 8, block_size, writings.size()));
   if (operands != nullptr) {
-    hasher.add(operands->size());
+    hasher.add(operands->size()).add(operands->input_count()).add(operands->output_count());
     for (int input = 0; input < readings.size(); ++input) {
       hasher.add(bytes(readings[input], (*operands)[input].dtype));
     }
-  }
-  for (const Reading writing : writings) {
-    hasher.add(bytes(writing));
+    for (int output = 0; output < writings.size(); ++output) {
+      hasher.add(bytes(writings[output], item_size(operands->output(output).dtype)));
+    }
   }
   for (const Window& window : windows) {
     hasher.add(bytes(window.source, window.offset, window.span));
