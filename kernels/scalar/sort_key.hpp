@@ -46,6 +46,7 @@ WEFT_HOST_DEVICE Bits<T> sort_key(T value, bool descending = false) {
   if constexpr (Integer<T>) {
     return Key(bits ^ (Signed<T> ? k_sign_bit<T> : Key(0)) ^ (descending ? k_last_key<T> : Key(0)));
   } else {
+    static_assert(Float<T> || Half<T>);
     const Key canonical = canonical_bits<T>(Key(bits ^ (descending ? k_sign_bit<T> : Key(0))));
     return Key(canonical ^ (spread_top_bit(canonical) | k_sign_bit<T>));
   }
@@ -58,6 +59,7 @@ WEFT_HOST_DEVICE T from_sort_key(Bits<T> key, bool descending = false) {
   if constexpr (Integer<T>) {
     return bit_cast<T>(sort_key(bit_cast<T>(key), descending));
   } else {
+    static_assert(Float<T> || Half<T>);
     const auto canonical = Key(key ^ (spread_top_bit(Key(~key)) | k_sign_bit<T>));
     return bit_cast<T>(Key(canonical ^ (descending && canonical != 0 ? k_sign_bit<T> : Key(0))));
   }

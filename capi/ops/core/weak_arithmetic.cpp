@@ -13,23 +13,21 @@ ScalarValue evaluate_in(DType dtype, Op op, ScalarValue a, ScalarValue b) {
   return evaluate(op, a.cast(dtype), b.cast(dtype));
 }
 
-// Roughly the true result, for the integer ops that can wrap.
+// Roughly the true result of an integer op, unless it cannot wrap.
 std::optional<double> estimate(Op op, ScalarValue a, ScalarValue b) {
   switch (op) {
-    case Op::add:
-    case Op::subtract:
-    case Op::multiply:
-    case Op::pow:
-    case Op::negative:
-    case Op::abs:
-    case Op::square:
-      return evaluate_in(DType::float64, op, a, b).to_double();
     case Op::floor_divide:
       return b.bits == 0 ? 0 : a.to_double() / b.to_double();
     case Op::bitwise_left_shift:
       return a.bits == 0 || b.is_negative() ? 0 : a.to_double() * std::exp2(b.to_double());
-    default:
+    case Op::remainder:  // floats would give quite another
+    case Op::reciprocal:
       return std::nullopt;
+    default:
+      if (gives_bool(op) || !computes_in(op, DType::float64)) {
+        return std::nullopt;
+      }
+      return evaluate_in(DType::float64, op, a, b).to_double();
   }
 }
 

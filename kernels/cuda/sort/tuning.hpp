@@ -20,7 +20,7 @@ constexpr bool is_power_of_two(int64_t value) {
 
 // A block sorts one tile of threads * items elements.
 struct TileShape {
-  int item_bytes;  // of an element with its position, if the sort gives indices
+  int item_bytes;  // of an element (float32: 4), with its position if the sort gives indices (8)
   int threads;
   int items;         // of each thread
   int least_blocks;  // registers are limited to fit so many on a multiprocessor
@@ -47,8 +47,8 @@ constexpr TileShape k_small_tiles[] = {
 // rest of it. Large tiles have fewer such sectors, but pay only if there are many of them.
 struct LargeTile {
   TileShape shape;
-  int64_t least_in_row;
-  int64_t least_for_multiprocessor;
+  int64_t least_in_row;              // tiles
+  int64_t least_for_multiprocessor;  // tiles, of all rows
 };
 
 // Each is for items of just its item_bytes, on a GPU whose shared memory holds it.
