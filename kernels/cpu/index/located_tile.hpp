@@ -20,9 +20,11 @@ class LocatedTile {
     return {indexing.space, k_capacity, k_capacity};
   }
 
-  // Both must outlive it.
+  // Both must outlive it. It allocates nothing later.
   LocatedTile(const Indexing& indexing, const TileGrid& grid)
-      : indexing_(indexing), grid_(grid), moves_rows_(indexing.moves_rows()) {}
+      : indexing_(indexing), grid_(grid), moves_rows_(indexing.moves_rows()) {
+    placements_.reserve(indexing.space.strides.size());
+  }
 
   void move_to(int64_t number);
 

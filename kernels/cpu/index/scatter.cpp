@@ -5,7 +5,8 @@
 //   copies of the table, which are merged in order. It is never used for a set.
 // - Owner computes, for a large table: each thread reads the whole list, and writes its own slice.
 //
-// Every other scatter runs on one thread.
+// Every other scatter runs on one thread. A sum of floats is kept in range as
+// kernels/scalar/large_values.hpp says.
 
 #include <atomic>
 #include <unordered_map>
@@ -16,6 +17,7 @@
 #include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/engine/widest_element.hpp"
 #include "kernels/cpu/index/execute.hpp"
+#include "kernels/cpu/index/large_values.hpp"
 #include "kernels/cpu/index/located_tile.hpp"
 #include "kernels/cpu/index/tuning.hpp"
 
@@ -24,15 +26,19 @@ namespace {
 
 using namespace index_tuning;
 
-// Gives a tile's values side by side, in the table's dtype.
+struct Scattering : ScatterTask {
+  RangeGuard guard = RangeGuard::none;
+  LargeValueFilter* filter = nullptr;  // for RangeGuard::set_aside
+};
+
+// Gives a tile's values side by side, as `dtype`.
 class ValueReader {
  public:
-  explicit ValueReader(const ScatterTask& task)
-      : list_(task.list),
+  ValueReader(Operand list, DType dtype)
+      : list_(list),
         to_truth_(list_.dtype == DType::boolean ? find_cast_function(list_.dtype, list_.dtype)
                                                 : nullptr),
-        cast_(list_.dtype != task.table.dtype ? find_cast_function(list_.dtype, task.table.dtype)
-                                              : nullptr) {}
+        cast_(list_.dtype != dtype ? find_cast_function(list_.dtype, dtype) : nullptr) {}
 
   const void* read(const LocatedTile& located) {
     const Tile tile = located.tile();
@@ -70,10 +76,23 @@ struct Share {
   [[nodiscard]] int64_t last_of(int64_t total) const { return total * (number + 1) / count; }
 };
 
+// In the place of a LargeValueFilter.
+struct NoFilter {
+  static bool may_change(const void* /*values*/, int64_t /*count*/) { return false; }
+
+  template <class T, class Apply>
+  static void for_each(const T* values, int64_t count, const Apply& apply) {
+    apply(0, values[0]);
+    for (int64_t i = 1; i < count; ++i) {
+      apply(i, values[i]);
+    }
+  }
+};
+
 // Calls apply(offset in the table, value) for the runs that start from `lowest` up to `highest`.
-template <class T, class Apply>
+template <class T, class Apply, class Filter = NoFilter>
 void apply_runs_between(const LocatedTile& located, const T* values, int64_t lowest,
-                        int64_t highest, Apply apply) {
+                        int64_t highest, Apply apply, Filter&& filter = {}) {
   const int64_t* offsets = located.offsets();
   const int64_t length = located.run_length();
   const int64_t stride = located.run_stride();
@@ -86,20 +105,19 @@ void apply_runs_between(const LocatedTile& located, const T* values, int64_t low
   }
   for (const int64_t run : std::span(runs.data(), count)) {
     const int64_t start = offsets[run];
-    apply(start, values[run * length]);
-    for (int64_t i = 1; i < length; ++i) {
-      apply(start + (i * stride), values[(run * length) + i]);
-    }
+    filter.for_each(values + (run * length), length,
+                    [=](int64_t i, T value) { apply(start + (i * stride), value); });
   }
 }
 
 // Calls apply(offset in the table, value), in order, for the values in a share of the list that go
 // to a share of the table. Returns whether an index was bad.
-template <class T, class Apply>
-bool apply_all(const ScatterTask& task, Share of_list, Share of_table, Apply apply) {
+template <class T, class Apply, class Filter = NoFilter>
+bool apply_all(const ScatterTask& task, Share of_list, Share of_table, Apply apply,
+               Filter&& filter = {}) {
   const TileGrid grid = LocatedTile::grid_of(task);
   LocatedTile located(task, grid);
-  ValueReader reader(task);
+  ValueReader reader(task.list, task.table.dtype);
   const int64_t lowest = task.lowest_offset + of_table.first_of(task.span);
   const int64_t highest = task.lowest_offset + of_table.last_of(task.span);
   const int64_t last = of_list.last_of(grid.count());
@@ -107,15 +125,36 @@ bool apply_all(const ScatterTask& task, Share of_list, Share of_table, Apply app
     located.move_to(number);
     const auto* values = static_cast<const T*>(reader.read(located));
     if (of_table.count > 1 || located.run_length() > 1 || located.met_bad_index()) {
-      apply_runs_between(located, values, lowest, highest, apply);
+      // Short runs are searched for large values together.
+      if (located.run_length() >= k_filtered_values ||
+          filter.may_change(values, located.tile().size())) {
+        apply_runs_between(located, values, lowest, highest, apply, filter);
+      } else {
+        apply_runs_between(located, values, lowest, highest, apply);
+      }
       continue;
     }
     const int64_t* offsets = located.offsets();
-    for (int64_t run = 0, count = located.run_count(); run < count; ++run) {
-      apply(offsets[run], values[run]);
-    }
+    filter.for_each(values, located.run_count(),
+                    [=](int64_t run, T value) { apply(offsets[run], value); });
   }
   return located.met_bad_index();
+}
+
+// The same, for the values that the task's guard gives.
+template <Combine How, class T, class Apply>
+bool apply_guarded(const Scattering& task, Share of_list, Share of_table, Apply apply) {
+  if constexpr (How == Combine::add && scalar::Float<T>) {
+    if (task.guard == RangeGuard::set_aside) {
+      return apply_all<T>(task, of_list, of_table, apply, *task.filter);
+    }
+    if (task.guard == RangeGuard::scale) {
+      return apply_all<T>(task, of_list, of_table, [apply](int64_t offset, T value) {
+        apply(offset, scalar::scaled_down(value));
+      });
+    }
+  }
+  return apply_all<T>(task, of_list, of_table, apply);
 }
 
 // Returns whether any call of work(share) did.
@@ -150,15 +189,15 @@ int64_t copy_count(const ScatterTask& task) {
 
 // `origin` is where the table has, or would have, offset 0.
 template <Combine How, class T>
-[[gnu::noinline]] bool combine_into(T* origin, const ScatterTask& task, Share of_list,
+[[gnu::noinline]] bool combine_into(T* origin, const Scattering& task, Share of_list,
                                     Share of_table) {
-  return apply_all<T>(task, of_list, of_table, [origin](int64_t offset, T value) {
+  return apply_guarded<How, T>(task, of_list, of_table, [origin](int64_t offset, T value) {
     origin[offset] = scalar::combine<How>(origin[offset], value);
   });
 }
 
 template <Combine How, class T>
-bool combine_through_copies(const ScatterTask& task, int64_t count) {
+bool combine_through_copies(const Scattering& task, int64_t count) {
   const int64_t pitch = task.span + (engine_tuning::k_false_sharing_bytes / sizeof(T));
   const Scratch<T> copies(count * pitch);
   const bool met_bad_index = any_share(count, [&](Share share) {
@@ -179,7 +218,7 @@ bool combine_through_copies(const ScatterTask& task, int64_t count) {
 }
 
 template <Combine How, class T>
-bool combine_all(const ScatterTask& task) {
+bool combine_all(const Scattering& task) {
   if constexpr (How != Combine::set && !scalar::Half<T>) {
     if (const int64_t copies = copy_count(task); copies > 1) {
       return combine_through_copies<How, T>(task, copies);
@@ -191,8 +230,16 @@ bool combine_all(const ScatterTask& task) {
 }
 
 template <Combine How, class Total>
-auto find_merge_function(DType table_dtype) {
-  return visit_dtype(table_dtype, []<class Tag>(Tag) {
+auto find_merge_function(const Scattering& task) {
+  return visit_dtype(task.table.dtype, [&]<class Tag>(Tag) {
+    if constexpr (scalar::Float<Total> && is_float(Tag::k_dtype)) {
+      if (task.guard == RangeGuard::scale) {
+        return +[](std::byte* origin, int64_t offset, Total total) {
+          auto& element = reinterpret_cast<typename Tag::Type*>(origin)[offset];
+          element = scalar::add_scaled_total(element, total);
+        };
+      }
+    }
     return +[](std::byte* origin, int64_t offset, Total total) {
       auto& element = reinterpret_cast<typename Tag::Type*>(origin)[offset];
       element = scalar::combine_total<How>(element, total);
@@ -202,22 +249,22 @@ auto find_merge_function(DType table_dtype) {
 
 // Combines each element's values in a wider dtype, and casts once.
 template <Combine How, DType Wider>
-bool combine_promoted(const ScatterTask& task) {
+bool combine_promoted(const Scattering& task) {
   using Total = typename DTypeTag<Wider>::Type;
   const auto nothing = scalar::neutral<How, Total>();
-  const auto merge_function = find_merge_function<How, Total>(task.table.dtype);
+  const auto merge_function = find_merge_function<How, Total>(task);
   const auto merge = [&](int64_t offset, Total total) {
     if (!scalar::is_neutral<How>(total)) {
       merge_function(task.table.data, offset, total);
     }
   };
-  ScatterTask collecting = task;
+  Scattering collecting = task;
   collecting.table = {nullptr, Wider};
 
   if (!task.is_dense()) {
     std::unordered_map<int64_t, Total> totals;
     const bool met_bad_index =
-        apply_all<Total>(collecting, {}, {}, [&](int64_t offset, Total value) {
+        apply_guarded<How, Total>(collecting, {}, {}, [&](int64_t offset, Total value) {
           Total& total = totals.try_emplace(offset, nothing).first->second;
           total = scalar::combine<How>(total, value);
         });
@@ -238,12 +285,12 @@ bool combine_promoted(const ScatterTask& task) {
 }
 
 template <Combine How, DType Usual, DType Other>
-bool combine_in_either(const ScatterTask& task) {
+bool combine_in_either(const Scattering& task) {
   return task.promoted == Other ? combine_promoted<How, Other>(task)
                                 : combine_promoted<How, Usual>(task);
 }
 
-bool scatter_promoted(const ScatterTask& task) {
+bool scatter_promoted(const Scattering& task) {
   switch (task.how) {
     case Combine::min:
       return combine_in_either<Combine::min, DType::int64, DType::uint64>(task);
@@ -255,7 +302,7 @@ bool scatter_promoted(const ScatterTask& task) {
 }
 
 template <class T>
-bool scatter(const ScatterTask& task) {
+bool scatter(const Scattering& task) {
   static_assert(scalar::Integer<T> || scalar::Float<T> || scalar::Half<T>,
                 "copy_count() and scatter_promoted() know only these kinds");
   switch (task.how) {
@@ -274,11 +321,46 @@ bool scatter(const ScatterTask& task) {
   }
 }
 
+bool scatter_any(const Scattering& task) {
+  const auto in_own_dtype = [&]<class Tag>(Tag) { return scatter<typename Tag::Type>(task); };
+  return task.promoted ? scatter_promoted(task) : visit_dtype(task.table.dtype, in_own_dtype);
+}
+
+bool scatter_setting_aside(const ScatterTask& task) {
+  // These may allocate, so they are made before the table is written.
+  const LargeValueStep step(task);
+  const LargeValueAdder adder(step);
+  const TileGrid grid = LocatedTile::grid_of(task);
+  LocatedTile located(task, grid);
+
+  LargeValueFilter filter(step);
+  const bool met_bad_index = scatter_any({task, RangeGuard::set_aside, &filter});
+  if (!filter.met_any()) {
+    return met_bad_index;
+  }
+  ValueReader reader(task.list, DType::float64);
+  const int64_t lowest = task.lowest_offset;
+  const auto for_each_value = [&](const auto& visit) {
+    for (int64_t number = 0; number < grid.count(); ++number) {
+      located.move_to(number);
+      apply_runs_between(located, static_cast<const double*>(reader.read(located)), lowest,
+                         lowest + task.span,
+                         [&](int64_t offset, double value) { visit(offset - lowest, value); });
+    }
+  };
+  visit_dtype(task.table.dtype, [&]<class Tag>(Tag) {
+    if constexpr (is_float(Tag::k_dtype)) {
+      adder.add_to(reinterpret_cast<typename Tag::Type*>(task.table.data) + lowest, for_each_value);
+    }
+  });
+  return met_bad_index;
+}
+
 }  // namespace
 
 void execute(const ScatterTask& task) {
-  const auto in_own_dtype = [&]<class Tag>(Tag) { return scatter<typename Tag::Type>(task); };
-  if (task.promoted ? scatter_promoted(task) : visit_dtype(task.table.dtype, in_own_dtype)) {
+  const RangeGuard guard = range_guard(task);
+  if (guard == RangeGuard::set_aside ? scatter_setting_aside(task) : scatter_any({task, guard})) {
     report_bad_index(task);
   }
 }

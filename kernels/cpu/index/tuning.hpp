@@ -30,6 +30,9 @@ inline constexpr int64_t k_most_copies = 64;
 // Every thread that owns a slice reads all the indices, so more than a few gain nothing.
 inline constexpr int k_most_slices = 8;
 inline constexpr int64_t k_least_sliced_values = 2 * engine_tuning::k_parallel_grain;
+// The values that are searched at once for a large one, just before they are added. A search of a
+// whole tile would wait for memory with nothing else to do.
+inline constexpr int64_t k_filtered_values = 32;
 
 // Stream compaction
 

@@ -1,5 +1,6 @@
 // A histogram by privatisation: threads keep totals of their own, which are added at the end. Each
-// tile's samples are first turned into bin numbers, and those are then tallied.
+// tile's samples are first turned into bin numbers, and those are then tallied. Weights of float64
+// are kept in range as kernels/scalar/large_values.hpp says.
 
 #include <atomic>
 #include <cstring>
@@ -11,6 +12,7 @@
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/engine/widest_element.hpp"
+#include "kernels/cpu/index/large_values.hpp"
 #include "kernels/cpu/search/edge_grid.hpp"
 #include "kernels/cpu/search/execute.hpp"
 #include "kernels/cpu/search/tuning.hpp"
@@ -110,18 +112,43 @@ class Tallier {
   // The last bin number so far that is out of range, if any.
   [[nodiscard]] std::optional<int64_t> stray() const { return stray_; }
 
-  void add_tile(int64_t number) {
+  // `filter` is null unless large weights are set aside.
+  void add_tile(int64_t number, LargeValueFilter* filter) {
     Placements placements;
     const Tile tile = grid_.locate(number, placements);
     const int64_t* bins = bins_of(runner_.run(tile, placements), tile.size());
     if (task_.is_weighted()) {
       const Total* weights = weights_of(tile, placements[task_.samples.operands.weights_number()]);
+      if constexpr (scalar::Float<Total>) {
+        if (filter != nullptr) {
+          filter->for_each(weights, tile.size(),
+                           [&, totals = totals_, limit = static_cast<uint64_t>(task_.bins)](
+                               int64_t i, Total weight) {
+                             if (static_cast<uint64_t>(bins[i]) < limit) [[likely]] {
+                               totals[bins[i]] += weight;
+                             } else {
+                               stray_ = bins[i];
+                             }
+                           });
+          return;
+        }
+      }
       tally(bins, tile.size(), [=](Total& total, int64_t i) { total += weights[i]; });
     } else if constexpr (sizeof(Total) == 1) {
       tally(bins, tile.size(), [](Total& total, int64_t /*i*/) { total = 1; });
     } else {
       tally(bins, tile.size(), [](Total& total, int64_t /*i*/) { total += 1; });
     }
+  }
+
+  // Calls visit(bin, weight) for a tile's samples that have a bin, and tallies nothing.
+  template <class Visit>
+  void visit_tile(int64_t number, const Visit& visit) {
+    Placements placements;
+    const Tile tile = grid_.locate(number, placements);
+    const int64_t* bins = bins_of(runner_.run(tile, placements), tile.size());
+    const Total* weights = weights_of(tile, placements[task_.samples.operands.weights_number()]);
+    tally(bins, tile.size(), [&](Total& /*total*/, int64_t i) { visit(bins[i], weights[i]); });
   }
 
  private:
@@ -193,6 +220,10 @@ std::optional<int64_t> fill_totals(const HistogramTask& task) {
   const auto totals_of = [&](int64_t part) {
     return part == 0 ? totals : others.data() + ((part - 1) * pitch);
   };
+  std::optional<LargeValueFilter> filter;
+  if (range_guard(task) == RangeGuard::set_aside) {
+    filter.emplace(LargeValueStep(task));
+  }
   std::atomic<bool> left_any_out = false;
   std::atomic<int64_t> stray = 0;
   parallel_for(parts, 1, [&](int64_t first, int64_t last) {
@@ -201,7 +232,7 @@ std::optional<int64_t> fill_totals(const HistogramTask& task) {
       Tallier<Total> tallier(task, plan, grid, find_bins, totals_of(part));
       const int64_t end = grid.count() * (part + 1) / parts;
       for (int64_t number = grid.count() * part / parts; number < end; ++number) {
-        tallier.add_tile(number);
+        tallier.add_tile(number, filter ? &*filter : nullptr);
       }
       if (const std::optional<int64_t> own = tallier.stray()) {
         stray = *own;
@@ -219,6 +250,17 @@ std::optional<int64_t> fill_totals(const HistogramTask& task) {
           }
         }
       });
+  if constexpr (scalar::Float<Total>) {
+    // It may still allocate, since the totals are never a caller's destination.
+    if (filter && filter->met_any()) {
+      Tallier<Total> reader(task, plan, grid, find_bins, totals);
+      LargeValueAdder(LargeValueStep(task)).add_to(totals, [&](const auto& visit) {
+        for (int64_t number = 0; number < grid.count(); ++number) {
+          reader.visit_tile(number, visit);
+        }
+      });
+    }
+  }
   return left_any_out ? std::optional(stray.load()) : std::nullopt;
 }
 

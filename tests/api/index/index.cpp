@@ -185,6 +185,25 @@ TEST_CASE("indexing refuses bad arguments and changes nothing") {
   CHECK(holds(x, counting<int>(6), {2, 3}));
 }
 
+TEST_CASE("each launch of a graph adds its own large values") {
+  const Stream stream = Stream::create(device());
+  const Array indices = from_host<int>(stream, {1, 1, 1, 0});
+  const Array values = zeros<double>(stream, 4);
+  const Array sums = zeros<double>(stream, 2);
+  const Array totals = zeros<double>(stream, 2);
+  const Graph graph = capture(stream, [&] {
+    sums.assign(0);
+    scatter_into(Scatter::add, values, {indices}, sums);
+    bincount_into(indices, totals, values);
+  });
+  for (const double value : {1e308, 2.0, -1.5e308, 1e308}) {
+    values.assign(from_host<double>(stream, {value, value, -value, 3}));
+    graph.launch();
+    CHECK(holds<double>(sums, {3, value}));
+    CHECK(holds<double>(totals, {3, value}));
+  }
+}
+
 TEST_CASE("indices reach past 2^32 elements", "[gpu][large][greedy]") {
   constexpr int64_t k_far = int64_t{1} << 32;
   {
