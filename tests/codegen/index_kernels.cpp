@@ -91,6 +91,15 @@ TEST_CASE("a scatter in a promoted dtype compiles", "[nvrtc]") {
   CHECK(has(ptx_of(plan), adds ? "add.f64" : "min.s64"));
 }
 
+TEST_CASE("the step that adds large values compiles, and may start early", "[nvrtc]") {
+  const ScatterTask task{rows_of(GENERATE(DType::bfloat16, DType::float32, DType::float64),
+                                 GENERATE(as<int64_t>(), 1000, int64_t{1} << 33U), k_million),
+                         Combine::add};
+  REQUIRE(range_guard(task) == RangeGuard::set_aside);
+  CHECK(LargeValueMemory::nbytes(task) <= 3 * k_million);
+  CHECK(can_start_early(ptx_of(plan_large_values(task, small_gpu(), {}), 90)));
+}
+
 TEST_CASE("only a set of different values on one element needs claims") {
   ScatterTask task{rows_of(DType::float32, 100, 1000, 8)};
   CHECK(Claims::are_needed(task));

@@ -60,6 +60,21 @@ TEST_CASE("histograms compile for every way of binning and of tallying", "[nvrtc
   }
 }
 
+TEST_CASE("histograms that set large weights aside compile", "[nvrtc]") {
+  const Binning binning = GENERATE(Binning::index, Binning::even, Binning::edges);
+  const DType sample = binning == Binning::index ? DType::int64 : DType::float32;
+  HistogramTask task{.samples = reading(sample, sample, 1 << 24),
+                     .binning = binning,
+                     .tally = Tally::float_weights,
+                     .bins = GENERATE(256, 1 << 20),
+                     .spacing = {.scale = 1, .margin = 0, .step = 1}};
+  task.samples.operands.add_weights({task.samples.operands[0].data, DType::float64});
+  REQUIRE(range_guard(task) == RangeGuard::set_aside);
+  ScratchLayout scratch;
+  check_compiles(plan_histogram(task, small_gpu(), &scratch).front());
+  check_compiles(plan_large_values(task, small_gpu(), {}));
+}
+
 TEST_CASE("searches compile with and without a tree and a table", "[nvrtc]") {
   const auto [dtype, answer] =
       GENERATE(std::pair(DType::float32, Answer::below), std::pair(DType::int64, Answer::not_above),

@@ -2,6 +2,7 @@
 #include "kernels/cuda/index/tuning.hpp"
 
 #include "kernels/cuda/index/claims.hpp"
+#include "kernels/cuda/index/launch_in_range.hpp"
 #include "kernels/cuda/index/plans.hpp"
 #include "kernels/cuda/launch/planned_launch.hpp"
 #include "kernels/cuda/sort/execute.hpp"
@@ -9,17 +10,18 @@
 namespace weft::impl::cuda {
 namespace {
 
-template <class Task>
-bool launch_grouped(const Launcher& launcher, const Task& task) {
+template <class Task, class... More>
+bool launch_grouped(const Launcher& launcher, const Task& task, More... more) {
   return launch_if_memory_allows(launcher, [&](ScratchLayout& scratch) {
-    return plan_grouped(task, launcher.properties(), scratch);
+    return plan_grouped(task, launcher.properties(), scratch, more...);
   });
 }
 
 // Sorting would add in another order, so it must not stand in when memory is short.
-bool launch_repeatable_sums(const Launcher& launcher, const ScatterTask& task) {
+bool launch_repeatable_sums(const Launcher& launcher, const ScatterTask& task,
+                            LargeValueMemory large) {
   const auto plan = [&](ScratchLayout& scratch) {
-    return plan_repeatable_sums(task, launcher.properties(), scratch);
+    return plan_repeatable_sums(task, launcher.properties(), scratch, large);
   };
   ScratchLayout needs;
   if (plan(needs).empty()) {
@@ -52,13 +54,13 @@ struct SortedSlots {
 };
 
 // It takes about 24 bytes of scratch memory for each value.
-void scatter_sorted(const Launcher& launcher, const ScatterTask& task) {
+void scatter_sorted(const Launcher& launcher, const ScatterTask& task, LargeValueMemory large) {
   const int64_t count = task.space.size();
   const SortedSlots sorted(launcher, task);
   const Launcher::Scratch partials(launcher, count * partial_size(task));
   const SortedLists lists{sorted.keys.data(), sorted.order.data<int64_t>(), partials.data()};
   const auto run = [&](SortedPass pass, int64_t spacing = 0) {
-    launcher.launch(plan_sorted_scatter(task, pass, lists, spacing));
+    launcher.launch(plan_sorted_scatter(task, pass, lists, spacing, large));
   };
   run(SortedPass::fetch);
   for (int64_t spacing = 1; spacing < count; spacing *= index_tuning::k_fan_in) {
@@ -85,6 +87,16 @@ void scatter_by_claims(const Launcher& launcher, const ScatterTask& task) {
   launcher.launch(claims.plan_winners(entries.data()));
 }
 
+void scatter(const Launcher& launcher, const ScatterTask& task, LargeValueMemory large) {
+  if (needs_sorting(task, launcher.properties())) {
+    if (!launch_repeatable_sums(launcher, task, large)) {
+      scatter_sorted(launcher, task, large);
+    }
+  } else if (!launch_grouped(launcher, task, large)) {
+    launcher.launch(plan_scatter(task, launcher.properties(), large));
+  }
+}
+
 }  // namespace
 
 void execute(const Launcher& launcher, const CheckTask& task) {
@@ -100,12 +112,9 @@ void execute(const Launcher& launcher, const GatherTask& task) {
 void execute(const Launcher& launcher, const ScatterTask& task) {
   if (Claims::are_needed(task)) {
     scatter_by_claims(launcher, task);
-  } else if (needs_sorting(task, launcher.properties())) {
-    if (!launch_repeatable_sums(launcher, task)) {
-      scatter_sorted(launcher, task);
-    }
-  } else if (!launch_grouped(launcher, task)) {
-    launcher.launch(plan_scatter(task, launcher.properties()));
+  } else {
+    launch_in_range(launcher, task,
+                    [&](LargeValueMemory large) { scatter(launcher, task, large); });
   }
 }
 

@@ -32,11 +32,12 @@ KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing, 
 }
 
 KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask& task,
-                                 int unroll) {
+                                 LargeValueMemory large, int unroll) {
   KernelPlan plan = plan_locator(kernel, task, unroll);
   plan.spec.settings.push_back({"how", static_cast<int>(task.how)});
   plan.spec.settings.push_back({"is_boolean", task.list.dtype == DType::boolean ? 1 : 0});
   plan.spec.settings.push_back({"sends_numbers", task.list.data == nullptr ? 1 : 0});
+  plan.spec.settings.push_back({"range_guard", static_cast<int>(range_guard(task))});
   plan.spec.types = {
       {"Element", task.table.dtype}, {"Source", task.list.dtype}, {"Common", task.common_dtype()}};
   Operand slots = task.table;
@@ -45,6 +46,9 @@ KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask
                                                 .values = AnyAddress(task.list.data),
                                                 .lowest_offset = task.lowest_offset,
                                                 .span = task.span});
+  if (range_guard(task) == RangeGuard::set_aside) {
+    add_large_value_filter(plan, task, sum_dtype(task), large);
+  }
   return plan;
 }
 

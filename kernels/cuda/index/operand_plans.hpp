@@ -41,6 +41,7 @@ KernelPlan plan_locator(const KernelTemplate& kernel, const Indexing& indexing, 
 // A plan whose parameters so far are ScatterOperands. If the list has no data, each value is its
 // own offset plus 1.
 KernelPlan plan_scatter_operands(const KernelTemplate& kernel, const ScatterTask& task,
+                                 LargeValueMemory large,
                                  int unroll = index_tuning::k_locator_unroll);
 
 // Whether a set can move words, whatever they mean.

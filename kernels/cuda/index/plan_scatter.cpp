@@ -6,7 +6,8 @@
 //   RepeatableSums  float sums in a fixed order, for slots that shared memory holds
 //   SortedScatter   other such sums, and totals whose hash table would outgrow the cache
 //
-// A set in which values may collide goes by claims.hpp.
+// A set in which values may collide goes by claims.hpp. LargeScatter follows a sum of floats that
+// may have set values aside.
 #include <bit>
 
 #include "kernels/cuda/index/index_groups.hpp"
@@ -30,6 +31,8 @@ constexpr KernelTemplate k_grouped_scatter{"kernels/cuda/index/device/grouped_in
 constexpr KernelTemplate k_ranged_scatter{"kernels/cuda/index/device/ranged_scatter.cuh",
                                           "RangedScatter",
                                           {"sample", "group", "combine"}};
+constexpr KernelTemplate k_large_scatter{
+    "kernels/cuda/index/device/large_scatter.cuh", "LargeScatter", {"run"}};
 
 bool sums_depend_on_order(DType dtype) {
   switch (kind_of(dtype)) {
@@ -84,6 +87,7 @@ struct ScatterSetup {
   Totals totals = Totals::in_table;
   AnyAddress votes{};     // of a sample; it does nothing if that finds the indices scattered
   AnyAddress partials{};  // unless they are the plan's scratch memory
+  LargeValueMemory large{};
 };
 
 // Completes a plan of ScatterOperands to one of Scatter, and returns the shared memory for send().
@@ -107,7 +111,7 @@ unsigned add_scatter(KernelPlan& plan, const ScatterTask& task, const ScatterSet
 
 KernelPlan plan_direct(const ScatterTask& task, const ScatterSetup& setup,
                        const DeviceProperties& gpu) {
-  KernelPlan plan = plan_scatter_operands(k_scatter, task);
+  KernelPlan plan = plan_scatter_operands(k_scatter, task, setup.large);
   const int copies = shared_copies(task, gpu);
   plan.shared_bytes[1] = add_scatter(plan, task, setup, copies);
   const bool shares = plan.shared_bytes[1] > 0;
@@ -143,32 +147,32 @@ bool suits_ranges(const ScatterTask& task, const DeviceProperties& gpu) {
 }
 
 KernelPlans plan_ranged(const ScatterTask& task, const DeviceProperties& gpu,
-                        ScratchLayout& scratch) {
+                        ScratchLayout& scratch, LargeValueMemory large) {
   const RangeRounds rounds(task.space.size(), task.span, gpu.compute_units, scratch);
   const AnyAddress values = scratch.take(rounds.items_in_round() * k_range_total_size);
   KernelPlans plans;
   for (int64_t round = 0; round < rounds.count(); ++round) {
-    KernelPlan plan = plan_scatter_operands(k_ranged_scatter, task);
+    KernelPlan plan = plan_scatter_operands(k_ranged_scatter, task, large);
     rounds.add_to(plan, round, k_range_total_size, k_most_repeated_sectors);
     plan.parameters.add(RangedScatterParameters{.values = values});
     plans.push_back(std::move(plan));
   }
-  plans.push_back(plan_direct(task, {.votes = rounds.votes()}, gpu));
+  plans.push_back(plan_direct(task, {.votes = rounds.votes(), .large = large}, gpu));
   return plans;
 }
 
 }  // namespace
 
 KernelPlans plan_grouped(const ScatterTask& task, const DeviceProperties& gpu,
-                         ScratchLayout& scratch) {
+                         ScratchLayout& scratch, LargeValueMemory large) {
   if (suits_ranges(task, gpu)) {
-    return plan_ranged(task, gpu, scratch);
+    return plan_ranged(task, gpu, scratch, large);
   }
   const IndexGroups groups(task, item_size(task.table.dtype), IndexGroups::Use::scatter, gpu);
   if (collects(task) || !groups.may_pay()) {
     return {};
   }
-  KernelPlan plan = plan_scatter_operands(k_grouped_scatter, task, k_grouping_unroll);
+  KernelPlan plan = plan_scatter_operands(k_grouped_scatter, task, large, k_grouping_unroll);
   const unsigned shared_bytes = add_scatter(plan, task, {}, 0);
   groups.add_to(plan, scratch);
   plan.blocks[3] = plan.blocks[2];
@@ -186,11 +190,19 @@ bool needs_sorting(const ScatterTask& task, const DeviceProperties& gpu) {
          (keeps_order || (totals_for(task) == Totals::hashed && !suits_hashing(task, gpu)));
 }
 
-KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu) {
+KernelPlan plan_scatter(const ScatterTask& task, const DeviceProperties& gpu,
+                        LargeValueMemory large) {
   if (only_copies(task)) {
     return plan_copy(task, false);
   }
-  return plan_direct(task, {.totals = totals_for(task)}, gpu);
+  return plan_direct(task, {.totals = totals_for(task), .large = large}, gpu);
+}
+
+KernelPlan plan_large_values(const ScatterTask& task, const DeviceProperties& gpu,
+                             LargeValueMemory large) {
+  KernelPlan plan = plan_scatter_operands(k_large_scatter, task, large);
+  add_large_value_adder(plan, LargeValueStep(task), large, batch_count(task, k_block_size), gpu);
+  return plan;
 }
 
 KernelPlan plan_hashed_totals(const ScatterTask& task, const DeviceProperties& gpu) {
@@ -202,7 +214,7 @@ KernelPlan plan_hashed_totals(const ScatterTask& task, const DeviceProperties& g
 }
 
 KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties& gpu,
-                                 ScratchLayout& scratch) {
+                                 ScratchLayout& scratch, LargeValueMemory large) {
   const uint64_t copy_bytes = task.span * partial_size(task);
   const uint64_t warps =
       std::bit_floor(std::min<uint64_t>(gpu.local_mem_size / copy_bytes, k_most_summing_warps));
@@ -210,7 +222,7 @@ KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties
     return {};
   }
   const int unroll = warps == k_most_summing_warps ? k_summing_unroll : k_few_warps_summing_unroll;
-  KernelPlan plan = plan_scatter_operands(k_repeatable_sums, task, unroll);
+  KernelPlan plan = plan_scatter_operands(k_repeatable_sums, task, large, unroll);
   plan.spec.block_size = static_cast<int>(k_warp_size * warps);
   plan.spec.least_blocks = 1;
   plan.spec.settings.push_back(
@@ -225,8 +237,8 @@ KernelPlans plan_repeatable_sums(const ScatterTask& task, const DeviceProperties
 }
 
 KernelPlan plan_sorted_scatter(const ScatterTask& task, SortedPass pass, SortedLists lists,
-                               int64_t spacing) {
-  KernelPlan plan = plan_scatter_operands(k_sorted_scatter, task);
+                               int64_t spacing, LargeValueMemory large) {
+  KernelPlan plan = plan_scatter_operands(k_sorted_scatter, task, large);
   plan.spec.types.push_back({"Key", SortedLists::key_dtype(task)});
   plan.parameters.add(SortedScatterParameters{.keys = AnyAddress(lists.keys),
                                               .order = AnyAddress(lists.order),

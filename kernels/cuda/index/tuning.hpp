@@ -55,6 +55,13 @@ constexpr int k_few_warps_summing_unroll = 16;
 // numbers above, it decides the order of the additions.
 constexpr int k_fan_in = 64;
 
+// Large values. These two are not measured.
+
+// For each multiprocessor. They are few, so that they cost little when there is nothing to do.
+constexpr int64_t k_large_value_blocks = 4;
+// Between two looks at whether a phase has opened.
+constexpr int k_phase_pause_ns = 200;
+
 // Sets in which the last value wins
 
 // In a dense table of claims, entries that nobody claims are still visited, once for each word of

@@ -17,6 +17,8 @@ constexpr KernelTemplate k_histogram{
 constexpr KernelTemplate k_grouped_histogram{"kernels/cuda/search/device/grouped_histogram.cuh",
                                              "GroupedHistogram",
                                              {"sample", "group", "count"}};
+constexpr KernelTemplate k_large_weights{
+    "kernels/cuda/search/device/large_weights.cuh", "LargeWeights", {"run"}};
 
 // A block counts in 32 bits.
 constexpr int64_t k_most_block_samples = int64_t{1} << 30U;
@@ -54,9 +56,11 @@ SharedUse choose_shared_use(const HistogramTask& task, int64_t available) {
 
 class HistogramPlanner {
  public:
-  HistogramPlanner(const HistogramTask& task, const DeviceProperties& device)
+  HistogramPlanner(const HistogramTask& task, const DeviceProperties& device,
+                   LargeValueMemory large)
       : task_(task),
         device_(device),
+        large_(large),
         layout_({task.samples.operands, task.samples.space, nullptr, 0, true,
                  task.is_weighted() ? k_most_weighted_packet_samples : k_most_packet_samples}),
         shared_(choose_shared_use(task, static_cast<int64_t>(device.local_mem_size))) {}
@@ -94,6 +98,14 @@ class HistogramPlanner {
     return plans;
   }
 
+  [[nodiscard]] KernelPlan plan_large_weights() const {
+    KernelPlan plan = plan_samples(k_large_weights, 1, RangeGuard::none);
+    plan.parameters.add(LargeWeightsParameters{.totals = AnyAddress(task_.totals)});
+    add_large_value_adder(plan, LargeValueStep(task_), large_,
+                          ceil_divide(layout_.packet_count(), k_block_size), device_);
+    return plan;
+  }
+
  private:
   [[nodiscard]] int64_t size() const { return task_.samples.space.size(); }
   [[nodiscard]] bool gathers_bits() const {
@@ -104,7 +116,8 @@ class HistogramPlanner {
   }
 
   // A plan whose parameters so far are SampleBins.
-  [[nodiscard]] KernelPlan plan_samples(const KernelTemplate& kernel, int unroll) const {
+  [[nodiscard]] KernelPlan plan_samples(const KernelTemplate& kernel, int unroll,
+                                        RangeGuard guard) const {
     const ElementwiseTask& samples = task_.samples;
     const bool wide_index = needs_wide_index(samples.space);
     KernelPlan plan{{&kernel, wide_index, &samples.program, &samples.operands},
@@ -119,6 +132,7 @@ class HistogramPlanner {
                           {"computes_edges", computes_edges ? 1 : 0},
                           {"tries_nearest_edge", tries_nearest_edge ? 1 : 0},
                           {"all_have_bins", task_.all_have_bins ? 1 : 0},
+                          {"range_guard", static_cast<int>(guard)},
                           {"unroll", unroll}};
     plan.spec.types = {{"Bin", bin_dtype()},
                        {"Weight", samples.operands.weights().dtype},
@@ -134,6 +148,9 @@ class HistogramPlanner {
                                         .guide = guide_,
                                         .guide_cells = guide_cells_,
                                         .report = task_.report});
+    if (guard == RangeGuard::set_aside) {
+      add_large_value_filter(plan, task_, DType::float64, large_);
+    }
     return plan;
   }
 
@@ -141,7 +158,7 @@ class HistogramPlanner {
     const int unroll = std::clamp(
         (task_.is_weighted() ? k_weighted_thread_samples : k_thread_samples) / layout_.width, 1,
         k_most_histogram_unroll);
-    KernelPlan plan = plan_samples(k_histogram, unroll);
+    KernelPlan plan = plan_samples(k_histogram, unroll, range_guard(task_));
     plan.spec.block_size = k_histogram_threads;
     plan.spec.settings.push_back({"tally", static_cast<int>(task_.tally)});
     plan.spec.settings.push_back({"fits_shared", shared_.holds_all_bins ? 1 : 0});
@@ -168,7 +185,8 @@ class HistogramPlanner {
   void add_grouped(KernelPlans& plans, const RangeRounds& rounds) const {
     for (int64_t round = 0; round < rounds.count(); ++round) {
       KernelPlan plan =
-          plan_samples(k_grouped_histogram, index_tuning::k_range_thread_items / layout_.width);
+          plan_samples(k_grouped_histogram, index_tuning::k_range_thread_items / layout_.width,
+                       RangeGuard::none);
       rounds.add_to(plan, round, RangeRounds::k_offset_size, k_most_repeated_bins);
       plan.parameters.add(GroupedHistogramParameters{.totals = AnyAddress(task_.totals)});
       plans.push_back(std::move(plan));
@@ -177,6 +195,7 @@ class HistogramPlanner {
 
   const HistogramTask& task_;
   const DeviceProperties& device_;
+  LargeValueMemory large_;
   RowLayout layout_;
   SharedUse shared_;
   AnyAddress bits_;
@@ -188,8 +207,13 @@ class HistogramPlanner {
 }  // namespace
 
 KernelPlans plan_histogram(const HistogramTask& task, const DeviceProperties& device,
-                           ScratchLayout* scratch) {
-  return HistogramPlanner(task, device).plan(scratch);
+                           ScratchLayout* scratch, LargeValueMemory large) {
+  return HistogramPlanner(task, device, large).plan(scratch);
+}
+
+KernelPlan plan_large_values(const HistogramTask& task, const DeviceProperties& device,
+                             LargeValueMemory large) {
+  return HistogramPlanner(task, device, large).plan_large_weights();
 }
 
 }  // namespace weft::impl::cuda

@@ -131,6 +131,12 @@ struct GroupedScatter {
       const Index number = least<Index>(indices.number_of(i), locator.count() - 1);
       own[i] = scalar::to_word(direct.operands.value_at(locator.walk.at(number).of[1]));
     }
+    if constexpr (ScatterOperands<Config>::k_guard != RangeGuard::none) {
+#pragma unroll
+      for (int i = 0; i < k_items; ++i) {
+        own[i] = to_word(direct.operands.guarded(scalar::from_word<Element>(own[i])));
+      }
+    }
     __syncthreads();
     indices.groups.write(places, [&](int i) { return own[i]; }, values());
   }

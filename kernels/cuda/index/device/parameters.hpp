@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/device/parameters.hpp"
+#include "kernels/scalar/large_values.hpp"
 #include "kernels/scalar/range_report.hpp"
 
 namespace weft::impl::cuda {
@@ -81,6 +82,31 @@ struct WinnersParameters {
   int64_t key_count;         // which is the key of a bad index there
   Address table;
   Address list;
+};
+
+// Large values
+
+// It starts as zeros.
+struct LargeValueProgress {
+  int64_t is_needed;  // set by the usual sum
+  int64_t tickets;
+  int64_t finished_parts;
+  int64_t open_phase;
+  int64_t first;       // slot of the window
+  int64_t slots_left;  // from the first after the window that gets a large value
+};
+
+struct LargeValueFilterParameters {
+  uint64_t least_large_bits;  // in the type of the sum
+  GlobalPtr<LargeValueProgress> progress;
+};
+
+struct LargeValueAdderParameters {
+  scalar::LongAccumulator format;
+  int64_t slots;
+  int64_t window;
+  GlobalPtr<LargeValueProgress> progress;
+  GlobalPtr<int64_t> limbs;  // of a window's slots
 };
 
 // Grouping by ranges

@@ -47,7 +47,7 @@ struct RangedScatter {
     });
     shares.group(slots, places);
     __syncthreads();
-    shares.groups.write(places, [&](int i) { return own[i]; }, values());
+    shares.groups.write(places, [&](int i) { return operands.guarded(own[i]); }, values());
     shares.note_tile();
     operands.locator.report(met_bad_index, static_cast<Index>(shares.own_tile()) * k_batches);
   }

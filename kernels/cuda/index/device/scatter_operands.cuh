@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/cuda/index/device/large_values.cuh"
 #include "kernels/cuda/index/device/locator.cuh"
 #include "kernels/scalar/combine.hpp"
 
@@ -23,11 +24,14 @@ struct ScatterOperands {
   using Value = typename Config::Common;
   using Partial = scalar::Combined<Value>;  // some of a slot's values, combined
   static constexpr auto k_how = static_cast<Combine>(Config::k_how);
+  static constexpr auto k_guard = static_cast<RangeGuard>(Config::k_range_guard);
 
   Locator<Config> locator;
-  ScatterOperandsParameters parameters;
+  WithLargeValueFilter<ScatterOperandsParameters, k_guard> parameters;
 
-  WEFT_DEVICE_FUNCTION GlobalPtr<Element> slots() const { return parameters.slots.as<Element>(); }
+  WEFT_DEVICE_FUNCTION GlobalPtr<Element> slots() const {
+    return parameters.slots.template as<Element>();
+  }
   WEFT_DEVICE_FUNCTION int64_t span() const { return parameters.span; }
 
   WEFT_DEVICE_FUNCTION Value value_at(Index offset) const {
@@ -35,7 +39,16 @@ struct ScatterOperands {
       return static_cast<Value>(offset + 1);
     } else {
       return cast_stored<Value, (Config::k_is_boolean != 0)>(
-          parameters.values.as<typename Config::Source>()[offset]);
+          parameters.values.template as<typename Config::Source>()[offset]);
+    }
+  }
+
+  // What is sent for a value.
+  WEFT_DEVICE_FUNCTION Value guarded(Value value) const {
+    if constexpr (k_guard == RangeGuard::scale) {
+      return scalar::scaled_down(value);
+    } else {
+      return parameters.without_large(value);
     }
   }
 
@@ -59,7 +72,7 @@ struct ScatterOperands {
       }
 #pragma unroll
       for (int i = 0; i < Config::k_unroll; ++i) {
-        send(slot_at(at[i]), values[i]);
+        send(slot_at(at[i]), guarded(values[i]));
       }
     }
     locator.report(met_bad_index, blockIdx.x, gridDim.x);
@@ -69,7 +82,11 @@ struct ScatterOperands {
   // table, and is not touched.
   WEFT_DEVICE_FUNCTION void merge(Index slot, Partial total) const {
     if (!scalar::is_neutral<k_how>(total)) {
-      slots()[slot] = scalar::combine_total<k_how, Element>(slots()[slot], total);
+      if constexpr (k_guard == RangeGuard::scale) {
+        slots()[slot] = scalar::add_scaled_total<Element>(slots()[slot], total);
+      } else {
+        slots()[slot] = scalar::combine_total<k_how, Element>(slots()[slot], total);
+      }
     }
   }
 };

@@ -35,7 +35,7 @@ struct SortedScatter {
     if (const int64_t number = thread_number(); number < count()) {
       const Index offset =
           operands.locator.walk.at(static_cast<Index>(parameters.order[number])).of[1];
-      partials()[number] = scalar::widen_narrow(operands.value_at(offset));
+      partials()[number] = scalar::widen_narrow(operands.guarded(operands.value_at(offset)));
     }
   }
 

@@ -28,6 +28,10 @@ struct GroupedHistogramParameters {
   GlobalPtr<uint64_t> totals;
 };
 
+struct LargeWeightsParameters {
+  GlobalPtr<double> totals;
+};
+
 // Searches
 
 struct SearchParameters {

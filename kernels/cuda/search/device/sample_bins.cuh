@@ -3,6 +3,7 @@
 
 #include "kernels/cuda/device/range_report.cuh"
 #include "kernels/cuda/elementwise/device/packets.cuh"
+#include "kernels/cuda/index/device/large_values.cuh"
 #include "kernels/cuda/search/device/edge_guide.cuh"
 #include "kernels/cuda/search/device/parameters.hpp"
 #include "kernels/scalar/binning.hpp"
@@ -17,6 +18,7 @@ struct SampleBins {
   using Bin = typename Config::Bin;
   using Amount = typename Config::Amount;
   static constexpr auto k_binning = static_cast<Binning>(Config::k_binning);
+  static constexpr auto k_guard = static_cast<RangeGuard>(Config::k_range_guard);
   static constexpr int k_threads = Config::k_block_size;
   static constexpr int k_width = Config::k_width;
   static constexpr int k_unroll = Config::k_unroll;
@@ -25,7 +27,7 @@ struct SampleBins {
 
   Operands<Config> operands;
   Rows<Config> rows;
-  SampleBinsParameters parameters;
+  WithLargeValueFilter<SampleBinsParameters, k_guard> parameters;
 
   // A thread for each cell, and one more.
   WEFT_DEVICE_FUNCTION void build_guide() const {
@@ -118,12 +120,12 @@ struct SampleBins {
   };
 
   WEFT_DEVICE_FUNCTION GlobalPtr<const Value> edges() const {
-    return parameters.edges.as<const Value>();
+    return parameters.edges.template as<const Value>();
   }
 
   WEFT_DEVICE_FUNCTION EdgeGuide<Value, Bin> edge_guide() const {
-    return {edges().get(), static_cast<Bin>(parameters.bins), parameters.guide.as<Bin>().get(),
-            static_cast<int>(parameters.guide_cells)};
+    return {edges().get(), static_cast<Bin>(parameters.bins),
+            parameters.guide.template as<Bin>().get(), static_cast<int>(parameters.guide_cells)};
   }
 
   template <class FindBins, class Visit>
@@ -158,7 +160,7 @@ struct SampleBins {
       }
 #pragma unroll
       for (int j = 0; j < k_width; ++j) {
-        visit((i * k_width) + j, found[j], amounts[i][j]);
+        visit((i * k_width) + j, found[j], parameters.without_large(amounts[i][j]));
       }
     }
   }
