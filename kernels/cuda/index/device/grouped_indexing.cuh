@@ -134,7 +134,7 @@ struct GroupedScatter {
     if constexpr (ScatterOperands<Config>::k_guard != RangeGuard::none) {
 #pragma unroll
       for (int i = 0; i < k_items; ++i) {
-        own[i] = to_word(direct.operands.guarded(scalar::from_word<Element>(own[i])));
+        own[i] = scalar::to_word(direct.operands.guarded(scalar::from_word<Element>(own[i])));
       }
     }
     __syncthreads();
