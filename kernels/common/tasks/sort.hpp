@@ -7,6 +7,18 @@
 
 namespace weft::impl {
 
+// An element is ordered by one unsigned key of its own size. A kind with another order needs more.
+constexpr int key_bytes(DType dtype) {
+  switch (kind_of(dtype)) {
+    case Kind::boolean:
+    case Kind::unsigned_integer:
+    case Kind::signed_integer:
+    case Kind::floating:
+      break;
+  }
+  return item_size(dtype);
+}
+
 // Writes the first `kept` elements of each row's stable order, their positions, or both.
 struct SortTask {
   Operand input{};

@@ -6,22 +6,10 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/common/dtype.hpp"
+#include "kernels/common/tasks/sort.hpp"
 #include "kernels/cpu/sort/tuning.hpp"
 
 namespace weft::impl::cpu {
-
-// A key is one integer as wide as its element. A kind that is ordered in another way needs more.
-constexpr int key_bytes(DType dtype) {
-  switch (kind_of(dtype)) {
-    case Kind::boolean:
-    case Kind::unsigned_integer:
-    case Kind::signed_integer:
-    case Kind::floating:
-      break;
-  }
-  return item_size(dtype);
-}
 
 // The two runs of a conversion may be the same.
 struct KeyFunctions {

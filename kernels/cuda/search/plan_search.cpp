@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/common/tasks/sort.hpp"
 #include "kernels/cuda/elementwise/row_layout.hpp"
 #include "kernels/cuda/search/device/parameters.hpp"
 #include "kernels/cuda/search/plans.hpp"
@@ -20,14 +21,7 @@ constexpr int k_cell_bytes = sizeof(RankCell);
 
 // The kernels compare sort keys, which are unsigned integers at least a register wide.
 int key_size_of(DType dtype) {
-  switch (kind_of(dtype)) {
-    case Kind::boolean:
-    case Kind::unsigned_integer:
-    case Kind::signed_integer:
-    case Kind::floating:
-      break;
-  }
-  return std::max(item_size(dtype), k_word_bytes);
+  return std::max(key_bytes(dtype), k_word_bytes);
 }
 
 // All but its storage.

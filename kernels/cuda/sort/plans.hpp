@@ -12,18 +12,6 @@
 
 namespace weft::impl::cuda {
 
-// The kernels order an element by one unsigned key of its own size: see scalar::sort_key().
-inline int key_bytes(DType dtype) {
-  switch (kind_of(dtype)) {
-    case Kind::boolean:
-    case Kind::unsigned_integer:
-    case Kind::signed_integer:
-    case Kind::floating:
-      break;
-  }
-  return item_size(dtype);
-}
-
 KernelPlan plan_short_row_sort(const SortTask& task);
 // All the elements that take part must be kept.
 KernelPlans plan_radix_sort(const SortTask& task, const DeviceProperties& gpu,
