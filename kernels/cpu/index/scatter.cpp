@@ -78,14 +78,24 @@ struct Share {
 
 // In the place of a LargeValueFilter.
 struct NoFilter {
-  static bool may_change(const void* /*values*/, int64_t /*count*/) { return false; }
-
   template <class T, class Apply>
   static void for_each(const T* values, int64_t count, const Apply& apply) {
     apply(0, values[0]);
     for (int64_t i = 1; i < count; ++i) {
       apply(i, values[i]);
     }
+  }
+};
+
+// For a tile that has been searched for large values as a whole. The search of the next would wait
+// for memory with nothing else to do, so its values are fetched meanwhile.
+struct SearchedTile {
+  int64_t size;
+
+  template <class T, class Apply>
+  void for_each(const T* values, int64_t count, const Apply& apply) const {
+    __builtin_prefetch(values + size);
+    NoFilter::for_each(values, count, apply);
   }
 };
 
@@ -126,12 +136,14 @@ bool apply_all(const ScatterTask& task, Share of_list, Share of_table, Apply app
     const auto* values = static_cast<const T*>(reader.read(located));
     if (of_table.count > 1 || located.run_length() > 1 || located.met_bad_index()) {
       // Short runs are searched for large values together.
-      if (located.run_length() >= k_filtered_values ||
-          filter.may_change(values, located.tile().size())) {
-        apply_runs_between(located, values, lowest, highest, apply, filter);
-      } else {
-        apply_runs_between(located, values, lowest, highest, apply);
+      if constexpr (std::is_same_v<Filter, LargeValueFilter&>) {
+        const int64_t size = located.tile().size();
+        if (located.run_length() < k_filtered_values && !filter.may_change(values, size)) {
+          apply_runs_between(located, values, lowest, highest, apply, SearchedTile{size});
+          continue;
+        }
       }
+      apply_runs_between(located, values, lowest, highest, apply, filter);
       continue;
     }
     const int64_t* offsets = located.offsets();
