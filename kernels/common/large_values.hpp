@@ -76,7 +76,7 @@ struct LargeValueStep {
     // A quarter of the half ulp, which leaves room for the roundings of the usual sum.
     const int least_exponent = k_top - k_precision - 3 - count_bits;
     const int digit_bits = std::min(62 - count_bits, k_most_digit_bits);
-    return {.least_large = scalar::power_of_two(least_exponent),
+    return {.least_large = scalar::power_of_two<double>(least_exponent),
             .top_exponent = k_top - digit_bits,
             .digit_bits = digit_bits,
             .limb_count = ceil_divide(k_top - (least_exponent - k_precision + 1), digit_bits)};

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "kernels/scalar/combine.hpp"
+#include "kernels/scalar/scaled.hpp"
 
 namespace weft::impl {
 
@@ -36,11 +37,6 @@ WEFT_HOST_DEVICE Element add_scaled_total(Element element, Total total) {
 template <Float T>
 WEFT_HOST_DEVICE bool is_large(T value, T least_large) {
   return abs(value) >= least_large && isfinite(value);
-}
-
-// The exponent must be that of a normal number.
-WEFT_HOST_DEVICE double power_of_two(int64_t exponent) {
-  return bit_cast<double>(static_cast<uint64_t>(exponent + 1023) << 52U);
 }
 
 // A sum in double that adds terms which do not overlap, from the highest down, and rounds once. It
@@ -91,10 +87,10 @@ struct LongAccumulator {
   template <class Add>
   WEFT_HOST_DEVICE double split(double value, const Add& add) const {
     for (int64_t i = 0; i < limb_count; ++i) {
-      const auto digit = static_cast<int64_t>(value * power_of_two(-exponent_of(i)));
+      const auto digit = static_cast<int64_t>(value * power_of_two<double>(-exponent_of(i)));
       if (digit != 0) {
         add(i, digit);
-        value -= static_cast<double>(digit) * power_of_two(exponent_of(i));
+        value -= static_cast<double>(digit) * power_of_two<double>(exponent_of(i));
       }
     }
     return value;
@@ -137,15 +133,15 @@ struct LongAccumulator {
     constexpr int k_headroom = 64;
     DescendingSum sum;
     for (int64_t i = 0; i < limb_count; ++i) {
-      sum.add(static_cast<double>(limbs[i]) * power_of_two(exponent_of(i) - k_headroom));
+      sum.add(static_cast<double>(limbs[i]) * power_of_two<double>(exponent_of(i) - k_headroom));
     }
     if (sum.is_zero()) {
       return cast<Element>(rest);
     }
     // Once the sum is inexact only the sign counts, which must not underflow.
-    sum.add(sum.is_exact() ? rest * power_of_two(-k_headroom) : rest);
+    sum.add(sum.is_exact() ? rest * power_of_two<double>(-k_headroom) : rest);
     return cast<Element>((is_same<Element, double> ? sum.nearest() : sum.odd()) *
-                         power_of_two(k_headroom));
+                         power_of_two<double>(k_headroom));
   }
 };
 
