@@ -8,8 +8,6 @@ namespace weft::impl::cuda::device::sorting {
 
 constexpr unsigned k_whole_warp = 0xffffffffU;
 
-using Count = unsigned long long;  // the 64-bit type of CUDA's atomic functions
-
 WEFT_DEVICE_FUNCTION int thread() {
   return static_cast<int>(threadIdx.x);
 }

@@ -15,9 +15,6 @@ constexpr KernelTemplate k_contiguous{
 constexpr KernelTemplate k_elementwise{
     "kernels/cuda/elementwise/device/elementwise.cuh", "Elementwise", {"run"}};
 
-// The most packets that a band of stacked lines may have if their numbers are narrow.
-constexpr int64_t k_most_narrow_band = int64_t{1} << 30U;
-
 bool is_contiguous(const RowLayout& layout) {
   const auto is_simple = [](Reading reading) {
     return reading == Reading::aligned || reading == Reading::repeated;
@@ -93,7 +90,7 @@ int64_t add_packets(KernelPlan& plan, const ElementwiseTask& task, const RowLayo
   while (abreast > 1 && abreast * each * pitch >= 2 * packets) {
     abreast /= 2;
   }
-  if (!plan.spec.wide_index && abreast * each * pitch > k_most_narrow_band) {
+  if (!plan.spec.wide_index && abreast * each * pitch > k_narrow_limit) {
     pitch = 0;
   }
   abreast = pitch > 0 ? abreast : 1;

@@ -126,7 +126,7 @@ KernelPlan Claims::plan_winners(const void* entries, const int64_t* order) const
   const int64_t team = ceil_divide(least_team, abreast) * abreast;
   const int64_t members = entry_count() * team;
 
-  const bool wide_index = needs_wide_index(task_) || members >= k_narrow_span;
+  const bool wide_index = needs_wide_index(task_) || members >= k_narrow_limit;
   KernelPlan plan{{&k_winners, wide_index}, ParameterList(wide_index)};
   plan.spec.settings = {{"shares_entry", shares_entry ? 1 : 0},
                         {"has_rows", row_.size() > 1 ? 1 : 0},

@@ -6,11 +6,8 @@
 
 namespace weft::impl::cuda {
 
-// Tables are reached with 32-bit offsets up to this span.
-inline constexpr int64_t k_narrow_span = int64_t{1} << 30U;
-
 inline bool needs_wide_index(const Indexing& indexing) {
-  return needs_wide_index(indexing.space) || indexing.span >= k_narrow_span;
+  return needs_wide_index(indexing.space) || indexing.span >= k_narrow_limit;
 }
 
 inline int index_size(const Indexing& indexing) {

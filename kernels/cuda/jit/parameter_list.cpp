@@ -6,9 +6,6 @@
 namespace weft::impl::cuda {
 namespace {
 
-// Half of int32's range, which leaves room for the threads that hang over an array's end.
-constexpr int64_t k_narrow_limit = int64_t{1} << 30U;
-
 int64_t reach(const IterationSpace& space, int operand) {
   int64_t total = 0;
   for (int axis = 0; axis < space.rank(); ++axis) {

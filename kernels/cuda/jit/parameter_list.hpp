@@ -82,6 +82,10 @@ class ParameterList {
   SmallVector<uint64_t, 128> words_;
 };
 
+// Counts and offsets below this take 32 bits. It is half of int32's range, which leaves room for
+// the threads that hang over an array's end.
+inline constexpr int64_t k_narrow_limit = int64_t{1} << 30U;
+
 // Whether counts and offsets over `space`, and `more` axes if given, need 64 bits.
 bool needs_wide_index(const IterationSpace& space, const IterationSpace* more = nullptr);
 

@@ -101,7 +101,7 @@ class RowChains {
   WEFT_DEVICE_FUNCTION void publish_own(Word count) const { own_chain().publish_own(count); }
 
   // Where this tile's `count` elements start, if the row's do at `first`.
-  WEFT_DEVICE_FUNCTION Word settle(const Count& first, Word count) const {
+  WEFT_DEVICE_FUNCTION Word settle(const KeyCount& first, Word count) const {
     const Chain links(words_ + (int64_t{2} * tiles_ * k_radix_bins), group_, pass_);
     Word start = 0;
     if (tile_ == 0 && group_ == 0) {

@@ -144,7 +144,7 @@ struct RadixSelect : RadixSelectParameters {
     __syncthreads();
     for (int counter = thread(); counter < used; counter += k_threads) {
       if (counters[counter] != 0) {
-        atomicAdd(&state.bins[counter / k_bins][counter % k_bins], Count{counters[counter]});
+        atomicAdd(&state.bins[counter / k_bins][counter % k_bins], KeyCount{counters[counter]});
       }
     }
   }
@@ -159,7 +159,7 @@ struct RadixSelect : RadixSelectParameters {
     });
     nans = sum_of_lanes(nans);
     if (lane() == 0 && nans != 0) {
-      atomicAdd(&state.nans, Count{nans});
+      atomicAdd(&state.nans, KeyCount{nans});
     }
   }
 
@@ -191,8 +191,8 @@ struct RadixSelect : RadixSelectParameters {
   template <class Wanted>
   WEFT_DEVICE_FUNCTION void pick_bins(const Wanted& wanted) const {
     constexpr int k_own_bins = k_bins / k_threads;
-    __shared__ Count keys[k_ranks];
-    __shared__ Count ranks[k_ranks];
+    __shared__ KeyCount keys[k_ranks];
+    __shared__ KeyCount ranks[k_ranks];
     State& state = state_of(blockIdx.x);
     if (thread() < k_ranks) {
       keys[thread()] = state.keys[thread()];
@@ -206,19 +206,19 @@ struct RadixSelect : RadixSelectParameters {
       while (keys[sharer] != keys[rank]) {
         ++sharer;
       }
-      Count counts[k_own_bins];
-      Count total = 0;
+      KeyCount counts[k_own_bins];
+      KeyCount total = 0;
 #pragma unroll
       for (int i = 0; i < k_own_bins; ++i) {
         counts[i] = state.bins[sharer][(thread() * k_own_bins) + i];
         total += counts[i];
       }
       // Before its bin this is too high, and after it it wraps round.
-      Count within = ranks[rank] - sum_before<k_threads>(total);
+      KeyCount within = ranks[rank] - sum_before<k_threads>(total);
 #pragma unroll
       for (int i = 0; i < k_own_bins; ++i) {
         if (within < counts[i]) {
-          const Count bin = (thread() * k_own_bins) + i;
+          const KeyCount bin = (thread() * k_own_bins) + i;
           state.keys[rank] = keys[rank] | (bin << digit_shift(round));
           state.ranks[rank] = within;
         }

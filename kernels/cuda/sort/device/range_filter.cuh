@@ -118,9 +118,9 @@ class RangeFilter {
     if (total == 0) {
       return;
     }
-    Count next = lane() == 0 ? atomicAdd(&state_.inside, static_cast<Count>(total)) : 0;
+    KeyCount next = lane() == 0 ? atomicAdd(&state_.inside, static_cast<KeyCount>(total)) : 0;
     next = __shfl_sync(k_whole_warp, next, 0);
-    const bool has_room = next + total <= static_cast<Count>(capacity_);
+    const bool has_room = next + total <= static_cast<KeyCount>(capacity_);
     for (int slot = 0; has_room && __any_sync(k_whole_warp, slot < inside) != 0; ++slot) {
       const unsigned writers = __ballot_sync(k_whole_warp, slot < inside);
       if (slot < inside) {
@@ -131,8 +131,8 @@ class RangeFilter {
     }
   }
 
-  static WEFT_DEVICE_FUNCTION void add_up(Count& total, uint32_t own) {
-    if (const Count sum = sum_of_lanes(Count{own}); lane() == 0 && sum != 0) {
+  static WEFT_DEVICE_FUNCTION void add_up(KeyCount& total, uint32_t own) {
+    if (const KeyCount sum = sum_of_lanes(KeyCount{own}); lane() == 0 && sum != 0) {
       atomicAdd(&total, sum);
     }
   }

@@ -99,8 +99,8 @@ struct SampledQuantile : RadixSelect<Config>, QuantileParameters, SampledQuantil
   // A rank that is not among the kept elements is searched for in vain.
   WEFT_DEVICE_FUNCTION void pick() const {
     const RangeFilterState& state = filters[blockIdx.x];
-    Base::pick_bins([&](int which, int64_t /*nans*/) -> Count {
-      const Count rank = which == 0 ? place(state).lower : place(state).upper;
+    Base::pick_bins([&](int which, int64_t /*nans*/) -> KeyCount {
+      const KeyCount rank = which == 0 ? place(state).lower : place(state).upper;
       return has_missed(state) ? rank : rank - state.below - state.at_low;
     });
   }
@@ -111,11 +111,11 @@ struct SampledQuantile : RadixSelect<Config>, QuantileParameters, SampledQuantil
       return;
     }
     const RangeFilterState& state = filters[blockIdx.x];
-    const auto key_of = [&](Count rank, Count selected) -> Bits {
+    const auto key_of = [&](KeyCount rank, KeyCount selected) -> Bits {
       if (has_missed(state)) {
         return selected;
       }
-      const Count first_inside = state.below + state.at_low;
+      const KeyCount first_inside = state.below + state.at_low;
       if (is_nan(state, rank)) {
         return Keys<Config>::k_last;
       }
@@ -124,7 +124,7 @@ struct SampledQuantile : RadixSelect<Config>, QuantileParameters, SampledQuantil
       }
       return rank - first_inside < state.inside ? selected : state.high;
     };
-    const Count* selected = Base::state_of(blockIdx.x).keys;
+    const KeyCount* selected = Base::state_of(blockIdx.x).keys;
     const auto [lower, upper, weight] = place(state);
     output.as<Result>()[blockIdx.x] = scalar::interpolate<Result, Element>(
         key_of(lower, selected[0]), key_of(upper, selected[1]), weight);
@@ -143,15 +143,15 @@ struct SampledQuantile : RadixSelect<Config>, QuantileParameters, SampledQuantil
     return quantiles.place(0, this->length - static_cast<int64_t>(state.nans));
   }
 
-  WEFT_DEVICE_FUNCTION bool is_nan(const RangeFilterState& state, Count rank) const {
-    return rank + state.nans >= static_cast<Count>(this->length);
+  WEFT_DEVICE_FUNCTION bool is_nan(const RangeFilterState& state, KeyCount rank) const {
+    return rank + state.nans >= static_cast<KeyCount>(this->length);
   }
 
   WEFT_DEVICE_FUNCTION bool has_missed(const RangeFilterState& state) const {
-    const Count lower = place(state).lower;
-    const Count upper = place(state).upper;
-    const Count end = state.below + state.at_low + state.inside + state.at_high;
-    return state.inside > static_cast<Count>(capacity) ||
+    const KeyCount lower = place(state).lower;
+    const KeyCount upper = place(state).upper;
+    const KeyCount end = state.below + state.at_low + state.inside + state.at_high;
+    return state.inside > static_cast<KeyCount>(capacity) ||
            (!is_nan(state, lower) && (lower < state.below || upper >= end));
   }
 };

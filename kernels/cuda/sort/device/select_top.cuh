@@ -76,7 +76,7 @@ struct SelectTop : RadixSelect<Config>, SelectTopParameters {
     }
     const int row = Base::row_and_block().whole;
     const auto last_kept = static_cast<Key>(Base::state_of(row).keys[0]);
-    const Count ties_kept = Base::state_of(row).ranks[0] + 1;
+    const KeyCount ties_kept = Base::state_of(row).ranks[0] + 1;
     TopTally seen = tally_before();
     if (own.below == 0 && seen.equal >= ties_kept) {
       return;
@@ -86,9 +86,9 @@ struct SelectTop : RadixSelect<Config>, SelectTopParameters {
         [&](Key key, int64_t position, bool is_element) {
           const unsigned below = __ballot_sync(k_whole_warp, is_element && key < last_kept);
           const unsigned equal = __ballot_sync(k_whole_warp, is_element && key == last_kept);
-          const Count ties_before = seen.equal + __popc(equal & lanes_below());
+          const KeyCount ties_before = seen.equal + __popc(equal & lanes_below());
           if (is_element && (key < last_kept || (key == last_kept && ties_before < ties_kept))) {
-            const Count place =
+            const KeyCount place =
                 seen.below + __popc(below & lanes_below()) + least(ties_before, ties_kept);
             positions[(row * kept) + place] = position;
           }

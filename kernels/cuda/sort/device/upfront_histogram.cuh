@@ -76,8 +76,8 @@ struct UpfrontHistogram : UpfrontHistogramParameters {
     }
 
     State& state = state_of(row);
-    const Count warp_lowest = least_of_lanes(lowest);
-    const Count warp_highest = static_cast<Key>(~least_of_lanes(static_cast<Key>(~highest)));
+    const KeyCount warp_lowest = least_of_lanes(lowest);
+    const KeyCount warp_highest = static_cast<Key>(~least_of_lanes(static_cast<Key>(~highest)));
     if (lane() == 0) {
       atomicMax(&state.lowest_key_inverted, ~warp_lowest);
       atomicMax(&state.highest_key, warp_highest);
@@ -86,7 +86,7 @@ struct UpfrontHistogram : UpfrontHistogramParameters {
     for (int counter = thread(); counter < k_counters; counter += Config::k_block_size) {
       if (counters[counter] != 0) {
         atomicAdd(&state.bins[counter / k_radix_bins][counter % k_radix_bins],
-                  Count{counters[counter]});
+                  KeyCount{counters[counter]});
       }
     }
   }
@@ -97,8 +97,8 @@ struct UpfrontHistogram : UpfrontHistogramParameters {
   // key's.
   WEFT_DEVICE_FUNCTION void choose_passes() const {
     State& state = state_of(blockIdx.x);
-    Count lowest = ~state.lowest_key_inverted;
-    Count highest = state.highest_key;
+    KeyCount lowest = ~state.lowest_key_inverted;
+    KeyCount highest = state.highest_key;
     int top = 0;
     for (; highest - lowest >= k_radix_bins; ++top) {
       lowest >>= k_radix_bits;
@@ -107,10 +107,10 @@ struct UpfrontHistogram : UpfrontHistogramParameters {
 
     unsigned needed = 0;
     for (int digit = 0; digit < k_digits; ++digit) {
-      const Count first_bin = digit >= top ? lowest >> (k_radix_bits * (digit - top)) : 0;
-      Count& bin = state.bins[digit][(thread() + first_bin) % k_radix_bins];
-      const Count keys = thread() < k_radix_bins ? bin : 0;
-      const Count start = sum_before<k_radix_bins>(keys);
+      const KeyCount first_bin = digit >= top ? lowest >> (k_radix_bits * (digit - top)) : 0;
+      KeyCount& bin = state.bins[digit][(thread() + first_bin) % k_radix_bins];
+      const KeyCount keys = thread() < k_radix_bins ? bin : 0;
+      const KeyCount start = sum_before<k_radix_bins>(keys);
       if (thread() < k_radix_bins) {
         bin = start;
       }
