@@ -1,5 +1,6 @@
 # The objects stand apart from the library so that tests of its insides can link them.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS entry/*.cpp formats/*.cpp ops/*.cpp runtime/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS entry/*.cpp formats/*.cpp fusion/*.cpp
+     ops/*.cpp runtime/*.cpp)
 add_library(weft_objects OBJECT ${sources})
 target_include_directories(weft_objects PUBLIC include)
 target_link_libraries(weft_objects PUBLIC weft_kernels)

@@ -76,13 +76,18 @@ uint64_t WeftArray_GetNBytes(const WeftArray* array) {
 }
 
 uint64_t WeftArray_GetStorageNBytes(const WeftArray* array) {
-  return array_fact(array, [](const Array& known) {
-    return known.is_scalar() ? 0 : known.storage->block().nbytes;
-  });
+  return array_fact(
+      array, [](const Array& known) { return known.is_scalar() ? 0 : known.storage->nbytes(); });
 }
 
 void* WeftArray_GetData(const WeftArray* array) {
-  return array_fact(array, [](const Array& known) { return known.data; });
+  return array_fact(array, [&](const Array& known) {
+    void* data = nullptr;
+    if (!known.is_scalar()) {
+      WeftError_Release(guarded("WeftArray_GetData", [&] { data = give_out(known); }));
+    }
+    return data;
+  });
 }
 
 const WeftStream* WeftArray_GetStream(const WeftArray* array) {

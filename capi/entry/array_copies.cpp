@@ -26,24 +26,26 @@ Array roll_array(const WeftArray* array, const int64_t* shifts, const int32_t* a
 }  // namespace
 
 WeftError* WeftArray_Copy(const WeftArray* array, WeftArray** out) {
-  return returning(__func__, out,
-                   [&] { return cast(array_argument(array), array_argument(array).dtype); });
+  return returning(__func__, out, deferrable([&] {
+                     return cast(array_argument(array), array_argument(array).dtype);
+                   }));
 }
 
 WeftError* WeftArray_CopyTo(const WeftArray* array, const WeftStream* stream, WeftArray** out) {
-  return returning(__func__, out, [&] {
-    return copy_to(operand_argument(array, "array"), checked(stream, "stream"));
-  });
+  return returning(__func__, out, deferrable([&] {
+                     return copy_to(operand_argument(array, "array"), checked(stream, "stream"));
+                   }));
 }
 
 WeftError* WeftArray_Cast(const WeftArray* array, WeftDType dtype, WeftArray** out) {
   return returning(__func__, out,
-                   [&] { return cast(array_argument(array), dtype_argument(dtype)); });
+                   deferrable([&] { return cast(array_argument(array), dtype_argument(dtype)); }));
 }
 
 WeftError* WeftArray_CopyInto(const WeftArray* from, const WeftArray* into) {
-  return guarded(__func__,
-                 [&] { copy_into(operand_argument(from, "from"), *into_argument(into)); });
+  return guarded(__func__, deferrable([&] {
+                   copy_into(operand_argument(from, "from"), *into_argument(into));
+                 }));
 }
 
 WeftError* WeftArray_ToHost(const WeftArray* array, void* data, uint64_t capacity) {

@@ -12,6 +12,11 @@ Array new_array(const WeftStream* stream, WeftDType dtype, const Dims& shape) {
   return Array::empty(checked(stream, "stream"), dtype_argument(dtype), shape);
 }
 
+// For a call that fills it by one step.
+Array new_result(const WeftStream* stream, WeftDType dtype, const Dims& shape) {
+  return Array::unallocated(checked(stream, "stream"), dtype_argument(dtype), shape);
+}
+
 const std::byte* host_data_argument(const void* data, uint64_t nbytes, DType dtype,
                                     const Dims& shape) {
   const uint64_t needed = checked_nbytes(shape, dtype);
@@ -54,61 +59,62 @@ WeftError* WeftArray_EmptyPinned(const WeftDevice* gpu, WeftDType dtype, const i
 
 WeftError* WeftArray_Zeros(const WeftStream* stream, WeftDType dtype, const int64_t* shape,
                            int32_t ndim, WeftArray** out) {
-  return returning(__func__, out, [&] {
-    Array array = new_array(stream, dtype, dims_argument(shape, ndim));
-    fill_with(ScalarValue::of(false), array);
-    return array;
-  });
+  return returning(__func__, out, deferrable([&] {
+                     Array array = new_result(stream, dtype, dims_argument(shape, ndim));
+                     fill_with(ScalarValue::of(false), array);
+                     return array;
+                   }));
 }
 
 WeftError* WeftArray_Full(const WeftStream* stream, WeftDType dtype, const int64_t* shape,
                           int32_t ndim, const WeftArray* value, WeftArray** out) {
-  return returning(__func__, out, [&] {
-    Array array = new_array(stream, dtype, dims_argument(shape, ndim));
-    copy_into(operand_argument(value, "value"), array);
-    return array;
-  });
+  return returning(__func__, out, deferrable([&] {
+                     Array array = new_result(stream, dtype, dims_argument(shape, ndim));
+                     copy_into(operand_argument(value, "value"), array);
+                     return array;
+                   }));
 }
 
 WeftError* WeftArray_Arange(const WeftStream* stream, WeftDType dtype, double start, double stop,
                             double step, WeftArray** out) {
-  return returning(__func__, out, [&] {
-    Array array = new_array(stream, dtype, {arange_length(start, stop, step)});
-    fill_arange(start, step, array);
-    return array;
-  });
+  return returning(__func__, out, deferrable([&] {
+                     Array array = new_result(stream, dtype, {arange_length(start, stop, step)});
+                     fill_arange(start, step, array);
+                     return array;
+                   }));
 }
 
 WeftError* WeftArray_ArangeInto(double start, double step, const WeftArray* into) {
-  return guarded(__func__, [&] { fill_arange(start, step, *into_argument(into)); });
+  return guarded(__func__, deferrable([&] { fill_arange(start, step, *into_argument(into)); }));
 }
 
 WeftError* WeftArray_ArangeInt(const WeftStream* stream, WeftDType dtype, int64_t start,
                                int64_t stop, int64_t step, WeftArray** out) {
-  return returning(__func__, out, [&] {
-    Array array = new_array(stream, dtype, {arange_length(start, stop, step)});
-    fill_arange(start, step, array);
-    return array;
-  });
+  return returning(__func__, out, deferrable([&] {
+                     Array array = new_result(stream, dtype, {arange_length(start, stop, step)});
+                     fill_arange(start, step, array);
+                     return array;
+                   }));
 }
 
 WeftError* WeftArray_ArangeIntInto(int64_t start, int64_t step, const WeftArray* into) {
-  return guarded(__func__, [&] { fill_arange(start, step, *into_argument(into)); });
+  return guarded(__func__, deferrable([&] { fill_arange(start, step, *into_argument(into)); }));
 }
 
 WeftError* WeftArray_Linspace(const WeftStream* stream, WeftDType dtype, double start, double stop,
                               int64_t count, uint64_t flags, WeftArray** out) {
-  return returning(__func__, out, [&] {
-    Array array = new_array(stream, dtype, {extent_argument(count, "count")});
-    fill_linspace(start, stop, includes_stop(flags), array);
-    return array;
-  });
+  return returning(__func__, out, deferrable([&] {
+                     Array array = new_result(stream, dtype, {extent_argument(count, "count")});
+                     fill_linspace(start, stop, includes_stop(flags), array);
+                     return array;
+                   }));
 }
 
 WeftError* WeftArray_LinspaceInto(double start, double stop, uint64_t flags,
                                   const WeftArray* into) {
-  return guarded(__func__,
-                 [&] { fill_linspace(start, stop, includes_stop(flags), *into_argument(into)); });
+  return guarded(__func__, deferrable([&] {
+                   fill_linspace(start, stop, includes_stop(flags), *into_argument(into));
+                 }));
 }
 
 WeftError* WeftArray_Eye(const WeftStream* stream, WeftDType dtype, int64_t rows, int64_t columns,

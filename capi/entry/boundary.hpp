@@ -146,4 +146,13 @@ WeftError* returning(const char* function, Out* out, const Make& make,
   return error;
 }
 
+// Makes the body of a call whose result may stay pending.
+template <class Body>
+auto deferrable(const Body& body) {
+  return [&body] {
+    Call::current().allow_deferring();
+    return body();
+  };
+}
+
 }  // namespace weft::impl

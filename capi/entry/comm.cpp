@@ -1,5 +1,6 @@
 #include "capi/ops/comm/comm.hpp"
 #include "capi/entry/arguments.hpp"
+#include "capi/fusion/deferring.hpp"
 
 using namespace weft::impl;
 
@@ -86,6 +87,7 @@ WeftError* WeftComm_Synchronize(const WeftComm* comm, const WeftStream* stream) 
       refuse("stream is on ", awaited.device(), " and comm is on ", watched.device(),
              "; they must be on one device");
     }
+    fusion::start_work(awaited);
     awaited.synchronize_by([&] { watched.communicator()->synchronize(awaited.queue()); });
   });
 }

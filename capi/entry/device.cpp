@@ -1,4 +1,5 @@
 #include "capi/entry/arguments.hpp"
+#include "capi/fusion/deferring.hpp"
 
 using namespace weft::impl;
 
@@ -20,8 +21,13 @@ auto property_data(const WeftDevice* device, Container DeviceProperties::* membe
   return fact(device, [&](const Device& known) { return (known.properties().*member).data(); });
 }
 
-Backend& backend_argument(const WeftDevice* device) {
-  return checked(device, "device").backend();
+// Memory is then as the calls so far would have left it. Work that fails stays pending, for the
+// call that needs it to report.
+Backend& settled_backend(const WeftDevice* device,
+                         fusion::Extent extent = fusion::Extent::finished) {
+  const Device& known = checked(device, "device");
+  ignoring_errors([&] { fusion::start_work(known, extent); });
+  return known.backend();
 }
 
 }  // namespace
@@ -117,11 +123,15 @@ const WeftStream* WeftDevice_GetDefaultStream(const WeftDevice* device) {
 }
 
 WeftError* WeftDevice_Synchronize(const WeftDevice* device) {
-  return guarded(__func__, [&] { checked(device, "device").synchronize(); });
+  return guarded(__func__, [&] {
+    const Device& known = checked(device, "device");
+    fusion::start_work(known);
+    known.synchronize();
+  });
 }
 
 WeftError* WeftDevice_GetFreeMemSize(const WeftDevice* device, uint64_t* out) {
-  return returning(__func__, out, [&] { return backend_argument(device).free_memory(); });
+  return returning(__func__, out, [&] { return settled_backend(device).free_memory(); });
 }
 
 WeftError* WeftDevice_GetPoolStats(const WeftDevice* device, uint64_t* in_use, uint64_t* held,
@@ -130,7 +140,7 @@ WeftError* WeftDevice_GetPoolStats(const WeftDevice* device, uint64_t* in_use, u
     store_if_wanted(figure, 0);
   }
   return guarded(__func__, [&] {
-    Backend& backend = backend_argument(device);
+    Backend& backend = settled_backend(device);
     store_if_wanted(held, backend.held_memory());
     store_if_wanted(in_use, backend.account().in_use());
     store_if_wanted(peak, backend.account().peak());
@@ -138,11 +148,12 @@ WeftError* WeftDevice_GetPoolStats(const WeftDevice* device, uint64_t* in_use, u
 }
 
 WeftError* WeftDevice_ResetPoolPeak(const WeftDevice* device) {
-  return guarded(__func__, [&] { backend_argument(device).account().reset_peak(); });
+  return guarded(__func__, [&] { settled_backend(device).account().reset_peak(); });
 }
 
 WeftError* WeftDevice_SetPoolLimit(const WeftDevice* device, uint64_t nbytes) {
-  return guarded(__func__, [&] { backend_argument(device).account().set_limit(nbytes); });
+  return guarded(__func__,
+                 [&] { settled_backend(device, fusion::Extent::all).account().set_limit(nbytes); });
 }
 
 uint64_t WeftDevice_GetPoolLimit(const WeftDevice* device) {
@@ -150,5 +161,5 @@ uint64_t WeftDevice_GetPoolLimit(const WeftDevice* device) {
 }
 
 WeftError* WeftDevice_TrimPool(const WeftDevice* device) {
-  return guarded(__func__, [&] { backend_argument(device).trim(); });
+  return guarded(__func__, [&] { settled_backend(device).trim(); });
 }

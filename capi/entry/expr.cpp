@@ -65,29 +65,33 @@ const char* WeftExpr_GetInputName(const WeftExpr* expr, int32_t index) {
 
 WeftError* WeftExpr_Eval(const WeftExpr* expr, const WeftArray* const* inputs, int32_t count,
                          WeftArray** out) {
-  return returning(__func__, out, [&] { return evaluate_formula(expr, inputs, count, nullptr); });
+  return returning(__func__, out,
+                   deferrable([&] { return evaluate_formula(expr, inputs, count, nullptr); }));
 }
 
 WeftError* WeftExpr_EvalInto(const WeftExpr* expr, const WeftArray* const* inputs, int32_t count,
                              const WeftArray* into) {
-  return guarded(__func__, [&] { evaluate_formula(expr, inputs, count, into_argument(into)); });
+  return guarded(__func__,
+                 deferrable([&] { evaluate_formula(expr, inputs, count, into_argument(into)); }));
 }
 
 WeftError* WeftExpr_Reduce(WeftReduction reduction, const WeftExpr* expr,
                            const WeftArray* const* inputs, int32_t count, const int32_t* axes,
                            int32_t naxes, const WeftReduceOptions* options, WeftArray** out) {
-  return returning(__func__, out, [&] {
-    return reduce_formula(expr, inputs, count, reduce_arguments(reduction, axes, naxes, options),
-                          nullptr);
-  });
+  return returning(__func__, out, deferrable([&] {
+                     return reduce_formula(expr, inputs, count,
+                                           reduce_arguments(reduction, axes, naxes, options),
+                                           nullptr);
+                   }));
 }
 
 WeftError* WeftExpr_ReduceInto(WeftReduction reduction, const WeftExpr* expr,
                                const WeftArray* const* inputs, int32_t count, const int32_t* axes,
                                int32_t naxes, const WeftReduceOptions* options,
                                const WeftArray* into) {
-  return guarded(__func__, [&] {
-    reduce_formula(expr, inputs, count, reduce_arguments(reduction, axes, naxes, options),
-                   into_argument(into));
-  });
+  return guarded(__func__, deferrable([&] {
+                   reduce_formula(expr, inputs, count,
+                                  reduce_arguments(reduction, axes, naxes, options),
+                                  into_argument(into));
+                 }));
 }

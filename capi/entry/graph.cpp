@@ -1,18 +1,41 @@
 #include "capi/runtime/graph.hpp"
 #include "capi/entry/boundary.hpp"
+#include "capi/fusion/deferring.hpp"
 
 using namespace weft::impl;
 
+namespace {
+
+void abort_capture(Stream& stream) {
+  fusion::drop_captured_work(stream);
+  stream.abort_capture();
+}
+
+}  // namespace
+
 WeftError* WeftStream_BeginCapture(const WeftStream* stream) {
-  return guarded(__func__, [&] { checked(stream, "stream").begin_capture(); });
+  return guarded(__func__, [&] {
+    Stream& known = checked(stream, "stream");
+    fusion::start_work(known);
+    known.begin_capture();
+  });
 }
 
 WeftError* WeftStream_EndCapture(const WeftStream* stream, WeftGraph** out) {
-  return returning(__func__, out, [&] { return checked(stream, "stream").end_capture(); });
+  return returning(__func__, out, [&] {
+    Stream& known = checked(stream, "stream");
+    try {
+      fusion::finish_captured_work(known);
+    } catch (...) {
+      abort_capture(known);
+      throw;
+    }
+    return known.end_capture();
+  });
 }
 
 WeftError* WeftStream_AbortCapture(const WeftStream* stream) {
-  return guarded(__func__, [&] { checked(stream, "stream").abort_capture(); });
+  return guarded(__func__, [&] { abort_capture(checked(stream, "stream")); });
 }
 
 int32_t WeftStream_IsCapturing(const WeftStream* stream) {

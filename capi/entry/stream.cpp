@@ -1,14 +1,17 @@
 #include "capi/entry/arguments.hpp"
+#include "capi/fusion/deferring.hpp"
 
 using namespace weft::impl;
 
 namespace {
 
-// The queue of a stream that is not capturing; `what` is as for Stream::refuse_if_capturing.
-Queue& queue_argument(const WeftStream* stream, std::string_view what) {
+// A stream that is not capturing, with its pending work queued. `what` is as for
+// Stream::refuse_if_capturing.
+const Stream& started_stream(const WeftStream* stream, std::string_view what) {
   const Stream& known = checked(stream, "stream");
   known.refuse_if_capturing(what);
-  return known.queue();
+  fusion::start_work(known);
+  return known;
 }
 
 }  // namespace
@@ -36,6 +39,12 @@ void WeftStream_Retain(const WeftStream* stream) {
 }
 
 void WeftStream_Release(const WeftStream* stream) {
+  // Nobody could end this capture, and its pending work must not keep it open.
+  if (const Stream* known = peek(stream);
+      known != nullptr && known->is_capturing() &&
+      known->reference_count() == 1 + fusion::references_to(*known)) {
+    fusion::drop_captured_work(*known);
+  }
   release(stream);
 }
 
@@ -45,29 +54,36 @@ const WeftDevice* WeftStream_GetDevice(const WeftStream* stream) {
 }
 
 void* WeftStream_GetNative(const WeftStream* stream) {
-  return fact(stream, [](const Stream& known) { return known.queue().native(); });
+  return fact(stream, [](const Stream& known) {
+    // Work that fails stays pending, for the call that needs it to report.
+    WeftError_Release(guarded("WeftStream_GetNative", [&] { fusion::start_work(known); }));
+    return known.queue().native();
+  });
 }
 
 WeftError* WeftStream_Synchronize(const WeftStream* stream) {
   return guarded(__func__, [&] {
-    const Stream& awaited = checked(stream, "stream");
+    const Stream& awaited = started_stream(stream, "a wait");
     awaited.synchronize_by([&] { awaited.queue().synchronize(); });
   });
 }
 
 WeftError* WeftStream_Query(const WeftStream* stream, int32_t* done) {
   return returning(
-      __func__, done, [&] { return queue_argument(stream, "a query").idle(); }, "done");
+      __func__, done, [&] { return started_stream(stream, "a query").queue().idle(); }, "done");
 }
 
 WeftError* WeftStream_WaitEvent(const WeftStream* stream, const WeftEvent* event) {
   return guarded(__func__, [&] {
-    queue_argument(stream, "a wait for an event").wait_for(checked(event, "event").marker());
+    started_stream(stream, "a wait for an event")
+        .queue()
+        .wait_for(checked(event, "event").marker());
   });
 }
 
 WeftError* WeftEvent_Record(const WeftStream* stream, WeftEvent** out) {
-  return returning(__func__, out, [&] { return RefPtr<Event>::make(checked(stream, "stream")); });
+  return returning(__func__, out,
+                   [&] { return RefPtr<Event>::make(started_stream(stream, "an event")); });
 }
 
 void WeftEvent_Retain(const WeftEvent* event) {

@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "capi/runtime/graph.hpp"
+
 namespace weft::impl {
 namespace {
 
@@ -9,7 +11,6 @@ Array row_major_over(RefPtr<Storage> storage, Stream& stream, DType dtype, const
   return {.dtype = dtype,
           .shape = shape,
           .strides = row_major_strides(shape),
-          .data = storage->block().data,
           .stream = RefPtr(stream),
           .storage = std::move(storage)};
 }
@@ -35,23 +36,34 @@ uint64_t checked_nbytes(const Dims& shape, DType dtype) {
   return has_elements ? nbytes : 0;
 }
 
-Block footprint(const Array& array) {
-  if (array.is_scalar() || array.size() == 0) {
-    return {array.data, 0};
-  }
+Block footprint(std::byte* first, DType dtype, const Dims& shape, const Dims& strides) {
   int64_t below = 0;
   int64_t above = 0;
-  for (int axis = 0; axis < array.rank(); ++axis) {
-    const int64_t reach = array.strides[axis] * (array.shape[axis] - 1);
+  for (int axis = 0; axis < shape.size(); ++axis) {
+    const int64_t reach = strides[axis] * (shape[axis] - 1);
     (reach < 0 ? below : above) += std::abs(reach);
   }
-  const int size = item_size(array.dtype);
-  return {array.data - (below * size), static_cast<uint64_t>((below + above + 1) * size)};
+  const int size = item_size(dtype);
+  return {first - (below * size), static_cast<uint64_t>((below + above + 1) * size)};
+}
+
+Block footprint(const Array& array) {
+  if (array.is_scalar() || array.size() == 0) {
+    return {array.data(), 0};
+  }
+  return footprint(array.data(), array.dtype, array.shape, array.strides);
+}
+
+Array Array::unallocated(Stream& stream, DType dtype, const Dims& shape) {
+  RefPtr<Storage> storage = Storage::unallocated(stream, checked_nbytes(shape, dtype));
+  storage->mark_made_beside(stream.is_capturing() ? 0 : Capture::begun_by_this_thread());
+  return row_major_over(std::move(storage), stream, dtype, shape);
 }
 
 Array Array::empty(Stream& stream, DType dtype, const Dims& shape) {
-  return row_major_over(Storage::allocate(stream, checked_nbytes(shape, dtype)), stream, dtype,
-                        shape);
+  Array array = unallocated(stream, dtype, shape);
+  array.storage->allocate_on(stream);
+  return array;
 }
 
 Array Array::empty_pinned(Device& gpu, DType dtype, const Dims& shape) {

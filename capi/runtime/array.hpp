@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "capi/runtime/storage.hpp"
 #include "kernels/common/dims.hpp"
 #include "kernels/common/scalar_value.hpp"
@@ -14,13 +16,15 @@ struct Array {
   bool weak = false;
   Dims shape;
   Dims strides;
-  std::byte* data = nullptr;  // element (0, ..., 0)
+  int64_t offset = 0;  // of element (0, ..., 0) in the storage, in bytes
   RefPtr<Stream> stream;
   RefPtr<Storage> storage;  // after the stream, so that it is freed on it
   ElementBits scalar_bits = 0;
 
   // Row-major and not set. They refuse a shape that no array can have.
   static Array empty(Stream& stream, DType dtype, const Dims& shape);
+  // The result of a step, which gives it memory.
+  static Array unallocated(Stream& stream, DType dtype, const Dims& shape);
   static Array empty_pinned(Device& gpu, DType dtype, const Dims& shape);
   static Array scalar(ScalarValue value, bool weak);
 
@@ -36,7 +40,11 @@ struct Array {
   [[nodiscard]] bool is_column_major() const {
     return size() == 0 || impl::is_row_major(reversed(shape), reversed(strides));
   }
-  [[nodiscard]] Operand operand() const { return {data, dtype}; }
+  // Element (0, ..., 0). A call may use it once it has claimed the array, unless it may defer.
+  [[nodiscard]] std::byte* data() const {
+    return is_scalar() ? nullptr : std::bit_cast<std::byte*>(storage->address() + offset);
+  }
+  [[nodiscard]] Operand operand() const { return {data(), dtype}; }
 };
 
 // The bytes of an array of this shape. Refuses a negative extent, too many axes and overflow.
@@ -44,6 +52,8 @@ uint64_t checked_nbytes(const Dims& shape, DType dtype);
 
 // The bytes from an array's lowest element to the end of its highest.
 Block footprint(const Array& array);
+// The same from its first element, for a shape that is not empty.
+Block footprint(std::byte* first, DType dtype, const Dims& shape, const Dims& strides);
 
 // What a WeftArray handle points to.
 struct ArrayHandle : Counted, Recycled<ArrayHandle> {

@@ -7,6 +7,29 @@
 
 namespace weft::impl {
 
+void Call::stop_deferring() {
+  if (std::exchange(may_defer_, false)) {
+    for (const Claim& claim : claims_) {
+      claim.storage->settle(claim.access);
+    }
+  }
+}
+
+void Call::note_captured_operands(Stream& stream) {
+  const std::scoped_lock lock(stream.capture_mutex_);
+  Capture* capture = stream.capture_.get();
+  if (capture == nullptr) {
+    return;
+  }
+  refuse_to_escape(capture);
+  for (const Claim& claim : claims_) {
+    if (claim.storage->is_allocated()) {
+      capture->use(*claim.storage, claim.access,
+                   claim.access == Access::write ? claim.bytes() : Block());
+    }
+  }
+}
+
 void Call::enter(Stream& stream) {
   if (stream_ == &stream) {
     return;
@@ -17,26 +40,29 @@ void Call::enter(Stream& stream) {
   stream_ = &stream;
   capture_lock_ = {};
   capture_ = nullptr;
-  if (stream.is_capturing()) {
+  if (joins_capture_ && stream.is_capturing()) {
     capture_lock_ = std::unique_lock(stream.capture_mutex_);
     capture_ = stream.capture_.get();
   }
+  if (is_catching_up_) {
+    return;
+  }
   capture_elsewhere_ = capture_ == nullptr ? Capture::begun_by_this_thread() : 0;
   if (capture_ != nullptr || (capture_elsewhere_ != 0 && !is_allowed_beside_capture_)) {
-    refuse_to_escape_capture();
+    refuse_to_escape(capture_);
   }
 }
 
 // Beside its capture, a thread may only make arrays that the graph takes as constants.
-void Call::refuse_to_escape_capture() const {
+void Call::refuse_to_escape(const Capture* capture) const {
   for (const Claim& claim : claims_) {
-    if (capture_ == nullptr && !claim.storage->was_made_beside(capture_elsewhere_)) {
+    if (capture == nullptr && !claim.storage->was_made_beside(capture_elsewhere_)) {
       refuse("this thread is capturing another stream, so this call would run once and never be ",
              "replayed; bring its arrays to the capturing stream with WeftArray_OnStream, or make ",
              "the call outside the capture");
     }
-    if (capture_ != nullptr && claim.access == Access::write &&
-        claim.storage->was_filled_beside(capture_->number())) {
+    if (capture != nullptr && claim.access == Access::write &&
+        claim.storage->was_filled_beside(capture->number())) {
       refuse("a destination was filled on another stream during this capture, so no replay would ",
              "fill it again; make it on the capturing stream, or before the capture");
     }

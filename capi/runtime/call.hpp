@@ -29,9 +29,33 @@ class Call {
 
   static Call& current() { return *current_; }
 
-  // Names an operand, before the first task. It must outlive the call.
+  // For a call that reaches its operands only through steps, before it names any.
+  void allow_deferring() { may_defer_ = true; }
+  [[nodiscard]] bool may_defer() const { return may_defer_; }
+  void stop_deferring();
+  // Tells a stream's capture of a deferred call's operands, and refuses those that it may not have.
+  void note_captured_operands(Stream& stream);
+  // For the steps of earlier calls, which passed all checks then. They join the stream's capture
+  // only if they were made in it. Doubts are left to the caller.
+  void catch_up(bool joins_capture) {
+    is_catching_up_ = true;
+    joins_capture_ = joins_capture;
+  }
+  // Before this thread allocates.
+  static void make_room(uint64_t nbytes) {
+    if (may_hold_released_memory.load(std::memory_order_relaxed) && current_ != nullptr &&
+        !current_->turn_ && !current_->is_catching_up_) [[unlikely]] {
+      free_released_memory(nbytes);
+    }
+  }
+
+  // Names an operand, before the first task. It must outlive the call. Unless the call may defer,
+  // the pending work that it must follow is queued.
   void claim(const Array& array, Access access) { claim(*array.storage, access, &array); }
   void claim(Storage& storage, Access access, const Array* view = nullptr) {
+    if (!may_defer_ && !is_catching_up_) {
+      storage.settle(access);
+    }
     claims_.push_back({&storage, view, access});
     if (access == Access::write) {
       destinations_.push_back(&storage);
@@ -40,6 +64,8 @@ class Call {
   // Waits for other threads' calls on the operands. The first task does so by itself.
   void take_turn() {
     if (!turn_) {
+      stop_deferring();
+      make_room(0);
       turn_.emplace(claims_);
     }
   }
@@ -65,7 +91,7 @@ class Call {
   };
 
   void enter(Stream& stream);
-  void refuse_to_escape_capture() const;
+  void refuse_to_escape(const Capture* capture) const;
   // The bytes of `storage` that the call may read, or write.
   [[nodiscard]] Block part_of(const Storage& storage, Access access) const;
   void keep_for_batch(Storage& storage);
@@ -78,6 +104,9 @@ class Call {
   Call*& threads_call_ = found_once(current_);
   Call* outer_;
   bool is_allowed_beside_capture_ = false;
+  bool may_defer_ = false;
+  bool is_catching_up_ = false;
+  bool joins_capture_ = true;
   bool is_committed_ = false;
   SmallVector<Claim, Turn::k_few_claims> claims_;
   SmallVector<const Storage*, 64> destinations_;

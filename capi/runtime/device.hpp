@@ -22,7 +22,8 @@ class Device : public Counted {
   static Device& host();
 
   [[nodiscard]] Backend& backend() const { return *backend_; }
-  [[nodiscard]] const DeviceProperties& properties() const { return backend_->properties(); }
+  [[nodiscard]] const DeviceProperties& properties() const { return properties_; }
+  [[nodiscard]] PoolAccount& account() const { return account_; }
   [[nodiscard]] bool is_host() const { return is_host_; }
   // Whether this is a GPU that belongs to the process that this one was forked from.
   [[nodiscard]] bool is_inherited() const { return !is_host_ && generation_ != fork_generation(); }
@@ -39,6 +40,8 @@ class Device : public Counted {
   bool is_host_ = backend_->properties().host_memory;
   int generation_ = fork_generation();
   Stream* default_stream_;
+  const DeviceProperties& properties_ = backend_->properties();
+  PoolAccount& account_ = backend_->account();
 };
 
 inline void append_text(std::string& text, const Device& device) {

@@ -43,6 +43,8 @@ class Counted {
     }
   }
 
+  [[nodiscard]] int64_t reference_count() const { return count_.load(std::memory_order_acquire); }
+
   // Returns whether that was the last. The holder of the only reference needs no atomic update.
   [[nodiscard]] bool drop_reference() const {
     return !immortal_ && (count_.load(std::memory_order_acquire) == 1 ||
@@ -75,7 +77,13 @@ class RefPtr {
     return *this;
   }
   ~RefPtr() {
-    if (object_ != nullptr && object_->drop_reference()) {
+    if (object_ == nullptr) {
+      return;
+    }
+    if constexpr (requires { object_->before_dropping_reference(); }) {
+      object_->before_dropping_reference();
+    }
+    if (object_->drop_reference()) {
       delete object_;
     }
   }

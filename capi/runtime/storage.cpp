@@ -2,17 +2,13 @@
 
 #include <thread>
 
+#include "capi/runtime/call.hpp"
 #include "capi/runtime/deferred.hpp"
 #include "capi/runtime/graph.hpp"
 #include "kernels/support/process.hpp"
 
 namespace weft::impl {
 namespace {
-
-[[noreturn]] void refuse_captured() {
-  refuse("an operand's memory is used by a capture on another stream; end that capture first, or ",
-         "bring the array to the capturing stream with WeftArray_OnStream");
-}
 
 // Adds the end of a stream's work, if any is left. If that cannot be marked, it is waited for.
 void add_last_use(Timeline& user, Markers& last_uses) noexcept {
@@ -35,23 +31,34 @@ void add_last_use(Timeline& user, Markers& last_uses) noexcept {
 Storage::Storage(Stream& home)
     : home_((home.device().is_host() ? home.device().default_stream() : home).timeline()) {}
 
-RefPtr<Storage> Storage::allocate(Stream& home, uint64_t nbytes) {
-  RefPtr<Storage> storage = adopt(home, {nullptr, 0});
-  storage->made_beside_ = home.is_capturing() ? 0 : Capture::begun_by_this_thread();
-  if (nbytes > 0) {
-    storage->block_ = {home.queue().allocate(nbytes), nbytes};
+RefPtr<Storage> Storage::unallocated(Stream& home, uint64_t nbytes) {
+  return adopt(home, {nullptr, nbytes});
+}
+
+void Storage::allocate_on(Stream& home) {
+  if (!is_allocated()) {
+    Call::make_room(nbytes_);
+    data_.store(home.queue().allocate(nbytes_), std::memory_order_release);
   }
-  return storage;
+}
+
+void Storage::deallocate() noexcept {
+  home_->deallocate({data_.exchange(nullptr), nbytes_}, {});
 }
 
 RefPtr<Storage> Storage::allocate_pinned(Device& gpu, uint64_t nbytes) {
   Stream& home = Device::host().default_stream();
   if (gpu.is_host() || nbytes == 0) {
-    return allocate(home, nbytes);
+    RefPtr<Storage> storage = unallocated(home, nbytes);
+    storage->mark_made_beside(Capture::begun_by_this_thread());
+    storage->allocate_on(home);
+    storage->share();
+    return storage;
   }
   RefPtr<Storage> storage = wrap(home, {nullptr, 0}, {});
   std::byte* data = gpu.backend().allocate_pinned(nbytes);
-  storage->block_ = {data, nbytes};
+  storage->data_ = data;
+  storage->nbytes_ = nbytes;
   storage->deleter_ = [&gpu, data] { gpu.backend().free_pinned(data); };
   storage->pinned_for_ = &gpu;
   storage->pinned_in_generation_ = fork_generation();
@@ -60,14 +67,17 @@ RefPtr<Storage> Storage::allocate_pinned(Device& gpu, uint64_t nbytes) {
 
 RefPtr<Storage> Storage::adopt(Stream& home, Block block) {
   auto storage = RefPtr<Storage>::adopt(new Storage(home));
-  storage->block_ = block;
+  storage->data_.store(block.data, std::memory_order_relaxed);
+  storage->nbytes_ = block.nbytes;
   storage->from_pool_ = true;
   return storage;
 }
 
 RefPtr<Storage> Storage::wrap(Stream& home, Block block, std::function<void()> deleter) {
   auto storage = RefPtr<Storage>::adopt(new Storage(home));
-  storage->block_ = block;
+  storage->data_ = block.data;
+  storage->nbytes_ = block.nbytes;
+  storage->share();
   storage->deleter_ = std::move(deleter);
   return storage;
 }
@@ -81,16 +91,18 @@ Storage::~Storage() {
   if (deleter_) {
     add_last_use(*home_, last_uses);
     defer(home_->device(), last_uses, deleter_);
-  } else if (from_pool_ && block_.nbytes > 0) {
-    home_->deallocate(block_, last_uses);
+  } else if (from_pool_ && block().data != nullptr) {
+    home_->deallocate(block(), last_uses);
   }
 }
 
+void Storage::refuse_captured() {
+  refuse("an operand's memory is used by a capture on another stream; end that capture first, or ",
+         "bring the array to the capturing stream with WeftArray_OnStream");
+}
+
 void Storage::check_available(const Stream& stream) const {
-  const Stream* capturer = captured_by_.load(std::memory_order_acquire);
-  if (capturer != nullptr && capturer != &stream) {
-    refuse_captured();
-  }
+  check_not_captured_elsewhere(stream);
   if (is_pinned() && pinned_in_generation_ != fork_generation()) {
     fail(ErrorCode::no_device, "an operand is pinned memory, which does not survive a fork");
   }

@@ -13,6 +13,9 @@ namespace weft::impl {
 class Capture;
 class Graph;
 
+// Numbered as in the ABI.
+enum class FusionFlag : uint8_t { off = 1, at_once = 2, collected_handles = 4 };
+
 class Stream : public Counted {
  public:
   static constexpr HandleTag k_tag = HandleTag::stream;
@@ -28,6 +31,20 @@ class Stream : public Counted {
   [[nodiscard]] bool is_capturing() const { return capturing_.load(std::memory_order_acquire); }
   // `what` completes "the stream is capturing, and ... cannot be captured".
   void refuse_if_capturing(std::string_view what) const;
+
+  [[nodiscard]] uint64_t fusion_flags() const {
+    return fusion_flags_.load(std::memory_order_relaxed);
+  }
+  void set_fusion_flags(uint64_t flags) { fusion_flags_ = flags; }
+  [[nodiscard]] bool has_flag(FusionFlag flag) const {
+    return (fusion_flags() & static_cast<uint64_t>(flag)) != 0;
+  }
+
+  // Scopes are the calling thread's, since other threads have promised nothing about their memory.
+  [[nodiscard]] bool is_in_fusion_scope() const;
+  void begin_fusion_scope();
+  // Returns whether it was the outermost.
+  bool end_fusion_scope();
 
   // Calls `wait`, which waits for all the stream's work, and reports a check in it that failed.
   template <class Wait>
@@ -50,6 +67,9 @@ class Stream : public Counted {
   std::unique_ptr<Queue> queue_;
   RefPtr<Timeline> timeline_;
   std::function<void()> on_release_;
+
+  std::atomic<uint64_t> fusion_flags_;
+  SmallVector<uint64_t, 4> fusion_scopes_;  // the thread of each
 
   std::atomic<bool> capturing_{false};
   std::mutex capture_mutex_;

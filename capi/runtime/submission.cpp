@@ -25,7 +25,9 @@ Submission::~Submission() {
 }
 
 void Submission::touches(Storage& storage, Access access) {
-  storage.check_available(stream_);
+  if (!call_.is_catching_up_) {
+    storage.check_available(stream_);
+  }
   touched_.push_back({&storage, access});
   if (call_.batch_) {
     call_.keep_for_batch(storage);
@@ -54,7 +56,7 @@ void Submission::reads_and_touches(Storage& storage, Access access) {
 }
 
 void Submission::depend_on(Storage& storage) {
-  if (!storage.doubts().may_be_open()) {
+  if (!storage.doubts().may_be_open() || call_.is_catching_up_) {
     return;
   }
   const Block part = call_.part_of(storage, Access::read);

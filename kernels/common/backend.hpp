@@ -42,6 +42,10 @@ class Communicator;
 class LoadedModule;
 struct MeetingPoint;
 struct Membership;
+struct TaskArguments;
+
+// An elementwise task or a reduction that is planned once, to be run many times.
+class PlannedTask : public Interface {};
 
 // Takes work, to run it in order or to record it.
 class Executor : public Interface {
@@ -54,6 +58,14 @@ class Executor : public Interface {
   // Queues a copy from the memory of `peer`, another device of this kind.
   virtual void copy_from(Backend& peer, std::byte* target, const std::byte* source,
                          uint64_t nbytes) = 0;
+
+  // Null if the device keeps no plans. One serves all its executors, and does not refer to the
+  // task.
+  [[nodiscard]] virtual std::unique_ptr<PlannedTask> plan(Task /*task*/) const { return nullptr; }
+  // Returns false, having done nothing, if the task itself must be run this time.
+  virtual bool try_to_run(const PlannedTask& /*task*/, const TaskArguments& /*arguments*/) {
+    return false;
+  }
 };
 
 // Tasks that are prepared as they come, and start only at commit(), when nothing is left that can
@@ -136,6 +148,14 @@ struct Crossovers {
   int widest_repeated_value = 0;
 };
 
+// What fusion weighs, each as the bytes of memory traffic that take as long.
+struct Costs {
+  double launch = 0;
+  double instruction = 0;  // for one element, as weight_of() counts them
+  double planning = 0;     // of one step
+  double compiling = 0;    // of one kernel
+};
+
 struct DeviceProperties {
   DeviceKind kind = DeviceKind::cpu;
   int ordinal = 0;
@@ -153,6 +173,7 @@ struct DeviceProperties {
   std::array<int64_t, 3> max_block_shape{1, 1, 1};
   std::array<int64_t, 3> max_grid_shape{1, 1, 1};
   Crossovers crossovers;
+  Costs costs;
 };
 
 // One device. It is never destroyed.
@@ -161,6 +182,12 @@ class Backend : public Interface {
   [[nodiscard]] virtual const DeviceProperties& properties() const = 0;
   // Throws if a fault or a fork has ended the device's use.
   virtual void check_usable() const = 0;
+
+  // Whether an elementwise task or a reduction could start with no wait for a compiler. If not, its
+  // kernel is being compiled in the background. Only the alignment of its addresses counts.
+  virtual bool prepare(Task task) = 0;
+  // Those launched or recorded so far; on the CPU, the tasks.
+  [[nodiscard]] virtual uint64_t kernel_count() const = 0;
 
   virtual std::unique_ptr<Queue> make_queue(int64_t priority) = 0;
   virtual std::unique_ptr<Queue> wrap_queue(void* native) = 0;

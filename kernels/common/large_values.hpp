@@ -32,7 +32,7 @@ inline RangeGuard range_guard(const ScatterTask& task) {
 
 inline RangeGuard range_guard(const HistogramTask& task) {
   const bool may_overflow = task.tally == Tally::float_weights && task.bins > 0 &&
-                            task.samples.operands.weights().dtype == DType::float64;
+                            task.samples.operands.auxiliary().dtype == DType::float64;
   return may_overflow ? RangeGuard::set_aside : RangeGuard::none;
 }
 

@@ -1,9 +1,10 @@
-// A small typed program: what to compute for each element. Casts, copies, every op and fused
-// expressions are all programs.
+// A small typed program: what to compute for each element. Casts, copies, every op, reductions and
+// whatever is fused from them are all programs.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "kernels/common/dtype.hpp"
 #include "kernels/common/op.hpp"
@@ -12,6 +13,18 @@
 
 namespace weft::impl {
 
+// Each is the class of that name in kernels/scalar/folds.hpp.
+enum class Fold : uint8_t { sum, prod, min, max, mean, var, std, argmin, argmax };
+
+constexpr bool reports_position(Fold fold) {
+  return fold == Fold::argmin || fold == Fold::argmax;
+}
+
+// Whether the order of the fold's merges can change its result.
+constexpr bool rounds(Fold fold, DType values) {
+  return is_float(values) && fold != Fold::min && fold != Fold::max && !reports_position(fold);
+}
+
 enum class NodeKind : uint8_t {
   input,     // an element of input number `input`
   uniform,   // the value `bits`, which a kernel takes as an argument
@@ -19,29 +32,45 @@ enum class NodeKind : uint8_t {
   cast,      // argument 0 as `dtype`
   apply,     // `op` of the arguments, which have one dtype that it computes_in()
   select,    // argument 1 where the bool argument 0 is set, else argument 2
+  // The result of `fold`, cast to `dtype`. `bits` is the correction, a double, which a kernel takes
+  // as an argument. The values are:
+  fold,       // argument 0 along the reduced axes of a ReduceTask, the only task to have this kind
+  fold_list,  // the arguments, up to k_longest_list of one dtype, whose positions count from 0
 };
+
+inline constexpr int k_longest_list = 16;
 
 // A bool node always holds 0 or 1: arrays of bool are read as uint8 and cast.
 struct Node {
   NodeKind kind;
   DType dtype;
   Op op = Op::none;
-  std::array<uint16_t, 3> arguments{};  // earlier nodes
+  // Earlier nodes. A fold_list has its start in Program::lists, and its length.
+  std::array<uint16_t, 3> arguments{};
   uint16_t input = 0;
+  Fold fold = Fold::sum;
+  bool skip_nan = false;  // only for floats
   ElementBits bits = 0;
 
   [[nodiscard]] int argument_count() const {
     switch (kind) {
       case NodeKind::cast:
+      case NodeKind::fold:
         return 1;
       case NodeKind::apply:
         return info(op).arity;
       case NodeKind::select:
         return 3;
+      case NodeKind::fold_list:
+        return arguments[1];
       default:
         return 0;
     }
   }
+
+  [[nodiscard]] bool folds() const { return kind == NodeKind::fold || kind == NodeKind::fold_list; }
+  // Whether `bits` may differ between two runs of one kernel.
+  [[nodiscard]] bool has_parameter() const { return kind == NodeKind::uniform || folds(); }
 
   friend bool operator==(const Node&, const Node&) = default;
 };
@@ -51,13 +80,23 @@ static_assert(k_dtype_count < 32, "Program::add_to gives a dtype five bits");
 struct Program {
   SmallVector<Node, 32> nodes;
   SmallVector<int, 4> results{0};  // nodes; the task says what becomes of each
+  SmallVector<uint16_t, k_longest_list> lists{};
 
   [[nodiscard]] const Node& result(int number = 0) const { return nodes[results[number]]; }
   [[nodiscard]] DType result_dtype(int number = 0) const { return result(number).dtype; }
   // The program that gives only this node.
-  [[nodiscard]] Program giving(int node) const { return {nodes, {node}}; }
+  [[nodiscard]] Program giving(int node) const { return {nodes, {node}, lists}; }
 
-  // All but the values of uniforms.
+  [[nodiscard]] std::span<const uint16_t> arguments_of(const Node& node) const {
+    return {node.kind == NodeKind::fold_list ? &lists[node.arguments[0]] : node.arguments.data(),
+            static_cast<size_t>(node.argument_count())};
+  }
+  // Of the values that a fold takes.
+  [[nodiscard]] DType folded_dtype(const Node& node) const {
+    return nodes[arguments_of(node)[0]].dtype;
+  }
+
+  // All but the parameters.
   void add_to(Hasher& hasher) const {
     hasher.add((static_cast<uint64_t>(results.size()) << 32U) | nodes.size());
     for (const int node : results) {
@@ -74,9 +113,17 @@ struct Program {
       hasher.add(word | node.input);
       if (node.kind == NodeKind::constant) {
         hasher.add(low_word(node.bits)).add(high_word(node.bits));
+      } else if (node.folds()) {
+        hasher.add((static_cast<uint64_t>(node.fold) << 1U) | (node.skip_nan ? 1U : 0U));
       }
+    }
+    for (const uint16_t item : lists) {
+      hasher.add(item);
     }
   }
 };
+
+// About how many simple instructions an element takes, and so how long the code is.
+int weight_of(const Program& program);
 
 }  // namespace weft::impl

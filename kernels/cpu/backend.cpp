@@ -1,5 +1,6 @@
 // The CPU device. Each call is finished when it returns, so its queues have nothing to order.
 
+#include <atomic>
 #include <chrono>
 #include <cstring>
 #include <functional>
@@ -9,6 +10,7 @@
 #include "kernels/cpu/comm/thread_ranks.hpp"
 #include "kernels/cpu/cpu.hpp"
 #include "kernels/cpu/elementwise/execute.hpp"
+#include "kernels/cpu/elementwise/tuning.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/engine/tuning.hpp"
@@ -41,6 +43,8 @@ void execute(const ByteCopy& copy) {
   });
 }
 
+std::atomic<uint64_t> tasks_taken{0};
+
 struct Steps {
   std::vector<std::function<void()>> list;
   bool may_allocate = false;
@@ -52,6 +56,7 @@ class CpuExecutor final : public Executor {
   explicit CpuExecutor(Steps* steps = nullptr) : steps_(steps) {}
 
   void run(Task task) override {
+    tasks_taken.fetch_add(1, std::memory_order_relaxed);
     std::visit([&](const auto* known) { take(*known); }, task);
   }
   void upload(std::byte* target, const std::byte* host, uint64_t nbytes,
@@ -185,6 +190,7 @@ class CpuQueue final : public Queue {
 };
 
 DeviceProperties read_properties() {
+  using namespace elementwise_tuning;
   DeviceProperties properties;
   properties.selector = "cpu";
   properties.name = processor_name();
@@ -196,6 +202,8 @@ DeviceProperties read_properties() {
   properties.crossovers = {.most_quickly_sorted = search_tuning::k_most_quickly_sorted,
                            .least_hashed = search_tuning::k_least_hashed,
                            .widest_repeated_value = RunPositionsTask::k_widest_value};
+  properties.costs = {
+      .launch = k_launch_cost, .instruction = k_instruction_cost, .planning = k_planning_cost};
   return properties;
 }
 
@@ -203,6 +211,8 @@ class CpuBackend final : public Backend {
  public:
   [[nodiscard]] const DeviceProperties& properties() const override { return properties_; }
   void check_usable() const override {}
+  bool prepare(Task /*task*/) override { return true; }
+  [[nodiscard]] uint64_t kernel_count() const override { return tasks_taken; }
 
   std::unique_ptr<Queue> make_queue(int64_t /*priority*/) override {
     return std::make_unique<CpuQueue>(pool_);

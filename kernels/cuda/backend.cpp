@@ -5,15 +5,21 @@
 #include "kernels/cuda/cuda.hpp"
 #include "kernels/cuda/driver/foreign_streams.hpp"
 #include "kernels/cuda/driver/pinned_memory.hpp"
+#include "kernels/cuda/elementwise/tuning.hpp"
+#include "kernels/cuda/executor.hpp"
 #include "kernels/cuda/queue.hpp"
 #include "kernels/cuda/search/tuning.hpp"
 
 namespace weft::impl::cuda {
 namespace {
 
-DeviceProperties with_crossovers(DeviceProperties properties) {
+DeviceProperties with_tuning(DeviceProperties properties) {
   properties.crossovers = {.most_quickly_sorted = search_tuning::k_most_quickly_sorted,
                            .least_hashed = search_tuning::k_least_hashed};
+  properties.costs = {.launch = elementwise_tuning::k_launch_cost,
+                      .instruction = elementwise_tuning::k_instruction_cost,
+                      .planning = elementwise_tuning::k_planning_cost,
+                      .compiling = elementwise_tuning::k_compiling_cost};
   return properties;
 }
 
@@ -25,6 +31,12 @@ class CudaBackend final : public Backend, public ForeignStreams {
 
   [[nodiscard]] const DeviceProperties& properties() const override { return properties_; }
   void check_usable() const override { context_.check_usable(); }
+
+  bool prepare(Task task) override {
+    KernelPlan plan = plan_kernel(task, properties_);
+    return gpu_.kernels.prepare(plan.spec, plan.parameters.words().size());
+  }
+  [[nodiscard]] uint64_t kernel_count() const override { return gpu_.launches; }
 
   std::unique_ptr<Queue> make_queue(int64_t priority) override {
     const Context::Scope scope(context_);
@@ -118,7 +130,7 @@ class CudaBackend final : public Backend, public ForeignStreams {
   PoolAccount account_;
   Gpu gpu_;
   const Context& context_ = gpu_.context;
-  DeviceProperties properties_ = with_crossovers(context_.properties());
+  DeviceProperties properties_ = with_tuning(context_.properties());
   PinnedMemory pinned_{context_};
 };
 

@@ -2,12 +2,15 @@
 
 #include "kernels/cuda/comm/execute.hpp"
 #include "kernels/cuda/elementwise/execute.hpp"
+#include "kernels/cuda/elementwise/plans.hpp"
 #include "kernels/cuda/index/execute.hpp"
 #include "kernels/cuda/launch/execute.hpp"
 #include "kernels/cuda/launch/held_launches.hpp"
+#include "kernels/cuda/launch/kept_plan.hpp"
 #include "kernels/cuda/linalg/execute.hpp"
 #include "kernels/cuda/random/execute.hpp"
 #include "kernels/cuda/reduce/execute.hpp"
+#include "kernels/cuda/reduce/plans.hpp"
 #include "kernels/cuda/scan/execute.hpp"
 #include "kernels/cuda/search/execute.hpp"
 #include "kernels/cuda/sort/execute.hpp"
@@ -32,6 +35,12 @@ class CudaBatch final : public Batch, public Recycled<CudaBatch> {
 
 }  // namespace
 
+KernelPlan plan_kernel(Task task, const DeviceProperties& properties) {
+  const auto* reduction = std::get_if<const ReduceTask*>(&task);
+  return reduction != nullptr ? plan_reduction(**reduction, properties.compute_units)
+                              : plan_elementwise(*std::get<const ElementwiseTask*>(task));
+}
+
 std::unique_ptr<Batch> make_batch(const Launcher& launcher) {
   return std::make_unique<CudaBatch>(launcher);
 }
@@ -42,6 +51,14 @@ void CudaExecutor::run(Task task) {
     communicators_->insert((*comm)->communicator);
   }
   std::visit([&](const auto* known) { execute(launcher_, *known); }, task);
+}
+
+std::unique_ptr<PlannedTask> CudaExecutor::plan(Task task) const {
+  return std::make_unique<KeptPlan>(plan_kernel(task, launcher_.properties()));
+}
+
+bool CudaExecutor::try_to_run(const PlannedTask& task, const TaskArguments& arguments) {
+  return launcher_.try_to_launch(static_cast<const KeptPlan&>(task), arguments);
 }
 
 void CudaExecutor::upload(std::byte* target, const std::byte* host, uint64_t nbytes,

@@ -20,11 +20,16 @@ class CudaExecutor final : public Executor {
                 HostMemory memory) override;
   void copy_from(Backend& peer, std::byte* target, const std::byte* source,
                  uint64_t nbytes) override;
+  [[nodiscard]] std::unique_ptr<PlannedTask> plan(Task task) const override;
+  bool try_to_run(const PlannedTask& task, const TaskArguments& arguments) override;
 
  private:
   const Launcher& launcher_;
   std::set<Communicator*>* communicators_;
 };
+
+// For an elementwise task or a reduction.
+KernelPlan plan_kernel(Task task, const DeviceProperties& properties);
 
 // A batch of tasks for the stream of `launcher`.
 std::unique_ptr<Batch> make_batch(const Launcher& launcher);

@@ -11,8 +11,11 @@ class CudaRecording final : public Recording {
  public:
   // Needs a Scope.
   CudaRecording(const Context& context, CUgraph graph, const Finding* finding,
-                std::set<Communicator*> communicators)
-      : context_(context), finding_(finding), communicators_(std::move(communicators)) {
+                std::set<Communicator*> communicators, std::vector<KernelCache::Pin> kernels)
+      : context_(context),
+        finding_(finding),
+        communicators_(std::move(communicators)),
+        kernels_(std::move(kernels)) {
     context.call(driver().cuGraphInstantiateWithFlags, &executable_, graph, 0);
   }
   ~CudaRecording() override {
@@ -40,6 +43,7 @@ class CudaRecording final : public Recording {
   const Context& context_;
   const Finding* finding_;                 // in the graph's scratch memory
   std::set<Communicator*> communicators_;  // the graph keeps them alive
+  std::vector<KernelCache::Pin> kernels_;
   CUgraphExec executable_ = nullptr;
   mutable std::mutex mutex_;  // CUDA's graph objects are not thread-safe
 };
@@ -51,7 +55,7 @@ class CudaRecorder final : public Recorder {
       : context_(gpu.context),
         memory_(memory),
         stream_(gpu.context, priority),
-        launcher_(gpu, stream_.get(), memory, &scratch()),
+        launcher_(gpu, stream_.get(), memory, &scratch(), &kernels_),
         keep_modules_(gpu.modules) {
     const Context::Scope scope(context_);
     // Relaxed, so that allocating and loading kernels stay legal, and any thread may end it.
@@ -90,7 +94,8 @@ class CudaRecorder final : public Recorder {
     CaptureShield::count_instantiation();
     const Context::Scope scope(context_);
     end_capture();
-    return std::make_unique<CudaRecording>(context_, graph_, slot_.finding, communicators_);
+    return std::make_unique<CudaRecording>(context_, graph_, slot_.finding, communicators_,
+                                           kernels_);
   }
 
  private:
@@ -106,6 +111,7 @@ class CudaRecorder final : public Recorder {
   const Context& context_;
   Queue& memory_;
   NativeStream stream_;
+  std::vector<KernelCache::Pin> kernels_;
   Launcher launcher_;
   std::set<Communicator*> communicators_;
   CudaExecutor executor_{launcher_, &communicators_};

@@ -13,6 +13,13 @@ struct FoldTotals {
 
 inline constexpr uint64_t k_all_present = ~uint64_t{0};
 
+// As if computed in double. A divisor that T holds gives the same bits in T, and sooner.
+template <class T>
+WEFT_HOST_DEVICE T divided_by(T x, double divisor) {
+  const auto narrow = static_cast<T>(divisor);
+  return narrow == divisor ? x / narrow : static_cast<T>(x / divisor);
+}
+
 WEFT_HOST_DEVICE bool is_present(uint64_t present, int i) {
   return ((present >> i) & 1U) != 0;
 }
@@ -71,7 +78,7 @@ struct PlainProd : ValueFold<T> {
 template <class T>
 struct PlainMean : PlainSum<T, false> {
   static WEFT_HOST_DEVICE T finish(T sum, FoldTotals totals) {
-    return static_cast<T>(sum / static_cast<double>(totals.count));
+    return divided_by(sum, static_cast<double>(totals.count));
   }
 };
 
@@ -184,7 +191,7 @@ struct PlainSpread {
     if (SkipNan && divisor <= 0) {
       return quiet_nan<T>();
     }
-    const auto variance = static_cast<T>(state.squares / (divisor > 0 ? divisor : 0.0));
+    const T variance = divided_by(state.squares, divisor > 0 ? divisor : 0.0);
     return Root ? sqrt(variance) : variance;
   }
 };

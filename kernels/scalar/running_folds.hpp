@@ -39,7 +39,7 @@ struct RunningSum {
     return bit_cast<T>(bit_cast<Bits<T>>(highest<T>()) - 1);
   }
   static WEFT_HOST_DEVICE bool leaves_range(T /*before*/, T /*x*/, T after) {
-    return abs(after) > most_partial();
+    return ::fabs(after) > most_partial();
   }
 
   static WEFT_HOST_DEVICE State widen(T x) { return {x, 0}; }
@@ -86,7 +86,7 @@ struct RunningProduct {
   static WEFT_HOST_DEVICE T least_partial() { return 4 * least_normal<T>(); }
   static WEFT_HOST_DEVICE T most_partial() { return power_of_two<T>(k_max_exponent<T> * 5 / 8); }
   static WEFT_HOST_DEVICE bool leaves_range(T before, T x, T after) {
-    return ((abs(after) < least_partial()) | (abs(after) > most_partial())) & (before != 0) &
+    return ((::fabs(after) < least_partial()) | (::fabs(after) > most_partial())) & (before != 0) &
            (x != 0);
   }
 

@@ -28,6 +28,12 @@ class Hasher {
     words_.push_back(word);
     return *this;
   }
+  Hasher& add_all(std::span<const int64_t> words) {
+    words_.append({reinterpret_cast<const uint64_t*>(words.data()), words.size()});
+    return *this;
+  }
+  // Adds words that the caller must set, and returns the first.
+  uint64_t* extend(int count) { return words_.extend(count); }
   Hasher& add(const Digest& part) { return add(part.low).add(part.high); }
   Hasher& add(std::string_view bytes) { return add(Digest::of(bytes)); }
 
@@ -37,7 +43,7 @@ class Hasher {
   }
 
  private:
-  SmallVector<uint64_t, 96> words_;
+  SmallVector<uint64_t, 512> words_;
 };
 
 }  // namespace weft::impl

@@ -9,7 +9,8 @@ namespace weft::impl {
 namespace {
 
 // In the order of LogTopic.
-constexpr auto k_topic_names = std::to_array<std::string_view>({"compile", "cache", "wait"});
+constexpr auto k_topic_names =
+    std::to_array<std::string_view>({"compile", "cache", "wait", "fusion"});
 
 // One write, so that the lines of threads and ranks do not mix.
 void print_line(std::string_view text) {
@@ -25,8 +26,9 @@ unsigned topics_named(std::string_view word) {
     return 1U << static_cast<unsigned>(found - k_topic_names.begin());
   }
   if (!word.empty()) {
-    print_line(text_of("WEFT_LOG has ", quoted_text(word),
-                       ", which is ignored; it takes compile, cache, wait or all, between commas"));
+    print_line(text_of(
+        "WEFT_LOG has ", quoted_text(word),
+        ", which is ignored; it takes compile, cache, wait, fusion or all, between commas"));
   }
   return 0;
 }

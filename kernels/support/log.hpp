@@ -8,7 +8,7 @@
 
 namespace weft::impl {
 
-enum class LogTopic : uint8_t { compile, cache, wait };
+enum class LogTopic : uint8_t { compile, cache, wait, fusion };
 
 // A bit for each topic that is on. It is set while the library loads.
 extern const unsigned logged_topics;

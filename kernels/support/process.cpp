@@ -47,7 +47,8 @@ struct ForkHandlers {
 
 namespace {
 
-[[gnu::constructor]] void install_handlers() {
+// Before all other handlers are added, so that those may still take such a mutex.
+[[gnu::constructor(1000)]] void install_handlers() {
   pthread_atfork(ForkHandlers::lock_all, ForkHandlers::unlock_all, ForkHandlers::start_child);
   watch_for_exit();
 }

@@ -76,4 +76,19 @@ class Recycled {
   static inline thread_local Shelf shelf_{};
 };
 
+// The same for a container that allocates one node at a time.
+template <class T>
+struct RecyclingAllocator {
+  using value_type = T;
+
+  RecyclingAllocator() = default;
+  template <class Other>
+  explicit RecyclingAllocator(const RecyclingAllocator<Other>& /*other*/) {}
+
+  T* allocate(size_t /*one*/) { return static_cast<T*>(Recycled<T>::operator new(sizeof(T))); }
+  void deallocate(T* node, size_t /*one*/) { Recycled<T>::operator delete(node); }
+
+  friend bool operator==(RecyclingAllocator, RecyclingAllocator) = default;
+};
+
 }  // namespace weft::impl

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <memory>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 namespace weft::impl {
@@ -27,15 +28,13 @@ class SmallVector {
     return *this;
   }
   ~SmallVector() {
-    truncate(0);
+    std::destroy(begin(), end());
     free_block();
   }
 
   static SmallVector filled(int count, const T& item) {
     SmallVector result;
-    for (int i = 0; i < count; ++i) {
-      result.push_back(item);
-    }
+    result.append_each(count, [&](int /*index*/) -> const T& { return item; });
     return result;
   }
 
@@ -54,23 +53,60 @@ class SmallVector {
 
   void reserve(int count) {
     if (count > capacity_) [[unlikely]] {
-      move_to_block(std::max(count, 2 * capacity_));
+      grow_to_hold(count);
     }
   }
 
   // NOLINTNEXTLINE(performance-unnecessary-value-param): it may be one of this vector's own
-  void push_back(T item) {
-    reserve(size_ + 1);
-    std::construct_at(end(), std::move(item));
-    ++size_;
+  void push_back(T item) { emplace_back(std::move(item)); }
+
+  // The arguments must not be items of this vector. With none, nothing is zeroed.
+  template <class... Arguments>
+  T& emplace_back(Arguments&&... arguments) {
+    const int index = size_;
+    if (index == capacity_) [[unlikely]] {
+      grow_to_hold(index + 1);
+    }
+    T* const item = items_ + index;
+    if constexpr (sizeof...(Arguments) == 0) {
+      ::new (static_cast<void*>(item)) T;
+    } else {
+      std::construct_at(item, std::forward<Arguments>(arguments)...);
+    }
+    size_ = index + 1;
+    return *item;
+  }
+
+  // Adds make(0) to make(count - 1).
+  template <class Make>
+  void append_each(int count, const Make& make) {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      T* item = extend(count);
+      for (int index = 0; index < count; ++index) {
+        ::new (static_cast<void*>(item + index)) T(make(index));
+        // Most loops take a round or two, and setting up a vectorised one would take longer.
+        asm("" : "+r"(item));
+      }
+    } else {
+      reserve(size_ + count);
+      for (int index = 0; index < count; ++index) {
+        emplace_back(make(index));
+      }
+    }
   }
 
   void append(std::span<const T> items) {
-    reserve(size_ + static_cast<int>(items.size()));
-    for (const T& item : items) {
-      std::construct_at(end(), item);
-      ++size_;
-    }
+    append_each(static_cast<int>(items.size()),
+                [first = items.data()](int index) -> const T& { return first[index]; });
+  }
+
+  // Adds items that the caller must set, and returns the first.
+  T* extend(int count) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    const int first = size_;
+    reserve(first + count);
+    size_ = first + count;
+    return items_ + first;
   }
 
   void insert(int index, T item) {
@@ -93,7 +129,8 @@ class SmallVector {
   }
 
  private:
-  [[gnu::noinline]] void move_to_block(int capacity) {
+  [[gnu::noinline]] void grow_to_hold(int count) {
+    const int capacity = std::max(count, 2 * capacity_);
     T* block = std::allocator<T>().allocate(capacity);
     try {
       std::uninitialized_move(begin(), end(), block);
@@ -108,7 +145,7 @@ class SmallVector {
   }
 
   void free_block() {
-    if (items_ != reinterpret_cast<T*>(buffer_)) {
+    if (items_ != reinterpret_cast<T*>(buffer_)) [[unlikely]] {
       std::allocator<T>().deallocate(items_, capacity_);
     }
   }

@@ -69,6 +69,8 @@ class Scene(ExitStack):
         return arguments
 
     def attempt(self, function, arguments, **options):
+        if function.name == "WeftStream_EndFusion":  # A scope ends on the thread that began it.
+            call("WeftStream_BeginFusion", self.stream)
         outcome = raw.attempt(function, arguments, **options)
         if not outcome.code:
             for parameter, value in outcome.results.items():

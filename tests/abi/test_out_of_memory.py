@@ -12,6 +12,8 @@ import raw
 from declarations import FUNCTIONS
 
 FAULTY_LIBRARY = str(Path(raw.LIBRARY_PATH).resolve().with_name("libweft-faults.so"))
+# Plans and kernels that were made only once their calls repeat would seem to be leaked.
+SETTINGS = {"LD_PRELOAD": FAULTY_LIBRARY, "WEFT_LIBRARY": FAULTY_LIBRARY, "WEFT_FUSION": "always"}
 FALLIBLE = [function for function in FUNCTIONS.values() if function.can_fail]
 # Their functions allocate only in order to refuse.
 FRUGAL_HEADERS = {"dtype.h", "op.h", "side.h"}
@@ -22,7 +24,7 @@ def test_out_of_memory(header):
     names = [function.name for function in FALLIBLE if function.header == header]
     result = subprocess.run(
         [sys.executable, Path(__file__).with_name("exhaust.py"), *names],
-        env={**os.environ, "LD_PRELOAD": FAULTY_LIBRARY, "WEFT_LIBRARY": FAULTY_LIBRARY},
+        env={**os.environ, **SETTINGS},
         capture_output=True,
         text=True,
         check=False,

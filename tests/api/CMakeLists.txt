@@ -38,3 +38,7 @@ weft_add_api_test(cpu with-blas "[blas]")
 weft_add_api_test(cuda with-blas "[blas]")
 weft_add_api_test(cpu with-data "[data]")
 weft_add_api_test(cuda with-data "[data]")
+
+# Pending calls are queued too late to meet the stalls with which these suites test ordering.
+weft_add_api_test(cuda unfused "[#streams],[#dlpack_ordering],[#kernel_ordering],[#late_errors]")
+set_property(TEST cuda.unfused APPEND PROPERTY ENVIRONMENT WEFT_FUSION=0)

@@ -18,7 +18,7 @@ constexpr int k_multiprocessors = 132;
 // Planning looks at addresses but never through them, so a small block stands behind any shape.
 Array array_of(DType dtype, const Dims& shape, int64_t offset = 0) {
   Array array = Array::empty(Device::host().default_stream(), dtype, {64});
-  array.data += offset * item_size(dtype);
+  array.offset += offset * item_size(dtype);
   array.shape = shape;
   array.strides = row_major_strides(shape);
   return array;
@@ -88,13 +88,16 @@ std::string ptx_of_sum(const Array& a, const Array& b, const Array& output) {
 // Reduces axis 1 of a 2-d array.
 std::string ptx_of_fold(Fold fold, bool skip_nan, const Array& x) {
   Computation computation;
-  ReduceTask task{.program = computation.program(computation.input(x, "x")),
-                  .operands = {{x.operand()}, {x.operand()}},
-                  .kept = {{x.shape[0]}, {{x.strides[0]}, {1}}},
-                  .reduced = {{x.shape[1]}, {{x.strides[1]}, {1}}},
-                  .fold = fold,
-                  .skip_nan = skip_nan};
-  task.operands.output().dtype = task.reports_position() ? DType::int64 : x.dtype;
+  const DType dtype = reports_position(fold) ? DType::int64 : x.dtype;
+  const Value folded = computation.fold(fold, computation.input(x, "x"), dtype, skip_nan, 0);
+  ReduceTask task{.program = computation.program(folded),
+                  .operands = {},
+                  .kept = {{x.shape[0]}, {{x.strides[0]}, {x.strides[0]}, {0}, {1}}},
+                  .reduced = {{x.shape[1]}, {{x.strides[1]}, {x.strides[1]}, {1}, {0}}}};
+  task.operands.add_input(x.operand());
+  task.operands.add_auxiliary(x.operand());
+  task.operands.add_auxiliary({nullptr, DType::int64});
+  task.operands.add_output({x.data() + 1024, dtype});
   task.normalize();
   return ptx_of(plan_reduction(task, k_multiprocessors));
 }
@@ -164,7 +167,7 @@ TEST_CASE("views a few elements apart share loads, and stay in registers", "[nvr
   const auto wide_loads = [](int64_t gap) {
     const Array x = array_of(DType::float32, {1000});
     Array later = x;
-    later.data += gap * sizeof(float);
+    later.offset += gap * sizeof(float);
     const std::string ptx = ptx_of_sum(x, later, x);
     CHECK_FALSE(has(ptx, ".local"));
     return count_of(ptx, R"(ld\.global(\.nc)?\.v[24])");
@@ -284,8 +287,8 @@ TEST_CASE("every fold compiles along rows and along columns, with no atomics", "
 TEST_CASE("short rows and columns, which try a fold's plain form first, compile", "[nvrtc]") {
   const Fold fold = GENERATE(Fold::sum, Fold::prod, Fold::mean, Fold::std);
   const bool skip_nan = fold == Fold::mean;
-  const Array x = array_of(skip_nan ? DType::float64 : DType::float32, {4096, 3});
-  const Array turned = transpose(array_of(x.dtype, {3, 4096}));
+  const Array x = array_of(skip_nan ? DType::float64 : DType::float32, {4096, 19});
+  const Array turned = transpose(array_of(x.dtype, {19, 4096}));
   for (const Array& view : {x, turned}) {
     CHECK_FALSE(has(ptx_of_fold(fold, skip_nan, view), ".local"));
   }

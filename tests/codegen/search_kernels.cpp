@@ -49,7 +49,7 @@ TEST_CASE("histograms compile for every way of binning and of tallying", "[nvrtc
                      .tally = tally,
                      .bins = GENERATE(256, 1 << 20),
                      .spacing = {.scale = 1, .margin = margin, .step = 1}};
-  task.samples.operands.add_weights({task.samples.operands[0].data, weight});
+  task.samples.operands.add_auxiliary({task.samples.operands[0].data, weight});
   ScratchLayout scratch;
   const KernelPlans plans = plan_histogram(task, small_gpu(), &scratch);
   const bool is_grouped = tally == Tally::count && task.bins > 256;
@@ -68,7 +68,7 @@ TEST_CASE("histograms that set large weights aside compile", "[nvrtc]") {
                      .tally = Tally::float_weights,
                      .bins = GENERATE(256, 1 << 20),
                      .spacing = {.scale = 1, .margin = 0, .step = 1}};
-  task.samples.operands.add_weights({task.samples.operands[0].data, DType::float64});
+  task.samples.operands.add_auxiliary({task.samples.operands[0].data, DType::float64});
   REQUIRE(range_guard(task) == RangeGuard::set_aside);
   ScratchLayout scratch;
   check_compiles(plan_histogram(task, small_gpu(), &scratch).front());

@@ -12,6 +12,7 @@ LAYERS = [
     ["kernels/common"],
     ["kernels/cpu", "kernels/cuda"],
     ["capi/runtime"],
+    ["capi/fusion"],
     ["capi/ops"],
     ["capi/formats"],
     ["capi/include"],
@@ -39,6 +40,7 @@ FOLDERS = {
         *("device", "driver", "jit", "modules", "launch", "comm", "linalg", "elementwise"),
         *("random", "reduce", "scan", "sort", "index", "search", TOP),
     ],
+    "capi/fusion": ["planner", TOP],
     "capi/ops": [
         *("core", "formula", "launch", "linalg", "reduce", "comm"),
         *("scan", "sort", "random", "index", "search"),
@@ -52,7 +54,7 @@ NOT_FAMILIES = {
     "capi/ops": {"core", "formula", "launch"},
     "kernels/cpu": {"elementwise", "engine"},
     "kernels/cuda": {"elementwise", "device", "driver", "jit", "launch", "modules"},
-    "tests/api": {"core", "formula", "launch", "formats", "runtime"},
+    "tests/api": {"core", "formula", "launch", "formats", "runtime", "fusion"},
 }
 
 EMBEDDING = "kernels/cuda/jit/embed_headers.cmake"

@@ -62,6 +62,13 @@ CUresult copy(std::string_view name, void* first, uint64_t second, size_t nbytes
   return CUDA_SUCCESS;
 }
 
+// Aligned as CUDA's memory is, since kernels are planned by alignment. Zeros read as no error.
+void* allocate(size_t nbytes) {
+  constexpr size_t k_alignment = 256;
+  void* data = std::aligned_alloc(k_alignment, (nbytes / k_alignment + 1) * k_alignment);
+  return data == nullptr ? nullptr : std::memset(data, 0, nbytes);
+}
+
 void* pin(size_t nbytes) {
   const std::scoped_lock lock(memory.mutex);
   void* data = mmap(nullptr, nbytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -136,7 +143,7 @@ CUresult answer(std::string_view name, void* first, uint64_t second, void** thir
   } else if (name == "cuMemFreeHost") {
     unpin(first);
   } else if (name == "cuMemAllocFromPoolAsync" || name == "cuMemAlloc") {
-    *static_cast<void**>(first) = std::calloc(second, 1);
+    *static_cast<void**>(first) = allocate(second);
   } else if (name == "cuMemFreeAsync") {
     std::free(first);
   } else if (name.find("Create") != std::string_view::npos || name.starts_with("cuModuleLoad") ||

@@ -1,4 +1,4 @@
-# Gives a backend work that no public call makes yet, so this program links the library's insides.
+# Gives a backend, or the planner, its work directly, so this program links the library's insides.
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weft-task-tests ${sources})

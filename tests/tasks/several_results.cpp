@@ -79,7 +79,7 @@ class Matrix {
     const int64_t length = std::max(first_, last) + 1 + k_margin;
     block_ = Array::empty(Device::open(nullptr).default_stream(), dtype, {length});
     view_ = block_;
-    view_.data += first_ * item_size(dtype);
+    view_.offset += first_ * item_size(dtype);
     view_.shape = shape;
     view_.strides = strides;
     fill_at_random();

@@ -131,7 +131,7 @@ Managed* lend_tensor(const Array& array, int64_t consumer_stream) {
   made->managed.manager_ctx = made;
   made->managed.deleter = Export<Managed>::destroy;
   // Some consumers ignore byte_offset, and some refuse CUDA host memory.
-  made->managed.dl_tensor = {.data = lent.size() > 0 ? lent.data : nullptr,
+  made->managed.dl_tensor = {.data = lent.size() > 0 ? lent.data() : nullptr,
                              .device_type = device.is_host() ? DeviceType::cpu : DeviceType::cuda,
                              .device_id = device.properties().ordinal,
                              .ndim = lent.rank(),

@@ -202,7 +202,11 @@ WEFT_API uint64_t WeftArray_GetFlags(const WeftArray* array);
 
 /** The address of element (0, ..., 0) on the array's device. It orders nothing: see
  *  WeftArray_BeginAccess(). NULL for a scalar, and possibly for an array with no elements.
- *  @ownership Borrowed from `array`. @errors None; NULL for a bad handle. @waits No. */
+ *  The memory is shared from then on (fusion.h).
+ *  @ownership Borrowed from `array`.
+ *  @errors None; NULL for a bad handle, or if pending work on the memory fails, which
+ *  WeftArray_BeginAccess() reports.
+ *  @waits Only if work on the memory was pending. */
 WEFT_API void* WeftArray_GetData(const WeftArray* array);
 
 /** The array's stream; NULL for a scalar.

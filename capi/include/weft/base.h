@@ -18,10 +18,12 @@
  *  - **Waits** says whether the call blocks for work queued on a GPU, or for other ranks. One that
  *    waits for a stream is refused while that stream is capturing. Two rare events can make any
  *    call wait: loading a kernel at its first use, and running out of memory. The CPU device
- *    finishes each call before it returns.
+ *    finishes the work that a call starts.
  *
  *  And for all functions:
  *
+ *  - **Pending work.** Some calls leave their work, and its errors, to the call that needs the
+ *    result; see fusion.h.
  *  - **Threads.** Any call may run at the same time as any other. Two that touch the same
  *    memory, where one writes, take turns. `_Retain` and `_Release` accept NULL and run on any
  *    thread.

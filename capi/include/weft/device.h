@@ -120,6 +120,8 @@ WEFT_API const WeftStream* WeftDevice_GetDefaultStream(const WeftDevice* device)
 WEFT_API WEFT_MUST_USE WeftError* WeftDevice_Synchronize(const WeftDevice* device);
 
 /** @name Memory
+ *  All but WeftDevice_GetPoolLimit() first start the device's pending work (fusion.h). Work that
+ *  fails stays pending, and is not reported here.
  *  @{ */
 
 /** Bytes that the system could still give to this or any other process.

@@ -11,8 +11,8 @@ WEFT_BEGIN_DECLS
 /** From now on, Weft calls queued on the stream from any thread are recorded and not run.
  *
  *  Default streams refuse capture; WeftArray_OnStream() brings arrays to a stream that takes it.
- *  New results get their memory at once, and their values when the graph is launched. Scalars are
- *  recorded by value: keep what changes between replays in 0-d arrays.
+ *  New results get their memory by the capture's end, and their values when the graph is launched.
+ *  Scalars are recorded by value: keep what changes between replays in 0-d arrays.
  *
  *  These are refused, and leave the capture valid: calls that wait or read host data, events,
  *  WeftArray_BeginAccess(), and any call on another stream that touches memory the capture has

@@ -2,8 +2,9 @@
  *  Streams and events.
  *
  *  Every array belongs to a stream. A call is queued on the stream of its destination, else of its
- *  first operand that has one. Weft orders calls on different streams that share memory. The CPU
- *  device finishes each call before it returns.
+ *  first operand that has one. Weft orders calls on different streams that share memory. Events,
+ *  queries and waits first start the stream's pending work (fusion.h). The CPU device has no queue:
+ *  it finishes the work that a call starts.
  */
 #ifndef WEFT_STREAM_H
 #define WEFT_STREAM_H
@@ -28,6 +29,7 @@ WEFT_API WEFT_MUST_USE WeftError* WeftStream_Create(const WeftDevice* device,
  *  NULL is the legacy default stream, and the only value for the CPU; the per-thread stream is
  *  refused. `native` must live until `release(context)` runs, once, after the last array on the
  *  stream is released and its work is done. `release` may be NULL, and does not run on failure.
+ *  Call WeftStream_Flush() before you wait on `native` or record an event on it.
  *  @ownership Release `out`. `native` stays the caller's, to destroy once `release` has run.
  *  @errors The usual.
  *  @waits No. */
@@ -47,7 +49,8 @@ WEFT_API void WeftStream_Release(const WeftStream* stream);
  *  @ownership Borrowed from `stream`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API const WeftDevice* WeftStream_GetDevice(const WeftStream* stream);
 
-/** The `CUstream` behind a GPU stream; NULL for the CPU.
+/** The `CUstream` behind a GPU stream; NULL for the CPU. Pending work is queued on it first. If
+ *  that fails it stays pending, and WeftStream_Flush() reports why.
  *  @ownership Borrowed from `stream`. @errors None; NULL for a bad handle. @waits No. */
 WEFT_API void* WeftStream_GetNative(const WeftStream* stream);
 

@@ -13,6 +13,7 @@
 #include <weft/elementwise.h>
 #include <weft/error.h>
 #include <weft/expr.h>
+#include <weft/fusion.h>
 #include <weft/graph.h>
 #include <weft/histogram.h>
 #include <weft/index.h>

@@ -102,7 +102,7 @@ Array all_gather(const Comm& comm, const Array& x, const Array* into) {
   const Array source = call.packed(x);
   const Array target = call.landing(x.dtype, with_first_axis(comm.size(), x.shape), &source);
   if (x.size() > 0) {
-    call.run(CommTask::AllGather{block_of(source), target.data}, &source, &target);
+    call.run(CommTask::AllGather{block_of(source), target.data()}, &source, &target);
   }
   return call.deliver(target);
 }
@@ -115,7 +115,7 @@ Array broadcast(const Comm& comm, const Array& x, int32_t root, const Array* int
   const Array* read = is_root ? &source : nullptr;
   const Array target = call.landing(x.dtype, x.shape, read, CommCall::InPlace::allowed);
   if (x.size() > 0) {
-    call.run(CommTask::Broadcast{block_of(is_root ? source : target), target.data, root}, read,
+    call.run(CommTask::Broadcast{block_of(is_root ? source : target), target.data(), root}, read,
              &target);
   }
   return call.deliver(target);

@@ -37,7 +37,8 @@ Array CommCall::landing(DType dtype, const Dims& shape, const Array* source,
   if (into_ != nullptr) {
     check_destination(*into_, dtype, shape);
     const bool is_apart = source == nullptr || !may_overlap(*source, *into_);
-    const bool is_source = !is_apart && in_place == InPlace::allowed && source->data == into_->data;
+    const bool is_source =
+        !is_apart && in_place == InPlace::allowed && source->data() == into_->data();
     if (into_->dtype == dtype && into_->is_row_major() && (is_apart || is_source)) {
       return *into_;
     }

@@ -47,7 +47,7 @@ class CommCall {
 
 // The bytes of a row-major array.
 inline Block block_of(const Array& array) {
-  return {array.data, array.nbytes()};
+  return {array.data(), array.nbytes()};
 }
 
 // Adds a row-major array to a list of messages, unless it is empty, which both ends then know.

@@ -53,7 +53,7 @@ struct Reducing {
 
   void by_gathering() const {
     const Array rows = Array::empty(call.stream(), source.dtype, {comm.size(), source.size()});
-    call.run(CommTask::AllGather{block_of(source), rows.data}, &source, &rows);
+    call.run(CommTask::AllGather{block_of(source), rows.data()}, &source, &rows);
     fold_rows(rows, request, &target);
   }
 
@@ -101,7 +101,7 @@ Array all_reduce(const Comm& comm, const Array& x, const ReduceRequest& request,
   }
 
   if (const std::optional<Fold> fold = backend_fold(comm, request, x.dtype, dtype)) {
-    call.run(CommTask::AllReduce{block_of(source), target.data, dtype, *fold}, &source, &target);
+    call.run(CommTask::AllReduce{block_of(source), target.data(), dtype, *fold}, &source, &target);
     return call.deliver(target);
   }
   const Reducing reducing{comm, call, request, reshape(source, {-1}), reshape(target, {-1})};

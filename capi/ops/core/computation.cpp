@@ -27,6 +27,17 @@ Op op_for_bools(Op op) {
   return op == Op::bitwise_invert ? Op::logical_not : op;
 }
 
+[[noreturn]] void refuse_shape(const NamedArrays& inputs, const NamedArray& odd) {
+  Dims before;
+  for (const NamedArray& input : std::span(inputs.begin(), &odd)) {
+    if (input.array != nullptr) {
+      broadcast_with(before, input.array->shape);
+    }
+  }
+  refuse(odd.name, " has shape ", odd.array->shape, ", which does not broadcast with ", before,
+         ", the shape of the operands before it");
+}
+
 }  // namespace
 
 Value Computation::literal(ScalarValue scalar) {
@@ -37,15 +48,13 @@ Value Computation::argument(ScalarValue scalar) {
   return on_host(as_weak(scalar), true, false);
 }
 
-int Computation::add_node(const Node& node) {
+inline int Computation::add_node(const Node& node) {
+  const int number = program_.nodes.size();
   program_.nodes.push_back(node);
-  return program_.nodes.size() - 1;
+  return number;
 }
 
-int Computation::node_of(const Value& value) {
-  if (value.node != Value::k_on_host) {
-    return value.node;
-  }
+int Computation::add_scalar(const Value& value) {
   const NodeKind kind = value.literal ? NodeKind::constant : NodeKind::uniform;
   return add_node({.kind = kind, .dtype = value.dtype, .bits = value.bits});
 }
@@ -69,13 +78,10 @@ Value Computation::position() {
                  DType::int64);
 }
 
-Value Computation::cast(const Value& x, DType dtype) {
+Value Computation::convert(const Value& x, DType dtype) {
   if (x.node == Value::k_on_host) {
     return on_host(x.weak ? convert_weak(x.scalar(), dtype) : x.scalar().cast(dtype), false,
                    x.literal);
-  }
-  if (x.dtype == dtype) {
-    return x;
   }
   const Node wanted{.kind = NodeKind::cast, .dtype = dtype, .arguments = arguments(x.node)};
   for (int node = x.node + 1; node < program_.nodes.size(); ++node) {
@@ -135,7 +141,12 @@ Value Computation::apply(Op op, const Value& a, const Value& b) {
   if (info(op).rule == DTypeRule::comparison && is_integral(a.dtype) && is_integral(b.dtype)) {
     return compare_integers(op, a, b);
   }
-  return apply_in(operand_dtype(op, a.type(), b.type()), op, a, b);
+  const DType dtype = operand_dtype(op, a.type(), b.type());
+  // It gives the same bits, with far less code.
+  if (op == Op::pow && b.node == Value::k_on_host && b.scalar().to_double() == 2) {
+    return apply_in(dtype, Op::square, a, a);
+  }
+  return apply_in(dtype, op, a, b);
 }
 
 Value Computation::where(const Value& condition, const Value& a, const Value& b) {
@@ -165,6 +176,16 @@ Value Computation::clip(const Value& x, const Value* low, const Value* high) {
   return result;
 }
 
+Value Computation::fold(Fold fold, const Value& x, DType dtype, bool skip_nan, double correction) {
+  return at_node(add_node({.kind = NodeKind::fold,
+                           .dtype = dtype,
+                           .arguments = arguments(node_of(x)),
+                           .fold = fold,
+                           .skip_nan = skip_nan && !is_integral(x.dtype),
+                           .bits = ScalarValue::of(correction).bits}),
+                 dtype);
+}
+
 const Program& Computation::program(std::span<const Value> results) {
   program_.results.truncate(0);
   for (const Value& result : results) {
@@ -176,10 +197,8 @@ const Program& Computation::program(std::span<const Value> results) {
 Dims Computation::shape() const {
   Dims shape;
   for (const NamedArray& input : inputs_) {
-    const Dims before = shape;
     if (input.array != nullptr && !broadcast_with(shape, input.array->shape)) {
-      refuse(input.name, " has shape ", input.array->shape, ", which does not broadcast with ",
-             before, ", the shape of the operands before it");
+      refuse_shape(inputs_, input);
     }
   }
   return shape;

@@ -39,7 +39,12 @@ class Computation {
   Value where(const Value& condition, const Value& a, const Value& b);
   Value clip(const Value& x, const Value* low, const Value* high);
   // Refuses a weak integer that an integer dtype cannot hold.
-  Value cast(const Value& x, DType dtype);
+  Value cast(const Value& x, DType dtype) {
+    return x.node != Value::k_on_host && x.dtype == dtype ? x : convert(x, dtype);
+  }
+
+  // Along the axes that its step reduces. The result is cast to `dtype`.
+  Value fold(Fold fold, const Value& x, DType dtype, bool skip_nan, double correction);
 
   // In the order of the program's inputs. The position's array is null.
   [[nodiscard]] const NamedArrays& inputs() const { return inputs_; }
@@ -52,7 +57,11 @@ class Computation {
 
  private:
   int add_node(const Node& node);
-  int node_of(const Value& value);
+  int node_of(const Value& value) {
+    return value.node != Value::k_on_host ? value.node : add_scalar(value);
+  }
+  int add_scalar(const Value& value);
+  Value convert(const Value& x, DType dtype);
   Value apply_in(DType dtype, Op op, const Value& a, const Value& b);
   Value compare_integers(Op op, const Value& a, const Value& b);
 

@@ -32,10 +32,10 @@ void check_addressable(const Array& array) {
   if (array.size() == 0) {
     return;
   }
-  if (array.data == nullptr) {
+  if (array.data() == nullptr) {
     refuse("data is NULL; only an array with no elements can do without");
   }
-  if (reinterpret_cast<uintptr_t>(array.data) % item_size(array.dtype) != 0) {
+  if (reinterpret_cast<uintptr_t>(array.data()) % item_size(array.dtype) != 0) {
     refuse("data is not aligned to ", item_size(array.dtype), " bytes, as ", array.dtype, " needs");
   }
   const Block block = footprint(array);
@@ -72,13 +72,14 @@ Array wrap(Stream& stream, DType dtype, const Dims& shape, const std::optional<D
   array.dtype = dtype;
   array.shape = shape;
   array.strides = strides ? *strides : row_major_strides(shape);
-  array.data = data;
   array.stream = RefPtr(stream);
   // Storage with no deleter, so that a refusal leaves the memory the caller's.
-  array.storage = Storage::wrap(stream, {}, {});
+  array.storage = Storage::wrap(stream, {data, 0}, {});
   check_addressable(array);
   array.read_only = read_only || may_overlap_itself(array);
-  array.storage = Storage::wrap(stream, footprint(array), std::move(deleter));
+  const Block bytes = footprint(array);
+  array.storage = Storage::wrap(stream, bytes, std::move(deleter));
+  array.offset = data - bytes.data;
   return array;
 }
 

@@ -3,60 +3,57 @@
 #include "capi/ops/core/destination.hpp"
 #include "capi/ops/core/overlap.hpp"
 #include "capi/ops/core/shapes.hpp"
-#include "kernels/common/tasks/elementwise.hpp"
 
 namespace weft::impl {
 namespace {
 
-// A task that lacks only its output.
-ElementwiseTask task_over(Computation& computation, const Value& value, const Dims& shape) {
-  ElementwiseTask task{computation.program(value), {}, {shape, {}}};
-  for (const auto& [array, name] : computation.inputs()) {
-    if (array != nullptr) {
-      task.operands.add_input(array->operand());
-      task.space.strides.push_back(broadcast_strides(*array, shape, name));
-    } else {
-      task.operands.add_input({nullptr, DType::int64});
-      task.space.strides.push_back({1});
-    }
-  }
-  return task;
-}
-
-void run_into(ElementwiseTask& task, const Computation& computation, const Array& output) {
-  if (output.size() == 0) {
-    return;
-  }
-  task.operands.add_output(output.operand());
-  task.space.strides.push_back(output.strides);
-  task.normalize();
-  submit(*output.stream, task, computation.inputs(), {&output});
-}
-
-bool overwrites_unread_input(const ElementwiseTask& task, const Computation& computation,
-                             const Array& into) {
-  for (int i = 0; i < computation.inputs().size(); ++i) {
-    const Array* input = computation.inputs()[i].array;
-    if (input != nullptr && overwrites_unread(into, *input, task.space.strides[i])) {
-      return true;
-    }
-  }
-  return false;
+bool overwrites_unread_input(const Computation& computation, const Array& into) {
+  return std::ranges::any_of(computation.inputs(), [&](const NamedArray& input) {
+    return input.array != nullptr && may_overlap(into, *input.array) &&
+           overwrites_unread(into, *input.array,
+                             broadcast_strides(*input.array, into.shape, input.name));
+  });
 }
 
 }  // namespace
 
-void store(Computation& computation, const Value& value, const Array& into) {
-  check_writable(into);
-  Stream& stream = stream_for(&into, computation.inputs());
-  ElementwiseTask task = task_over(computation, computation.cast(value, into.dtype), into.shape);
-  if (!overwrites_unread_input(task, computation, into)) {
-    run_into(task, computation, into);
+void add_step(fusion::Request& request, Computation& computation, const Value& value,
+              const Dims& shape, const Array& output, const Dims& output_strides,
+              uint64_t reduced) {
+  for (const auto& [array, name] : computation.inputs()) {
+    if (array != nullptr) {
+      check_broadcasts(*array, shape, name);
+    }
+  }
+  if (element_count(shape) == 0) {
     return;
   }
-  const Array staged = Array::empty(stream, into.dtype, into.shape);
-  run_into(task, computation, staged);
-  assign(staged, into);
+  request.begin_step(computation.program(value), shape, reduced);
+  for (const auto& [array, name] : computation.inputs()) {
+    array != nullptr ? request.add_input(*array) : request.add_positions({1});
+  }
+  request.end_step(output, output_strides);
+}
+
+void add_assignment(fusion::Request& request, const Array& from, const Array& into) {
+  Computation computation;
+  add_step(request, computation, computation.cast(computation.input(from, "from"), into.dtype),
+           into.shape, into, into.strides);
+}
+
+void store(Computation& computation, const Value& value, const Array& into) {
+  check_writable(into);
+  fusion::Request request(stream_for(&into, computation.inputs()));
+  const Value stored = computation.cast(value, into.dtype);
+  if (!overwrites_unread_input(computation, into)) {
+    add_step(request, computation, stored, into.shape, into, into.strides);
+    request.submit();
+    return;
+  }
+  const Array staged = Array::unallocated(request.stream(), into.dtype, into.shape);
+  add_step(request, computation, stored, into.shape, staged, staged.strides);
+  add_assignment(request, staged, into);
+  request.submit();
 }
 
 Array evaluate(Computation& computation, const Value& value, const Array* into) {
@@ -66,11 +63,12 @@ Array evaluate(Computation& computation, const Value& value, const Array* into) 
     store(computation, value, *into);
   }
   Array result = into != nullptr ? *into
-                                 : Array::empty(stream_for(nullptr, computation.inputs()),
-                                                value.dtype, computation.shape());
+                                 : Array::unallocated(stream_for(nullptr, computation.inputs()),
+                                                      value.dtype, computation.shape());
   if (into == nullptr) {
-    ElementwiseTask task = task_over(computation, value, result.shape);
-    run_into(task, computation, result);
+    fusion::Request request(*result.stream);
+    add_step(request, computation, value, result.shape, result, result.strides);
+    request.submit();
   }
   return result;
 }

@@ -1,9 +1,18 @@
 // Running a computation over whole arrays.
 #pragma once
 
+#include "capi/fusion/request.hpp"
 #include "capi/ops/core/computation.hpp"
 
 namespace weft::impl {
+
+// Has `value` computed over `shape`, which the inputs broadcast to, and stored in `output`. That
+// has its dtype, and overlaps an input only by being the same elements.
+void add_step(fusion::Request& request, Computation& computation, const Value& value,
+              const Dims& shape, const Array& output, const Dims& output_strides,
+              uint64_t reduced = 0);
+// The same for a copy that casts freely.
+void add_assignment(fusion::Request& request, const Array& from, const Array& into);
 
 // Writes `value`, cast freely, to `into`, which the inputs broadcast to and may overlap.
 void store(Computation& computation, const Value& value, const Array& into);

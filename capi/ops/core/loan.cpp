@@ -45,6 +45,8 @@ Loan lend(const Array& array, int64_t consumer_stream) {
   Loan loan{array, borrower_of(consumer_stream, array.device())};
   array.device().backend().check_usable();
   array.stream->refuse_if_capturing("an export");
+  array.storage->share();
+  array.storage->settle(Access::write);
   await_checks(array);
 
   // This brings the array's stream, which may be the host, behind the others that use the memory.

@@ -1,33 +1,19 @@
 #include "capi/ops/core/overlap.hpp"
 
 #include <cstdlib>
-#include <numeric>
 
-#include "capi/runtime/blocks.hpp"
+#include "capi/fusion/planner/region.hpp"
 #include "kernels/common/iteration_space.hpp"
 
 namespace weft::impl {
 namespace {
 
-// Every element lies a multiple of this many bytes from the first.
-int64_t pitch_of(const Array& array) {
-  int64_t pitch = 0;
-  for (int axis = 0; axis < array.rank(); ++axis) {
-    if (array.shape[axis] > 1) {
-      pitch = std::gcd(pitch, array.strides[axis] * item_size(array.dtype));
-    }
-  }
-  return pitch;
-}
-
-// Whether the elements of one fall in the gaps of the other, as x[0::2] and x[1::2] do.
-bool interleave(const Array& a, const Array& b) {
-  const int64_t pitch = std::gcd(pitch_of(a), pitch_of(b));
-  if (pitch == 0) {
-    return false;
-  }
-  const int64_t phase = (((b.data - a.data) % pitch) + pitch) % pitch;
-  return phase >= item_size(a.dtype) && pitch - phase >= item_size(b.dtype);
+// From the first element of `a` to that of `b`. Storage may get its memory at any moment, so only
+// that of different storage is looked at.
+int64_t bytes_between(const Array& a, const Array& b) {
+  return a.storage.get() == b.storage.get()
+             ? b.offset - a.offset
+             : reinterpret_cast<intptr_t>(b.data()) - reinterpret_cast<intptr_t>(a.data());
 }
 
 bool is_same_elements(const Array& input, const Dims& strides, const Array& output) {
@@ -36,17 +22,23 @@ bool is_same_elements(const Array& input, const Dims& strides, const Array& outp
       return false;
     }
   }
-  return input.data == output.data && item_size(input.dtype) == item_size(output.dtype);
+  return bytes_between(input, output) == 0 && item_size(input.dtype) == item_size(output.dtype);
 }
 
 }  // namespace
 
 bool may_overlap(const Array& a, const Array& b) {
-  return overlap(footprint(a), footprint(b)) && !interleave(a, b);
+  if (a.is_scalar() || b.is_scalar() ||
+      (a.storage.get() != b.storage.get() && !(a.storage->is_shared() && b.storage->is_shared())) ||
+      a.size() == 0 || b.size() == 0) {
+    return false;
+  }
+  return fusion::Region(0, a.dtype, a.shape, a.strides)
+      .may_overlap({bytes_between(a, b), b.dtype, b.shape, b.strides});
 }
 
 bool overwrites_unread(const Array& output, const Array& input, const Dims& strides) {
-  return !is_same_elements(input, strides, output) && may_overlap(input, output);
+  return may_overlap(input, output) && !is_same_elements(input, strides, output);
 }
 
 bool may_overlap_itself(const Array& array) {

@@ -1,6 +1,15 @@
 #include "capi/ops/core/shapes.hpp"
 
 namespace weft::impl {
+namespace {
+
+[[gnu::noinline]] void add_leading_axes(Dims& shape, int rank) {
+  while (shape.size() < rank) {
+    shape.insert(0, 1);
+  }
+}
+
+}  // namespace
 
 int checked_axis(int32_t axis, int rank, std::string_view name) {
   if (rank == 0) {
@@ -28,8 +37,12 @@ uint64_t axis_mask(AxisList axes, int rank) {
 }
 
 bool broadcast_with(Dims& shape, const Dims& other) {
-  while (shape.size() < other.size()) {
-    shape.insert(0, 1);
+  if (shape.empty()) {
+    shape.append(other);
+    return true;
+  }
+  if (shape.size() < other.size()) {
+    add_leading_axes(shape, other.size());
   }
   const int skipped = shape.size() - other.size();
   for (int axis = 0; axis < other.size(); ++axis) {
@@ -43,13 +56,20 @@ bool broadcast_with(Dims& shape, const Dims& other) {
   return true;
 }
 
-Dims broadcast_strides(const Array& array, const Dims& shape, std::string_view name) {
+void check_broadcasts(const Array& array, const Dims& shape, std::string_view name) {
   const int added = shape.size() - array.rank();
-  Dims strides = Dims::filled(shape.size(), 0);
   for (int axis = 0; axis < array.rank(); ++axis) {
     if (added < 0 || (array.shape[axis] != 1 && array.shape[axis] != shape[added + axis])) {
       refuse(name, " has shape ", array.shape, ", which does not broadcast to ", shape);
     }
+  }
+}
+
+Dims broadcast_strides(const Array& array, const Dims& shape, std::string_view name) {
+  check_broadcasts(array, shape, name);
+  const int added = shape.size() - array.rank();
+  Dims strides = Dims::filled(shape.size(), 0);
+  for (int axis = 0; axis < array.rank(); ++axis) {
     if (array.shape[axis] == shape[added + axis]) {
       strides[added + axis] = array.strides[axis];
     }

@@ -25,6 +25,9 @@ inline bool has_axis(uint64_t mask, int axis) {
 // Widens `shape` to cover `other`, or returns false if the two do not broadcast.
 bool broadcast_with(Dims& shape, const Dims& other);
 
+// Refuses a shape that `array` does not broadcast to.
+void check_broadcasts(const Array& array, const Dims& shape, std::string_view name);
+
 // The strides that repeat `array` to `shape`. Refuses a shape that it does not broadcast to.
 Dims broadcast_strides(const Array& array, const Dims& shape, std::string_view name);
 

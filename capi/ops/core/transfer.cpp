@@ -25,7 +25,7 @@ void copy_between_gpus(const Array& from, const Array& into) {
   Submission submission(*into.stream, k_device_copy);
   submission.touches(*from.storage, Access::read);
   submission.touches(*into.storage, Access::write);
-  submission.executor().copy_from(from.device().backend(), into.data, from.data, from.nbytes());
+  submission.executor().copy_from(from.device().backend(), into.data(), from.data(), from.nbytes());
 }
 
 // Copies between row-major arrays of one dtype and shape, on different devices.
@@ -38,7 +38,7 @@ void copy_bytes(const Array& from, const Array& into) {
   const Array& on_host = uploading ? from : into;
   if (!on_host.storage->is_pinned()) {
     note_access(on_host, *on_host.stream, uploading ? Access::read : Access::write, k_host_copy);
-    uploading ? from_host(from.data, into) : to_host(from, into.data);
+    uploading ? from_host(from.data(), into) : to_host(from, into.data());
     return;
   }
 
@@ -46,9 +46,9 @@ void copy_bytes(const Array& from, const Array& into) {
   submission.touches(*from.storage, Access::read);
   submission.touches(*into.storage, Access::write);
   if (uploading) {
-    submission.executor().upload(into.data, from.data, from.nbytes(), HostMemory::pinned);
+    submission.executor().upload(into.data(), from.data(), from.nbytes(), HostMemory::pinned);
   } else {
-    submission.executor().download(into.data, from.data, from.nbytes(), HostMemory::pinned);
+    submission.executor().download(into.data(), from.data(), from.nbytes(), HostMemory::pinned);
   }
 }
 
@@ -94,11 +94,13 @@ void copy_into(const Array& from, const Array& into) {
   if (into.size() == 0) {
     return;
   }
+  Call::current().stop_deferring();
+  into.storage->allocate_on(*into.stream);
   copy_across(without_repeats(from), into);
 }
 
 Array copy_to(const Array& array, Stream& stream) {
-  Array copy = Array::empty(stream, array.dtype, array.shape);
+  Array copy = Array::unallocated(stream, array.dtype, array.shape);
   copy_into(array, copy);
   return copy;
 }
@@ -118,7 +120,7 @@ void from_host(const std::byte* data, const Array& into) {
   }
   Submission submission(*into.stream, k_what);
   submission.touches(*into.storage, Access::write);
-  submission.executor().upload(into.data, data, into.nbytes(), HostMemory::ordinary);
+  submission.executor().upload(into.data(), data, into.nbytes(), HostMemory::ordinary);
 }
 
 void to_host(const Array& array, std::byte* data) {
@@ -134,7 +136,18 @@ void to_host(const Array& array, std::byte* data) {
   const Array packed = as_row_major(array);
   Submission submission(*packed.stream, k_host_copy);
   submission.touches(*packed.storage, Access::read);
-  submission.executor().download(data, packed.data, packed.nbytes(), HostMemory::ordinary);
+  submission.executor().download(data, packed.data(), packed.nbytes(), HostMemory::ordinary);
+}
+
+std::byte* give_out(const Array& array) {
+  array.storage->share();
+  // The caller may have waited already, for work that stayed pending.
+  SmallVector<RefPtr<Stream>, 2> streams;
+  array.storage->settle(Access::write, &streams);
+  for (const RefPtr<Stream>& stream : streams) {
+    stream->queue().synchronize();
+  }
+  return array.data();
 }
 
 void order_foreign_access(const Array& array, Stream& stream, Access access) {

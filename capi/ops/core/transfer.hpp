@@ -16,6 +16,9 @@ Array copy_to(const Array& array, Stream& stream);
 void from_host(const std::byte* data, const Array& into);
 void to_host(const Array& array, std::byte* data);
 
+// The array's address, for the caller. Pending work on its memory is finished first.
+std::byte* give_out(const Array& array);
+
 // Orders the caller's own work on `stream` as Weft's would be. Called before that work and after.
 void order_foreign_access(const Array& array, Stream& stream, Access access);
 

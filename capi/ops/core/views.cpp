@@ -8,7 +8,7 @@ namespace {
 // An array with no elements has no memory to move about in.
 void move_origin(Array& view, int axis, int64_t position) {
   if (view.size() > 0) {
-    view.data += position * view.strides[axis] * item_size(view.dtype);
+    view.offset += position * view.strides[axis] * item_size(view.dtype);
   }
 }
 
@@ -217,7 +217,7 @@ Array reinterpret(const Array& array, DType dtype) {
   view.shape.back() = row_bytes / new_size;
   view.strides.back() = 1;
 
-  bool aligned = reinterpret_cast<uintptr_t>(array.data) % new_size == 0;
+  bool aligned = reinterpret_cast<uintptr_t>(array.data()) % new_size == 0;
   for (int axis = 0; axis + 1 < array.rank(); ++axis) {
     const int64_t stride_bytes = array.strides[axis] * old_size;
     aligned = aligned && (array.shape[axis] == 1 || stride_bytes % new_size == 0);

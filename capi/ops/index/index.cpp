@@ -113,7 +113,7 @@ Indexing indexing_of(const Array& table, const Array& list, const Lookup& lookup
   }
   if (table.size() > 0) {
     const Block bytes = footprint(table);
-    indexing.lowest_offset = (bytes.data - table.data) / item_size(table.dtype);
+    indexing.lowest_offset = (bytes.data - table.data()) / item_size(table.dtype);
     indexing.span = static_cast<int64_t>(bytes.nbytes) / item_size(table.dtype);
   }
   return indexing;
@@ -189,7 +189,7 @@ Array gather_lookup(const Array& x, Lookup lookup, IndexRules rules, const Array
         lookup.indices = indices.list();
         GatherTask task{indexing_of(x, output, lookup, rules)};
         task.space.collapse(Indexing::k_list);
-        const bool is_direct = into != nullptr && output.data == into->data;
+        const bool is_direct = into != nullptr && output.data() == into->data();
         task.report =
             arrange_check(task, lookup.indices, rules, is_direct ? into : nullptr, stream);
         submit(stream, task, named_inputs({&x, "x"}, lookup.indices), {&output});

@@ -130,18 +130,19 @@ Array repeat_to_length(const Array& x, const Array& counts, int axis, int64_t le
     if (has_counts_to_check) {
       check_not_negative(counts, k_complaint, output);
     }
-    RunPositionsTask task{
-        .ends = reinterpret_cast<const int64_t*>(ends.data), .run_count = extent, .length = length};
+    RunPositionsTask task{.ends = reinterpret_cast<const int64_t*>(ends.data()),
+                          .run_count = extent,
+                          .length = length};
     if (needs_no_positions(x, axis, output)) {
-      task.values = x.data;
+      task.values = x.data();
       task.value_bytes = static_cast<int>(value_bytes(output, axis));
-      task.repeated = output.data;
+      task.repeated = output.data();
       task.lines = output.size() * item_size(x.dtype) / task.value_bytes / length;
       submit(stream, task, {{&x, "x"}, {&ends, "ends"}}, {&output});
       return;
     }
     const Array positions = Array::empty(stream, DType::int64, {length});
-    task.positions = reinterpret_cast<int64_t*>(positions.data);
+    task.positions = reinterpret_cast<int64_t*>(positions.data());
     submit(stream, task, {{&ends, "ends"}}, {&positions});
     // Positions past the last run are out of range, and so read as 0.
     take(x, positions, axis, {}, &output);

@@ -53,7 +53,7 @@ class Selection {
   }
 
  private:
-  [[nodiscard]] int64_t* starts() const { return reinterpret_cast<int64_t*>(starts_.data); }
+  [[nodiscard]] int64_t* starts() const { return reinterpret_cast<int64_t*>(starts_.data()); }
 
   [[nodiscard]] Mask mask_with(const Array* values) const {
     Mask mask{mask_.operand(), {mask_.shape, {mask_.strides}}};

@@ -1,5 +1,7 @@
 #include "capi/ops/launch/kernel_arguments.hpp"
 
+#include "capi/runtime/call.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -132,7 +134,7 @@ void KernelArguments::check_elements(const Array& array, bool as_view) const {
                   wanted.element_size);
     }
   }
-  if ((reinterpret_cast<uintptr_t>(array.data) & (wanted.element_alignment - 1)) != 0 &&
+  if ((reinterpret_cast<uintptr_t>(array.data()) & (wanted.element_alignment - 1)) != 0 &&
       array.size() > 0) {
     refuse_next("is not aligned to ", wanted.element_alignment, " bytes, as its elements must be");
   }
@@ -145,7 +147,7 @@ void KernelArguments::check_elements(const Array& array, bool as_view) const {
 void KernelArguments::check_and_pack(const Array& array) {
   const bool as_view = takes_view_of(array);
   check_elements(array, as_view);
-  words_.push_back(reinterpret_cast<uintptr_t>(array.data));
+  words_.push_back(reinterpret_cast<uintptr_t>(array.data()));
   if (as_view) {
     for (const Dims* list : {&array.shape, &array.strides}) {
       for (const int64_t value : *list) {
@@ -161,12 +163,13 @@ void KernelArguments::add(const Array& array) {
     return;
   }
   const Parameter& wanted = parameter();
+  const Access access = wanted.is_const || array.read_only ? Access::read : Access::write;
+  Call::current().claim(array, access);
   if (fits_plainly(array, wanted)) [[likely]] {
-    words_.push_back(reinterpret_cast<uintptr_t>(array.data));
+    words_.push_back(reinterpret_cast<uintptr_t>(array.data()));
   } else {
     check_and_pack(array);
   }
-  const Access access = wanted.is_const || array.read_only ? Access::read : Access::write;
   arrays_.push_back({.array = &array, .access = access, .position = next_++});
 }
 

@@ -70,9 +70,6 @@ void launch(const Kernel& kernel, Stream* chosen_stream, const LaunchShape& shap
   }
   task.arguments = arguments.addresses();
 
-  for (const KernelArguments::ArrayUse& use : arguments.arrays()) {
-    Call::current().claim(*use.array, use.access);
-  }
   Submission submission(stream, Submission::Start::at_once);
   for (const KernelArguments::ArrayUse& use : arguments.arrays()) {
     submission.reads_and_touches(*use.array->storage, use.access);

@@ -51,10 +51,10 @@ std::optional<Matrix> as_matrix(const Array& x) {
   const int64_t down = x.strides[x.rank() - 2];
   const int64_t across = x.strides[x.rank() - 1];
   if (const auto pitch = row_pitch(rows_of(x), columns_of(x), down, across)) {
-    return Matrix{x.data, false, *pitch};
+    return Matrix{x.data(), false, *pitch};
   }
   if (const auto pitch = row_pitch(columns_of(x), rows_of(x), across, down)) {
-    return Matrix{x.data, true, *pitch};
+    return Matrix{x.data(), true, *pitch};
   }
   return std::nullopt;
 }
@@ -67,7 +67,7 @@ struct Stack {
 
 Stack new_stack(Stream& stream, DType dtype, const Dims& shape) {
   const Array array = Array::empty(stream, dtype, shape);
-  return {array, {array.data, false, static_cast<int32_t>(columns_of(array))}};
+  return {array, {array.data(), false, static_cast<int32_t>(columns_of(array))}};
 }
 
 // The operand itself where possible, else a copy in which a repeated matrix appears once.

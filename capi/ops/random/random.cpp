@@ -63,7 +63,7 @@ void Generator::fill(Stream& stream, const Draw& draw, const Array& counter,
   space.collapse(0);
   const RandomTask task{.draw = draw,
                         .seed = seed_,
-                        .counter = reinterpret_cast<uint64_t*>(counter.data),
+                        .counter = reinterpret_cast<uint64_t*>(counter.data()),
                         .output = output.operand(),
                         .space = {space.shape, {space.strides[1]}}};
   submit(stream, task, {}, {&counter, &output});

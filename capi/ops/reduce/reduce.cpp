@@ -1,22 +1,13 @@
 #include "capi/ops/reduce/reduce.hpp"
 
-#include "capi/ops/core/create.hpp"
 #include "capi/ops/core/destination.hpp"
+#include "capi/ops/core/elementwise.hpp"
 #include "capi/ops/reduce/folding.hpp"
 
 namespace weft::impl {
 namespace {
 
-// The entries of `dims` for the axes in `mask`.
-Dims pick(const Dims& dims, uint64_t mask) {
-  Dims picked;
-  for (int axis = 0; axis < dims.size(); ++axis) {
-    if (has_axis(mask, axis)) {
-      picked.push_back(dims[axis]);
-    }
-  }
-  return picked;
-}
+using fusion::pick;
 
 Dims with_unit_axes(Dims shape, uint64_t mask) {
   for (int axis = 0; axis < shape.size(); ++axis) {
@@ -25,28 +16,15 @@ Dims with_unit_axes(Dims shape, uint64_t mask) {
   return shape;
 }
 
-void fold_into(Computation& computation, const Folding& folding, const ReduceRequest& request,
-               const Dims& shape, uint64_t reduced, const Array& output) {
-  ReduceTask task{.program = computation.program(folding.value),
-                  .operands = {},
-                  .kept = {pick(shape, ~reduced), {}},
-                  .reduced = {pick(shape, reduced), {}},
-                  .fold = folding.fold,
-                  .skip_nan = request.skip_nan && !is_integral(folding.value.dtype),
-                  .correction = request.correction};
-  for (const auto& [array, name] : computation.inputs()) {
-    const Dims strides = broadcast_strides(*array, shape, name);
-    task.operands.add_input(array->operand());
-    task.kept.strides.push_back(pick(strides, ~reduced));
-    task.reduced.strides.push_back(pick(strides, reduced));
+// The output's strides over all the axes of the input.
+Dims strides_over(const Array& output, int rank, uint64_t reduced) {
+  Dims strides = output.rank() == rank ? pick(output.strides, ~reduced) : output.strides;
+  for (int axis = 0; axis < rank; ++axis) {
+    if (has_axis(reduced, axis)) {
+      strides.insert(axis, 0);
+    }
   }
-  task.operands.add_output(output.operand());
-  task.kept.strides.push_back(request.keep_dims ? pick(output.strides, ~reduced) : output.strides);
-  // Positions that nobody reads must not keep axes from being joined.
-  task.reduced.strides.push_back(task.reports_position() ? row_major_strides(task.reduced.shape)
-                                                         : Dims::filled(task.reduced.rank(), 0));
-  task.normalize();
-  submit(*output.stream, task, computation.inputs(), {&output});
+  return strides;
 }
 
 }  // namespace
@@ -66,17 +44,30 @@ Array reduce(Computation& computation, const Value& value, const ReduceRequest& 
            " is empty along the axes to reduce");
   }
   check_holds_result(into, request.reduction, element_count(pick(shape, reduced)));
-  const bool overlaps = overlaps_any(into, computation.inputs());
 
   const Dims result_shape =
       request.keep_dims ? with_unit_axes(shape, reduced) : pick(shape, ~reduced);
-  return produce(into, overlaps, stream, folding.result, result_shape, [&](const Array& output) {
-    if (has_elements) {
-      fold_into(computation, folding, request, shape, reduced, output);
-    } else {
-      fill_with(ScalarValue::of(folding.of_nothing.value_or(0)), output);
-    }
-  });
+  if (into != nullptr) {
+    check_destination(*into, folding.result, result_shape);
+  }
+  const bool is_direct =
+      into != nullptr && into->dtype == folding.result && !overlaps_any(into, computation.inputs());
+  Array result = is_direct ? *into : Array::unallocated(stream, folding.result, result_shape);
+  fusion::Request steps(stream);
+  if (has_elements) {
+    const Value folded = computation.fold(folding.fold, folding.value, folding.result,
+                                          request.skip_nan, request.correction);
+    add_step(steps, computation, folded, shape, result, strides_over(result, shape.size(), reduced),
+             reduced);
+  } else {
+    add_assignment(steps, Array::scalar(ScalarValue::of(folding.of_nothing.value_or(0)), false),
+                   result);
+  }
+  if (into != nullptr && !is_direct) {
+    add_assignment(steps, result, *into);
+  }
+  steps.submit();
+  return result;
 }
 
 }  // namespace weft::impl

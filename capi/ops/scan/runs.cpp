@@ -27,17 +27,17 @@ Runs find_runs(const Array& keys, std::string_view name, bool wants_keys) {
 
   RunsTask task{.keys = keys.operand(), .stride = keys.strides[0], .length = keys.size()};
   const Array tile_counts = Array::empty(stream, DType::int64, {task.tile_count()});
-  task.tile_counts = reinterpret_cast<int64_t*>(tile_counts.data);
+  task.tile_counts = reinterpret_cast<int64_t*>(tile_counts.data());
   const Array masks = Array::empty(stream, DType::uint64, {task.tile_count()});
-  task.masks = reinterpret_cast<uint64_t*>(masks.data);
+  task.masks = reinterpret_cast<uint64_t*>(masks.data());
   submit(stream, task, {{&keys, name}}, {&tile_counts, &masks});
   scan(Reduction::sum, tile_counts, nullptr, {}, &tile_counts);
   int64_t count = 0;
   to_host(index(tile_counts, 0, -1), reinterpret_cast<std::byte*>(&count));
 
   Runs runs = make_runs(count);
-  task.offsets = reinterpret_cast<int64_t*>(runs.offsets.data);
-  task.run_keys = runs.keys ? runs.keys->data : nullptr;
+  task.offsets = reinterpret_cast<int64_t*>(runs.offsets.data());
+  task.run_keys = runs.keys ? runs.keys->data() : nullptr;
   submit(stream, task, {{&keys, name}, {&tile_counts, "counts"}, {&masks, "masks"}},
          {&runs.offsets, runs.keys ? &*runs.keys : nullptr});
   return runs;

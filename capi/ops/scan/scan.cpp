@@ -91,7 +91,7 @@ struct Lines {
   }
 
   void run(ScanTask& task, const Array& output, const Array* into) const {
-    if (offsets != nullptr && into != nullptr && into->data == output.data) {
+    if (offsets != nullptr && into != nullptr && into->data() == output.data()) {
       check_offsets(*offsets, shape[axis], k_bad_offset, *into);
     } else if (offsets != nullptr) {
       task.offsets->report = Call::current().check_on(*output.stream, k_bad_offset);

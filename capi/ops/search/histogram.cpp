@@ -114,11 +114,11 @@ void fill_totals(const Request& request, const Array& totals) {
                      .binning = request.binning,
                      .tally = request.tally,
                      .bins = request.bins,
-                     .edges = request.edges != nullptr ? request.edges->data : nullptr,
+                     .edges = request.edges != nullptr ? request.edges->data() : nullptr,
                      .spacing = request.spacing,
-                     .totals = totals.data,
+                     .totals = totals.data(),
                      .all_have_bins = request.keeps_strays || request.spans_dtype};
-  task.samples.operands.add_weights(weights.operand());
+  task.samples.operands.add_auxiliary(weights.operand());
   if (request.complaint != nullptr) {
     task.report = Call::current().check_on(stream, request.complaint);
   }

@@ -56,7 +56,7 @@ void search_into(const Array& sorted, const Array& values, Answer answer, const 
   SearchTask task{.queries = {computation.program(query.value),
                               {{queries.operand()}, {output.operand()}},
                               {queries.shape, {queries.strides, output.strides}}},
-                  .sorted = table.data,
+                  .sorted = table.data(),
                   .stride = table.strides[0],
                   .length = table.size(),
                   .answer = query.answer};

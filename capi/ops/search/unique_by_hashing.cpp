@@ -60,12 +60,12 @@ std::optional<UniqueResults> unique_by_hashing(const Array& x, int slot_bits,
   const Array table = Array::empty(stream, word, {slot_of_zero + HashTask::k_extra_words});
   fill_with(ScalarValue::of(false), table);
   Array numbers = Array::empty(stream, DType::int32, {needs_ranks ? x.size() : 0});
-  const HashTask task{.keys = {x.data, word},
+  const HashTask task{.keys = {x.data(), word},
                       .stride = x.strides[0],
                       .length = x.size(),
-                      .table = table.data,
+                      .table = table.data(),
                       .slot_bits = slot_bits,
-                      .slots = needs_ranks ? reinterpret_cast<int32_t*>(numbers.data) : nullptr};
+                      .slots = needs_ranks ? reinterpret_cast<int32_t*>(numbers.data()) : nullptr};
   submit(stream, task, {{&x, "x"}}, {&table, &numbers});
   if (!ends_in_zero(table)) {
     return std::nullopt;

@@ -15,7 +15,7 @@ namespace {
 // `is_written_early` says whether `fill` writes to its target before its last step that may fail.
 void fill_rows(Stream& stream, const Array& result, int axis, const Array* into,
                bool is_written_early, const std::function<void(Slab, const ResultRows&)>& fill) {
-  const bool is_destination = into != nullptr && into->data == result.data;
+  const bool is_destination = into != nullptr && into->data() == result.data();
   fill_by_slabs(
       stream, rows_along(result, axis),
       is_destination && is_written_early ? Staging::guarded : Staging::if_not_side_by_side,

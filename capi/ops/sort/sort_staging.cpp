@@ -63,11 +63,11 @@ ResultRows::ResultRows(const Array& result, Staging staging, Stage& stage)
 const Array* ResultRows::spare() const {
   const bool is_long_row =
       result_.size() == result_.shape.back() && result_.size() >= k_least_frugal_sort;
-  return is_long_row && rows_.data != result_.data ? &result_ : nullptr;
+  return is_long_row && rows_.data() != result_.data() ? &result_ : nullptr;
 }
 
 void ResultRows::deliver() const {
-  if (rows_.data != result_.data) {
+  if (rows_.data() != result_.data()) {
     assign(rows_, result_);
   }
 }

@@ -11,7 +11,7 @@ namespace {
 using namespace sort_tuning;
 
 int64_t* positions_in(const Array* array) {
-  return array != nullptr ? reinterpret_cast<int64_t*>(array->data) : nullptr;
+  return array != nullptr ? reinterpret_cast<int64_t*>(array->data()) : nullptr;
 }
 
 }  // namespace
@@ -27,9 +27,9 @@ void submit_sort(Stream& stream, const SortArrays& arrays, Direction direction,
                       .kept = output.shape[last],
                       .descending = direction == Direction::descending,
                       .order = positions_in(arrays.order),
-                      .values = arrays.values != nullptr ? arrays.values->data : nullptr,
+                      .values = arrays.values != nullptr ? arrays.values->data() : nullptr,
                       .indices = positions_in(arrays.indices),
-                      .spare = arrays.spare != nullptr ? arrays.spare->data : nullptr,
+                      .spare = arrays.spare != nullptr ? arrays.spare->data() : nullptr,
                       .spare_stride = arrays.spare != nullptr ? arrays.spare->strides[last] : 0,
                       .is_frugal = whole_size >= k_least_frugal_sort};
   submit(stream, task, {{&input, "x"}, {arrays.order, "order"}},

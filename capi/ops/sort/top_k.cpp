@@ -36,7 +36,7 @@ class TopResult {
   [[nodiscard]] std::optional<Array> deliver() const {
     if (result_ && target_) {
       target_->deliver();
-      if (into_ != nullptr && into_->data != result_->data) {
+      if (into_ != nullptr && into_->data() != result_->data()) {
         assign(*result_, on_stream(*into_, *result_->stream));
       }
     }

@@ -108,15 +108,22 @@ class Array : public Handle<Array, WeftArray, WeftArray_Retain, WeftArray_Releas
   /** Whether it is a scalar of which only the kind counts in promotion. */
   [[nodiscard]] bool is_weak() const noexcept { return has(WEFT_ARRAY_WEAK); }
 
-  /** The address of element (0, ..., 0) on the array's device. It orders nothing: see Access. */
+  /** The address of element (0, ..., 0) on the array's device. It orders nothing: see Access.
+   *  It waits for work on the array that was pending, and is null if that fails. */
   [[nodiscard]] void* data() const noexcept { return WeftArray_GetData(get()); }
 
-  /** data() as a pointer to `T`, which must match the dtype. */
+  /** data() as a pointer to `T`, which must match the dtype. It throws if pending work fails. */
   template <class T>
   [[nodiscard]] T* data() const {
     if (dtype() != dtype_of<T>()) {
       detail::refuse(std::string("weft::Array::data: asked for ") + name(dtype_of<T>()) +
                      " from an array of " + name(dtype()));
+    }
+    if (data() == nullptr && !is_scalar() && size() > 0) {
+      // An access runs the work again, and can report why it fails.
+      const WeftStream* const own = WeftArray_GetStream(get());
+      check(WeftArray_BeginAccess(get(), own, WEFT_ACCESS_READ));
+      check(WeftArray_EndAccess(get(), own, WEFT_ACCESS_READ));
     }
     return static_cast<T*>(data());
   }

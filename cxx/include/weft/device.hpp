@@ -4,6 +4,7 @@
 #pragma once
 
 #include <weft/device.h>
+#include <weft/fusion.h>
 
 #include <array>
 #include <cstdint>
@@ -148,6 +149,11 @@ class Device : public Handle<Device, WeftDevice, WeftDevice_Retain, WeftDevice_R
 
   /** Waits, then gives the pool's unused memory back to the system. */
   void trim_pool() const { check(WeftDevice_TrimPool(get())); }
+
+  /** The kernels launched so far. See WeftDevice_GetKernelCount(). */
+  [[nodiscard]] std::uint64_t kernel_count() const noexcept {
+    return WeftDevice_GetKernelCount(get());
+  }
 
   /** Whether two handles are of one device. */
   friend bool operator==(const Device& a, const Device& b) noexcept { return a.get() == b.get(); }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <weft/device.h>
+#include <weft/fusion.h>
 #include <weft/graph.h>
 #include <weft/stream.h>
 
@@ -66,6 +67,19 @@ class Stream : public Handle<Stream, WeftStream, WeftStream_Retain, WeftStream_R
 
   /** The `CUstream` behind a GPU stream; NULL for the CPU. */
   [[nodiscard]] void* native() const noexcept { return WeftStream_GetNative(get()); }
+
+  /** Queues the pending work, with no wait. */
+  void flush() const { check(WeftStream_Flush(get())); }
+
+  /** How calls are fused: the `WEFT_FUSION_` flags. */
+  [[nodiscard]] std::uint64_t fusion_flags() const noexcept {
+    return WeftStream_GetFusionFlags(get());
+  }
+
+  /** Sets how later calls are fused. */
+  void set_fusion_flags(std::uint64_t flags) const {
+    check(WeftStream_SetFusionFlags(get(), flags));
+  }
 
   /** Waits for everything queued. */
   void synchronize() const { check(WeftStream_Synchronize(get())); }

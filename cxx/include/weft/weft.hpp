@@ -25,6 +25,7 @@
 #include <weft/format.hpp>
 #include <weft/functions.hpp>
 #include <weft/fuse.hpp>
+#include <weft/fusion.hpp>
 #include <weft/graph.hpp>
 #include <weft/handle.hpp>
 #include <weft/histogram.hpp>

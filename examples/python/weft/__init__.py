@@ -47,13 +47,14 @@ from .scans import (
 )
 from .search import bincount, histogram, histogram_edges, isin, searchsorted, unique
 from .sorting import argsort, lexsort, quantile, sort, top_k
-from .stream import Stream
+from .stream import Fusion, Stream
 
 __all__ = [
     "Array",
     "Device",
     "Error",
     "Expr",
+    "Fusion",
     "Operand",
     "Random",
     "Stream",

@@ -1,7 +1,7 @@
 """Arrays, their views, and numbers as operands."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -23,10 +23,31 @@ def dtype_constant(dtype: DTypeLike) -> int:
     return constant("DType", np.dtype(dtype).name)
 
 
+def binary(op: str, is_reflected: bool = False) -> Callable[["Array", Operand], "Array"]:
+    """The method of an operator."""
+
+    def method(array: "Array", other: Operand) -> "Array":
+        a, b = (as_array(other), array) if is_reflected else (array, as_array(other))
+        return Array(lib.WeftArray_Binary, constant("Op", op), a, b)
+
+    return method
+
+
 class Array(Handle):
     """A strided view of memory on a device. The methods of Device make one."""
 
     release = lib.WeftArray_Release
+
+    # `==` compares handles: apply("equal", a, b) compares elements.
+    __add__, __radd__ = binary("add"), binary("add", is_reflected=True)
+    __sub__, __rsub__ = binary("subtract"), binary("subtract", is_reflected=True)
+    __mul__, __rmul__ = binary("multiply"), binary("multiply", is_reflected=True)
+    __truediv__, __rtruediv__ = binary("divide"), binary("divide", is_reflected=True)
+    __mod__, __rmod__ = binary("remainder"), binary("remainder", is_reflected=True)
+    __and__, __or__ = binary("bitwise_and"), binary("bitwise_or")
+    __lt__, __le__ = binary("less"), binary("less_equal")
+    __gt__, __ge__ = binary("greater"), binary("greater_equal")
+    __array_ufunc__ = None  # Makes NumPy's scalars leave an operator to this class.
 
     @property
     def dtype(self) -> np.dtype[Any]:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from . import capsules
 from .array import Array, Operand, as_array, dtype_constant
 from .library import Handle, counted, i64, lib, u64
+from .stream import Stream
 
 LINSPACE_OPEN = 1
 
@@ -26,7 +27,7 @@ class Device(Handle):
         self.name: str = lib.WeftDevice_GetName(self).decode()
         self.global_mem_size: int = lib.WeftDevice_GetGlobalMemSize(self)
         self.local_mem_size: int = lib.WeftDevice_GetLocalMemSize(self)
-        self._stream = lib.WeftDevice_GetDefaultStream(self)
+        self.default_stream = Stream.default_of(self)
 
     @property
     def bytes_in_use(self) -> int:
@@ -34,6 +35,11 @@ class Device(Handle):
         in_use = u64()
         lib.WeftDevice_GetPoolStats(self, ctypes.byref(in_use), None, None)
         return in_use.value
+
+    @property
+    def kernel_count(self) -> int:
+        """Of those launched so far; on the CPU, of the passes over the data."""
+        return int(lib.WeftDevice_GetKernelCount(self))
 
     def synchronize(self) -> None:
         """Waits for Weft's work on the device, and gives other libraries' memory back to them."""
@@ -48,7 +54,7 @@ class Device(Handle):
         return self._make(lib.WeftArray_FromHost, host.dtype, *shape, host.ctypes.data, host.nbytes)
 
     def load(self, path: str | os.PathLike[str]) -> Array:
-        return Array(lib.WeftArray_LoadNpy, self._stream, os.fsencode(path))
+        return Array(lib.WeftArray_LoadNpy, self.default_stream, os.fsencode(path))
 
     def zeros(self, shape: Sequence[int], dtype: DTypeLike) -> Array:
         return self._make(lib.WeftArray_Zeros, dtype, *counted(i64, shape))
@@ -72,4 +78,4 @@ class Device(Handle):
         return self._make(lib.WeftArray_Eye, dtype, rows, columns, diagonal)
 
     def _make(self, function: Any, dtype: DTypeLike, *arguments: object) -> Array:
-        return Array(function, self._stream, dtype_constant(dtype), *arguments)
+        return Array(function, self.default_stream, dtype_constant(dtype), *arguments)

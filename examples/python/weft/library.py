@@ -30,8 +30,11 @@ PLAIN: dict[str, tuple[Any, ...]] = {
     "WeftDevice_GetGlobalMemSize": (u64, ptr),
     "WeftDevice_GetLocalMemSize": (u64, ptr),
     "WeftDevice_GetDefaultStream": (ptr, ptr),
+    "WeftDevice_GetKernelCount": (u64, ptr),
     "WeftDevice_Release": (None, ptr),
+    "WeftStream_GetFusionFlags": (u64, ptr),
     "WeftStream_GetNative": (ptr, ptr),
+    "WeftStream_Retain": (None, ptr),
     "WeftStream_Release": (None, ptr),
     "WeftRandom_GetCounter": (ptr, ptr),
     "WeftRandom_Release": (None, ptr),
@@ -56,6 +59,10 @@ FALLIBLE: dict[str, tuple[Any, ...]] = {
     "WeftDevice_GetPoolStats": (ptr, ptr, ptr, ptr),
     "WeftStream_Create": (ptr, ptr, ptr),
     "WeftStream_Synchronize": (ptr,),
+    "WeftStream_SetFusionFlags": (ptr, u64),
+    "WeftStream_Flush": (ptr,),
+    "WeftStream_BeginFusion": (ptr,),
+    "WeftStream_EndFusion": (ptr,),
     "WeftRandom_Create": (ptr, u64, ptr),
     "WeftRandom_Uniform": (ptr, i32, ptr, i32, f64, f64, ptr),
     "WeftRandom_UniformInto": (ptr, f64, f64, ptr),
@@ -145,20 +152,21 @@ def raise_on_error(error: int | None) -> None:
         raise Error(code, message)
 
 
-def load() -> ctypes.CDLL:
-    library = ctypes.CDLL(os.environ.get("WEFT_LIBRARY", "libweft.so.1"))
-    for name, (result, *parameters) in PLAIN.items():
-        function = getattr(library, name)
-        function.restype, function.argtypes = result, parameters
-    into_forms = {f"{name}Into": parameters for name, parameters in WITH_INTO.items()}
-    for name, types in (FALLIBLE | WITH_INTO | into_forms).items():
-        function = getattr(library, name)
-        function.restype, function.argtypes = ptr, types
-        function.errcheck = lambda error, _function, _arguments: raise_on_error(error)
-    return library
+class Library(ctypes.CDLL):
+    """Looks each function up when it is first used, so an older release serves for what it has."""
+
+    def __getitem__(self, name: str) -> Any:
+        function: Any = super().__getitem__(name)
+        if name in PLAIN:
+            function.restype, *parameters = PLAIN[name]
+            function.argtypes = parameters
+        elif types := FALLIBLE.get(name) or WITH_INTO.get(name.removesuffix("Into")):
+            function.restype, function.argtypes = ptr, types
+            function.errcheck = lambda error, _function, _arguments: raise_on_error(error)
+        return function
 
 
-lib = load()
+lib: ctypes.CDLL = Library(os.environ.get("WEFT_LIBRARY", "libweft.so.1"))
 
 
 class Handle:

@@ -19,8 +19,8 @@ struct Operand {
 };
 
 // The arrays of a task that runs a program, numbered role by role: the program's inputs, then the
-// weights, then the outputs. They must be added in that order, and the task's iteration space has
-// strides for each by the same number.
+// auxiliary ones, then the outputs. They must be added in that order, and the task's iteration
+// space has strides for each by the same number.
 class Operands {
  public:
   Operands() = default;
@@ -34,16 +34,16 @@ class Operands {
     all_.push_back(input);
     first_output_ = ++input_count_;
   }
-  // The task reads these itself, beside the program's values.
-  void add_weights(Operand weights) {
-    all_.push_back(weights);
+  // The task uses these itself, beside the program's values, as a histogram does its weights.
+  void add_auxiliary(Operand auxiliary) {
+    all_.push_back(auxiliary);
     ++first_output_;
   }
   void add_output(Operand output) { all_.push_back(output); }
 
   [[nodiscard]] int input_count() const { return input_count_; }
   [[nodiscard]] int output_count() const { return size() - first_output_; }
-  [[nodiscard]] int weights_number() const { return input_count_; }
+  [[nodiscard]] int auxiliary_number() const { return input_count_; }
   [[nodiscard]] int output_number(int output = 0) const { return first_output_ + output; }
 
   [[nodiscard]] std::span<const Operand> inputs() const {
@@ -52,7 +52,7 @@ class Operands {
   [[nodiscard]] std::span<const Operand> outputs() const {
     return {begin() + first_output_, end()};
   }
-  [[nodiscard]] const Operand& weights() const { return all_[weights_number()]; }
+  [[nodiscard]] const Operand& auxiliary() const { return all_[auxiliary_number()]; }
   [[nodiscard]] const Operand& output(int output = 0) const { return all_[output_number(output)]; }
   Operand& output(int output = 0) { return all_[output_number(output)]; }
 

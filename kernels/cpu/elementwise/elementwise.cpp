@@ -81,7 +81,7 @@ bool suits_whole_rows(const BlockProgram& plan, const IterationSpace& space) {
 
 void write_tiles(const BlockProgram& plan, const TileGrid& grid, Writing writing) {
   const int64_t grain = k_parallel_grain / grid.full_tile().size();
-  if (plan.needs_heap()) {
+  if (plan.needs_heap() || plan.operands().output_count() > 1) {
     const Team<TileWriter> team(grid.count(), grain,
                                 [&] { return std::make_unique<TileWriter>(plan, grid, writing); });
     team.for_each(0, grid.count(),
@@ -110,9 +110,9 @@ void execute(const ElementwiseTask& task) {
   const Writing writing =
       is_uncached && suits_non_temporal_stores(task) ? Writing::non_temporal : Writing::direct;
   if (!transposes) {
-    const BlockProgram plan(
-        task.program, task.operands,
-        is_uncached ? k_small_buffer_bytes : BlockProgram::k_usual_buffer_bytes);
+    const BlockProgram plan(task.program, task.operands,
+                            is_uncached ? k_small_buffer_bytes : BlockProgram::k_usual_buffer_bytes,
+                            &space);
     const int64_t capacity = plan.capacity() * k_strips_in_tile;
     const bool in_rows = writing == Writing::direct && suits_whole_rows(plan, space);
     write_tiles(plan, TileGrid(space, capacity, capacity), in_rows ? Writing::in_rows : writing);

@@ -3,6 +3,7 @@
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/common/op_dispatch.hpp"
 #include "kernels/cpu/elementwise/tuning.hpp"
+#include "kernels/cpu/engine/first_nan.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/simplify.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
@@ -21,8 +22,8 @@ template <Op Value, class T>
 void combine_lines(std::byte* out, int64_t out_step, Line a, Line b, int64_t count) {
 #pragma GCC unroll 2
   for (int64_t i = 0; i < count; ++i, out += out_step, a.data += a.step, b.data += b.step) {
-    *reinterpret_cast<T*>(out) = OpTag<Value>::apply(*reinterpret_cast<const T*>(a.data),
-                                                     *reinterpret_cast<const T*>(b.data));
+    *reinterpret_cast<T*>(out) = FirstNanWins<OpTag<Value>>::apply(
+        *reinterpret_cast<const T*>(a.data), *reinterpret_cast<const T*>(b.data));
   }
 }
 

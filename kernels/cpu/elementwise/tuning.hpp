@@ -35,4 +35,12 @@ inline constexpr int64_t k_least_strided_columns = 32;
 // No buffer has to hold these tiles.
 inline constexpr int64_t k_strided_tile_size = 16384;
 
+// What fusion weighs, as bytes of memory traffic at about 15 GB/s
+
+// Starting a task takes about 0.4 us, and planning a step about 1.3.
+inline constexpr double k_launch_cost = 6e3;
+inline constexpr double k_planning_cost = 2e4;
+// The interpreter passes over a buffer in the first-level cache for each simple op.
+inline constexpr double k_instruction_cost = 0.5;
+
 }  // namespace weft::impl::cpu::elementwise_tuning

@@ -6,6 +6,7 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/common/op_dispatch.hpp"
+#include "kernels/cpu/engine/first_nan.hpp"
 #include "kernels/cpu/engine/highway_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -108,14 +109,24 @@ struct CastToBool {
   }
 };
 
+// simplify() makes a square of a power whose exponent is a fixed 2, so any 2 must give its bits.
+struct PowerOrSquare {
+  template <class T>
+  static HWY_INLINE T apply(T x, T exponent) {
+    return exponent == 2 ? scalar::square(x) : OpTag<Op::pow>::apply(x, exponent);
+  }
+};
+
 template <class Tag>
 BlockFunction op_loop(DType dtype) {
   return visit_dtype(dtype, []<class Element>(Element) -> BlockFunction {
     if constexpr (Tag::k_op == Op::bitwise_right_shift &&
                   (Element::k_dtype == DType::int8 || Element::k_dtype == DType::int16)) {
       return map_block<ShiftRightUnsigned, typename Element::Type>;
+    } else if constexpr (Tag::k_op == Op::pow && scalar::Float<typename Element::Type>) {
+      return map_block<PowerOrSquare, typename Element::Type>;
     } else if constexpr (computes_in(Tag::k_op, Element::k_dtype)) {
-      return map_block<Tag, typename Element::Type>;
+      return map_block<FirstNanWins<Tag>, typename Element::Type>;
     } else if constexpr (info(Tag::k_op).rule == DTypeRule::logical &&
                          is_integer(Element::k_dtype)) {
       return map_block<OfTruths<Tag>, scalar::Bits<typename Element::Type>>;

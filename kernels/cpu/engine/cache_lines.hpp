@@ -16,6 +16,8 @@ inline void prefetch(const void* start, int64_t nbytes) {
   for (int64_t i = 0; i < nbytes; i += k_cache_line_bytes) {
     __builtin_prefetch(static_cast<const std::byte*>(start) + i, 0, 2);
   }
+  // GCC takes a function that only prefetches for one with no effect, and drops calls to it.
+  asm volatile("");
 }
 
 }  // namespace weft::impl::cpu

@@ -82,6 +82,88 @@ void copy_line(Word* target, int64_t target_step, const Word* source, int64_t so
 template <class Word>
 constexpr int k_side = 16 / sizeof(Word);
 
+#if HWY_TARGET != HWY_SCALAR
+
+// Transposes the square that each 16 bytes of the lines make. Each round moves one bit of an
+// element's line number into its lane number, and one back.
+template <class Tag>
+HWY_INLINE void transpose_lines(Tag tag, hn::Vec<Tag>* lines) {
+  constexpr int k_lines = k_side<hn::TFromD<Tag>>;
+#pragma GCC unroll 4
+  for (int moved = 1; moved < k_lines; moved *= 2) {
+    hn::Vec<Tag> mixed[k_lines];
+    for (int line = 0; line < k_lines / 2; ++line) {
+      mixed[2 * line] = hn::InterleaveLower(tag, lines[line], lines[line + (k_lines / 2)]);
+      mixed[(2 * line) + 1] = hn::InterleaveUpper(tag, lines[line], lines[line + (k_lines / 2)]);
+    }
+    for (int line = 0; line < k_lines; ++line) {
+      lines[line] = mixed[line];
+    }
+  }
+}
+
+// A vector with the same line of several squares, whose lines all lie `pitch` apart.
+template <class Tag, class Word>
+HWY_INLINE hn::Vec<Tag> load_lines(Tag tag, const Word* first, int64_t pitch) {
+  constexpr int64_t k_half = hn::MaxLanes(Tag()) / 2;
+  if constexpr (k_half < k_side<Word>) {
+    return hn::LoadU(tag, first);
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_lines(half, first + (k_half * pitch), pitch),
+                       load_lines(half, first, pitch));
+  }
+}
+
+template <class Tag, class Word>
+HWY_INLINE void store_lines(hn::Vec<Tag> lines, Tag tag, Word* first, int64_t pitch) {
+  constexpr int64_t k_half = hn::MaxLanes(Tag()) / 2;
+  if constexpr (k_half < k_side<Word>) {
+    hn::StoreU(lines, tag, first);
+  } else {
+    const hn::Half<Tag> half;
+    store_lines(hn::LowerHalf(half, lines), half, first, pitch);
+    store_lines(hn::UpperHalf(half, lines), half, first + (k_half * pitch), pitch);
+  }
+}
+
+// Between `count` records of a few fields, and a plane for each field. A vector takes several
+// squares at once. The last squares overlap the ones before them.
+template <bool ToPlanes, class Word>
+HWY_NOINLINE void transpose_records(Word* target, const Word* source, int64_t plane_pitch,
+                                    int64_t record_pitch, int64_t fields, int64_t count) {
+  const hn::ScalableTag<Word> tag;
+  constexpr int64_t k_records = hn::MaxLanes(tag);
+  for (int64_t next = 0; next < count; next += k_records) {
+    const int64_t record = std::min(next, count - k_records);
+    // The next tile's records most likely follow these.
+    for (int64_t i = 0; i < k_records * record_pitch; i += k_cache_line_bytes / sizeof(Word)) {
+      __builtin_prefetch((ToPlanes ? source : target) + ((count + record) * record_pitch) + i, 0,
+                         2);
+    }
+    for (int64_t next_field = 0; next_field < fields; next_field += k_side<Word>) {
+      const int64_t field = std::min(next_field, fields - k_side<Word>);
+      const auto in_records = [&](int line) { return ((record + line) * record_pitch) + field; };
+      const auto in_planes = [&](int line) { return ((field + line) * plane_pitch) + record; };
+      hn::Vec<decltype(tag)> lines[k_side<Word>];
+      for (int line = 0; line < k_side<Word>; ++line) {
+        lines[line] = ToPlanes ? load_lines(tag, source + in_records(line), record_pitch)
+                               : hn::LoadU(tag, source + in_planes(line));
+      }
+      transpose_lines(tag, lines);
+      for (int line = 0; line < k_side<Word>; ++line) {
+        if constexpr (ToPlanes) {
+          hn::StoreU(lines[line], tag, target + in_planes(line));
+        } else {
+          store_lines(lines[line], tag, target + in_records(line), record_pitch);
+        }
+      }
+    }
+  }
+}
+
+#endif
+
 template <class Word>
 HWY_INLINE void transpose_square(Word* target, int64_t target_pitch, const Word* source,
                                  int64_t source_pitch) {
@@ -98,18 +180,7 @@ HWY_INLINE void transpose_square(Word* target, int64_t target_pitch, const Word*
   for (int line = 0; line < k_lines; ++line) {
     lines[line] = hn::LoadU(tag, source + (line * source_pitch));
   }
-  // Each round moves one bit of an element's line number into its lane number, and one back.
-#pragma GCC unroll 4
-  for (int moved = 1; moved < k_lines; moved *= 2) {
-    hn::Vec<decltype(tag)> mixed[k_lines];
-    for (int line = 0; line < k_lines / 2; ++line) {
-      mixed[2 * line] = hn::InterleaveLower(tag, lines[line], lines[line + (k_lines / 2)]);
-      mixed[(2 * line) + 1] = hn::InterleaveUpper(tag, lines[line], lines[line + (k_lines / 2)]);
-    }
-    for (int line = 0; line < k_lines; ++line) {
-      lines[line] = mixed[line];
-    }
-  }
+  transpose_lines(tag, lines);
   for (int line = 0; line < k_lines; ++line) {
     hn::StoreU(lines[line], tag, target + (line * target_pitch));
   }
@@ -128,6 +199,21 @@ template <class Word>
 void transpose(Word* target, int64_t row_pitch, const Word* source, int64_t column_pitch,
                Tile tile) {
   constexpr int64_t k_cache_line = k_cache_line_bytes / sizeof(Word);
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (sizeof(Word) <= sizeof(uint64_t)) {
+    const auto has_records = [](int64_t pitch, int64_t count) {
+      return pitch > 0 && pitch <= k_longest_record && count >= k_cache_line;
+    };
+    if (has_records(column_pitch, tile.columns)) {
+      return transpose_records<true>(target, source, row_pitch, column_pitch, tile.rows,
+                                     tile.columns);
+    }
+    if (has_records(row_pitch, tile.rows)) {
+      return transpose_records<false>(target, source, column_pitch, row_pitch, tile.columns,
+                                      tile.rows);
+    }
+  }
+#endif
   const bool is_scattered = std::abs(column_pitch) > 2 * tile.rows;
   for (int64_t next_column = 0; next_column < tile.columns; next_column += k_side<Word>) {
     const int64_t column = std::min(next_column, tile.columns - k_side<Word>);
@@ -141,6 +227,16 @@ void transpose(Word* target, int64_t row_pitch, const Word* source, int64_t colu
       const int64_t row = std::min(next_row, tile.rows - k_side<Word>);
       transpose_square(target + (row * row_pitch) + column, row_pitch,
                        source + (column * column_pitch) + row, column_pitch);
+    }
+  }
+}
+
+// For records that are too short for a square. The compiler shuffles whole vectors.
+template <int Fields, class Word>
+void join_planes(Word* __restrict records, const Word* planes, int64_t plane_pitch, int64_t count) {
+  for (int64_t record = 0; record < count; ++record) {
+    for (int field = 0; field < Fields; ++field) {
+      records[(record * Fields) + field] = planes[(field * plane_pitch) + record];
     }
   }
 }
@@ -165,11 +261,23 @@ void copy_words(Word* target, Placement to, const Word* source, Placement from, 
                        {tile.columns, tile.rows});
     }
   }
+  if ((tile.rows == 2 || tile.rows == 3) && to.row_stride == 1 && to.column_stride == tile.rows &&
+      from.column_stride == 1) {
+    return (tile.rows == 2 ? join_planes<2, Word>
+                           : join_planes<3, Word>)(target, source, from.row_stride, tile.columns);
+  }
   if (from.column_stride == 0 && tile.columns >= k_short_loop && tile.rows > 1 &&
       to.is_dense(tile)) {
     for (int64_t row = 0; row < tile.rows; ++row) {
       fill_run(target + (row * tile.columns), target + ((row + 1) * tile.columns),
                target + tile.size(), source[row * from.row_stride]);
+    }
+    return;
+  }
+  if (from.row_stride == 0 && from.column_stride != 0 && tile.rows > 1 && to.is_dense(tile)) {
+    copy_line(target, 1, source, from.column_stride, tile.columns);
+    for (int64_t done = tile.columns; done < tile.size(); done *= 2) {
+      std::copy_n(target, std::min(done, tile.size() - done), target + done);
     }
     return;
   }

@@ -1,6 +1,9 @@
 #include "kernels/cpu/engine/simplify.hpp"
 
+#include <algorithm>
+
 #include "kernels/common/scalar_value.hpp"
+#include "kernels/cpu/engine/block_functions.hpp"
 
 namespace weft::impl::cpu {
 namespace {
@@ -62,24 +65,85 @@ void skip_truths(const Program& program, Node& node) {
   }
 }
 
-}  // namespace
+bool is_integer_cast(const Program& program, int node) {
+  const Node& cast = program.nodes[node];
+  return cast.kind == NodeKind::cast && is_integer(cast.dtype) &&
+         is_integral(program.nodes[cast.arguments[0]].dtype);
+}
 
-Program simplified(Program program) {
-  for (Node& node : program.nodes) {
-    if (node.kind != NodeKind::apply) {
-      continue;
-    }
-    if (is_squaring(program, node)) {
-      node.op = Op::square;
-    } else if (classifies_integer(program, node)) {
-      node = {.kind = NodeKind::constant,
-              .dtype = DType::boolean,
-              .bits = node.op == Op::isfinite ? 1U : 0U};
-    } else {
-      skip_truths(program, node);
+bool is_truth_of_bytes(const Program& program, int node) {
+  const Node& cast = program.nodes[node];
+  return cast.kind == NodeKind::cast && cast.dtype == DType::boolean &&
+         program.nodes[cast.arguments[0]].dtype == DType::uint8;
+}
+
+void skip_casts_of_list(Program& program, const Node& list) {
+  SmallVector<uint16_t, k_longest_list> values;
+  for (const int value : program.arguments_of(list)) {
+    values.push_back(static_cast<uint16_t>(without_needless_cast(program, list, value)));
+    if (program.nodes[values.back()].dtype != program.nodes[values[0]].dtype) {
+      return;
     }
   }
-  return program;
+  std::ranges::copy(values, &program.lists[list.arguments[0]]);
+}
+
+// Constant folding, by the very loop that would have run.
+bool try_to_evaluate(const Program& program, Node& node) {
+  const Node& first = program.nodes[node.arguments[0]];
+  const Node& second = program.nodes[node.arguments[node.argument_count() - 1]];
+  if (!is_fixed(first) || !is_fixed(second)) {
+    return false;
+  }
+  const BlockFunction function = node.kind == NodeKind::cast
+                                     ? find_cast_function(first.dtype, node.dtype)
+                                     : find_op_function(node.op, first.dtype);
+  node = {.kind = NodeKind::constant, .dtype = node.dtype};
+  function(&node.bits, &first.bits, &second.bits, 1);
+  return true;
+}
+
+void simplify_op(const Program& program, Node& node) {
+  if (is_squaring(program, node)) {
+    node.op = Op::square;
+  } else if (classifies_integer(program, node)) {
+    node = {.kind = NodeKind::constant,
+            .dtype = DType::boolean,
+            .bits = node.op == Op::isfinite ? 1U : 0U};
+  } else {
+    skip_truths(program, node);
+  }
+}
+
+}  // namespace
+
+// A sum widens narrow integers by itself, far faster than a cast before it does. And the extreme of
+// bytes has the truth of the extreme of their truths.
+int without_needless_cast(const Program& program, const Node& fold, int value) {
+  if ((fold.fold == Fold::min || fold.fold == Fold::max) && is_truth_of_bytes(program, value) &&
+      fold.dtype == DType::boolean) {
+    return program.nodes[value].arguments[0];
+  }
+  // Unsigned integers come to int64 by way of uint64.
+  for (int node = value; fold.fold == Fold::sum && is_integer_cast(program, node);) {
+    node = program.nodes[node].arguments[0];
+    if (item_size(program.nodes[node].dtype) < item_size(DType::int64)) {
+      return node;
+    }
+  }
+  return value;
+}
+
+void simplify(Program& program) {
+  for (Node& node : program.nodes) {
+    if (node.kind == NodeKind::fold_list) {
+      skip_casts_of_list(program, node);
+    } else if (node.kind == NodeKind::cast) {
+      try_to_evaluate(program, node);
+    } else if (node.kind == NodeKind::apply && !try_to_evaluate(program, node)) {
+      simplify_op(program, node);
+    }
+  }
 }
 
 }  // namespace weft::impl::cpu

@@ -13,6 +13,14 @@ Tile largest_strip(Tile tile, int64_t capacity) {
   return {takes_lone_rows ? 1 : std::min(tile.rows, capacity / columns), columns};
 }
 
+OperandNumbers all_outputs(const Operands& operands) {
+  OperandNumbers outputs;
+  for (int output = 0; output < operands.output_count(); ++output) {
+    outputs.push_back(operands.output_number(output));
+  }
+  return outputs;
+}
+
 }  // namespace
 
 TileWriter::TileWriter(const BlockProgram& plan, const TileGrid& grid, Writing writing)
@@ -21,14 +29,18 @@ TileWriter::TileWriter(const BlockProgram& plan, const TileGrid& grid, Writing w
       writing_(writing),
       full_strip_(writing == Writing::in_rows ? Tile{1, grid.full_tile().columns}
                                               : largest_strip(grid.full_tile(), plan.capacity())),
-      runner_(plan, full_strip_) {}
+      runner_(plan, full_strip_),
+      outputs_(plan, all_outputs(operands_), writing) {
+  tile_.reserve(operands_.size());
+  strip_.reserve(operands_.size());
+}
 
 void TileWriter::write(int64_t first_tile, int64_t last_tile) {
   const NonTemporalWriter writer(writing_ == Writing::non_temporal);
   for (int64_t number = first_tile; number < last_tile; ++number) {
     const Tile tile = grid_.locate(number, tile_);
     if (tile.rows <= full_strip_.rows && tile.columns <= full_strip_.columns) {
-      write_strip(tile, tile_, writer);
+      outputs_.write(runner_, tile, tile_, writer);
     } else {
       write_in_strips(tile, writer);
     }
@@ -54,7 +66,7 @@ void TileWriter::write_in_strips(Tile tile, const NonTemporalWriter& writer) {
       if (writer.is_enabled()) {
         prefetch_after(strip);
       }
-      write_strip(strip, strip_, writer);
+      outputs_.write(runner_, strip, strip_, writer);
       column += strip.columns;
     }
   }
@@ -67,42 +79,6 @@ void TileWriter::prefetch_after(Tile strip) const {
   if (operands_.input_count() > 0 && !input.is_position() && strip_[0].is_dense(strip)) {
     const int size = item_size(input.dtype);
     prefetch(input.data + ((strip_[0].offset + strip.size()) * size), strip.size() * size);
-  }
-}
-
-void TileWriter::write_strip(Tile strip, const Placements& placements,
-                             const NonTemporalWriter& writer) {
-  const Placement& placement = placements[operands_.output_number()];
-  const bool is_direct = (writing_ == Writing::direct || writing_ == Writing::in_rows) &&
-                         operands_.output_count() == 1 && placement.is_dense(strip);
-  Operand first = operands_.output();
-  first.advance(placement.offset);
-  if (runner_.run(strip, placements, is_direct ? first.data : nullptr) == first.data && is_direct) {
-    return;
-  }
-  for (int output = 0; output < operands_.output_count(); ++output) {
-    store(output, runner_.result(output), strip, placements, writer);
-  }
-}
-
-void TileWriter::store(int output, const std::byte* values, Tile strip,
-                       const Placements& placements, const NonTemporalWriter& writer) const {
-  const auto& [data, dtype] = operands_.output(output);
-  const int size = item_size(dtype);
-  const Placement& placement = placements[operands_.output_number(output)];
-  const bool is_dense = placement.is_dense(strip);
-  std::byte* start = data + (placement.offset * size);
-  const int64_t row_bytes = strip.columns * size;
-  if (writer.is_enabled() && is_dense) {
-    writer.copy(start, values, strip.rows * row_bytes);
-  } else if (writer.is_enabled() && placement.column_stride == 1 &&
-             row_bytes >= k_least_non_temporal_row_bytes) {
-    for (int64_t row = 0; row < strip.rows; ++row) {
-      writer.copy(start + (row * placement.row_stride * size), values + (row * row_bytes),
-                  row_bytes);
-    }
-  } else if (!is_dense || values != start) {
-    copy_tile(data, placement, values, Placement::dense(strip), strip, size);
   }
 }
 

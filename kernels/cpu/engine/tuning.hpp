@@ -23,8 +23,18 @@ inline constexpr int64_t k_false_sharing_bytes = 128;
 inline constexpr int64_t k_usual_buffer_bytes = 8192;
 // So many such buffers lie on the stack, and cost no allocation.
 inline constexpr int64_t k_stack_buffers = 6;
+// More buffers than those are shortened, to fit together in so much of the first-level cache. Below
+// the least length, calling a step would cost as much as its loop.
+inline constexpr int64_t k_all_buffers_bytes = 32768;
+inline constexpr int64_t k_least_buffer_bytes = 1024;
+// Interleaved operands are moved together if their rows are this long, since each row is a call.
+inline constexpr int64_t k_least_interleaved_row = 16;
+// Of each value of the lists that are folded side by side. Their states lie on the stack.
+inline constexpr int64_t k_list_batch_bytes = 2048;
 // From this length a strip is a single row, which is used where it lies. Several must be packed.
 inline constexpr int64_t k_least_lone_row = 512;
+// Memory would be idle while a fold finds its next values, so this much of them is prefetched.
+inline constexpr int64_t k_next_fold_prefetch_bytes = 2048;
 // Of the temporaries of an op that takes several passes over a uniform operand's block.
 inline constexpr int64_t k_uniform_batch_bytes = 2048;
 // One power is so long a chain of steps that the processor could not overlap it with the next. So
@@ -40,6 +50,9 @@ inline constexpr int64_t k_most_prefetched_step = 4;
 // A transpose prefetches so many columns ahead: the processor does not foresee reads of short,
 // distant ones.
 inline constexpr int64_t k_columns_ahead = 16;
+// Lines that start at most this many elements apart are read in one stream, and so a transpose can
+// take a whole vector of them at once.
+inline constexpr int64_t k_longest_record = 16;
 // A run is filled in whole pieces of so many bytes, but at most so many elements.
 inline constexpr int64_t k_fill_piece_bytes = 64;
 inline constexpr int64_t k_longest_fill_piece = 32;

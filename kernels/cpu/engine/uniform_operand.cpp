@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/common/op_dispatch.hpp"
 #include "kernels/cpu/engine/highway_targets.hpp"
 #include "kernels/cpu/engine/tuning.hpp"
 #include "kernels/scalar/bitwise.hpp"
@@ -151,7 +152,7 @@ void shift_right(T* out, const T* x, T bits, int64_t count) {
 template <bool Largest, class T>
 void extreme(T* out, const T* x, T bound, int64_t count) {
   if (scalar::isnan(bound)) {
-    std::fill_n(out, count, bound);
+    map(out, x, count, [=](T value) HWY_ATTR { return scalar::isnan(value) ? value : bound; });
   } else if (scalar::Float<T> && bound == 0 && scalar::signbit(bound) != Largest) {
     map(out, x, count, [](T value) HWY_ATTR {
       constexpr T k_zero = Largest ? T(0) : -T(0);
@@ -230,6 +231,48 @@ BlockFunction uniform_of_target(Op op, DType dtype) {
   });
 }
 
+template <Op Value, class T, int Side>
+void with_scalar(void* out, const void* a, const void* b, int64_t count) {
+  using Result = std::conditional_t<gives_bool(Value), uint8_t, T>;
+  const T fixed = *static_cast<const T*>(Side == 0 ? a : b);
+  const auto* x = static_cast<const T*>(Side == 0 ? b : a);
+  WEFT_INDEPENDENT_ITERATIONS
+#pragma GCC unroll 2
+  for (int64_t i = 0; i < count; ++i) {
+    static_cast<Result*>(out)[i] =
+        Side == 0 ? OpTag<Value>::apply(fixed, x[i]) : OpTag<Value>::apply(x[i], fixed);
+  }
+}
+
+template <class T, Op... Values>
+BlockFunction with_scalar_among(Op op, int side) {
+  BlockFunction found = nullptr;
+  const auto consider = [&]<Op Value>(OpTag<Value>) {
+    if (op == Value) {
+      found = side == 0 ? with_scalar<Value, T, 0> : with_scalar<Value, T, 1>;
+    }
+  };
+  (consider(OpTag<Values>()), ...);
+  return found;
+}
+
+BlockFunction scalar_of_target(Op op, DType dtype, int side) {
+  return visit_dtype(dtype, [&]<class Tag>(Tag) -> BlockFunction {
+    using T = typename Tag::Type;
+    using enum Op;
+    if constexpr (scalar::Float<T>) {
+      if (op == divide) {
+        return with_scalar_among<T, divide>(op, side);
+      }
+    }
+    if constexpr (scalar::Float<T> || (scalar::Signed<T> && sizeof(T) >= sizeof(int32_t))) {
+      return with_scalar_among<T, add, subtract, Op::multiply, equal, not_equal, less, less_equal,
+                               greater, greater_equal>(op, side);
+    }
+    return nullptr;
+  });
+}
+
 }  // namespace
 }  // namespace weft::impl::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -238,6 +281,11 @@ HWY_AFTER_NAMESPACE();
 namespace weft::impl::cpu {
 
 HWY_EXPORT(uniform_of_target);
+HWY_EXPORT(scalar_of_target);
+
+BlockFunction find_scalar_function(Op op, DType dtype, int side) {
+  return HWY_DYNAMIC_DISPATCH(scalar_of_target)(op, dtype, side);
+}
 
 BlockFunction find_uniform_function(Op op, DType dtype) {
   return HWY_DYNAMIC_DISPATCH(uniform_of_target)(op, dtype);

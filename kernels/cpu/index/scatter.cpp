@@ -13,6 +13,7 @@
 
 #include "kernels/common/dtype_dispatch.hpp"
 #include "kernels/cpu/engine/block_functions.hpp"
+#include "kernels/cpu/engine/cache_lines.hpp"
 #include "kernels/cpu/engine/parallel.hpp"
 #include "kernels/cpu/engine/pool.hpp"
 #include "kernels/cpu/engine/widest_element.hpp"
@@ -120,6 +121,16 @@ void apply_runs_between(const LocatedTile& located, const T* values, int64_t low
   }
 }
 
+// Stores that miss the cache wait for memory nearly in turn, where prefetches wait together.
+void prefetch_slots(const Operand& table, const LocatedTile& located, int64_t lowest,
+                    int64_t highest) {
+  const int64_t size = item_size(table.dtype);
+  for (const int64_t offset : std::span(located.offsets(), located.run_count())) {
+    const bool is_own = (offset >= lowest) & (offset < highest);
+    prefetch(table.data + ((is_own ? offset : lowest) * size), 1);
+  }
+}
+
 // Calls apply(offset in the table, value), in order, for the values in a share of the list that go
 // to a share of the table. Returns whether an index was bad.
 template <class T, class Apply, class Filter = NoFilter>
@@ -133,6 +144,9 @@ bool apply_all(const ScatterTask& task, Share of_list, Share of_table, Apply app
   const int64_t last = of_list.last_of(grid.count());
   for (int64_t number = of_list.first_of(grid.count()); number < last; ++number) {
     located.move_to(number);
+    if (task.how == Combine::set && has_large_table(task)) {
+      prefetch_slots(task.table, located, lowest, highest);
+    }
     const auto* values = static_cast<const T*>(reader.read(located));
     if (of_table.count > 1 || located.run_length() > 1 || located.met_bad_index()) {
       // Short runs are searched for large values together.

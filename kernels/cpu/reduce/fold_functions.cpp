@@ -4,10 +4,9 @@
 #include <array>
 #include <limits>
 
-#include "kernels/common/dtype_dispatch.hpp"
+#include "kernels/cpu/engine/fold_dispatch.hpp"
 #include "kernels/cpu/engine/highway_targets.hpp"
 #include "kernels/cpu/reduce/tuning.hpp"
-#include "kernels/support/error.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/reduce/fold_functions.cpp"
@@ -24,7 +23,9 @@ namespace {
 using namespace reduce_tuning;
 
 template <class Fold>
-concept HasPlainForm = requires { &Fold::stayed_in_range; };
+struct IsFloatExtreme : std::false_type {};
+template <scalar::Float T, bool SkipNan, bool Largest>
+struct IsFloatExtreme<scalar::Extreme<T, SkipNan, Largest>> : std::true_type {};
 
 template <class Fold, class T>
 struct Loops {
@@ -127,21 +128,23 @@ struct Loops {
   // For products of floats: vector lanes multiply their mantissas, and only then meet the states.
   // Short rows are joined, to fill the lanes. Returns the rows that it took.
   static int64_t add_multiplied_rows(State* states, const T* values, int64_t pitch, Tile tile) {
-    constexpr int64_t k_most_lanes = k_most_accumulators;
+    constexpr int64_t k_most_lanes = k_most_multiplied<T>;
     const int64_t joined = joined_rows(pitch, tile);
     const int64_t width = joined * tile.columns;
     const int64_t rounds = std::min<int64_t>(tile.rows / joined, Fold::k_most_mantissas);
     alignas(64) std::array<T, k_most_lanes> mantissas;    // NOLINT(*-member-init)
     alignas(64) std::array<int, k_most_lanes> exponents;  // NOLINT(*-member-init)
-    for (int64_t first = 0, column = 0; first < width; first += k_most_lanes) {
+    for (int64_t first = 0; first < width; first += k_most_lanes) {
       const int64_t lanes = std::min(k_most_lanes, width - first);
       multiply_lanes<Fold>(mantissas.data(), exponents.data(), values + first, joined * pitch,
                            {rounds, lanes});
-      for (int64_t lane = 0; lane < lanes; ++lane) {
-        State& state = states[column];
-        state = scalar::scaled(state.mantissa * mantissas[lane],
-                               scalar::add_exponents(state.exponent, exponents[lane]));
-        column = column + 1 < tile.columns ? column + 1 : 0;
+      const int64_t columns = lanes / joined;
+      for (int64_t part = 0; part < lanes; part += columns) {
+        for (int64_t column = 0; column < columns; ++column) {
+          State& state = states[first + column];
+          state = scalar::scaled(state.mantissa * mantissas[part + column],
+                                 scalar::add_exponents(state.exponent, exponents[part + column]));
+        }
       }
     }
     return rounds * joined;
@@ -265,8 +268,12 @@ struct Loops {
   static void finish(void* __restrict results, const void* states, int64_t count,
                      scalar::FoldTotals totals) {
     for (int64_t i = 0; i < count; ++i) {
-      static_cast<typename Fold::Result*>(results)[i] =
-          Fold::finish(static_cast<const State*>(states)[i], totals);
+      auto result = Fold::finish(static_cast<const State*>(states)[i], totals);
+      if constexpr (IsFloatExtreme<Fold>::value) {
+        // Which of several NaNs won depends on the order, which fusing may change.
+        result = scalar::isnan(result) ? scalar::quiet_nan<T>() : result;
+      }
+      static_cast<typename Fold::Result*>(results)[i] = result;
     }
   }
 
@@ -308,9 +315,19 @@ struct Loops {
     }
   }
 
+  static constexpr int row_batch() {
+    if constexpr (std::is_arithmetic_v<State> || requires(State state) { state.large; }) {
+      return 1;
+    } else if constexpr (k_is_float_product) {
+      return Fold::k_most_mantissas;
+    } else {
+      return k_rows_per_update;
+    }
+  }
+
   static constexpr FoldLoops loops() {
     static_assert(alignof(State) <= alignof(uint64_t), "callers keep states in 64-bit words");
-    return {sizeof(State), clear, add_rows, add_all, add_columns, merge, finish};
+    return {sizeof(State), row_batch(), clear, add_rows, add_all, add_columns, merge, finish};
   }
 
   static FoldFunctions functions() {
@@ -324,52 +341,9 @@ struct Loops {
   }
 };
 
-template <class T, bool SkipNan>
-FoldFunctions functions_for(Fold fold) {
-  if constexpr (scalar::Float<T> || std::is_same_v<T, int64_t>) {
-    if (fold == Fold::sum || fold == Fold::prod) {
-      return fold == Fold::sum ? Loops<scalar::Sum<T, SkipNan>, T>::functions()
-                               : Loops<scalar::Prod<T, SkipNan>, T>::functions();
-    }
-  }
-  if constexpr (scalar::Integer<T> && sizeof(T) < sizeof(int64_t)) {
-    if (fold == Fold::sum) {
-      return Loops<scalar::Sum<int64_t, false>, T>::functions();
-    }
-  }
-  if constexpr (scalar::Float<T>) {
-    if (fold == Fold::mean) {
-      return Loops<scalar::Mean<T, SkipNan>, T>::functions();
-    }
-    if (fold == Fold::var || fold == Fold::std) {
-      return fold == Fold::var ? Loops<scalar::Var<T, SkipNan>, T>::functions()
-                               : Loops<scalar::Std<T, SkipNan>, T>::functions();
-    }
-  }
-  switch (fold) {
-    case Fold::min:
-      return Loops<scalar::Min<T, SkipNan>, T>::functions();
-    case Fold::max:
-      return Loops<scalar::Max<T, SkipNan>, T>::functions();
-    case Fold::argmin:
-      return Loops<scalar::ArgMin<T, SkipNan>, T>::functions();
-    case Fold::argmax:
-      return Loops<scalar::ArgMax<T, SkipNan>, T>::functions();
-    default:
-      fail(ErrorCode::internal, "a fold was given integers that it does not take");
-  }
-}
-
 FoldFunctions fold_of_target(Fold fold, DType dtype, bool skip_nan) {
-  return visit_dtype(dtype, [&]<class Element>(Element) -> FoldFunctions {
-    using T = typename Element::Type;
-    if constexpr (scalar::Half<T>) {
-      fail(ErrorCode::internal, "a fold was given ", dtype);
-    } else {
-      static_assert(scalar::Integer<T> || scalar::Float<T>, "list this kind's folds");
-      return skip_nan ? functions_for<T, scalar::Float<T>>(fold) : functions_for<T, false>(fold);
-    }
-  });
+  return visit_fold(fold, dtype, skip_nan,
+                    []<class Form, class T>(Form, T) { return Loops<Form, T>::functions(); });
 }
 
 }  // namespace

@@ -15,6 +15,8 @@ struct FoldLoops {
   using AddTile = void (*)(void* states, const void* values, Tile tile, Placement positions);
 
   int state_size;
+  // Wide columns may be added in slabs of any multiple of so many rows, with the same bits.
+  int row_batch;
   void (*clear)(void* states, int64_t count);
   AddTile add_rows;  // row r goes to state r
   AddTile add_all;   // everything goes to state 0
@@ -40,8 +42,7 @@ struct FoldFunctions : FoldLoops {
   const PlainFoldLoops* plain;  // null if the fold has no such form
 };
 
-// Products take int64 or a float; means and variances a float; none takes a 16-bit float. Sums take
-// those of products, and any narrower integer, which they add up in int64.
+// For the dtypes that visit_fold() takes.
 FoldFunctions find_fold_functions(Fold fold, DType dtype, bool skip_nan);
 
 }  // namespace weft::impl::cpu

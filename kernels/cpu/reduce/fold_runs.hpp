@@ -17,6 +17,7 @@
 #include <optional>
 
 #include "kernels/cpu/engine/cache_lines.hpp"
+#include "kernels/cpu/engine/fold_dispatch.hpp"
 #include "kernels/cpu/engine/tiles.hpp"
 #include "kernels/cpu/reduce/tuning.hpp"
 #include "kernels/scalar/folds.hpp"
@@ -29,6 +30,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Independent accumulators, which the compiler puts in the lanes of vectors.
 template <class T>
 constexpr int k_lanes = reduce_tuning::k_accumulator_bytes / sizeof(T);
+
+template <class T>
+constexpr int64_t k_most_multiplied = reduce_tuning::k_multiplied_row_bytes / sizeof(T);
 
 // Folds whose state is one value.
 template <class Fold, class T>
@@ -172,8 +176,7 @@ void keep_best(scalar::ArgExtreme<T, SkipNan, Largest> /*fold*/, T* __restrict b
   for (int64_t lane = 0; lane < lanes; ++lane) {
     const T old = best[lane];
     const T x = values[lane];
-    const bool wins = SkipNan ? (Largest ? x > old : x < old) | scalar::isnan(old)
-                              : !(Largest ? x <= old : x >= old) & !scalar::isnan(old);
+    const bool wins = overtakes<SkipNan, Largest>(x, old);
     best_round[lane] = wins ? static_cast<scalar::Bits<T>>(round) : best_round[lane];
     best[lane] = wins ? x : old;
   }
@@ -260,6 +263,32 @@ HWY_INLINE void multiply_by_rows(T* __restrict mantissas, int* __restrict expone
   }
 }
 
+// The same in plain arithmetic, which rounds alike, and takes apart only the product. It changes
+// nothing, and returns false, if a partial product of any lane was not a normal number.
+template <class Fold, int Rows, class T>
+HWY_INLINE bool try_to_multiply_by_rows(T* __restrict mantissas, int* __restrict exponents,
+                                        const T* values, int64_t pitch, int64_t lanes) {
+  alignas(k_cache_line_bytes) std::array<T, k_most_multiplied<T>>
+      products;  // NOLINT(*-member-init)
+  scalar::Bits<T> strays = 0;
+  for (int64_t lane = 0; lane < lanes; ++lane) {
+    T product = mantissas[lane];
+    T least = scalar::highest<T>();
+    for (int row = 0; row < Rows; ++row) {
+      product *= Fold::Plain::lift(values[(row * pitch) + lane], 0);
+      least = std::min(least, std::abs(product));
+    }
+    products[lane] = product;
+    // The least normal number itself may have been rounded up from below.
+    strays += !((least > scalar::least_normal<T>()) & scalar::isfinite(product));
+  }
+  for (int64_t lane = 0; strays == 0 && lane < lanes; ++lane) {
+    mantissas[lane] = scalar::mantissa_of(products[lane]);
+    exponents[lane] += scalar::exponent_of(products[lane]);
+  }
+  return strays == 0;
+}
+
 // Sets each lane to the product of its column, of at most Fold::k_most_mantissas rows.
 template <class Fold, class T>
 HWY_INLINE void multiply_lanes(T* mantissas, int* exponents, const T* values, int64_t pitch,
@@ -268,6 +297,11 @@ HWY_INLINE void multiply_lanes(T* mantissas, int* exponents, const T* values, in
   std::fill_n(mantissas, tile.columns, T(1));
   std::fill_n(exponents, tile.columns, 0);
   int64_t row = 0;
+  while (row + k_together <= tile.rows &&
+         try_to_multiply_by_rows<Fold, k_together>(mantissas, exponents, values + (row * pitch),
+                                                   pitch, tile.columns)) {
+    row += k_together;
+  }
   for (; row + k_together <= tile.rows; row += k_together) {
     multiply_by_rows<Fold, k_together>(mantissas, exponents, values + (row * pitch), pitch,
                                        tile.columns);

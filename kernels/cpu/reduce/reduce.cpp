@@ -1,201 +1,103 @@
-// A pairwise (tree) reduction. Each group of results folds short chains of tiles, and merges those
-// in a binary tree. Threads take whole groups or, if there are few, parts of them. A fold's plain
-// form is tried first; where it leaves the range, that part of the input is read again.
+// Folds that have one order share a pass. Threads take whole groups of its results or, if there are
+// few, parts of them.
 
 #include "kernels/cpu/reduce/execute.hpp"
 
-#include <vector>
-
 #include "kernels/cpu/engine/team.hpp"
-#include "kernels/cpu/engine/widest_element.hpp"
-#include "kernels/cpu/reduce/reduce_plan.hpp"
-#include "kernels/cpu/reduce/tuning.hpp"
+#include "kernels/cpu/reduce/pass.hpp"
+#include "kernels/cpu/reduce/stages.hpp"
 
 namespace weft::impl::cpu {
 namespace {
 
-using namespace reduce_tuning;
-
-// One thread's work on groups.
-class Folder {
+// A pass with all the memory that it needs.
+class ReadyPass {
  public:
-  explicit Folder(const ReducePlan& plan)
-      : plan_(plan),
-        runner_(plan.program, {plan.width, plan.steps.full_tile().size()}),
-        states_(plan.make_states(1 + plan.tree_depth())),
-        results_(2 * plan.width) {}
+  ReadyPass(const ReduceTask& task, const FoldPlans& folds, const std::optional<FoldOrder>& owed,
+            bool stores)
+      : pass_(task, folds, owed, stores),
+        team_(jobs(), grain(), [this] { return make_folder(); }),
+        parts_(pass_.order.parts > 1 ? jobs() * merger_->part_bytes() : 0) {}
 
-  void select_group(int64_t group) { count_ = plan_.groups.locate(group, group_).columns; }
-
-  void write_whole_group() {
-    const int64_t steps = plan_.steps.count();
-    if (fold_plainly(0, steps)) {
-      write_results(*plan_.plain, states_.data());
+  void run() const {
+    if (pass_.order.parts == 1) {
+      fold_whole_groups();
     } else {
-      fold_steps(plan_.fold, 0, steps, states_.data());
-      write_results(plan_.fold, states_.data());
+      fold_split_groups();
     }
-  }
-
-  // Parts of narrow groups would share a cache line, so each is folded apart and then stored.
-  void store_part(int64_t first, int64_t last, uint64_t* states) {
-    if (fold_plainly(first, last)) {
-      plan_.plain->widen(states, states_.data(), count_);
-    } else {
-      fold_steps(plan_.fold, first, last, states_.data());
-      std::copy_n(states_.data(), plan_.state_words(), states);
-    }
-  }
-
-  // Merges `parts` consecutive sets of states into the first.
-  void merge_parts(uint64_t* states, int64_t parts) const {
-    const int64_t words = plan_.state_words();
-    for (int64_t gap = 1; gap < parts; gap *= 2) {
-      for (int64_t part = 0; part + gap < parts; part += 2 * gap) {
-        plan_.fold.merge(states + (part * words), states + ((part + gap) * words), count_);
-      }
-    }
-  }
-
-  void write_results(const FoldLoops& fold, const uint64_t* states) {
-    const ReduceTask& task = plan_.task;
-    const Operand& output = task.operands.output();
-    const DType folded = plan_.folded_dtype();
-    WidestElement* results = results_.data();
-    fold.finish(results, states, count_, {task.reduced.size(), task.correction});
-    if (folded != output.dtype) {
-      find_cast_function(folded, output.dtype)(results + plan_.width, results, nullptr, count_);
-      results += plan_.width;
-    }
-    const Tile line{1, count_};
-    copy_tile(output.data, group_[task.operands.output_number()],
-              reinterpret_cast<const std::byte*>(results), Placement::dense(line), line,
-              item_size(output.dtype));
   }
 
  private:
-  // Tries the fold's plain form, if it has one, and tells whether its states are right.
-  bool fold_plainly(int64_t first, int64_t last) {
-    return plan_.plain != nullptr && fold_steps(*plan_.plain, first, last, states_.data());
+  [[nodiscard]] int64_t jobs() const { return pass_.order.groups.count() * pass_.order.parts; }
+  [[nodiscard]] int64_t grain() const {
+    return k_parallel_grain / (pass_.order.width() * pass_.task.reduced.size());
   }
 
-  // Sets `states` to the fold of the selected group's steps from `first` up to `last`. The plain
-  // form gives up, with false, once it is seen to have left the range.
-  bool fold_steps(const FoldLoops& fold, int64_t first, int64_t last, uint64_t* states,
-                  size_t depth = 0) {
-    if (last - first <= plan_.chain_steps()) {
-      fold.clear(states, count_);
-      for (int64_t step = first; step < last && !is_decided(states); ++step) {
-        add_step(fold, step, states);
-      }
-    } else {
-      uint64_t* second_half = &states_[(depth + 1) * plan_.state_words()];
-      const int64_t middle = first + ((last - first) / 2);
-      if (!fold_steps(fold, first, middle, states, depth + 1)) {
-        return false;
-      }
-      if (!is_decided(states)) {
-        if (!fold_steps(fold, middle, last, second_half, depth + 1)) {
-          return false;
-        }
-        fold.merge(states, second_half, count_);
-      }
-    }
-    return &fold != plan_.plain || depth > k_deepest_check ||
-           plan_.plain->stayed_in_range(states, count_);
+  std::unique_ptr<PassFolder> make_folder() {
+    auto folder = std::make_unique<PassFolder>(pass_);
+    merger_ = folder.get();
+    return folder;
   }
 
-  // Whether no later step can change the state, which starts with its value.
-  [[nodiscard]] bool is_decided(const uint64_t* states) const {
-    return plan_.decisive && count_ == 1 &&
-           (*reinterpret_cast<const uint8_t*>(states) != 0) == *plan_.decisive;
+  void fold_whole_groups() const {
+    const FoldOrder& order = pass_.order;
+    team_.for_each(0, jobs(), [&](PassFolder& folder, int64_t number) {
+      const Range group = order.groups[number];
+      folder.fold_group(group, 0, order.steps.count());
+      folder.write_results(group);
+    });
   }
 
-  void add_step(const FoldLoops& fold, int64_t step, uint64_t* states) {
-    Tile tile = plan_.steps.locate(step, placements_);
-    const Placement along = placements_[plan_.task.operands.output_number()];
-    for (int input = 0; input < plan_.task.operands.input_count(); ++input) {
-      Placement& placement = placements_[input];
-      placement.offset += group_[input].offset;
-      if (plan_.sharing != Sharing::one_result) {
-        placement.row_stride = group_[input].column_stride;
-      }
-      if (plan_.sharing == Sharing::by_columns) {
-        std::swap(placement.row_stride, placement.column_stride);
-      }
-    }
-    if (plan_.sharing == Sharing::one_result) {
-      fold.add_all(states, runner_.run(tile, placements_), tile, along);
-    } else if (plan_.sharing == Sharing::by_rows) {
-      tile = {count_, tile.columns};
-      fold.add_rows(states, runner_.run(tile, placements_), tile,
-                    {along.offset, 0, along.column_stride});
-    } else {
-      add_columns(fold, states, {tile.columns, count_}, {along.offset, along.column_stride, 0});
+  void fold_split_groups() const {
+    const FoldOrder& order = pass_.order;
+    const auto part_of = [&](int64_t job) { return parts_.data() + (job * merger_->part_bytes()); };
+    const auto first_step = [&](int64_t part) { return order.steps.count() * part / order.parts; };
+    team_.for_each(0, jobs(), [&](PassFolder& folder, int64_t job) {
+      const int64_t part = job % order.parts;
+      folder.fold_group(order.groups[job / order.parts], first_step(part), first_step(part + 1));
+      folder.store_part(part_of(job));
+    });
+    for (int64_t group = 0; group < order.groups.count(); ++group) {
+      merger_->merge_parts(order.groups[group].count, part_of(group * order.parts));
+      merger_->write_results(order.groups[group]);
     }
   }
 
-  void add_columns(const FoldLoops& fold, uint64_t* states, Tile tile, Placement positions) {
-    if (plan_.unbuffered_input < 0) {
-      fold.add_columns(states, runner_.run(tile, placements_), tile.columns, tile, positions);
-      return;
-    }
-    Operand input = plan_.task.operands[plan_.unbuffered_input];
-    const Placement& placement = placements_[plan_.unbuffered_input];
-    input.advance(placement.offset);
-    fold.add_columns(states, input.data, placement.row_stride, tile, positions);
-  }
-
-  const ReducePlan& plan_;
-  BlockRunner runner_;
-  Placements group_;
-  int64_t count_ = 0;  // of results in the selected group
-  Placements placements_;
-  ReducePlan::States states_;           // a set for the group, then one for each depth of its tree
-  std::vector<WidestElement> results_;  // as folded, then as cast
+  Pass pass_;
+  PassFolder* merger_ = nullptr;  // any of the team
+  Team<PassFolder> team_;
+  AlignedBytes parts_;
 };
 
-void fold_whole_groups(const ReducePlan& plan) {
-  const int64_t grain = k_parallel_grain / (plan.width * plan.task.reduced.size());
-  const Team<Folder> team(plan.groups.count(), grain,
-                          [&] { return std::make_unique<Folder>(plan); });
-  team.for_each(0, plan.groups.count(), [&](Folder& folder, int64_t group) {
-    folder.select_group(group);
-    folder.write_whole_group();
-  });
-}
-
-void fold_split_groups(const ReducePlan& plan) {
-  const int64_t jobs = plan.groups.count() * plan.parts;
-  ReducePlan::States partials = plan.make_states(jobs);
-  const auto states_of = [&](int64_t job) { return partials.data() + (job * plan.state_words()); };
-  const auto first_step = [&](int64_t part) { return plan.steps.count() * part / plan.parts; };
-  parallel_for(jobs, 1, [&](int64_t first, int64_t last) {
-    Folder folder(plan);
-    for (int64_t job = first; job < last; ++job) {
-      folder.select_group(job / plan.parts);
-      folder.store_part(first_step(job % plan.parts), first_step((job % plan.parts) + 1),
-                        states_of(job));
-    }
-  });
-
-  Folder folder(plan);
-  for (int64_t group = 0; group < plan.groups.count(); ++group) {
-    folder.select_group(group);
-    folder.merge_parts(states_of(group * plan.parts), plan.parts);
-    folder.write_results(plan.fold, states_of(group * plan.parts));
+// All passes are made before any runs, so that running out of memory leaves nothing written.
+void run_passes(const ReduceTask& task, const FoldPlans& folds, bool is_first) {
+  FoldPlans sharing;
+  FoldPlans others;
+  std::optional<FoldOrder> owed;
+  for (const FoldPlan& fold : folds) {
+    const std::optional<FoldOrder> order = fold.rounds ? FoldOrder::of_model(task, fold) : owed;
+    owed = owed ? owed : order;
+    (order == owed ? sharing : others).push_back(fold);
   }
+  const ReadyPass pass(task, sharing, owed, is_first);
+  if (!others.empty()) {
+    run_passes(task, others, false);
+  }
+  pass.run();
 }
 
 }  // namespace
 
 void execute(const ReduceTask& task) {
-  const ReducePlan plan(task);
-  if (plan.parts == 1) {
-    fold_whole_groups(plan);
-  } else {
-    fold_split_groups(plan);
+  if (task.is_staged()) {
+    execute_in_stages(task);
+    return;
   }
+  FoldPlans folds;
+  for (const int node : task.folds()) {
+    folds.push_back({task, node});
+  }
+  run_passes(task, folds, true);
 }
 
 }  // namespace weft::impl::cpu

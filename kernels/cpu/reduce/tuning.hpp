@@ -2,37 +2,40 @@
 // change moves the last bits of float results.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 namespace weft::impl::cpu::reduce_tuning {
 
 // Groups of results
 
-// Rows this short fill no vectors, so their tile is transposed, and each takes one lane.
-inline constexpr int64_t k_longest_transposed_row = 16;
 // Results share a tile if it has room for so many of their rows.
 inline constexpr int64_t k_least_rows_in_tile = 2;
 // States of more bytes have several fields and are costly to update, so they take so many rows at
 // once.
 inline constexpr int k_widest_cheap_state = 8;
 inline constexpr int k_rows_per_update = 8;
-// Pieces of rows this long that need no computing gain nothing by a copy to a buffer, and without
-// one a tile can have more of them.
-inline constexpr int64_t k_least_unbuffered_width = 128;
+// Groups of so many columns are wide. If they need no computing they gain nothing by a copy to a
+// buffer, so their steps are taller than one would hold.
+inline constexpr int64_t k_least_wide_group = 128;
 
 // Splitting a group among threads
 
 // With fewer groups than this, each is split so that all threads have work.
 inline constexpr int64_t k_least_jobs = 64;
-// A part of a split group reads at least this many times the bytes of its states.
-inline constexpr int64_t k_input_per_state_byte = 256;
+// A part of a split group has at least so many values for each state, which it must store.
+inline constexpr int64_t k_least_part_length = 512;
+
+// Staged tasks
+
+// Rows go through the stages together, up to so many values. That spreads the cost of the steps
+// for each row, while the values that are held stay in the first-level cache.
+inline constexpr int64_t k_staged_values = 4096;
 
 // Plain forms
 
 // The levels of the tree at which plain states are checked: after each eighth of the work, so that
 // little of it is wasted.
-inline constexpr size_t k_deepest_check = 3;
+inline constexpr int k_deepest_check = 3;
 // Longer products seldom stay in range.
 inline constexpr int64_t k_longest_plain_product = 32;
 
@@ -54,7 +57,10 @@ inline constexpr int64_t k_next_run_prefetch_bytes = 2048;
 inline constexpr int64_t k_rows_side_by_side = 4;
 // The rows that a product multiplies in between a load and a store of its accumulators.
 inline constexpr int k_rows_multiplied_together = 8;
-// The columns whose accumulators a product or an arg fold has on the stack at once.
+// Memory serves pieces of rows this long faster than short ones. A product has their accumulators
+// on the stack.
+inline constexpr int64_t k_multiplied_row_bytes = 8192;
+// The columns whose accumulators an arg fold has on the stack at once.
 inline constexpr int64_t k_most_accumulators = 256;
 
 }  // namespace weft::impl::cpu::reduce_tuning

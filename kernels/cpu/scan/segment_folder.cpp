@@ -64,6 +64,14 @@ class SegmentFolder final : public ScanWorker {
     return count;
   }
 
+  // If the tile is where the input lies, the next one follows it.
+  void prefetch_from(int64_t place) const {
+    if (width() == 1) {
+      prefetch(values_ + ((place - tile_begin_) * value_size_),
+               engine_tuning::k_next_fold_prefetch_bytes);
+    }
+  }
+
   // The states of what is carried and of these places. Short segments share one loaded tile.
   const void* fold_segment(int64_t place, int64_t stop) {
     while (place < stop) {
@@ -75,6 +83,7 @@ class SegmentFolder final : public ScanWorker {
       const int64_t rows = std::min(stop, tile_end_) - place;
       fold_rows(values_ + ((place - tile_begin_) * width() * value_size_), place, rows);
       place += rows;
+      prefetch_from(place);
       if (place == stop && carry().is_empty()) {
         return states();
       }

@@ -118,7 +118,8 @@ class Tallier {
     const Tile tile = grid_.locate(number, placements);
     const int64_t* bins = bins_of(runner_.run(tile, placements), tile.size());
     if (task_.is_weighted()) {
-      const Total* weights = weights_of(tile, placements[task_.samples.operands.weights_number()]);
+      const Total* weights =
+          weights_of(tile, placements[task_.samples.operands.auxiliary_number()]);
       if constexpr (scalar::Float<Total>) {
         if (filter != nullptr) {
           filter->for_each(weights, tile.size(),
@@ -147,7 +148,7 @@ class Tallier {
     Placements placements;
     const Tile tile = grid_.locate(number, placements);
     const int64_t* bins = bins_of(runner_.run(tile, placements), tile.size());
-    const Total* weights = weights_of(tile, placements[task_.samples.operands.weights_number()]);
+    const Total* weights = weights_of(tile, placements[task_.samples.operands.auxiliary_number()]);
     tally(bins, tile.size(), [&](Total& /*total*/, int64_t i) { visit(bins[i], weights[i]); });
   }
 
@@ -161,7 +162,7 @@ class Tallier {
   }
 
   const Total* weights_of(Tile tile, Placement placement) {
-    const Operand& weights = task_.samples.operands.weights();
+    const Operand& weights = task_.samples.operands.auxiliary();
     const int size = item_size(weights.dtype);
     const std::byte* dense = weights.data + (placement.offset * size);
     if (!placement.is_dense(tile)) {

@@ -47,7 +47,8 @@ int choose_unroll(const ElementwiseTask& task, const RowLayout& layout) {
     stored += layout.width * item_size(output.dtype);
   }
   const int bytes = std::max(layout.packet_bytes(task.operands), stored);
-  return std::clamp(k_bytes_in_flight / bytes, 1, k_most_unroll);
+  const int affordable = k_most_unrolled_weight / (layout.width * (weight_of(task.program) + 1));
+  return std::clamp(std::min(k_bytes_in_flight / bytes, affordable), 1, k_most_unroll);
 }
 
 int64_t stacking_pitch(const ElementwiseTask& task, const RowLayout& layout) {
@@ -72,8 +73,8 @@ RowLayout packet_layout(const ElementwiseTask& task) {
   for (const Operand& operand : task.operands) {
     most_width = std::max(most_width, k_word_bytes / item_size(operand.dtype));
   }
-  return RowLayout(
-      {task.operands, task.space, nullptr, task.operands.output_number(), true, most_width});
+  return RowLayout({task.operands, task.space, nullptr, task.operands.output_number(), true,
+                    most_width, ~uint64_t{0}});
 }
 
 int64_t add_packets(KernelPlan& plan, const ElementwiseTask& task, const RowLayout& layout,
@@ -108,6 +109,9 @@ int64_t add_packets(KernelPlan& plan, const ElementwiseTask& task, const RowLayo
 KernelPlan plan_elementwise(const ElementwiseTask& task) {
   if (const std::optional<int> row_axis = turned_axis(task)) {
     return plan_transposing(task, *row_axis);
+  }
+  if (const SmallVector<Window, 16> records = find_records(task); !records.empty()) {
+    return plan_records(task, records);
   }
   const RowLayout layout = packet_layout(task);
   if (is_contiguous(layout) && stacking_pitch(task, layout) == 0) {

@@ -24,4 +24,8 @@ int64_t add_packets(KernelPlan& plan, const ElementwiseTask& task, const RowLayo
 std::optional<int> turned_axis(const ElementwiseTask& task);
 KernelPlan plan_transposing(const ElementwiseTask& task, int row_axis);
 
+// One for each operand, or none if no operands are the fields of records.
+SmallVector<Window, 16> find_records(const ElementwiseTask& task);
+KernelPlan plan_records(const ElementwiseTask& task, const SmallVector<Window, 16>& windows);
+
 }  // namespace weft::impl::cuda

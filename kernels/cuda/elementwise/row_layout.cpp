@@ -11,19 +11,22 @@ namespace {
 
 using namespace elementwise_tuning;
 
-// Only a task that is led by an output writes packets.
-bool writes_packets(const RowRequest& request) {
-  return request.lead >= request.operands.output_number();
+bool is_written(const RowRequest& request, int output) {
+  return ((request.written >> output) & 1U) != 0;
 }
 
 int packet_width(const RowRequest& request) {
   int smallest = k_widest_access;
   int largest = 1;
-  const int count =
-      writes_packets(request) ? request.operands.size() : request.operands.input_count();
-  for (int i = 0; i < count; ++i) {
-    smallest = std::min(smallest, item_size(request.operands[i].dtype));
-    largest = std::max(largest, item_size(request.operands[i].dtype));
+  const auto include = [&](const Operand& operand) {
+    smallest = std::min(smallest, item_size(operand.dtype));
+    largest = std::max(largest, item_size(operand.dtype));
+  };
+  std::ranges::for_each(request.operands.inputs(), include);
+  for (int output = 0; output < request.operands.output_count(); ++output) {
+    if (is_written(request, output)) {
+      include(request.operands.output(output));
+    }
   }
   const int width =
       std::min({k_widest_access / smallest, k_largest_packet_bytes / largest, request.most_width});
@@ -91,6 +94,9 @@ Reading choose_reading(const RowRequest& request, const RowLayout& layout, int n
     return Reading::scattered;
   }
   if (is_row_major(request.space.shape, strides, layout.outer_rank)) {
+    if (layout.width * item_size(operand.dtype) < k_word_bytes) {
+      return Reading::scattered;
+    }
     const int per_access = std::min(layout.width, k_widest_access / item_size(operand.dtype));
     return phase(request, layout.outer_rank, number, layout.aligned_to, per_access) == 0
                ? Reading::aligned
@@ -119,16 +125,38 @@ RowLayout::RowLayout(const RowRequest& request)
     }
     packets_per_row = ceil_divide(length + overhang, width);
   }
+  choose_readings(request);
+}
+
+RowLayout::RowLayout(const RowRequest& request, const RowLayout& model)
+    : space(request.space),
+      width(model.width),
+      aligned_to(model.aligned_to >= 0 ? request.lead : -1),
+      length(space.size()),
+      packets_per_row(model.packets_per_row) {
+  while (length > model.length) {
+    length /= space.shape[outer_rank++];
+  }
+  // Shorter rows have the same packets if none hangs over an end, and suit more operands.
+  while (width > 1 && packets_per_row * width == length && outer_rank + 1 < space.rank() &&
+         length / space.shape[outer_rank] % width == 0) {
+    length /= space.shape[outer_rank++];
+    packets_per_row = length / width;
+  }
+  choose_readings(request);
+}
+
+void RowLayout::choose_readings(const RowRequest& request) {
   for (int input = 0; input < request.operands.input_count(); ++input) {
     readings.push_back(choose_reading(request, *this, input));
   }
-  for (int output = 0; writes_packets(request) && output < request.operands.output_count();
-       ++output) {
+  for (int output = 0; request.written != 0 && output < request.operands.output_count(); ++output) {
     const int number = request.operands.output_number(output);
     const bool is_aligned =
         width > 1 &&
         (number == aligned_to || choose_reading(request, *this, number) == Reading::aligned);
-    writings.push_back(is_aligned ? Reading::aligned : Reading::scattered);
+    const Reading in_packets = is_aligned ? Reading::aligned : Reading::scattered;
+    writings.push_back(is_written(request, output) ? in_packets : Reading::repeated);
   }
 }
 
@@ -140,10 +168,11 @@ int RowLayout::packet_bytes(const Operands& operands) const {
   return bytes;
 }
 
-void RowLayout::add_to(KernelSpec& spec) const {
+void RowLayout::add_to(KernelSpec& spec, bool specialises) const {
   spec.readings = readings;
   spec.writings = writings;
   spec.settings.push_back({"width", width});
+  spec.settings.push_back({"whole_packets", specialises && packets_per_row * width == length});
   spec.settings.push_back({"outer_rank", outer_rank});
   spec.settings.push_back({"inner_rank", space.rank() - outer_rank});
   spec.settings.push_back({"lead", aligned_to});

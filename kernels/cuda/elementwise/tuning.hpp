@@ -31,6 +31,27 @@ constexpr int64_t k_least_stacked_packets = int64_t{1} << 16U;
 // The lines that a block takes abreast. With more, a warp would span two.
 constexpr int k_most_stacked_lines = k_block_size / k_warp_size;
 
+// Records
+
+// A warp passes its records through shared memory, which then has this much for each thread.
+constexpr int k_most_record_bytes = 128;
+constexpr int k_most_record_fields = 32;
+// Records are read whole only if at least one in so many of their fields is used.
+constexpr int k_fields_per_used_field = 2;
+// More than for packets, since a thread has as much to do for each record as for a packet.
+constexpr int k_record_bytes_in_flight = 64;
+
+// What fusion weighs, as bytes of memory traffic at about 3 TB/s
+
+// A launch takes about 2.5 us, planning a step 1.5 us, and compiling a kernel 0.2 s.
+constexpr double k_launch_cost = 7e6;
+constexpr double k_planning_cost = 4.5e6;
+constexpr double k_compiling_cost = 6e11;
+constexpr double k_instruction_cost = 0.1;
+// Each element of a packet is another copy of the program to compile. A thread takes more than one
+// packet at a time only while their weight stays below this.
+constexpr int k_most_unrolled_weight = 512;
+
 // Transposes
 
 // Of a tile: a warp's width, so that both its reads and its writes coalesce.

@@ -116,6 +116,10 @@ KernelPlan plan_direct(const ScatterTask& task, const ScatterSetup& setup,
   plan.shared_bytes[1] = add_scatter(plan, task, setup, copies);
   const bool shares = plan.shared_bytes[1] > 0;
   plan.spec.block_size = shares ? k_sharing_block_size : k_block_size;
+  // The test for large values would otherwise take the registers of the second block.
+  if (copies > 0 && range_guard(task) == RangeGuard::set_aside && !plan.spec.wide_index) {
+    plan.spec.least_blocks = k_sharing_blocks;
+  }
 
   int64_t blocks = batch_count(task, plan.spec.block_size);
   if (shares) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <filesystem>
 #include <limits>
 
 #include "kernels/support/text.hpp"
@@ -21,7 +22,8 @@ std::string_view environment(const char* name) {
 
 std::string folder_path() {
   if (const auto chosen = environment("WEFT_CACHE_DIR"); !chosen.empty()) {
-    return std::string(chosen);
+    std::error_code ignored;
+    return std::filesystem::absolute(chosen, ignored);
   }
   if (const auto caches = environment("XDG_CACHE_HOME"); caches.starts_with('/')) {
     return text_of(caches, "/weft");
@@ -36,8 +38,6 @@ void make_folders(const std::string& path) {
     mkdir(path.substr(0, end).c_str(), S_IRWXU);
   }
 }
-
-}  // namespace
 
 // A number of bytes, with K, M or G after it if wanted. Anything else leaves the default.
 uint64_t cache_size_limit() {
@@ -59,8 +59,13 @@ uint64_t cache_size_limit() {
   return std::min(count, std::numeric_limits<uint64_t>::max() >> shift) << shift;
 }
 
-Descriptor open_cache_folder() {
-  const std::string path = folder_path();
+}  // namespace
+
+CacheSettings CacheSettings::from_environment() {
+  return {.folder = folder_path(), .size_limit = cache_size_limit()};
+}
+
+Descriptor open_cache_folder(const std::string& path) {
   const auto open_folder = [&] { return open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); };
   Descriptor folder(open_folder());
   if (folder.get() < 0 && errno == ENOENT) {

@@ -118,20 +118,36 @@ CompiledModule compile_afresh(const CompileRequest& request) {
   return module;
 }
 
+std::optional<CompiledModule> read_entry(const DiskCache& cache, const Digest& key,
+                                         const CompileRequest& request) {
+  const std::optional<std::string> entry = cache.read(key);
+  auto module = entry ? decode(*entry, request.name_expressions.size()) : std::nullopt;
+  if (module) {
+    read_count += request.names_only ? 0 : 1;
+    write_log(LogTopic::cache, request.source.name, ", from disk");
+  }
+  return module;
+}
+
 }  // namespace
 
-CompiledModule compile(const CompileRequest& request) {
+std::optional<CompiledModule> read_compiled(const CompileRequest& request,
+                                            const CacheSettings& settings) {
+  if (may_read_files(request)) {
+    return std::nullopt;
+  }
+  const Digest key = cache_key(request);
+  return read_entry(DiskCache(settings), key, request);
+}
+
+CompiledModule compile(const CompileRequest& request, const CacheSettings& settings) {
   if (may_read_files(request)) {
     return compile_afresh(request);
   }
   const Digest key = cache_key(request);
-  const DiskCache cache;
-  if (const auto entry = cache.read(key)) {
-    if (auto module = decode(*entry, request.name_expressions.size())) {
-      read_count += request.names_only ? 0 : 1;
-      write_log(LogTopic::cache, request.source.name, ", from disk");
-      return std::move(*module);
-    }
+  const DiskCache cache(settings);
+  if (auto module = read_entry(cache, key, request)) {
+    return std::move(*module);
   }
   CompiledModule module = compile_afresh(request);
   ignoring_errors([&] { cache.write(key, encode(module)); });

@@ -3,10 +3,14 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "kernels/cuda/jit/cache_folder.hpp"
 
 namespace weft::impl::cuda {
 
@@ -23,6 +27,8 @@ struct CompileRequest {
   std::vector<NamedSource> headers;
   std::vector<std::string> name_expressions;
   bool names_only = false;  // lower the name expressions, and make no code
+  // If given, it is asked from time to time. Once it is true the compile fails, with INTERNAL.
+  std::function<bool()> must_stop{};
 };
 
 // Whether one of the request's options starts with one of `prefixes`.
@@ -42,7 +48,12 @@ struct CompiledModule {
 };
 
 // Reads the cache on disk, or compiles and adds to it. A COMPILE error carries the log.
-CompiledModule compile(const CompileRequest& request);
+CompiledModule compile(const CompileRequest& request,
+                       const CacheSettings& settings = CacheSettings::from_environment());
+
+// Only reads the cache on disk.
+std::optional<CompiledModule> read_compiled(const CompileRequest& request,
+                                            const CacheSettings& settings);
 
 struct CompilerStats {
   uint64_t compiled = 0;

@@ -11,7 +11,6 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/cuda/jit/cache_folder.hpp"
 #include "kernels/support/text.hpp"
 
 namespace weft::impl::cuda {
@@ -96,8 +95,9 @@ std::vector<Entry> list_entries(int folder) {
 
 }  // namespace
 
-DiskCache::DiskCache()
-    : limit_(cache_size_limit()), folder_(limit_ > 0 ? open_cache_folder() : Descriptor()) {}
+DiskCache::DiskCache(const CacheSettings& settings)
+    : limit_(settings.size_limit),
+      folder_(limit_ > 0 ? open_cache_folder(settings.folder) : Descriptor()) {}
 
 std::optional<std::string> DiskCache::read(const Digest& key) const {
   if (folder_.get() < 0) {

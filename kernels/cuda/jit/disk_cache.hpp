@@ -5,16 +5,17 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/cuda/jit/cache_folder.hpp"
 #include "kernels/support/descriptor.hpp"
 #include "kernels/support/digest.hpp"
 
 namespace weft::impl::cuda {
 
-// Byte strings by key, in the folder that the environment names. Any number of processes may use it
+// Byte strings by key, in a folder. Any number of processes may use it
 // at once, with no lock. A folder or an entry that cannot be used behaves as if it were empty.
 class DiskCache {
  public:
-  DiskCache();
+  explicit DiskCache(const CacheSettings& settings);
 
   [[nodiscard]] std::optional<std::string> read(const Digest& key) const;
   void write(const Digest& key, std::string_view payload) const;

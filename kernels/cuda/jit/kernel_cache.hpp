@@ -2,40 +2,102 @@
 
 #include <array>
 #include <atomic>
+#include <deque>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include "kernels/cuda/driver/context.hpp"
+#include "kernels/cuda/jit/compiler.hpp"
 #include "kernels/cuda/jit/kernel_plan.hpp"
+#include "kernels/cuda/jit/module_loader.hpp"
 
 namespace weft::impl::cuda {
 
-// The generated kernels that are loaded on one GPU. They stay loaded, since graphs refer to them.
+// The generated kernels that are loaded on one GPU. Of those that nothing pins it keeps a bounded
+// number, and retires the ones used longest ago.
 class KernelCache {
+  struct Entry;
+
  public:
   struct Passes {
     std::array<CUfunction, k_most_passes> functions{};
     bool start_early = false;
   };
 
-  explicit KernelCache(const Context& context) : context_(context) {}
+  // Keeps a kernel loaded. It may end once the kernel is launched: unloading waits for the streams.
+  class Pin {
+   public:
+    Pin(const Pin& other) : entry_(other.entry_) { ++entry_->pins; }
+    Pin(Pin&& other) noexcept : entry_(std::exchange(other.entry_, nullptr)) {}
+    Pin& operator=(const Pin&) = delete;
+    ~Pin() {
+      if (entry_ != nullptr) {
+        --entry_->pins;
+      }
+    }
 
-  // A miss compiles with no lock held.
-  Passes find(const KernelSpec& spec, int parameter_words);
+    [[nodiscard]] const Passes& passes() const { return entry_->passes; }
+
+   private:
+    friend class KernelCache;
+    explicit Pin(Entry* counted) : entry_(counted) {}
+
+    Entry* entry_;
+  };
+
+  KernelCache(const Context& context, ModuleLoader& modules, int capacity)
+      : context_(context), modules_(modules), capacity_(capacity) {}
+
+  // A miss compiles with no lock held, or waits for the compile that is under way.
+  Pin find(const KernelSpec& spec, int parameter_words);
+  // By the digest of a spec. It loads nothing.
+  std::optional<Pin> find_loaded(const Digest& key, const KernelTemplate& kernel);
+  // Whether find() would return with no wait for NVRTC. If not, the kernel is being compiled in the
+  // background. Errors are left for find() to report.
+  bool prepare(const KernelSpec& spec, int parameter_words);
 
  private:
-  using Loaded = std::unordered_map<Digest, Passes, Digest::Hash>;
+  static constexpr int64_t k_vacant = INT64_MIN / 2;
 
-  std::optional<Passes> find_loaded(const Digest& key);
-  Passes load(const Digest& key, const KernelSpec& spec, int parameter_words);
+  // Entries are reused but never freed, so a thread may count itself in before it looks at one.
+  struct Entry {
+    std::atomic<int64_t> pins{k_vacant};  // negative while it holds no kernel
+    std::atomic<uint64_t> last_use{0};
+    Digest key;
+    Passes passes;
+    CUmodule module = nullptr;
+  };
+
+  std::atomic<Entry*>& recent(const Digest& key) {
+    return recent_[Digest::Hash()(key) % recent_.size()];
+  }
+  // These two count a pin in the entry that they return, or return null.
+  Entry* pin_recent(const Digest& key);
+  Entry* pin_loaded(const Digest& key);
+
+  [[nodiscard]] Digest job_key(const Digest& key) const;
+  [[nodiscard]] CompileRequest request_for(const KernelSpec& spec, int parameter_words) const;
+  Pin load(const Digest& key, const KernelSpec& spec, int parameter_words);
+  Pin add(const Digest& key, const KernelTemplate& kernel, const CompiledModule& compiled);
+  Entry& vacant_entry();
+  // Whether there was any.
+  bool retire_excess();
 
   const Context& context_;
+  ModuleLoader& modules_;
+  int capacity_;
+
   std::mutex load_mutex_;
+  std::deque<Entry> entries_;
+  // It ticks only at a load, which is all the order that eviction needs.
+  std::atomic<uint64_t> clock_{0};
+
   std::mutex mutex_;
-  Loaded loaded_;
-  // Entries of `loaded_` by their hash, so that a warm call takes no lock.
-  std::array<std::atomic<const Loaded::value_type*>, 256> recent_{};
+  std::unordered_map<Digest, Entry*, Digest::Hash> loaded_;
+  // Entries by their hash, so that a warm call takes no lock.
+  std::array<std::atomic<Entry*>, 256> recent_{};
 };
 
 }  // namespace weft::impl::cuda

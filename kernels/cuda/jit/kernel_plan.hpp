@@ -12,11 +12,21 @@
 
 namespace weft::impl::cuda {
 
-// Inputs that lie a few elements apart are loaded together, as a longer packet of the first.
+// Operands that lie a few elements apart move together, as a longer packet of the first.
 struct Window {
-  uint8_t source;  // the input that loads this one's elements
-  uint8_t offset;  // of this input from it
+  uint8_t source;  // the operand that moves this one's elements
+  uint8_t offset;  // of this operand from it
   uint8_t span;    // for a source, the largest offset from it
+};
+
+// How a reduction takes one `fold` node.
+struct FoldSpec {
+  int node;
+  int operand;          // the output that it is, in a task that is not staged
+  uint8_t stage;        // one more than that of the last fold that it depends on
+  bool stays_in_range;  // its plain form is always right
+  bool tries_plain;     // it tries that form first
+  bool is_narrow;       // it takes the integers of one or two bytes that its argument casts
 };
 
 // The most kernels that one template has, which run one after the other.
@@ -51,11 +61,14 @@ struct KernelSpec {
   const Program* program = nullptr;
   const Operands* operands = nullptr;
   SmallVector<Reading, 16> readings{};       // Config::Inputs
-  SmallVector<Reading, 4> writings{};        // Config::Outputs: aligned or scattered
-  SmallVector<Window, 16> windows{};         // one for each reading, or none
+  SmallVector<Reading, 4> writings{};        // Config::Outputs
+  SmallVector<Window, 16> windows{};         // by operand, for as many as have one
   SmallVector<Setting<int>, 20> settings{};  // each is Config::k_NAME
   SmallVector<Setting<DType>, 4> types{};    // each is Config::NAME
-  std::optional<Fold> fold{};                // Config::Fold, over the program's result
+  // Config::Folds. compute() gives their values after the program's results, and takes what they
+  // come to from the uniforms.
+  std::optional<SmallVector<FoldSpec, ReduceTask::k_most_folds>> folds{};
+  std::optional<Fold> fold{};  // Config::Fold, over the program's result
   bool skip_nan = false;
   // Config::k_fold_casts: Value and compute() stop before the program's last node, which is a cast.
   bool fold_casts = false;

@@ -1,5 +1,7 @@
 #include "kernels/cuda/jit/kernel_source.hpp"
 
+#include <bitset>
+
 #include "kernels/support/text.hpp"
 
 namespace weft::impl::cuda {
@@ -9,11 +11,30 @@ namespace {
 // waits until the kernel before it on the stream has ended and its writes can be seen.
 constexpr std::string_view k_wait_for_last_kernel = "griddepcontrol.wait";
 
+// The time to compile grows faster than the length of inlined code, so a heavier program calls its
+// long ops instead.
+constexpr int k_most_inlined_weight = 512;
+
 constexpr std::array k_fold_names{"Sum", "Prod", "Min",    "Max",   "Mean",
                                   "Var", "Std",  "ArgMin", "ArgMax"};
 
-// The words of a uniform are numbered from `uniform_words`, which is moved past them.
-std::string expression_of(const Node& node, int& uniform_words) {
+const char* truth(bool value) {
+  return value ? "true" : "false";
+}
+
+std::string fold_type(Fold fold, DType dtype, bool skip_nan) {
+  return text_of("scalar::", k_fold_names[static_cast<size_t>(fold)], '<', info(dtype).cpp_name,
+                 ", ", truth(skip_nan), '>');
+}
+
+// Whether a node's code is long enough to be worth a call.
+bool is_long(const Node& node) {
+  return node.kind == NodeKind::apply && weight_of(Program{{node}}) > 1;
+}
+
+// `word` is the node's first among the uniforms.
+std::string expression_of(const Program& program, int index, int word, bool calls) {
+  const Node& node = program.nodes[index];
   const char* type = info(node.dtype).cpp_name;
   const auto argument = [&](int i) { return text_of("v", node.arguments[i]); };
   const auto from_words = [&](const std::string& low, const std::string& high) {
@@ -24,11 +45,9 @@ std::string expression_of(const Node& node, int& uniform_words) {
   switch (node.kind) {
     case NodeKind::input:
       return text_of("scalar::from_word<", type, ">(inputs[", node.input, "])");
-    case NodeKind::uniform: {
-      const int first = uniform_words;
-      uniform_words += takes_two_words(node.dtype) ? 2 : 1;
-      return from_words(text_of("uniforms[", first, "]"), text_of("uniforms[", first + 1, "]"));
-    }
+    case NodeKind::uniform:
+    case NodeKind::fold:
+      return from_words(text_of("uniforms[", word, "]"), text_of("uniforms[", word + 1, "]"));
     case NodeKind::constant:
       return from_words(text_of(low_word(node.bits), "UL"), text_of(high_word(node.bits), "UL"));
     case NodeKind::cast:
@@ -36,11 +55,41 @@ std::string expression_of(const Node& node, int& uniform_words) {
                                           : text_of("scalar::cast<", type, ">(", argument(0), ")");
     case NodeKind::select:
       return text_of(argument(0), " != 0 ? ", argument(1), " : ", argument(2));
+    case NodeKind::fold_list:
+      return text_of("scalar::cast<", type, ">(scalar::fold_list<",
+                     fold_type(node.fold, program.folded_dtype(node), node.skip_nan), ", ",
+                     node.argument_count(), ">(list", index,
+                     ", scalar::from_word<double>(uniforms[", word, "])))");
     case NodeKind::apply:
       break;
   }
-  return text_of("scalar::", node.op, "(", argument(0),
+  return text_of(calls && is_long(node) ? "call_" : "scalar::", node.op, "(", argument(0),
                  node.argument_count() == 2 ? ", " + argument(1) : "", ")");
+}
+
+std::string list_definition(const Program& program, int index) {
+  const Node& node = program.nodes[index];
+  std::string items;
+  for (const int argument : program.arguments_of(node)) {
+    items += text_of(items.empty() ? "v" : ", v", argument);
+  }
+  return text_of("    const ", info(program.folded_dtype(node)).cpp_name, " list", index, "[] = {",
+                 items, "};\n");
+}
+
+// Functions that are not inlined, for the program's long ops.
+std::string calls_source(const Program& program) {
+  std::string source;
+  std::bitset<k_op_count + 1> is_defined;
+  for (const Node& node : program.nodes) {
+    if (is_long(node) && !is_defined[static_cast<size_t>(node.op)]) {
+      is_defined.set(static_cast<size_t>(node.op));
+      source +=
+          text_of("  template <class T, class... Rest> static __noinline__ T call_", node.op,
+                  "(T first, Rest... rest) { return scalar::", node.op, "(first, rest...); }\n");
+    }
+  }
+  return source;
 }
 
 std::string constant_source(std::string_view name, int value) {
@@ -48,14 +97,19 @@ std::string constant_source(std::string_view name, int value) {
 }
 
 std::string program_source(const Program& program) {
+  const bool calls = weight_of(program) > k_most_inlined_weight;
   std::string body;
-  int uniform_words = 0;
+  int words = 0;
   int widest = 1;
   for (int index = 0; index < program.nodes.size(); ++index) {
     const Node& node = program.nodes[index];
     widest = std::max(widest, item_size(node.dtype));
+    if (node.kind == NodeKind::fold_list) {
+      body += list_definition(program, index);
+    }
     body += text_of("    [[maybe_unused]] const ", info(node.dtype).cpp_name, " v", index, " = ",
-                    expression_of(node, uniform_words), ";\n");
+                    expression_of(program, index, words, calls), ";\n");
+    words += uniform_words(node);
   }
   for (int result = 0; result < program.results.size(); ++result) {
     body +=
@@ -63,13 +117,41 @@ std::string program_source(const Program& program) {
   }
   return text_of("  using Value = ", info(program.result_dtype()).cpp_name, ";\n",
                  "  using ElementWord = scalar::WordFor<", widest, ">;\n",
-                 constant_source("uniform_words", uniform_words),
+                 constant_source("uniform_words", words),
                  constant_source("result_count", program.results.size()),
+                 calls ? calls_source(program) : "",
                  "  static WEFT_DEVICE_FUNCTION void compute(const ElementWord* inputs, ",
                  "const uint64_t* uniforms, ElementWord* results) {\n", body, "  }\n");
 }
 
-// The operands from number `first`, one for each reading. There may be no windows.
+int folded_node(const Program& program, const FoldSpec& fold) {
+  const int argument = program.nodes[fold.node].arguments[0];
+  return fold.is_narrow ? program.nodes[argument].arguments[0] : argument;
+}
+
+std::string program_with_folds_source(const Program& program, std::span<const FoldSpec> folds) {
+  Program extended = program;
+  std::string forms;
+  for (int number = 0; number < std::ssize(folds); ++number) {
+    const FoldSpec& fold = folds[number];
+    const Node& node = program.nodes[fold.node];
+    const int folded = folded_node(program, fold);
+    int word = 0;
+    for (int earlier = 0; earlier < fold.node; ++earlier) {
+      word += uniform_words(program.nodes[earlier]);
+    }
+    forms += text_of(number > 0 ? ", " : "", "FoldForm<", number, ", ",
+                     fold_type(node.fold, program.folded_dtype(node), node.skip_nan), ", ",
+                     info(program.nodes[folded].dtype).cpp_name, ", ", info(node.dtype).cpp_name,
+                     ", ", extended.results.size(), ", ", word, ", ", fold.operand, ", ",
+                     int{fold.stage}, ", ", truth(fold.stays_in_range), ", ",
+                     truth(fold.tries_plain), ", ", truth(fold.is_narrow), '>');
+    extended.results.push_back(folded);
+  }
+  return text_of(program_source(extended), "  using Folds = FoldList<", forms, ">;\n");
+}
+
+// The operands from number `first`, one for each reading.
 std::string list_source(const Operands& operands, int first, std::span<const Reading> readings,
                         std::span<const Window> windows) {
   std::string source = "OperandList<";
@@ -77,8 +159,8 @@ std::string list_source(const Operands& operands, int first, std::span<const Rea
     source += text_of(i > 0 ? ", " : "", "OperandForm<", first + i, ", ",
                       item_size(operands[first + i].dtype), ", Reading(",
                       static_cast<int>(readings[i]), ")");
-    if (!windows.empty()) {
-      const Window window = windows[i];
+    if (first + i < std::ssize(windows)) {
+      const Window window = windows[first + i];
       source += text_of(", ", int{window.source}, ", ", int{window.offset}, ", ", int{window.span});
     }
     source += '>';
@@ -88,12 +170,12 @@ std::string list_source(const Operands& operands, int first, std::span<const Rea
 
 std::string operands_source(const KernelSpec& spec) {
   const Operands& operands = *spec.operands;
-  return text_of(
-      "  using Inputs = ", list_source(operands, 0, spec.readings, spec.windows), ";\n",
-      "  using Outputs = ", list_source(operands, operands.output_number(), spec.writings, {}),
-      ";\n", constant_source("inputs", operands.input_count()),
-      constant_source("first_output", operands.output_number()),
-      constant_source("operands", operands.size()));
+  return text_of("  using Inputs = ", list_source(operands, 0, spec.readings, spec.windows), ";\n",
+                 "  using Outputs = ",
+                 list_source(operands, operands.output_number(), spec.writings, spec.windows),
+                 ";\n", constant_source("inputs", operands.input_count()),
+                 constant_source("first_output", operands.output_number()),
+                 constant_source("operands", operands.size()));
 }
 
 std::string config_source(const KernelSpec& spec) {
@@ -106,7 +188,9 @@ std::string config_source(const KernelSpec& spec) {
   for (const auto& [name, dtype] : spec.types) {
     source += text_of("  using ", name, " = ", info(dtype).cpp_name, ";\n");
   }
-  if (spec.program != nullptr) {
+  if (spec.program != nullptr && spec.folds) {
+    source += program_with_folds_source(*spec.program, *spec.folds);
+  } else if (spec.program != nullptr) {
     const Program& program = *spec.program;
     source +=
         program_source(spec.fold_casts ? program.giving(program.result().arguments[0]) : program);
@@ -115,10 +199,9 @@ std::string config_source(const KernelSpec& spec) {
     source += operands_source(spec);
   }
   if (spec.program != nullptr && spec.fold) {
-    const auto truth = [](bool value) { return value ? "true" : "false"; };
-    source += text_of("  using Fold = scalar::", k_fold_names[static_cast<size_t>(*spec.fold)], '<',
-                      info(spec.program->result_dtype()).cpp_name, ", ", truth(spec.skip_nan),
-                      ">;\n  static constexpr bool k_fold_casts = ", truth(spec.fold_casts), ";\n");
+    source += text_of(
+        "  using Fold = ", fold_type(*spec.fold, spec.program->result_dtype(), spec.skip_nan),
+        ";\n  static constexpr bool k_fold_casts = ", truth(spec.fold_casts), ";\n");
   }
   return source + "};\n";
 }
@@ -151,6 +234,11 @@ Digest KernelSpec::digest() const {
   for (const Window& window : windows) {
     hasher.add(bytes(window.source, window.offset, window.span));
   }
+  if (folds) {
+    for (const FoldSpec& each : *folds) {
+      hasher.add(bytes(each.stays_in_range, each.tries_plain, each.is_narrow));
+    }
+  }
   for (const auto& setting : settings) {
     hasher.add(setting.value);
   }
@@ -180,9 +268,12 @@ CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int 
   const KernelTemplate& known = *spec.kernel;
   const std::string kernel =
       text_of(config_source(spec), "using Kernel = ", known.class_name, "<Config>;\n");
-  std::string source =
-      text_of("#include \"", known.header, "\"\n", "namespace weft::impl::cuda::device {\n", kernel,
-              "static_assert(sizeof(Kernel) == 8 * ", parameter_words, ");\n");
+  const bool has_lists =
+      spec.program != nullptr && !spec.program->lists.empty();  // the folds are slow to parse
+  std::string source = text_of("#include \"", known.header, "\"\n",
+                               has_lists ? "#include \"kernels/scalar/fold_list.hpp\"\n" : "",
+                               "namespace weft::impl::cuda::device {\n", kernel,
+                               "static_assert(sizeof(Kernel) == 8 * ", parameter_words, ");\n");
   // Compute capability 7.5 holds fewer threads than any later one, and warns if asked for more.
   const int least_blocks =
       architecture < 80 ? std::min(spec.least_blocks, 1024 / spec.block_size) : spec.least_blocks;

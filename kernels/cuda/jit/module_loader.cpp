@@ -124,7 +124,7 @@ int allow_all_shared_memory(const Context& context, CUfunction function) {
 }
 
 std::shared_ptr<const LoadedModule> ModuleLoader::load(const std::string& image) {
-  unload_retired(k_unload_batch);
+  unload_full_batch();
   return std::make_shared<CudaModule>(context_, *this, image);
 }
 
@@ -152,6 +152,10 @@ void ModuleLoader::unload_retired(size_t least) {
   for (CUmodule module : batch) {
     context_.call(driver().cuModuleUnload, module);
   }
+}
+
+void ModuleLoader::unload_full_batch() {
+  unload_retired(k_unload_batch);
 }
 
 ModuleLoader::Hold::Hold(ModuleLoader& loader) : loader_(loader) {

@@ -15,8 +15,8 @@ namespace weft::impl::cuda {
 // once spares each launch a check, and threads a race over the setting. Needs a Scope.
 int allow_all_shared_memory(const Context& context, CUfunction function);
 
-// Loads users' modules on one GPU. Unloading one waits for the whole GPU, so a release only
-// retires it, and a later load unloads the retired ones in a batch.
+// Loads users' modules on one GPU, and unloads those and generated ones. Unloading waits for the
+// whole GPU, so a module is only retired, and a later load unloads the retired ones in a batch.
 class ModuleLoader {
  public:
   ModuleLoader(const Context& context, Pool& pool) : context_(context), pool_(pool) {}
@@ -26,6 +26,8 @@ class ModuleLoader {
   void retire(CUmodule module) noexcept;
   // Waits for Weft's streams and unloads, if at least `least` are retired and nothing holds it off.
   void unload_retired(size_t least);
+  // The same, if they are enough to be worth the wait.
+  void unload_full_batch();
 
   // While one exists, nothing is unloaded. It may end on another thread.
   class Hold {

@@ -3,6 +3,7 @@
 #include <nvrtc.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <filesystem>
 #include <mutex>
@@ -36,6 +37,7 @@ struct Nvrtc {
   WEFT_NVRTC_FUNCTION(create_program, nvrtcCreateProgram);
   WEFT_NVRTC_FUNCTION(destroy_program, nvrtcDestroyProgram);
   WEFT_NVRTC_FUNCTION(add_name_expression, nvrtcAddNameExpression);
+  WEFT_NVRTC_FUNCTION(set_flow_callback, nvrtcSetFlowCallback);
   WEFT_NVRTC_FUNCTION(compile_program, nvrtcCompileProgram);
   WEFT_NVRTC_FUNCTION(lowered_name, nvrtcGetLoweredName);
   WEFT_NVRTC_FUNCTION(log_size, nvrtcGetProgramLogSize);
@@ -125,6 +127,19 @@ class NvrtcProgram {
   NvrtcProgram& operator=(const NvrtcProgram&) = delete;
   ~NvrtcProgram() { api_.destroy_program(&program_); }
 
+  // NVRTC asks between its phases, perhaps on several threads, and a yes must stand.
+  void stop_when(const std::function<bool()>& must_stop) {
+    must_stop_ = &must_stop;
+    const auto ask = [](void* payload, void* /*reserved*/) {
+      auto& self = *static_cast<NvrtcProgram*>(payload);
+      if ((*self.must_stop_)()) {
+        self.is_stopped_ = true;
+      }
+      return self.is_stopped_ ? 1 : 0;
+    };
+    api_.check(api_.set_flow_callback(program_, ask, this));
+  }
+
   nvrtcResult compile(const std::vector<std::string>& options,
                       const std::vector<std::string>& name_expressions) {
     for (const std::string& expression : name_expressions) {
@@ -174,6 +189,8 @@ class NvrtcProgram {
 
   const Nvrtc& api_ = nvrtc();
   nvrtcProgram program_ = nullptr;
+  const std::function<bool()>* must_stop_ = nullptr;
+  std::atomic<bool> is_stopped_{false};
 };
 
 // The first time that NVRTC's front end runs, it has handlers of its own for SIGINT, SIGTERM and
@@ -190,6 +207,8 @@ void start_front_end() {
     }
   });
 }
+
+std::atomic<bool> is_warm{false};
 
 }  // namespace
 
@@ -221,8 +240,11 @@ std::vector<std::string> nvrtc_options(const CompileRequest& request) {
 CompiledModule run_nvrtc(const CompileRequest& request) {
   start_front_end();
   NvrtcProgram program(request);
+  if (request.must_stop) {
+    program.stop_when(request.must_stop);
+  }
   const nvrtcResult result = program.compile(nvrtc_options(request), request.name_expressions);
-  if (result == NVRTC_ERROR_OUT_OF_MEMORY) {
+  if (result == NVRTC_ERROR_OUT_OF_MEMORY || result == NVRTC_ERROR_CANCELLED) {
     nvrtc().check(result);
   }
 
@@ -240,7 +262,20 @@ CompiledModule run_nvrtc(const CompileRequest& request) {
   for (const std::string& expression : request.name_expressions) {
     module.lowered_names.push_back(program.lowered_name(expression));
   }
+  if (!request.names_only && module.ptx.find(".entry") != std::string::npos) {
+    is_warm = true;
+  }
   return module;
+}
+
+void warm_up_nvrtc(int architecture) {
+  if (!is_warm) {
+    CompileRequest request;
+    request.source = {"warm_up.cu", "__global__ void warm_up(int* target) { *target = 1; }"};
+    request.architecture = architecture;
+    request.options = {"--minimal"};
+    run_nvrtc(request);
+  }
 }
 
 }  // namespace weft::impl::cuda

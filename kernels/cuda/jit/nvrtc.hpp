@@ -21,4 +21,9 @@ std::vector<std::string> nvrtc_options(const CompileRequest& request);
 
 CompiledModule run_nvrtc(const CompileRequest& request);
 
+// Compiles a trivial kernel, unless the process has compiled one already. The first compile must
+// not be in the background: it touches signal handlers, which the host might be changing, and makes
+// globals that exit() would destroy under it.
+void warm_up_nvrtc(int architecture);
+
 }  // namespace weft::impl::cuda

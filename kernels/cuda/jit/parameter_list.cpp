@@ -40,9 +40,9 @@ void ParameterList::add_operands(const Program& program, const Operands& operand
   }
   const int before_uniforms = words_.size();
   for (const Node& node : program.nodes) {
-    if (node.kind == NodeKind::uniform) {
+    if (node.has_parameter()) {
       words_.push_back(low_word(node.bits));
-      if (takes_two_words(node.dtype)) {
+      if (uniform_words(node) == 2) {
         words_.push_back(high_word(node.bits));
       }
     }

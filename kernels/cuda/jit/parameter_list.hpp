@@ -35,6 +35,14 @@ constexpr bool takes_two_words(DType dtype) {
   return item_size(dtype) > static_cast<int>(sizeof(uint64_t));
 }
 
+// The words that a node has among a kernel's uniforms.
+inline int uniform_words(const Node& node) {
+  if (!node.has_parameter()) {
+    return 0;
+  }
+  return node.kind == NodeKind::uniform && takes_two_words(node.dtype) ? 2 : 1;
+}
+
 NarrowDivisor narrow_divisor(int64_t value);
 
 // The one argument of a generated kernel, appended member by member. Members of a fixed size are

@@ -57,6 +57,7 @@ void HeldLaunches::start() {
     }
   }
   launches_.truncate(0);
+  kernels_.truncate(0);
   words_.truncate(0);
 }
 

@@ -25,6 +25,8 @@ class HeldLaunches {
   void guard_rest(const RangeReport& report) { guard_ = {report.slot.flag, report.ticket}; }
   [[nodiscard]] bool is_guarded() const { return guard_.flag != nullptr; }
 
+  // Until the launches have started.
+  void keep(KernelCache::Pin kernel) { kernels_.push_back(std::move(kernel)); }
   // `words` are a generated kernel's parameters.
   void add_kernel(const LaunchTask& task, std::span<const uint64_t> words, bool start_early);
   void add_fill(void* target, uint8_t value, uint64_t nbytes);
@@ -57,6 +59,7 @@ class HeldLaunches {
   const Launcher& direct_;
   Guard guard_{};
   SmallVector<std::variant<Kernel, Fill>, 4> launches_;
+  SmallVector<KernelCache::Pin, 4> kernels_;
   SmallVector<uint64_t, 256> words_;
   SmallVector<ScratchBlock, 4> scratch_;
 };

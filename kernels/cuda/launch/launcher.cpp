@@ -2,6 +2,7 @@
 
 #include "kernels/common/user_code.hpp"
 #include "kernels/cuda/launch/held_launches.hpp"
+#include "kernels/cuda/launch/kept_plan.hpp"
 
 namespace weft::impl::cuda {
 
@@ -49,26 +50,60 @@ CUstream Launcher::stream() const {
   return stream_;
 }
 
-void Launcher::launch(KernelPlan plan) const {
-  if (std::ranges::max(plan.blocks) > properties().max_grid_shape[0]) {
+bool Launcher::is_guarded() const {
+  return held_ != nullptr && held_->is_guarded();
+}
+
+void Launcher::check_fits(const PassSizes& sizes) const {
+  if (std::ranges::max(sizes.blocks) > properties().max_grid_shape[0]) {
     fail(ErrorCode::unsupported, "the operation has too many elements for one launch");
   }
-  auto& words = plan.parameters.words();
-  plan.spec.is_guarded = held_ != nullptr && held_->is_guarded();
-  const KernelCache::Passes passes = gpu_.kernels.find(plan.spec, words.size());
-  const Scratch scratch(*this, plan.scratch_bytes);
-  if (plan.scratch_bytes > 0) {
-    plan.parameters.set_scratch(scratch.data());
+}
+
+void Launcher::launch(KernelPlan plan) const {
+  const PassSizes sizes(plan);
+  check_fits(sizes);
+  plan.spec.is_guarded = is_guarded();
+  launch_passes(gpu_.kernels.find(plan.spec, plan.parameters.words().size()), sizes,
+                plan.parameters);
+}
+
+bool Launcher::try_to_launch(const KeptPlan& plan, const TaskArguments& arguments) const {
+  if (is_guarded()) {
+    return false;
+  }
+  check_fits(plan.sizes());
+  std::optional<KernelCache::Pin> kernel = gpu_.kernels.find_loaded(plan.key(), plan.kernel());
+  if (!kernel) {
+    return false;
+  }
+  ParameterList parameters = plan.parameters(arguments);
+  launch_passes(std::move(*kernel), plan.sizes(), parameters);
+  return true;
+}
+
+void Launcher::launch_passes(KernelCache::Pin kernel, const PassSizes& sizes,
+                             ParameterList& list) const {
+  auto& words = list.words();
+  const KernelCache::Passes& passes = kernel.passes();
+  if (kept_kernels_ != nullptr) {
+    kept_kernels_->push_back(std::move(kernel));
+  } else if (held_ != nullptr) {
+    held_->keep(std::move(kernel));
+  }
+  const Scratch scratch(*this, sizes.scratch_bytes);
+  if (sizes.scratch_bytes > 0) {
+    list.set_scratch(scratch.data());
   }
   void* parameters = words.data();
   for (int pass = 0; pass < k_most_passes; ++pass) {
-    if (plan.blocks[pass] == 0) {
+    if (sizes.blocks[pass] == 0) {
       continue;
     }
     const LaunchTask task{.function = passes.functions[pass],
-                          .grid = {static_cast<uint32_t>(plan.blocks[pass]), 1, 1},
-                          .block = {static_cast<uint32_t>(plan.spec.block_size), 1, 1},
-                          .shared_nbytes = plan.shared_bytes[pass],
+                          .grid = {static_cast<uint32_t>(sizes.blocks[pass]), 1, 1},
+                          .block = {static_cast<uint32_t>(sizes.block_size), 1, 1},
+                          .shared_nbytes = sizes.shared_bytes[pass],
                           .arguments = &parameters};
     if (held_ != nullptr) {
       held_->add_kernel(task, words, passes.start_early);
@@ -80,6 +115,7 @@ void Launcher::launch(KernelPlan plan) const {
 
 void Launcher::launch(const LaunchTask& task, bool start_early) const {
   context().check_usable();
+  gpu_.launches.fetch_add(1, std::memory_order_relaxed);
   // Programmatic dependent launch: the kernel may start while the one before it ends, and waits for
   // that one's results itself.
   CUlaunchAttribute early{};

@@ -10,15 +10,22 @@
 namespace weft::impl::cuda {
 
 class HeldLaunches;
+class KeptPlan;
+struct PassSizes;
 
 // What the GPU's algorithms are written with: launches and scratch memory on one stream. None of it
 // waits, so all of it can be captured.
 class Launcher {
  public:
   // Scratch memory comes from `memory`. For a stream that is being captured it is added to
-  // `kept_scratch` instead of being freed.
-  Launcher(Gpu& gpu, CUstream stream, Queue& memory, std::vector<Block>* kept_scratch)
-      : gpu_(gpu), stream_(stream), memory_(memory), kept_scratch_(kept_scratch) {}
+  // `kept_scratch` instead of being freed, and generated kernels are pinned in `kept_kernels`.
+  Launcher(Gpu& gpu, CUstream stream, Queue& memory, std::vector<Block>* kept_scratch,
+           std::vector<KernelCache::Pin>* kept_kernels = nullptr)
+      : gpu_(gpu),
+        stream_(stream),
+        memory_(memory),
+        kept_scratch_(kept_scratch),
+        kept_kernels_(kept_kernels) {}
 
   // A launcher for the same stream, whose work waits in `held`.
   [[nodiscard]] Launcher holding_in(HeldLaunches& held) const {
@@ -52,6 +59,8 @@ class Launcher {
   };
 
   void launch(KernelPlan plan) const;
+  // Returns false if its kernel is not loaded, or a guarded one is needed.
+  [[nodiscard]] bool try_to_launch(const KeptPlan& plan, const TaskArguments& arguments) const;
   // It is never held. With `start_early` the kernel must itself wait for the one before it.
   void launch(const LaunchTask& task, bool start_early = false) const;
   void fill_bytes(void* target, uint8_t value, uint64_t nbytes) const;
@@ -72,6 +81,9 @@ class Launcher {
 
  private:
   friend class HeldLaunches;
+  [[nodiscard]] bool is_guarded() const;
+  void check_fits(const PassSizes& sizes) const;
+  void launch_passes(KernelCache::Pin kernel, const PassSizes& sizes, ParameterList& list) const;
   [[nodiscard]] Block allocate(uint64_t nbytes) const;
   void deallocate(Block block) const noexcept;
 
@@ -79,6 +91,7 @@ class Launcher {
   CUstream stream_;
   Queue& memory_;
   std::vector<Block>* kept_scratch_;
+  std::vector<KernelCache::Pin>* kept_kernels_;
   HeldLaunches* held_ = nullptr;
 };
 

@@ -135,7 +135,7 @@ class HistogramPlanner {
                           {"range_guard", static_cast<int>(guard)},
                           {"unroll", unroll}};
     plan.spec.types = {{"Bin", bin_dtype()},
-                       {"Weight", samples.operands.weights().dtype},
+                       {"Weight", samples.operands.auxiliary().dtype},
                        {"Amount", amount_dtype(task_)}};
     layout_.add_to(plan.spec);
 

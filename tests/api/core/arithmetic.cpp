@@ -95,7 +95,9 @@ TEST_CASE("C++ numbers arrive exactly") {
 }
 
 TEST_CASE("a new scalar value or shape compiles nothing", "[gpu]") {
-  const Array x = ones<float>(device(), 4096);
+  const Stream stream = Stream::create(device());
+  stream.set_fusion_flags(WEFT_FUSION_OFF);
+  const Array x = ones<float>(stream, 4096);
   const Expr line("a*x + b", {"a", "x", "b"});
   const auto modules = [] {
     return kernel_cache_stats().compiled + kernel_cache_stats().read_from_disk;

@@ -18,6 +18,7 @@ namespace {
 std::string output_of(const char* program, const Arguments& arguments = {}) {
   Variables variables = on_mock_gpu();
   variables["WEFT_CACHE_SIZE"] = "0";
+  variables["WEFT_FUSION"] = "0";  // results go unread
   const Finished child = run_child(program, variables, arguments);
   INFO(child.output);
   REQUIRE(child.status == 0);

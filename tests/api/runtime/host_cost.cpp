@@ -10,7 +10,7 @@ namespace weft::test {
 namespace {
 
 std::uint64_t allocations_once_warm(const std::function<void()>& call) {
-  for (int round = 0; round < 10; ++round) {
+  for (int round = 0; round < 20; ++round) {
     call();
   }
   const std::uint64_t before = heap_allocations();
@@ -28,13 +28,28 @@ TEST_CASE("the library's allocations are counted", "[heap]") {
             [&] { return Expr::from_call(WeftExpr_Create, "a + 1", +names, 1); }) >= 1000);
 }
 
-TEST_CASE("a warm small add allocates nothing", "[heap]") {
-  const Array a = ones<float>(device(), 1024);
-  const Array b = ones<float>(device(), 1024);
+TEST_CASE("warm small calls allocate nothing, alone or fused", "[heap]") {
+  const Stream stream = Stream::create(device());
+  stream.set_fusion_flags(GENERATE(as<std::uint64_t>(), 0, WEFT_FUSION_OFF, WEFT_FUSION_AT_ONCE));
+  const Array a = ones<float>(stream, 1024);
+  const Array b = ones<float>(stream, 1024);
   const Array into = empty_like(a);
-  CHECK(allocations_once_warm([&] { return a + b; }) == 0);
-  CHECK(allocations_once_warm([&] { return a + 0.5; }) == 0);
-  CHECK(allocations_once_warm([&] { add_into(a, b, into); }) == 0);
+  const auto allocations_to_start = [&](const auto& calls) {
+    return allocations_once_warm([&] {
+      const Array result = calls();
+      stream.flush();
+    });
+  };
+  CHECK(allocations_to_start([&] { return a + b; }) == 0);
+  CHECK(allocations_to_start([&] { return a + 0.5; }) == 0);
+  CHECK(allocations_to_start([&] {
+          add_into(a, b, into);
+          return Array();
+        }) == 0);
+  // With no flag, a kernel may still be compiling on another thread.
+  if (stream.fusion_flags() != 0) {
+    CHECK(allocations_to_start([&] { return (a + b) * a; }) == 0);
+  }
 }
 
 TEST_CASE("views and shapes allocate nothing", "[heap]") {

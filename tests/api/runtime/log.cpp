@@ -22,8 +22,11 @@ const ChildProgram k_compile_twice("log-compile", [](const Arguments&) {
 
 const ChildProgram k_compute("log-compute", [](const Arguments&) {
   const Array x = zeros<float>(device(), 1 << 23);
-  x += 1;
-  x += 1;
+  x.stream().flush();
+  for (int round = 0; round < 2; ++round) {
+    x += 1;
+    x.stream().flush();
+  }
   x.stream().record().synchronize();
   x.stream().synchronize();
   device().synchronize();
@@ -62,13 +65,13 @@ TEST_CASE("WEFT_LOG names a word that it does not know", "[process]") {
 
 TEST_CASE("WEFT_LOG shows hits in memory and waits", "[gpu][process]") {
   CHECK(logs("log-compute", "cache,wait",
-             {"weft: cache: WeftArray_BinaryInto: weft_*.cu, from memory",
+             {"weft: cache: WeftStream_Flush: weft_*.cu, from memory",
               "weft: wait: WeftEvent_Synchronize: * us", "weft: wait: WeftStream_Synchronize: * us",
               "weft: wait: WeftDevice_Synchronize: * us", "weft: wait: WeftArray_ToHost: * us"}));
 }
 
 TEST_CASE("the CPU device compiles nothing and never waits", "[cpu][process]") {
-  CHECK(logs("log-compute", "all", {}));
+  CHECK(logs("log-compute", "compile,cache,wait", {}));
 }
 
 }  // namespace weft::test

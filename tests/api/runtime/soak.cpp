@@ -16,11 +16,13 @@ constexpr std::int64_t k_size = 256;
 /** Arrays on several streams, each of which always holds 0 to k_size - 1 in some order. */
 class Mill {
  public:
+  explicit Mill(std::uint64_t fusion_flags) : fusion_flags_(fusion_flags) {}
+
   void run(int operations) {
     for (int done = 0; done < operations; ++done) {
       // Streams come and go too.
       if (done % 1000 == 0) {
-        any(streams_) = Stream::create(device());
+        any(streams_) = new_stream();
       }
       const Array x = any(arrays_).on(any(streams_));
       any(arrays_) = shuffled(x);
@@ -31,6 +33,12 @@ class Mill {
   [[nodiscard]] const std::vector<Array>& arrays() const { return arrays_; }
 
  private:
+  [[nodiscard]] Stream new_stream() const {
+    Stream stream = Stream::create(device());
+    stream.set_fusion_flags(fusion_flags_);
+    return stream;
+  }
+
   template <class Items>
   typename Items::reference any(Items& items) {
     return items[choose_() % items.size()];
@@ -59,8 +67,9 @@ class Mill {
     }
   }
 
+  std::uint64_t fusion_flags_;
   std::minstd_rand choose_{1};
-  std::vector<Stream> streams_{4, device().default_stream()};
+  std::vector<Stream> streams_{4, new_stream()};
   std::vector<Array> arrays_{8, upload(counting<std::int64_t>(k_size))};
 };
 
@@ -72,15 +81,17 @@ std::int64_t heap_bytes() {
 }  // namespace
 
 TEST_CASE("a million mixed operations on several streams leave memory flat", "[large]") {
+  const bool fuses = GENERATE(false, true);
   const std::int64_t at_first = bytes_in_use();
   {
-    Mill mill;
+    Mill mill(fuses ? 0 : WEFT_FUSION_OFF);
     mill.run(100'000);
     const std::int64_t heap = heap_bytes();
     const std::uint64_t held = device().pool_stats().held;
     mill.run(1'000'000);
-    // A leak of one small block in a hundred operations would go over these margins.
-    CHECK(heap_bytes() - heap < k_mebibyte / 4);
+    // A leak of one small block in a hundred operations would go over these margins. Fusion also
+    // keeps a bounded number of plans, and rare runs of calls go on adding to those.
+    CHECK(heap_bytes() - heap < (fuses ? 4 * k_mebibyte : k_mebibyte / 4));
     CHECK(device().pool_stats().held <= held + (k_mebibyte / 4));
     for (const Array& array : mill.arrays()) {
       CHECK(holds(sort(array), counting<std::int64_t>(k_size)));

@@ -209,10 +209,10 @@ TEST_CASE_METHOD(TwoStreams, "events of two devices have no time between them", 
 }
 
 TEST_CASE_METHOD(TwoStreams, "calls only queue their work", "[gpu][async]") {
+  second.set_fusion_flags(second.fusion_flags() | WEFT_FUSION_AT_ONCE);
   const Array a = filled(first, 1);
   const auto work = [&] { return sum(diff(adjacent_difference(a.on(second) + 1))); };
-  work();
-  device().synchronize();
+  CHECK(work().item<std::int64_t>() == -2);
 
   Gate gate(first);
   a.assign(2);

@@ -28,7 +28,7 @@ struct Elementwise {
     for (int i = 0; i < k_unroll; ++i) {
       const PacketResults<Config> results = readers[i].compute(operands);
       if (share(i).is_own) {
-        store(packets[i], results);
+        rows.store(operands, packets[i], results);
       }
     }
   }
@@ -61,30 +61,6 @@ struct Elementwise {
       packets[i] = rows.locate(share(i).number, operands);
       readers[i].fetch(operands, rows, packets[i]);
     }
-  }
-
-  WEFT_DEVICE_FUNCTION void store(const Packet& packet,
-                                  const PacketResults<Config>& results) const {
-    Config::Outputs::each([&]<class Out>(Out) {
-      constexpr bool k_is_aligned = Out::k_reading == Reading::aligned;
-      const Address data = operands.data[Out::k_number];
-      const Index first = packet.row.of[Out::k_number] + packet.first;
-      if constexpr (k_is_aligned) {
-        if (rows.holds(packet.first, k_width)) {
-          store_packet<Out>(data, first, results);
-          return;
-        }
-      }
-#pragma unroll
-      for (int i = 0; i < k_width; ++i) {
-        if (rows.holds(packet.first + i)) {
-          const Index offset = k_is_aligned
-                                   ? first + i
-                                   : rows.inner.at(packet.first + i, packet.row).of[Out::k_number];
-          store_element(data, offset, results.template element<Out>(i));
-        }
-      }
-    });
   }
 };
 

@@ -8,12 +8,13 @@ namespace weft::impl::cuda::device {
 
 // An iteration space as rows, each cut into packets of Config::k_width elements. The packets sit on
 // the boundaries of wide accesses to the operand Config::k_lead, if there is one, so a row's first
-// and last may hang over its ends.
+// and last may hang over its ends, unless Config::k_whole_packets says that none does.
 template <class Config>
 struct Rows {
   using Index = typename Config::Index;
   static constexpr int k_operands = Config::k_operands;
   static constexpr int k_width = Config::k_width;
+  static constexpr bool k_may_overhang = k_width > 1 && Config::k_whole_packets == 0;
   using Start = Offsets<Index, k_operands>;
 
   Walk<Index, Config::k_outer_rank, k_operands> outer;
@@ -32,7 +33,7 @@ struct Rows {
       const auto [row, place] = divide<Index>(number, parameters.packets_per_row);
       packet = {outer.at(row, start), place * k_width};
     }
-    if constexpr (Config::k_lead >= 0) {
+    if constexpr (Config::k_lead >= 0 && k_may_overhang) {
       const auto address = reinterpret_cast<uint64_t>(operands.data[Config::k_lead].get());
       packet.first -=
           (static_cast<Index>(address / Config::k_lead_size) + packet.row.of[Config::k_lead]) &
@@ -42,15 +43,54 @@ struct Rows {
   }
 
   // Whether the elements from `place` to `count` places on are all in the row.
+  WEFT_DEVICE_FUNCTION bool covers(Index place, int count) const {
+    return place >= 0 && place + count <= static_cast<Index>(parameters.length);
+  }
+  // The same for elements of one packet.
   WEFT_DEVICE_FUNCTION bool holds(Index place, int count = 1) const {
-    return k_width == 1 || (place >= 0 && place + count <= static_cast<Index>(parameters.length));
+    return !k_may_overhang || covers(place, count);
   }
 
   // In a row that is `span` elements longer.
   WEFT_DEVICE_FUNCTION Index nearest(Index place, int span = 0) const {
-    return k_width == 1 ? place : least<Index>(place < 0 ? 0 : place, parameters.length - 1 + span);
+    return !k_may_overhang ? place
+                           : least<Index>(place < 0 ? 0 : place, parameters.length - 1 + span);
+  }
+
+  // Outputs that are repeated along the row are left to the caller.
+  WEFT_DEVICE_FUNCTION void store(const Operands<Config>& operands, const Packet& packet,
+                                  const PacketResults<Config>& results) const {
+    Config::Outputs::each([&]<class Out>(Out) {
+      constexpr bool k_is_aligned = Out::k_reading == Reading::aligned;
+      const Address data = operands.data[Out::k_number];
+      const Index first = packet.row.of[Out::k_number] + packet.first;
+      if constexpr (k_is_aligned) {
+        if (holds(packet.first, k_width)) {
+          store_packet<Out>(data, first, results);
+          return;
+        }
+      }
+#pragma unroll
+      for (int i = 0; i < k_width; ++i) {
+        if (Out::k_reading != Reading::repeated && holds(packet.first + i)) {
+          const Index offset =
+              k_is_aligned ? first + i : inner.at(packet.first + i, packet.row).of[Out::k_number];
+          store_element(data, offset, results.template element<Out>(i));
+        }
+      }
+    });
   }
 };
+
+// The inputs whose bits are set in Mask, or all the others.
+template <int Mask, bool AreSet>
+struct InputSet {
+  static constexpr bool has(int input) {
+    return (input < k_mask_inputs && ((Mask >> input) & 1) != 0) == AreSet;
+  }
+};
+
+using AllInputs = InputSet<0, false>;
 
 // One packet of every input. Several can be fetched before any is used, so that their loads are in
 // flight together. Elements outside the row are given a neighbour's value.
@@ -61,12 +101,13 @@ class PacketReader {
   using Packet = typename Rows<Config>::Packet;
   static constexpr int k_width = Config::k_width;
 
+  template <class Inputs = AllInputs>
   WEFT_DEVICE_FUNCTION void fetch(const Operands<Config>& operands, const Rows<Config>& rows,
                                   const Packet& packet) {
     if (is_inside(rows, packet.first)) {
-      fetch_known<true>(operands, rows, packet);
+      fetch_known<true, Inputs>(operands, rows, packet);
     } else {
-      fetch_known<false>(operands, rows, packet);
+      fetch_known<false, Inputs>(operands, rows, packet);
     }
   }
 
@@ -75,14 +116,18 @@ class PacketReader {
     // A shifted load also covers bytes on either side, which must be the row's own.
     constexpr int k_margin =
         Config::Inputs::k_any_window ? 2 * k_width : (Config::Inputs::k_any_shifted ? k_width : 0);
-    return rows.holds(first - k_margin, k_width + (2 * k_margin));
+    return k_margin > 0 ? rows.covers(first - k_margin, k_width + (2 * k_margin))
+                        : rows.holds(first, k_width);
   }
 
-  template <bool Inside>
+  template <bool Inside, class Inputs = AllInputs>
   WEFT_DEVICE_FUNCTION void fetch_known(const Operands<Config>& operands, const Rows<Config>& rows,
                                         const Packet& packet) {
-    Config::Inputs::each(
-        [&](auto input) { fetch_input<decltype(input), Inside>(operands, rows, packet); });
+    Config::Inputs::each([&]<class In>(In) {
+      if constexpr (Inputs::has(In::k_number)) {
+        fetch_input<In, Inside>(operands, rows, packet);
+      }
+    });
   }
 
   // Computes the program for each element.
@@ -160,10 +205,12 @@ class PacketReader {
     }
   }
 
-  // The widest packet has 8 words, its window 16 more, and a shifted one loads another 4. Those not
-  // used cost nothing.
-  Items<uint32_t[Config::Inputs::k_any_window ? 28 : 12], Config::k_inputs> words_ = {};
-  Items<uint32_t, Config::k_inputs> shifts_;
+  // A window has up to 16 words beyond a packet, and a shifted load another 4. Those not used cost
+  // nothing.
+  static constexpr int k_words = ((k_width * sizeof(typename Config::ElementWord)) / k_word_bytes) +
+                                 (Config::Inputs::k_any_window ? 20 : 4);
+  Items<uint32_t[k_words], Config::k_inputs> words_ = {};
+  Items<uint32_t, Config::k_inputs> shifts_ = {};
 };
 
 }  // namespace weft::impl::cuda::device

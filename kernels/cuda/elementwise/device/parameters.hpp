@@ -4,6 +4,9 @@
 
 namespace weft::impl::cuda {
 
+// A setting that has a bit for each input holds only so many.
+constexpr int k_mask_inputs = 31;
+
 struct ContiguousParameters {
   int64_t head;  // the elements before the first whole packet
   int64_t packet_count;
@@ -19,6 +22,10 @@ struct RowsParameters {
 struct ElementwiseParameters {
   int64_t pitch;  // from one stacked line to the next, in packets
   Divisor blocks_across;
+};
+
+struct RecordsParameters {
+  int64_t count;
 };
 
 struct TransposingParameters {

@@ -27,6 +27,13 @@ template <class Parameters>
 struct WithLargeValueFilter<Parameters, RangeGuard::set_aside> : Parameters {
   LargeValueFilterParameters filter;
 
+  // One instruction, where without_large() takes five.
+  template <class T>
+  WEFT_DEVICE_FUNCTION bool may_be_large(T value) const {
+    using Sum = scalar::Combined<T>;
+    return ::fabs(static_cast<Sum>(value)) >= scalar::from_word<Sum>(filter.least_large_bits);
+  }
+
   // It may store, and later loads would wait for that. So load all of a thread's values first.
   template <class T>
   WEFT_DEVICE_FUNCTION T without_large(T value) const {

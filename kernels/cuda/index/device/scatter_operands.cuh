@@ -52,6 +52,17 @@ struct ScatterOperands {
     }
   }
 
+  WEFT_DEVICE_FUNCTION bool any_needs_guard(const Value (&values)[Config::k_unroll]) const {
+    bool any = k_guard == RangeGuard::scale;
+    if constexpr (k_guard == RangeGuard::set_aside) {
+#pragma unroll
+      for (const Value value : values) {
+        any = any || parameters.may_be_large(value);
+      }
+    }
+    return any;
+  }
+
   // Negative for an element that does not exist, or whose index is bad.
   WEFT_DEVICE_FUNCTION Index slot_at(const Location<Index>& at) const {
     return at.is_good() ? at.in_table - static_cast<Index>(parameters.lowest_offset) : Index(-1);
@@ -70,9 +81,15 @@ struct ScatterOperands {
       for (int i = 0; i < Config::k_unroll; ++i) {
         values[i] = value_at(at[i].in_list);
       }
+      if (any_needs_guard(values)) {
+#pragma unroll
+        for (Value& value : values) {
+          value = guarded(value);
+        }
+      }
 #pragma unroll
       for (int i = 0; i < Config::k_unroll; ++i) {
-        send(slot_at(at[i]), guarded(values[i]));
+        send(slot_at(at[i]), values[i]);
       }
     }
     locator.report(met_bad_index, blockIdx.x, gridDim.x);

@@ -1,37 +1,56 @@
-// The start of a reduction: the state of the values that a thread has loaded together.
+// The start of a reduction: computing the values of a few packets, and finding their state.
 #pragma once
 
+#include "kernels/cuda/elementwise/device/packets.cuh"
+#include "kernels/cuda/reduce/device/fold_forms.cuh"
 #include "kernels/cuda/reduce/device/fold_narrow.cuh"
-#include "kernels/scalar/folds.hpp"
 
 namespace weft::impl::cuda::device {
 
-template <class Fold, bool IsPlain>
-struct FormOf {
-  using Type = Fold;
-};
-
-template <class Fold>
-struct FormOf<Fold, true> {
-  using Type = typename Fold::Plain;
-};
-
-// The fold of a reduction: its plain form, where the values are known to suit that.
+// The operand whose offsets are the positions.
 template <class Config>
-using FoldOf = typename FormOf<typename Config::Fold, Config::k_stays_in_range != 0>::Type;
+constexpr int k_position = Config::k_inputs + 1;
 
-// The form that a block tries first. If that leaves the range, the block starts again with FoldOf.
+// Sets each fold's values of packet `number`.
 template <class Config>
-using FirstFoldOf = typename FormOf<FoldOf<Config>, Config::k_tries_plain != 0>::Type;
-
-template <class Fold, int Count, class PlainState>
-WEFT_DEVICE_FUNCTION bool all_stayed_in_range(const PlainState* states) {
-  bool all = true;
+WEFT_DEVICE_FUNCTION void take_values(auto& values, int number,
+                                      const PacketResults<Config>& results) {
+  Config::Folds::each_in_full([&]<class F>(F) {
 #pragma unroll
-  for (int i = 0; i < Count; ++i) {
-    all &= Fold::stayed_in_range(states[i]);
+    for (int i = 0; i < Config::k_width; ++i) {
+      slot<F::k_number>(values)[(number * Config::k_width) + i] =
+          scalar::from_word<typename F::Value>(results.of[i][F::k_argument]);
+    }
+  });
+}
+
+// Each fold's values of Count packets. It calls fetch(first, readers) for Config::k_fetched packets
+// at a time, and use(number, results) for each. Fewer at a time take fewer registers and less code.
+template <class Config, int Count>
+WEFT_DEVICE_FUNCTION auto compute_packets(const Operands<Config>& operands, const auto& fetch,
+                                          const auto& use) {
+  constexpr int k_at_once = Count < Config::k_fetched ? Count : Config::k_fetched;
+  typename Config::Folds::template Values<Count * Config::k_width> values{};
+#pragma unroll 1
+  for (int first = 0; first < Count; first += k_at_once) {
+    PacketReader<Config> readers[k_at_once];
+    fetch(first, readers);
+    // Registers cannot be indexed, so the values move down to make room at the top.
+    Config::Folds::each_in_full([&]<class F>(F) {
+      auto& own = slot<F::k_number>(values);
+#pragma unroll
+      for (int i = k_at_once * Config::k_width; i < Count * Config::k_width; ++i) {
+        own[i - (k_at_once * Config::k_width)] = own[i];
+      }
+    });
+#pragma unroll
+    for (int i = 0; i < k_at_once; ++i) {
+      const PacketResults<Config> results = readers[i].compute(operands);
+      use(first + i, results);
+      take_values<Config>(values, Count - k_at_once + i, results);
+    }
   }
-  return all;
+  return values;
 }
 
 template <class Fold>
@@ -44,6 +63,9 @@ template <class T, bool SkipNan, bool Largest>
 struct Batch<scalar::Extreme<T, SkipNan, Largest>> {
   static constexpr bool k_copies_count = false;
 };
+
+template <bool Largest>
+struct Batch<FloatExtreme<Largest>> : Batch<scalar::Extreme<float, false, Largest>> {};
 
 template <class T, bool SkipNan, bool Largest>
 struct Batch<scalar::ArgExtreme<T, SkipNan, Largest>> {
@@ -82,11 +104,12 @@ struct Batch<scalar::ArgExtreme<T, SkipNan, Largest>> {
 // The state of Count values, in runs of Run that are each in the order of their positions. Both are
 // powers of two. position_of(first, i) is that of value i of the run from `first`, or for a copy no
 // less than its original's.
-template <class Config, class Fold, int Count, int Run, class Locate, class Presence>
-WEFT_DEVICE_FUNCTION typename Fold::State lift_loaded(const typename Config::Value* values,
-                                                      const Locate& position_of, bool all_present,
-                                                      const Presence& is_present) {
-  if constexpr (Config::k_fold_casts) {
+template <class Try, int Count, int Run, class Locate, class Presence>
+WEFT_DEVICE_FUNCTION typename Try::State lift_loaded(const typename Try::Value* values,
+                                                     const Locate& position_of, bool all_present,
+                                                     const Presence& is_present) {
+  using Fold = typename Try::Form;
+  if constexpr (Try::k_is_narrow) {
     return all_present ? lift_narrow<Fold, Count>(values, [](int /*i*/) { return true; })
                        : lift_narrow<Fold, Count>(values, is_present);
   } else if constexpr (requires { typename Batch<Fold>::Winner; }) {

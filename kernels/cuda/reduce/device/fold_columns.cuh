@@ -1,9 +1,8 @@
 // A reduction in which neighbours in memory belong to neighbouring results. A group of threads owns
-// one packet of results, and its members take turns, Config::k_unroll rows at a time.
+// one packet of results, and its members take turns, Config::k_unroll rows at a time. They store
+// any other outputs as they go.
 #pragma once
 
-#include "kernels/cuda/elementwise/device/packets.cuh"
-#include "kernels/cuda/reduce/device/fold_batch.cuh"
 #include "kernels/cuda/reduce/device/fold_results.cuh"
 
 namespace weft::impl::cuda::device {
@@ -11,14 +10,18 @@ namespace weft::impl::cuda::device {
 template <class Config>
 struct FoldColumns {
   using Index = typename Config::Index;
-  using Fold = FoldOf<Config>;
-  using Value = typename Config::Value;
+  using Folds = typename Config::Folds;
   using Packet = typename Rows<Config>::Packet;
+  using Reader = PacketReader<Config>;
   static constexpr int k_width = Config::k_width;
   static constexpr int k_unroll = Config::k_unroll;
-  static constexpr int k_last = Config::k_inputs;  // the output, or among reduced axes the position
   // How many of a thread's rows at a time lie along one axis, and so in order.
   static constexpr int k_run = Config::k_reduced_rank == 1 ? k_unroll : 1;
+
+  // A bit for each result of the packet.
+  struct Columns {
+    uint32_t of[Folds::k_count];
+  };
 
   Operands<Config> operands;
   Rows<Config> kept;
@@ -26,113 +29,130 @@ struct FoldColumns {
   FoldColumnsParameters parameters;
   FoldResults<Config> results;
 
-  WEFT_DEVICE_FUNCTION void merge_parts() const { results.merge_parts(operands.data[k_last]); }
+  WEFT_DEVICE_FUNCTION void merge_parts() const { results.merge_parts(operands); }
 
   WEFT_DEVICE_FUNCTION void run() const {
-    const bool is_done = fold_block<FirstFoldOf<Config>>();
-    if constexpr (Config::k_tries_plain) {
-      if (!is_done) {
-        fold_block<Fold>();
+    Columns left_range{};
+    fold_block<false>(left_range);
+    if constexpr (Folds::template k_tries_plain<0>) {
+      uint32_t any = 0;
+#pragma unroll
+      for (const uint32_t bits : left_range.of) {
+        any |= bits;
+      }
+      if (ThreadGroups{parameters.groups}.size() > 1 ? __syncthreads_or(any) != 0 : any != 0) {
+        fold_block<true>(left_range);
       }
     }
   }
 
-  // Returns false, having written nothing, if Form is the plain one and left the range.
-  template <class Form>
-  WEFT_DEVICE_FUNCTION bool fold_block() const {
-    using State = typename Form::State;
+  // The first try emits every result, and notes those that left the range. The second emits those.
+  template <bool IsSecond>
+  WEFT_DEVICE_FUNCTION void fold_block(Columns& left_range) const {
     const ThreadGroups block{parameters.groups};
     const auto [member, group] = divide(threadIdx.x, block.count);
     const int group_size = block.size();
     const auto [part, across] = divide<Index>(blockIdx.x, results.parameters.blocks_per_part);
     const Index number = (across * static_cast<Index>(block.count.of_int.value)) + group;
     const bool is_active = member < group_size && number < kept.parameters.packet_count;
-    Packet packet = kept.locate(number, operands);
-    packet.row.of[k_last] = 0;
+    const Packet packet = kept.locate(number, operands);
 
-    State states[k_width];
-#pragma unroll
-    for (State& state : states) {
-      state = Form::identity();
-    }
+    typename Folds::template States<IsSecond, k_width> states;
     const int round = group_size * k_unroll;
-    const Index end = is_active ? static_cast<Index>(results.parameters.totals.count) : 0;
+    const Index end = is_active ? static_cast<Index>(results.parameters.length) : 0;
 #pragma unroll 1
     for (Index step = (part * round) + member; step < end;
          step += static_cast<Index>(results.parameters.parts) * round) {
-      fold_step<Form>(step, end, group_size, packet, states);
+      fold_step<IsSecond>(step, end, group_size, packet, states);
     }
 
-    block.merge_group<Form, k_width>(states, member);
-    const bool has_results = is_active && member == 0;
-    if constexpr (!scalar::is_same<Form, Fold>) {
-      const bool left_range = has_results && !all_stayed_in_range<Fold, k_width>(states);
-      if (group_size > 1 ? __syncthreads_or(left_range) != 0 : left_range) {
-        return false;
+    Folds::template each<0, IsSecond>([&, member = member, part = part]<class Try>(Try) {
+      auto& own = slot<Try::k_number>(states);
+      block.merge_group<Config, typename Try::Form>(own, member);
+      if (is_active && member == 0) {
+        emit<Try, IsSecond>(number, packet, part, own, left_range.of[Try::k_number]);
       }
-    }
-    if (has_results) {
-      const Index row_start = divide<Index>(number, kept.parameters.packets_per_row).whole *
-                              static_cast<Index>(kept.parameters.length);
-      if constexpr (k_width > 1 && Config::k_inner_rank == 1) {
-        if (kept.holds(packet.first, k_width) &&
-            results.template write_together<Form, k_width>(operands.data[k_last],
-                                                           row_start + packet.first, states)) {
-          return true;
-        }
-      }
-#pragma unroll
-      for (int i = 0; i < k_width; ++i) {
-        if (kept.holds(packet.first + i)) {
-          results.template emit<Form>(operands.data[k_last], row_start + packet.first + i, part,
-                                      states[i]);
-        }
-      }
-    }
-    return true;
+    });
   }
 
-  template <bool Inside>
-  WEFT_DEVICE_FUNCTION void fetch_rows(Index step, Index end, int group_size, const Packet& packet,
-                                       PacketReader<Config>* readers) const {
-#pragma unroll
-    for (int u = 0; u < k_unroll; ++u) {
-      const Packet moved{reduced.at(least(step + (u * group_size), end - 1), packet.row),
-                         packet.first};
-      readers[u].template fetch_known<Inside>(operands, kept, moved);
-    }
-  }
-
-  template <class Form>
-  WEFT_DEVICE_FUNCTION void fold_step(Index step, Index end, int group_size, const Packet& packet,
-                                      typename Form::State* states) const {
-    PacketReader<Config> readers[k_unroll];
-    // One branch for all rows, so that their loads are issued together.
-    if (PacketReader<Config>::is_inside(kept, packet.first)) {
-      fetch_rows<true>(step, end, group_size, packet, readers);
-    } else {
-      fetch_rows<false>(step, end, group_size, packet, readers);
-    }
-    Value values[k_unroll][k_width];
-#pragma unroll
-    for (int u = 0; u < k_unroll; ++u) {
-      readers[u].evaluate(operands, values[u]);
-    }
-    const auto position_of = [&](int first, int u) {
-      return reduced.at(least(step + ((first + u) * group_size), end - 1)).of[k_last];
-    };
-    const auto is_present = [&](int u) { return step + (u * group_size) < end; };
+  template <class Try, bool IsSecond>
+  WEFT_DEVICE_FUNCTION void emit(Index number, const Packet& packet, Index part,
+                                 const typename Try::State* states, uint32_t& left_range) const {
 #pragma unroll
     for (int i = 0; i < k_width; ++i) {
-      Value column[k_unroll];
-#pragma unroll
-      for (int u = 0; u < k_unroll; ++u) {
-        column[u] = values[u][i];
-      }
-      states[i] =
-          Form::merge(states[i], lift_loaded<Config, Form, k_unroll, k_run>(
-                                     column, position_of, is_present(k_unroll - 1), is_present));
+      left_range |= Try::left_range(states[i]) ? 1U << i : 0;
     }
+    const Index first = (divide<Index>(number, kept.parameters.packets_per_row).whole *
+                         static_cast<Index>(kept.parameters.length)) +
+                        packet.first;
+    if constexpr (!IsSecond && k_width > 1 && Config::k_inner_rank == 1) {
+      if (kept.holds(packet.first, k_width) &&
+          results.template write_together<Try, k_width>(operands, first, states)) {
+        return;
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < k_width; ++i) {
+      if (kept.holds(packet.first + i) && (!IsSecond || ((left_range >> i) & 1U) != 0)) {
+        results.template emit<Try>(operands, first + i, part, states[i]);
+      }
+    }
+  }
+
+  // Inputs that are known to stay put are loaded once, outside the loop.
+  WEFT_DEVICE_FUNCTION Packet moved(const Packet& packet, Index row) const {
+    Packet result{reduced.at(row, packet.row), packet.first};
+    Config::Inputs::each([&]<class In>(In) {
+      if constexpr (InputSet<Config::k_steady_inputs, true>::has(In::k_number)) {
+        result.row.of[In::k_number] = packet.row.of[In::k_number];
+      }
+    });
+    return result;
+  }
+
+  template <bool IsSecond>
+  WEFT_DEVICE_FUNCTION void fold_step(Index step, Index end, int group_size, const Packet& packet,
+                                      auto& states) const {
+    const auto row_at = [&](int u) { return least(step + (u * group_size), end - 1); };
+    const auto is_present = [&](int u) { return step + (u * group_size) < end; };
+    const auto fetch = [&]<int AtOnce>(int first, Reader(&readers)[AtOnce]) {
+      // One branch for all rows, so that their loads are issued together.
+      if (Reader::is_inside(kept, packet.first)) {
+#pragma unroll
+        for (int u = 0; u < AtOnce; ++u) {
+          readers[u].template fetch_known<true>(operands, kept, moved(packet, row_at(first + u)));
+        }
+      } else {
+#pragma unroll
+        for (int u = 0; u < AtOnce; ++u) {
+          readers[u].template fetch_known<false>(operands, kept, moved(packet, row_at(first + u)));
+        }
+      }
+    };
+    auto values = compute_packets<Config, k_unroll>(
+        operands, fetch, [&](int u, const PacketResults<Config>& computed) {
+          if (!IsSecond && is_present(u)) {
+            kept.store(operands, moved(packet, row_at(u)), computed);
+          }
+        });
+
+    const auto position_of = [&](int first, int u) {
+      return reduced.at(row_at(first + u)).of[k_position<Config>];
+    };
+    Folds::template each<0, IsSecond>([&]<class Try>(Try) {
+#pragma unroll
+      for (int i = 0; i < k_width; ++i) {
+        typename Try::Value column[k_unroll];
+#pragma unroll
+        for (int u = 0; u < k_unroll; ++u) {
+          column[u] = slot<Try::k_number>(values)[(u * k_width) + i];
+        }
+        auto& state = slot<Try::k_number>(states)[i];
+        state =
+            Try::Form::merge(state, lift_loaded<Try, k_unroll, k_run>(
+                                        column, position_of, is_present(k_unroll - 1), is_present));
+      }
+    });
   }
 };
 

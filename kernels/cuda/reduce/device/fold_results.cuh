@@ -6,7 +6,6 @@
 #include "kernels/cuda/reduce/device/fold_batch.cuh"
 #include "kernels/cuda/reduce/device/parameters.hpp"
 #include "kernels/cuda/reduce/tuning.hpp"
-#include "kernels/scalar/folds.hpp"
 
 namespace weft::impl::cuda::device {
 
@@ -16,17 +15,21 @@ struct ThreadGroups {
 
   WEFT_DEVICE_FUNCTION int size() const { return divide(k_block_size, count).whole; }
 
-  // One array serves all folds that have this state.
-  template <class State, int Count>
-  static WEFT_DEVICE_FUNCTION auto& shared_states() {
-    __shared__ State states[Count][k_block_size];
-    return states;
+  // One array serves all folds.
+  template <int Bytes>
+  static WEFT_DEVICE_FUNCTION void* shared_memory() {
+    __shared__ uint4 chunks[Bytes / sizeof(uint4)];
+    return chunks;
   }
 
   // Leaves each group's merged states with its member 0. Every thread of the block must call it.
-  template <class Fold, int Count>
-  WEFT_DEVICE_FUNCTION void merge_group(typename Fold::State* states, int member) const {
-    auto& shared = shared_states<typename Fold::State, Count>();
+  template <class Config, class Fold, int Count>
+  WEFT_DEVICE_FUNCTION void merge_group(typename Fold::State (&states)[Count], int member) const {
+    auto* shared = static_cast<typename Fold::State(*)[k_block_size]>(
+        shared_memory<Config::Folds::k_largest_state * Count * k_block_size>());
+    if (Config::Folds::k_count > 1 && size() > 1) {
+      __syncthreads();  // the last fold may still be reading
+    }
     for (int alive = size(); alive > 1;) {
       const int half = (alive + 1) / 2;
       if (member >= half && member < alive) {
@@ -54,48 +57,51 @@ struct ThreadGroups {
 template <class Config>
 struct FoldResults {
   using Index = typename Config::Index;
-  using Fold = FoldOf<Config>;
-  using State = typename Fold::State;
+  using Folds = typename Config::Folds;
 
   Walk<Index, Config::k_kept_rank, Config::k_operands> kept;
   FoldResultsParameters parameters;
 
-  WEFT_DEVICE_FUNCTION State& partial(int64_t part, Index result) const {
-    return parameters.partials.template as<State>()[(part * parameters.count) + result];
+  template <class Try>
+  WEFT_DEVICE_FUNCTION auto& partial(int64_t part, Index result) const {
+    return slot<Try::k_number>(
+        parameters.partials
+            .template as<typename Folds::Partial>()[(part * parameters.count) + result]);
   }
 
-  // Here and below, Form is the fold or its plain form.
-  template <class Form>
-  WEFT_DEVICE_FUNCTION void write(Address output, Index result, typename Form::State state) const {
-    store_element(output, kept.at(result).of[Config::k_inputs],
-                  scalar::cast<typename Config::Output>(Form::finish(state, parameters.totals)));
+  template <class Try>
+  WEFT_DEVICE_FUNCTION void write(const Operands<Config>& operands, Index result,
+                                  typename Try::State state) const {
+    store_element(operands.data[Try::k_operand], kept.at(result).of[Try::k_operand],
+                  Try::finish(state, parameters.length, operands.uniforms));
   }
 
-  template <class Form>
-  WEFT_DEVICE_FUNCTION void emit(Address output, Index result, Index part,
-                                 typename Form::State state) const {
+  template <class Try>
+  WEFT_DEVICE_FUNCTION void emit(const Operands<Config>& operands, Index result, Index part,
+                                 typename Try::State state) const {
     if (parameters.parts == 1) {
-      write<Form>(output, result, state);
-    } else if constexpr (scalar::is_same<Form, Fold>) {
-      partial(part, result) = state;
+      write<Try>(operands, result, state);
+    } else if constexpr (Try::k_is_plain) {
+      partial<Try>(part, result) = Try::Fold::widen(state);
     } else {
-      partial(part, result) = Fold::widen(state);
+      partial<Try>(part, result) = state;
     }
   }
 
   // Writes the final results from `first` on, which lie along one axis, with wide stores. Returns
   // false, having done nothing, if it cannot.
-  template <class Form, int Count>
-  WEFT_DEVICE_FUNCTION bool write_together(Address output, Index first,
-                                           const typename Form::State* states) const {
-    using Output = typename Config::Output;
+  template <class Try, int Count>
+  WEFT_DEVICE_FUNCTION bool write_together(const Operands<Config>& operands, Index first,
+                                           const typename Try::State* states) const {
+    using Output = typename Try::Output;
     constexpr int k_bytes = Count * sizeof(Output);
     struct alignas(k_bytes < k_widest_access ? k_bytes : k_widest_access) Packet {
       scalar::Bits<Output> items[Count];
     };
     const Address address =
-        output + (static_cast<int64_t>(kept.at(first).of[Config::k_inputs]) * sizeof(Output));
-    if (parameters.parts > 1 || kept.axes[Config::k_kept_rank - 1].strides[Config::k_inputs] != 1 ||
+        operands.data[Try::k_operand] +
+        (static_cast<int64_t>(kept.at(first).of[Try::k_operand]) * sizeof(Output));
+    if (parameters.parts > 1 || kept.axes[Config::k_kept_rank - 1].strides[Try::k_operand] != 1 ||
         reinterpret_cast<uint64_t>(address.get()) % alignof(Packet) != 0) {
       return false;
     }
@@ -103,13 +109,20 @@ struct FoldResults {
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
       packet.items[i] =
-          scalar::to_word(scalar::cast<Output>(Form::finish(states[i], parameters.totals)));
+          scalar::to_word(Try::finish(states[i], parameters.length, operands.uniforms));
     }
     *reinterpret_cast<Packet*>(address.get()) = packet;
     return true;
   }
 
-  WEFT_DEVICE_FUNCTION void merge_parts(Address output) const {
+  WEFT_DEVICE_FUNCTION void merge_parts(const Operands<Config>& operands) const {
+    Folds::each_in_full([&]<class Try>(Try) { merge_parts_of<Try>(operands); });
+  }
+
+  template <class Try>
+  WEFT_DEVICE_FUNCTION void merge_parts_of(const Operands<Config>& operands) const {
+    using Fold = typename Try::Form;
+    using State = typename Try::State;
     constexpr int k_at_once = sizeof(State) <= reduce_tuning::k_small_state_bytes
                                   ? reduce_tuning::k_small_states_at_once
                                   : reduce_tuning::k_large_states_at_once;
@@ -118,7 +131,7 @@ struct FoldResults {
     const int group_size = merging.size();
     const Index result =
         (static_cast<Index>(blockIdx.x) * static_cast<Index>(merging.count.of_int.value)) + group;
-    State state = Fold::identity();
+    State state[] = {Fold::identity()};
     for (int64_t first = member;
          result < parameters.count && member < group_size && first < parameters.parts;
          first += k_at_once * group_size) {
@@ -126,17 +139,17 @@ struct FoldResults {
 #pragma unroll
       for (int i = 0; i < k_at_once; ++i) {
         const int64_t part = first + (i * group_size);
-        batch[i] = part < parameters.parts ? partial(part, result) : Fold::identity();
+        batch[i] = part < parameters.parts ? partial<Try>(part, result) : Fold::identity();
       }
 #pragma unroll
       for (int i = 1; i < k_at_once; ++i) {
         batch[0] = Fold::merge(batch[0], batch[i]);
       }
-      state = Fold::merge(state, batch[0]);
+      state[0] = Fold::merge(state[0], batch[0]);
     }
-    merging.merge_group<Fold, 1>(&state, member);
+    merging.merge_group<Config, Fold>(state, member);
     if (member == 0 && result < parameters.count) {
-      write<Fold>(output, result, state);
+      write<Try>(operands, result, state[0]);
     }
   }
 };

@@ -3,12 +3,16 @@
 #pragma once
 
 #include "kernels/cuda/device/parameters.hpp"
-#include "kernels/scalar/plain_folds.hpp"
 
 namespace weft::impl::cuda {
 
 struct FoldRowsParameters {
-  int64_t group_bits;  // a group has 2^group_bits threads
+  int64_t group_bits;  // a group has 2^group_bits threads, unless Config::k_group_bits says so
+};
+
+struct FoldStagesParameters {
+  int64_t count;   // of rows
+  int64_t length;  // of each
 };
 
 struct FoldColumnsParameters {
@@ -16,8 +20,8 @@ struct FoldColumnsParameters {
 };
 
 struct FoldResultsParameters {
-  int64_t count;  // of results
-  scalar::FoldTotals totals;
+  int64_t count;   // of results
+  int64_t length;  // the values behind each
   Divisor blocks_per_part;
   int64_t parts;
   NarrowDivisor merging_groups;  // of a block of the second pass

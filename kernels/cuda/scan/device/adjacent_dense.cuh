@@ -59,7 +59,7 @@ struct AdjacentDense {
         keep_unpaired(readers[i], packets[i].first, results);
       }
       if (pairs.share(i).is_own) {
-        pairs.store(packets[i], results);
+        pairs.rows.store(pairs.operands, packets[i], results);
       }
     }
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/device/walk.cuh"
+#include "kernels/cuda/reduce/device/quick_extreme.cuh"
 #include "kernels/scalar/combine.hpp"
 #include "kernels/scalar/scan_steps.hpp"
 
@@ -22,21 +23,9 @@ struct QuickFormOf<scalar::Extreme<T, false, Largest>> {
   using Type = scalar::Extreme<int, false, Largest>;
 };
 
-#if __CUDA_ARCH__ >= 800
-// One instruction keeps NaN, and puts -0.0 below 0.0.
 template <bool Largest>
 struct QuickFormOf<scalar::Extreme<float, false, Largest>> {
-  struct Type : scalar::Extreme<float, false, Largest> {
-    static WEFT_DEVICE_FUNCTION float merge(float a, float b) {
-      if constexpr (Largest) {
-        asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-      } else {
-        asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-      }
-      return a;
-    }
-  };
+  using Type = FloatExtreme<Largest>;
 };
-#endif
 
 }  // namespace weft::impl::cuda::device

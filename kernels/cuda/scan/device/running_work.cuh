@@ -106,12 +106,14 @@ struct RunningWork {
 
   WEFT_DEVICE_FUNCTION void find_total() {
     Value partial = Fold::neutral();
+    bool has_left = false;  // a local stays in a predicate register
     items.template each<false>([&](Entry entry, bool is_head) {
       const Value x = elements.value(entry);
       const Value before = is_head && Own::k_has_heads ? Fold::neutral() : partial;
       partial = Fold::combine(before, x);
-      leaves_range |= Fold::leaves_range(before, x, partial);
+      has_left = has_left || Fold::leaves_range(before, x, partial);
     });
+    leaves_range = has_left;
     if (leaves_range) {
       items.each_slowly([&](Entry entry, int item) { total = extend(total, entry, item); });
     } else {

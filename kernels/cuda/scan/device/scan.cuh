@@ -234,15 +234,24 @@ struct Scan {
     } else {
       constexpr int k_stores =
           k_items < scan_tuning::k_most_stores ? k_items : scan_tuning::k_most_stores;
+      static_assert(Shape::k_columns == 1 || k_stores == k_items, "see striped()");
+      // Then all of a thread's rows start at the same place in a sector.
+      constexpr bool k_keeps_place =
+          Config::k_row_rank == 1 &&
+          Shape::k_thread_rows % (Config::k_skew > 0 ? Config::k_skew : 1) == 0;
 #pragma unroll 1
       for (int first = 0; first < k_items; first += k_stores) {
         const int first_row = (first * Shape::k_thread_rows) + Shape::own_thread_row();
+        const auto offset_of = [&](int row) {
+          return tiles.rows.at(tile.first_row + row, tile.column).of[k_output];
+        };
+        const int rows = !k_keeps_place || is_own_sector(offset_of(first_row)) ? tile.rows() : 0;
 #pragma unroll
         for (int i = 0; i < k_stores; ++i) {
           const int row = first_row + (i * Shape::k_thread_rows);
           const auto result = Elements::output_of(shared.entries.striped(first_row, i));
-          const Index offset = tiles.rows.at(tile.first_row + row, tile.column).of[k_output];
-          if (row < tile.rows() && is_own_sector(offset)) {
+          const Index offset = offset_of(row);
+          if (row < rows && (k_keeps_place || is_own_sector(offset))) {
             store_element(tiles.operands.data[k_output], offset, result);
           }
         }

@@ -37,15 +37,12 @@ struct SharedTile {
     return entries[row / k_items][row % k_items][Shape::own_column()];
   }
 
-  // The entry of row + steps * k_thread_rows, at a constant distance from row's where the tile
-  // allows.
+  // The entry of row + steps * k_thread_rows, at a constant distance from row's. That holds because
+  // `row` is the thread's first in the tile, or the first of the later half of its stripe.
   WEFT_DEVICE_FUNCTION Entry& striped(unsigned row, int steps) {
-    if constexpr (Shape::k_thread_rows % k_items == 0) {
-      const int thread_rows = steps * (Shape::k_thread_rows / k_items);
-      return entries[(row / k_items) + thread_rows][row % k_items][Shape::own_column()];
-    } else {
-      return at(row + (steps * Shape::k_thread_rows));
-    }
+    const int ahead = steps * Shape::k_thread_rows;
+    return entries[(row / k_items) + (ahead / k_items)][(row % k_items) + (ahead % k_items)]
+                  [Shape::own_column()];
   }
 
   template <int Count>

@@ -122,6 +122,7 @@ struct ScanTiles {
       constexpr int k_in_flight =
           k_fitting < scan_tuning::k_most_loads ? k_fitting : scan_tuning::k_most_loads;
       constexpr int k_batch = Shape::k_items < k_in_flight ? Shape::k_items : k_in_flight;
+      static_assert(Shape::k_columns == 1 || 2 * k_batch >= Shape::k_items, "see striped()");
 #pragma unroll 1
       for (int first = 0; first < Shape::k_items; first += k_batch) {
         const int row = (first * Shape::k_thread_rows) + Shape::own_thread_row();
