@@ -14,8 +14,13 @@ if(WEFT_HAS_CUDA)
   target_link_libraries(weft-bench PRIVATE CUDA::cudart_static)
 endif()
 
+# The whole programs, which weftbench loads.
+add_library(weft-bench-programs MODULE programs/entry.cpp programs/others.cpp programs/table.cpp)
+target_include_directories(weft-bench-programs PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(weft-bench-programs PRIVATE weft::cxx)
+
 # All that ./run bench needs. CUB and Thrust take long to compile, so nothing else builds them.
-add_custom_target(weft-bench-all DEPENDS weft-bench)
+add_custom_target(weft-bench-all DEPENDS weft-bench weft-bench-programs)
 if(WEFT_HAS_CUDA)
   add_library(weft-bench-native MODULE EXCLUDE_FROM_ALL
     native/folds.cu native/sorts.cu native/transforms.cu)

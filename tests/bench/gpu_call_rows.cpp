@@ -12,15 +12,19 @@ namespace {
 constexpr int k_small_size = 1024;
 constexpr int k_graph_length = 100;
 
+template <bool Waits>
 void measure_small_add(const std::string& name) {
   const Input a({k_small_size});
   const Input b({k_small_size});
-  check_values(make_array(WeftArray_Binary, WEFT_OP_ADD, a.get(), b.get()),
+  const ArrayPtr own_a = a.unshared();
+  const ArrayPtr own_b = b.unshared();
+  check_values(make_array(WeftArray_Binary, WEFT_OP_ADD, own_a.get(), own_b.get()),
                [&](std::int64_t i) { return a[i] + b[i]; });
 
-  const auto weft_add = [&] {
+  const auto weft_add = [&, queue = stream()] {
     WeftArray* sum = nullptr;
-    check(WeftArray_Binary(WEFT_OP_ADD, a.get(), b.get(), &sum));
+    check(WeftArray_Binary(WEFT_OP_ADD, own_a.get(), own_b.get(), &sum));
+    check(Waits ? WeftStream_Synchronize(queue) : WeftStream_Flush(queue));
     WeftArray_Release(sum);
   };
   const auto plain_add = [pool = peer_pool(), queue = cuda_stream(),
@@ -29,18 +33,16 @@ void measure_small_add(const std::string& name) {
     void* sum = nullptr;
     check_cuda(cudaMallocFromPoolAsync(&sum, k_small_size * sizeof(float), pool, queue));
     launch_add(left, right, static_cast<float*>(sum), k_small_size, queue);
+    if (Waits) {
+      check_cuda(cudaStreamSynchronize(queue));
+    }
     check_cuda(cudaFreeAsync(sum, queue));
   };
 
-  // Taking turns exposes both to the same drift in the host's speed.
-  std::vector<double> ours;
-  std::vector<double> floors;
-  for (int turn = 0; turn < 15; ++turn) {
-    ours.push_back(wall_seconds(1, 1000, weft_add));
-    floors.push_back(wall_seconds(1, 1000, plain_add));
-  }
+  const auto [seconds, floor] = seconds_in_turns(weft_add, plain_add);
   check_cuda(cudaGetLastError());
-  report_cost(name, median(ours), 1.1 * median(floors), {{"pool calls + launch", median(floors)}});
+  report_cost(name, seconds, 1.1 * floor,
+              {{Waits ? "pool calls + launch + wait" : "pool calls + launch", floor}});
 }
 
 double time_empty_graph(const WeftStream* queue) {
@@ -67,11 +69,17 @@ void measure_graph(const std::string& name) {
   const auto queue = make_handle(WeftStream_Release, WeftStream_Create, device(), nullptr);
   const ArrayPtr total = make_array(WeftArray_OnStream, start.get(), queue.get());
 
+  // Fused, the adds would be one kernel, and no measure of replaying many.
+  check(WeftStream_SetFusionFlags(queue.get(), WEFT_FUSION_OFF));
+  const std::uint64_t kernels_before = WeftDevice_GetKernelCount(device());
   check(WeftStream_BeginCapture(queue.get()));
   for (int index = 0; index < k_graph_length; ++index) {
     check(WeftArray_BinaryInto(WEFT_OP_ADD, total.get(), step.get(), total.get()));
   }
   const auto graph = make_handle(WeftGraph_Release, WeftStream_EndCapture, queue.get());
+  if (WeftDevice_GetKernelCount(device()) - kernels_before != k_graph_length) {
+    throw std::runtime_error("the graph does not have a kernel for each add");
+  }
   const auto replay = [&] { check(WeftGraph_Launch(graph.get(), nullptr)); };
 
   replay();
@@ -82,7 +90,8 @@ void measure_graph(const std::string& name) {
 }
 
 const AddRows k_rows = {
-    {"small add, 1,024 elements", Group::costs, Needs::gpu, measure_small_add},
+    {"small add, 1,024 elements", Group::costs, Needs::gpu, measure_small_add<false>},
+    {"small add with its wait", Group::costs, Needs::gpu, measure_small_add<true>},
     {"replay a graph of 100 adds", Group::costs, Needs::gpu, measure_graph},
 };
 

@@ -74,7 +74,10 @@ void answer(const std::string& line) {
 // typical later one; then how many kernels it compiled.
 void time_new_expressions(const std::string& /*name*/) {
   const Input x({1024});
-  const WeftArray* inputs[] = {x.get(), x.get(), x.get(), x.get()};
+  const ArrayPtr own = x.unshared();
+  const WeftArray* inputs[] = {own.get(), own.get(), own.get(), own.get()};
+  // The wait is for the formula's own kernel, and not for others that could stand in for it.
+  check(WeftStream_SetFusionFlags(stream(), WEFT_FUSION_AT_ONCE));
   const std::pair<std::string, double (*)(double)> functions[] = {
       {"sqrt", std::sqrt}, {"sin", std::sin},   {"cos", std::cos},
       {"exp", std::exp},   {"tanh", std::tanh}, {"log1p", std::log1p}};
@@ -84,6 +87,7 @@ void time_new_expressions(const std::string& /*name*/) {
     samples.push_back(wall_seconds(1, 1, [&] {
       const ExprPtr expr = make_expr("a*b + c*" + function.first + "(d)", 4);
       result = make_array(WeftExpr_Eval, expr.get(), inputs, 4);
+      check(WeftStream_Flush(stream()));
     }));
     check_values(result, [&](std::int64_t i) { return x[i] * (x[i] + function.second(x[i])); });
   }

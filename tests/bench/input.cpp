@@ -19,4 +19,14 @@ double Input::operator[](std::int64_t position) const {
   return random_value(seed_, position);
 }
 
+ArrayPtr Input::unshared() const {
+  std::vector<float> values(size());
+  for (std::int64_t position = 0; position < size(); ++position) {
+    values[position] = random_value(seed_, position);
+  }
+  return make_array(WeftArray_FromHost, stream(), dtype(), shape_.data(),
+                    static_cast<std::int32_t>(shape_.size()), values.data(),
+                    values.size() * sizeof(float));
+}
+
 }  // namespace weft::bench

@@ -1,4 +1,4 @@
-// A random float32 array on the device, whose values the host can compute.
+// A random float32 array on the device, whose values the host can compute. Its memory is shared.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +13,9 @@ class Input {
 
   // The element at a row-major position.
   double operator[](std::int64_t position) const;
+
+  // The same values in memory that is not shared, so that calls on them can be pending.
+  ArrayPtr unshared() const;
 
   const WeftArray* get() const { return array_.get(); }
   const Extents& shape() const { return shape_; }

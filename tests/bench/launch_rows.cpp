@@ -19,8 +19,6 @@ constexpr int k_size = 1024;
 constexpr int k_block = 256;
 constexpr int k_grid = k_size / k_block;
 constexpr float k_scale = 2;
-constexpr int k_turns = 15;
-constexpr int k_calls_per_turn = 1000;
 
 constexpr const char* k_source = R"(
 extern "C" __global__ void axpy(const float* x, const float* y, float* out, float a, int n) {
@@ -81,14 +79,8 @@ void measure_launch(const std::string& name) {
   };
   driver_launch();
 
-  // Taking turns exposes both to the same drift in the host's speed.
-  std::vector<double> ours;
-  std::vector<double> floors;
-  for (int turn = 0; turn < k_turns; ++turn) {
-    ours.push_back(wall_seconds(1, k_calls_per_turn, weft_launch));
-    floors.push_back(wall_seconds(1, k_calls_per_turn, driver_launch));
-  }
-  report_cost(name, median(ours), 1.1 * median(floors), {{"cuLaunchKernel", median(floors)}});
+  const auto [seconds, floor] = seconds_in_turns(weft_launch, driver_launch);
+  report_cost(name, seconds, 1.1 * floor, {{"cuLaunchKernel", floor}});
 }
 
 const AddRows k_rows = {{"launch a user kernel", Group::costs, Needs::gpu, measure_launch}};

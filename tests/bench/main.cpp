@@ -18,7 +18,7 @@ Checks and times the host's costs on the default device, which WEFT_DEVICE choos
   FILTER    keeps the rows whose names contain it
   --size=N  the transfers move 2^N float32; N is even, from 12 to 32
   --json    prints a JSON object for each cost
-  --list    prints the names of the rows, and runs none
+  --list    prints the names of this device's rows, and runs none
 It fails if a result is wrong, and not if a target is missed.
 )";
 
@@ -63,10 +63,14 @@ Request parse(const std::vector<std::string>& arguments) {
   return request;
 }
 
+bool can_run(const Row& row) {
+  return row.needs == Needs::any_device || on_gpu();
+}
+
 int run_rows(const std::vector<Row>& rows) {
   int failed = 0;
   for (const Row& row : rows) {
-    if (row.needs == Needs::gpu && !on_gpu()) {
+    if (!can_run(row)) {
       std::fprintf(stderr, "%-40s skipped: needs a GPU\n", row.name.c_str());
       continue;
     }
@@ -99,7 +103,9 @@ int run(const std::vector<std::string>& arguments) {
   }
   if (request.list) {
     for (const Row& row : rows) {
-      std::puts(row.name.c_str());
+      if (can_run(row)) {
+        std::puts(row.name.c_str());
+      }
     }
     return EXIT_SUCCESS;
   }

@@ -13,11 +13,16 @@ import pytest
 
 import weft
 from weftbench import catalogue, cliffs, tables
+from weftbench.check import WrongResultError
 from weftbench.inputs import vector
 from weftbench.measure import Bench, Request
+from weftbench.programs import steady
+from weftbench.programs.cases import PROGRAMS, SMALL_CASE, Case
+from weftbench.programs.processes import Team
+from weftbench.programs.runners import WeftRunner
 from weftbench.results import load
 from weftbench.timing import CAREFUL_CPU, CAREFUL_GPU, Clock
-from weftbench.work import Row
+from weftbench.work import Row, Work
 from weftbench.worker import Worker
 from weftbench.workloads import elementwise, random_numbers, sorting
 
@@ -108,14 +113,41 @@ def test_a_wrong_peer_is_named_and_not_counted(bench):
 
 
 def test_scratch_memory_is_seen(bench):
-    def wasteful(_, a, b):
-        return weft.apply("add", a, b).astype("float32")
+    def wasteful(device, a, b):
+        total = a + b
+        device.synchronize()
+        return total.astype("float32")
 
     work = elementwise.add(vector(2**20))
     assert not cliffs.takes_too_much_scratch(measure_changed(bench, work))
     result = measure_changed(bench, work, weft=wasteful)
     assert result["weft"]["scratch_bytes"] == 4 * 2**20
     assert cliffs.takes_too_much_scratch(result)
+
+
+def test_a_timed_call_does_its_work_and_only_that(bench, monkeypatch):
+    def count_kernels(_clock, call, _wait):
+        before = bench.device.kernel_count
+        for _ in range(3):
+            call()
+        return bench.device.kernel_count - before
+
+    monkeypatch.setattr(Clock, "milliseconds", count_kernels)
+    # They are one kernel only if the reference has not shared Weft's inputs.
+    result = measure_changed(bench, elementwise.add(vector(99)), weft=lambda _, a, b: (a + b) * 1)
+    assert result["weft"]["ms"] == 3
+
+
+def test_a_result_that_stays_pending_is_caught(bench):
+    def pairs_and_sums(_, x):
+        pairs = x.reshape([-1, 1]) - x
+        return pairs, weft.reduce("max", pairs, 1)
+
+    def reference(_, x):
+        return x[:, None] - x, x - x.min()
+
+    result = measure_changed(bench, Work([vector(1024)], pairs_and_sums, reference))
+    assert "stayed pending" in result["failures"]["Weft"]
 
 
 @pytest.mark.parametrize("wait_seconds", [0, 3e-4, 1e-3])
@@ -173,12 +205,12 @@ def test_the_program_writes_json_tables_and_a_chart(bench, tmp_path):
     saved, picture = tmp_path / "run.json", tmp_path / "run.svg"
     peer = "CuPy" if bench.on_gpu else "NumPy"
     options = "--size", POWER, "--threads", 1, "--peers", peer, "--json", saved
-    ran = run_program(*options, "add float32", "heat", "view")
+    ran = run_program(*options, "add float32", "heat", "view", "flush", "scope")
     assert ran.returncode == 0, ran.stderr
     results = json.loads(saved.read_text())
     (run,) = results["runs"]
     assert [row["name"] for row in run["rows"]] == ["add float32", "heat job"]
-    assert [cost["name"] for cost in results["host_costs"]] == ["make and release a view"]
+    assert {cost["name"].split()[0] for cost in results["host_costs"]} == {"make", "flush", "scope"}
     if peer in run["setting"]["missing_peers"]:
         assert f"{peer} is missing" in ran.stdout
         return
@@ -191,6 +223,77 @@ def test_the_program_writes_json_tables_and_a_chart(bench, tmp_path):
     assert "heat job" in ElementTree.parse(picture).getroot().itertext()
 
 
+@pytest.fixture(scope="module")
+def runner(bench):
+    made = WeftRunner()
+    made.clock = bench.clock
+    return made
+
+
+@pytest.mark.parametrize("power", [10, 14])
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_whole_program_is_right_and_fused(runner, name, power):
+    runner.prepare(Case(name, power))
+    figures = runner.time(Case(name, power))
+    assert 0 < figures["kernels"] < figures["off_kernels"]
+
+
+def test_a_wrong_program_is_caught(runner, monkeypatch):
+    program = PROGRAMS["Jacobi step"]
+
+    def jacobi(xp, u):
+        return program.form(xp, u) * 1.001
+
+    monkeypatch.setitem(PROGRAMS, program.name, replace(program, form=jacobi))
+    with pytest.raises(WrongResultError, match="the result has"):
+        runner.prepare(Case(program.name, 10))
+
+
+def test_the_limit_counts_every_pass(runner):
+    assert runner.time(Case("Adam in place", 10))["least_bytes"] == 7 * 4 * 2**10
+    assert runner.time(Case("standardise 64 columns", 10))["least_bytes"] == 3 * 4 * 2**10
+
+
+def test_targets_scale_with_the_copy():
+    assert Case("Adam", 26).target_ms(2 * 0.715) == pytest.approx(2 * 0.65)
+    assert Case("Adam", 22).target_ms(0.715) is None
+    assert SMALL_CASE.target_ms(1) == SMALL_CASE.target_ms(2) == pytest.approx(0.0102)
+
+
+def test_a_wrong_or_lost_peer_of_a_program_fails_alone(bench):
+    if bench.on_gpu:
+        pytest.skip("NumPy is a peer only on the CPU")
+    wrong, lost, right = cases = [Case("Jacobi step", power) for power in (10, 11, 12)]
+    ours, peer = teams = [Team(name, 1, patience=60) for name in ("Weft", "NumPy")]
+    steady.prepare(teams, cases, peer_seconds=600)
+    peer.samples[wrong][0][7] += 1
+    peer.processes[0].process.kill()
+    rows = {case: steady.measure_row(case, ours, [peer], turns=1) for case in cases}
+    for team in teams:
+        team.stop()
+    assert all("weft" in row for row in rows.values())
+    assert "at 7" in rows[wrong]["failures"]["NumPy"]
+    assert "status -9" in rows[lost]["failures"]["NumPy"]
+    assert [list(row["peers_ms"]) for row in rows.values()] == [[], [], ["NumPy"]]
+    assert rows[right]["failures"] == {}
+
+
+def test_the_programs_command_writes_json_and_tables(bench, tmp_path):
+    saved, peers = tmp_path / "programs.json", [] if bench.on_gpu else ["NumPy"]
+    options = "--sizes", 10, f"--peers={','.join(peers)}", "--json", saved
+    ran = run_program("programs", *options, "Adam in place", "Life")
+    assert ran.returncode == 0, ran.stderr
+    results = json.loads(saved.read_text())
+    assert [row["name"] for row in results["rows"]] == ["Adam in place", "Game of Life"]
+    for row in results["new_chains"][0], results["first_runs"][0]:
+        assert row["ms"].keys() == {"Weft", "off"}
+
+    means = [line for line in ran.stdout.splitlines() if "all sizes" in line]
+    for row, line in zip(results["rows"], means, strict=True):
+        assert list(row["peers_ms"]) == peers
+        assert f"{row['weft']['off_ms'] / row['weft']['ms']:.2f}" in line
+
+
 def test_other_json_is_refused(tmp_path):
     path = tmp_path / "other.json"
     path.write_text('{"runs": []}')
@@ -200,7 +303,14 @@ def test_other_json_is_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
-    [(["no such row"], "see --list"), (["--peers", "Nobody"], "no peer is named Nobody")],
+    [
+        (["no such row"], "see --list"),
+        (["--peers", "Nobody"], "no peer is named Nobody"),
+        (["programs", "no such program"], "see --list"),
+        (["programs", "--peers", "Nobody"], "no peer is named Nobody"),
+        (["programs", "--sizes", "9"], "from 10 to 28"),
+        (["programs", "--parts", "last"], "any of steady"),
+    ],
 )
 @pytest.mark.usefixtures("bench")
 def test_bad_arguments_are_explained(arguments, words):

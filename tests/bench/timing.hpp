@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "tests/bench/machine.hpp"
@@ -20,7 +21,8 @@ inline double seconds_since(std::chrono::steady_clock::time_point start) {
 }
 
 // Seconds of one call by the wall clock: the median of `repeats` runs, each of `calls` calls and
-// then a wait for stream(). Warm up first.
+// then a wait for stream(). Warm up first. A call must flush while it holds its result, or else
+// that is never computed.
 template <class Call>
 double wall_seconds(int repeats, int calls, const Call& call) {
   std::vector<double> samples;
@@ -34,6 +36,21 @@ double wall_seconds(int repeats, int calls, const Call& call) {
     samples.push_back(seconds_since(start) / calls);
   }
   return median(samples);
+}
+
+// The median wall_seconds() of each of two calls. Taking turns exposes both to the same drift in
+// the host's speed.
+template <class First, class Second>
+std::pair<double, double> seconds_in_turns(const First& first, const Second& second) {
+  constexpr int k_turns = 15;
+  constexpr int k_calls_per_turn = 1000;
+  std::vector<double> firsts;
+  std::vector<double> seconds;
+  for (int turn = 0; turn < k_turns; ++turn) {
+    firsts.push_back(wall_seconds(1, k_calls_per_turn, first));
+    seconds.push_back(wall_seconds(1, k_calls_per_turn, second));
+  }
+  return {median(firsts), median(seconds)};
 }
 
 }  // namespace weft::bench

@@ -3,7 +3,6 @@
 import argparse
 import os
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,34 +10,25 @@ import weft
 
 from . import abi, chart, host, machine, tables
 from .catalogue import rows_of
+from .child import WorkerLostError
+from .console import comma_list, number_list, say
 from .contenders import CPU_PEERS, GPU_PEERS
 from .measure import TARGET_POWER, Request
+from .programs.command import benchmark_programs
 from .results import Results, Run, geometric_means, load, save
 from .warm import warm_caches
 from .work import Row
-from .worker import Worker, WorkerLostError
+from .worker import Worker
 
 CPU_POWER = 24
-START = time.monotonic()
 
 USAGE = """./run bench [OPTION...] [FILTER...]        the targets, the jobs and the host's costs
        ./run bench sweep [OPTION...] [FILTER...]  other sizes, layouts, dtypes and data; the cliffs
+       ./run bench programs [--help]              whole programs, one call an operator
        ./run bench report FILE.json [FILE.svg]    the tables of a run again, and its chart"""
 DESCRIPTION = """Checks and times Weft and its peers on the default device, which WEFT_DEVICE
 chooses. It fails if a result of Weft's is wrong, and not if a target is missed. To have the GPU's
 peers, set PYTHON to an interpreter with CuPy, PyTorch and JAX."""
-
-
-def say(message: str) -> None:
-    print(f"{time.monotonic() - START:5.1f} s  {message}", file=sys.stderr, flush=True)
-
-
-def comma_list(text: str) -> list[str]:
-    return [item for item in text.split(",") if item]
-
-
-def thread_counts(text: str) -> list[int]:
-    return [int(item) for item in text.split(",")]
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -62,7 +52,7 @@ def make_parser() -> argparse.ArgumentParser:
         help=f"large arrays have 2^N elements: N is even, {TARGET_POWER} on a GPU and"
         f" {CPU_POWER} on the CPU by default",
     )
-    add("--threads", type=thread_counts, metavar="1,2", help="a run for each, on the CPU")
+    add("--threads", type=number_list, metavar="1,2", help="a run for each, on the CPU")
     add("--patience", type=float, default=120, metavar="SECONDS", help="the most for one row")
     add(
         "--json", type=Path, metavar="FILE", help="by default bench.json or sweep.json in the build"
@@ -125,7 +115,7 @@ def benchmark(command: str, arguments: Sequence[str]) -> int:
 
     rows = [row for row in rows_of(command, request.power) if is_wanted(row.name)]
     names = [row.name for row in rows]
-    host_names = [] if command == "sweep" else list(filter(is_wanted, host.row_names(on_gpu)))
+    host_names = [] if command == "sweep" else list(filter(is_wanted, host.row_names()))
     if not rows and not host_names:
         parser.error("no row has such a name; see --list")
     if options.list:
@@ -170,6 +160,8 @@ def main(arguments: Sequence[str]) -> int:
             return report(arguments[1:])
         if arguments and arguments[0] == "sweep":
             return benchmark("sweep", arguments[1:])
+        if arguments and arguments[0] == "programs":
+            return benchmark_programs(arguments[1:])
         return benchmark("bench", arguments)
     except (OSError, ValueError, weft.Error, WorkerLostError) as error:
         print(f"bench: {error}", file=sys.stderr)

@@ -1,7 +1,8 @@
 """The calls of the C ABI that a benchmark needs and the example binding leaves out."""
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from ctypes import byref
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from weft.library import counted, i32, i64, lib, ptr, raise_on_error, text, u64
 
 DEVICE_KIND_CPU = 1
 ARRAY_C_CONTIGUOUS = 2
+# Release 1.0, which can be loaded for comparison, runs each call before it returns.
+HAS_FUSION = hasattr(lib, "WeftStream_Flush")
 
 
 def plain(name: str, result: Any, *parameters: Any) -> Any:
@@ -28,8 +31,6 @@ def fallible(name: str, *parameters: Any) -> Any:
 get_version = plain("Weft_GetVersionString", text)
 get_kind = plain("WeftDevice_GetKind", i32, ptr)
 get_ordinal = plain("WeftDevice_GetOrdinal", i32, ptr)
-get_stream = plain("WeftDevice_GetDefaultStream", ptr, ptr)
-get_native = plain("WeftStream_GetNative", ptr, ptr)
 get_flags = plain("WeftArray_GetFlags", u64, ptr)
 trim_pool = fallible("WeftDevice_TrimPool", ptr)
 reset_pool_peak = fallible("WeftDevice_ResetPoolPeak", ptr)
@@ -56,8 +57,24 @@ def is_contiguous(array: weft.Array) -> bool:
     return bool(get_flags(array) & ARRAY_C_CONTIGUOUS)
 
 
-def native_stream(device: weft.Device) -> int:
-    return int(get_native(get_stream(device)))
+def start(device: weft.Device) -> None:
+    """Queues what is pending. A result that is released before this is never computed."""
+    if HAS_FUSION:
+        device.default_stream.flush()
+
+
+@contextmanager
+def fusion_flag(device: weft.Device, flag: weft.Fusion) -> Iterator[None]:
+    if not HAS_FUSION:
+        yield
+        return
+    stream = device.default_stream
+    usual = stream.fusion_flags
+    stream.fusion_flags = usual | flag
+    try:
+        yield
+    finally:
+        stream.fusion_flags = usual
 
 
 def pool(device: weft.Device) -> Pool:
@@ -67,7 +84,8 @@ def pool(device: weft.Device) -> Pool:
 
 
 def empty(device: weft.Device, shape: Sequence[int], dtype: DTypeLike) -> weft.Array:
-    return weft.Array(make_empty, get_stream(device), dtype_constant(dtype), *counted(i64, shape))
+    stream = device.default_stream
+    return weft.Array(make_empty, stream, dtype_constant(dtype), *counted(i64, shape))
 
 
 def sliding_window(x: weft.Array, width: int) -> weft.Array:

@@ -1,5 +1,6 @@
 """Each library behind one interface: how it takes Weft's arrays, runs a form and waits."""
 
+import contextlib
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,6 +8,7 @@ from importlib import import_module
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 import weft
 
@@ -27,9 +29,16 @@ class Contender:
         """The same memory as one of this library's arrays."""
         return self.library.from_dlpack(array)
 
+    def to_host(self, array: Any) -> NDArray[Any]:
+        return np.asarray(array)
+
+    def compile(self, form: Form) -> Callable[..., Any]:
+        """The form as a function of its arrays alone."""
+        return partial(form, self.library)
+
     def bind(self, form: Form, work: Work, wholes: Sequence[weft.Array]) -> Call:
         arrays = [item.view(self.take(x)) for item, x in zip(work.inputs, wholes, strict=True)]
-        return partial(form, self.library, *arrays)
+        return partial(self.compile(form), *arrays)
 
     def wait(self, result: Any) -> None:
         """Returns once `result`, and all that was queued before it, is done."""
@@ -47,6 +56,17 @@ class Weft(Contender):
 
     def take(self, array: weft.Array) -> Any:
         return array
+
+    def to_host(self, array: weft.Array) -> NDArray[Any]:
+        return array.numpy()
+
+    def compile(self, form: Form) -> Callable[..., Any]:
+        def function(*arrays: weft.Array) -> Any:
+            result = form(self.library, *arrays)
+            abi.start(self.library)
+            return result
+
+        return function
 
     def wait(self, result: Any) -> None:
         self.library.synchronize()
@@ -91,6 +111,9 @@ class CuPy(Contender):
     def take(self, array: Any) -> Any:
         return array if isinstance(array, self.library.ndarray) else self.library.from_dlpack(array)
 
+    def to_host(self, array: Any) -> NDArray[Any]:
+        return np.asarray(array.get())
+
     def wait(self, result: Any) -> None:
         self.library.cuda.runtime.deviceSynchronize()
 
@@ -110,6 +133,9 @@ class PyTorch(Contender):
         has_negative_stride = any((part.step or 1) < 0 for x in work.inputs for part in x.slices)
         return None if has_negative_stride else work.torch
 
+    def to_host(self, array: Any) -> NDArray[Any]:
+        return np.asarray(array.cpu().numpy())
+
     def wait(self, result: Any) -> None:
         self.library.cuda.synchronize()
 
@@ -127,16 +153,21 @@ class CompiledPyTorch(PyTorch):
         # What was tuned while other processes shared the GPU must not be kept.
         config: Any = import_module("torch._inductor.config")
         config.autotune_local_cache = False
+        # Rows share functions, and PyTorch stops compiling one that it has compiled too often.
+        tracer: Any = import_module("torch._dynamo.config")
+        tracer.recompile_limit = 64
         self.library.compile(lambda x: x + 1)(self.library.ones(8, device="cuda"))
 
     def forms(self, work: Work) -> Forms:
         return super().forms(work) and work.compiled
 
+    def compile(self, form: Form) -> Callable[..., Any]:
+        return super().compile(self.library.compile(form, dynamic=False, fullgraph=True))
+
     def bind(self, form: Form, work: Work, wholes: Sequence[weft.Array]) -> Call:
-        # Rows share functions, and PyTorch stops compiling one that it has compiled too often.
+        # Each call would otherwise try the guards of the earlier rows that share its function.
         self.library.compiler.reset()
-        compiled = self.library.compile(form, dynamic=False, fullgraph=True)
-        return super().bind(compiled, work, wholes)
+        return super().bind(form, work, wholes)
 
 
 class Jax(Contender):
@@ -150,6 +181,10 @@ class Jax(Contender):
     def forms(self, work: Work) -> Forms:
         return work.jax
 
+    def compile(self, form: Form) -> Callable[..., Any]:
+        function: Callable[..., Any] = self.jax.jit(lambda *arrays: form(self.library, *arrays))
+        return function
+
     def bind(self, form: Form, work: Work, wholes: Sequence[weft.Array]) -> Call:
         def function(*arrays: Any) -> Any:
             """JAX has no views, but fuses them into what it compiles."""
@@ -162,7 +197,7 @@ class Jax(Contender):
         self.jax.block_until_ready(result)
 
 
-class Native(Weft):
+class Native(Contender):
     """CUB or Thrust, on Weft's stream and with results from Weft's pool."""
 
     def __init__(self, prefix: str, device: weft.Device) -> None:
@@ -173,11 +208,19 @@ class Native(Weft):
     def forms(self, work: Work) -> Forms:
         return work.native
 
+    def take(self, array: weft.Array) -> Any:
+        return array
+
     def wait(self, result: Any) -> None:
         self.device.synchronize()
 
-    def trim(self, nbytes: int) -> None:
-        pass
+
+def judge_of(device: weft.Device) -> Contender:
+    """The library that computes the references."""
+    if abi.is_gpu(device):
+        with contextlib.suppress(ImportError):
+            return CuPy(device)
+    return NumPy(device)
 
 
 Peers: TypeAlias = dict[str, Callable[[weft.Device], Contender]]

@@ -20,8 +20,8 @@ def run_program(*arguments: str) -> list[str]:
     return lines
 
 
-def row_names(on_gpu: bool) -> list[str]:
-    return run_program("--list") if on_gpu else ["make and release a view"]
+def row_names() -> list[str]:
+    return run_program("--list")
 
 
 def measure(

@@ -1,7 +1,7 @@
-"""Descriptions of input arrays. Weft makes them on the device, and every contender shares them."""
+"""Descriptions of input arrays. Weft makes them on the device, for every contender."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -106,6 +106,13 @@ class Input:
     def nbytes(self) -> int:
         """Of the whole, since the gaps in a view share cache lines with its elements."""
         return math.prod(self.whole_shape) * np.dtype(self.dtype).itemsize
+
+
+def stored(device: weft.Device, inputs: Sequence[Input]) -> list[weft.Array]:
+    """The wait computes them. Left pending, they would be computed by the call that is timed."""
+    arrays = [item.make(device, seed) for seed, item in enumerate(inputs, 1)]
+    device.synchronize()
+    return arrays
 
 
 # The usual shapes, of about n elements.

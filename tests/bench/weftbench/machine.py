@@ -32,7 +32,7 @@ def plain_copy(device: weft.Device, to: weft.Array, source: weft.Array) -> Calla
     if not abi.is_gpu(device):
         return lambda: ctypes.memmove(to.address, source.address, source.nbytes)
     arguments = c_void_p(to.address), c_void_p(source.address), c_size_t(source.nbytes)
-    context, stream = c_void_p(), c_void_p(abi.native_stream(device))
+    context, stream = c_void_p(), c_void_p(device.default_stream.native)
     call_driver("cuDevicePrimaryCtxRetain", byref(context), 0)
     call_driver("cuCtxSetCurrent", context)
     return lambda: call_driver("cuMemcpyAsync", *arguments, stream)

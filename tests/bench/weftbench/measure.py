@@ -1,9 +1,9 @@
 """Checks and times one row after another, in this process."""
 
-import contextlib
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,8 @@ import weft
 
 from . import abi, machine, timing
 from .check import WrongResultError, compare
-from .contenders import CPU_PEERS, GPU_PEERS, Call, Contender, CuPy, NumPy, Weft
+from .contenders import CPU_PEERS, GPU_PEERS, Call, Contender, Weft, judge_of
+from .inputs import stored
 from .native import NotOfferedError
 from .results import Figures, RowResult, Setting
 from .work import Form, Forms, Row, Work
@@ -70,10 +71,8 @@ class Bench:
             except Exception as error:
                 self.missing_peers[name] = describe(error)
 
-        self.judge: Contender = NumPy(self.device)
+        self.judge = judge_of(self.device)
         if self.on_gpu:
-            with contextlib.suppress(ImportError):
-                self.judge = CuPy(self.device)
             clocks = timing.CAREFUL_GPU, timing.QUICK_GPU
         else:
             machine.keep_freed_memory()
@@ -86,11 +85,10 @@ class Bench:
     def calibrate(self) -> Setting:
         source = weft.Random(self.device, 0).uniform([2**self.request.power], "float32")
         to, one = source.astype("float32"), self.device.zeros([1], "float32")
+        self.device.synchronize()
+        add = self.weft.compile(lambda _, x: weft.apply("add", x, x))
         times = []
-        for call in (
-            machine.plain_copy(self.device, to, source),
-            lambda: weft.apply("add", one, one),
-        ):
+        for call in machine.plain_copy(self.device, to, source), lambda: add(one):
             # The first round also brings the device's clocks up.
             rounds = [self.careful_clock.milliseconds(call, self.weft.wait) for _ in range(3)]
             times.append(min(rounds))
@@ -118,6 +116,7 @@ class Bench:
             trial = Trial(self, row.make(row.size or 2**self.request.power))
             wanted = trial.reference()
             culprit = "Weft"
+            trial.compile_weft()
             turns = []
             for _ in range(self.clock.turns):
                 turns.append(trial.figures_of_weft(wanted))
@@ -147,16 +146,22 @@ class Trial:
 
     def __init__(self, bench: Bench, work: Work) -> None:
         self.bench, self.work, self.judge = bench, work, bench.judge
-        self.shared_inputs = None if work.in_place else self.make_inputs()
 
-    def make_inputs(self) -> list[weft.Array]:
-        device = self.bench.device
-        inputs = [item.make(device, seed) for seed, item in enumerate(self.work.inputs, 1)]
-        device.synchronize()
-        return inputs
+    @cached_property
+    def shared_inputs(self) -> list[weft.Array]:
+        return stored(self.bench.device, self.work.inputs)
+
+    @cached_property
+    def own_inputs(self) -> list[weft.Array]:
+        """Weft's, which no peer sees: calls on exported memory are never left pending."""
+        return stored(self.bench.device, self.work.inputs)
 
     def bind(self, contender: Contender, form: Form) -> Call:
-        return contender.bind(form, self.work, self.shared_inputs or self.make_inputs())
+        if self.work.in_place:
+            inputs = stored(self.bench.device, self.work.inputs)
+        else:
+            inputs = self.own_inputs if contender is self.bench.weft else self.shared_inputs
+        return contender.bind(form, self.work, inputs)
 
     def comparable(self, result: Any) -> Sequence[Any]:
         arrays = [self.judge.take(array) for array in as_tuple(result)]
@@ -176,6 +181,12 @@ class Trial:
     def check(self, result: Any, wanted: Sequence[Any], tolerance: float | None) -> None:
         compare(self.judge.library, self.comparable(result), wanted, tolerance)
 
+    def compile_weft(self) -> None:
+        """Later calls are then fused, as those of a loop are once its kernels are ready."""
+        call = self.bind(self.bench.weft, self.work.weft)
+        with abi.fusion_flag(self.bench.device, weft.Fusion.AT_ONCE):
+            self.bench.weft.wait(call())
+
     def checked_weft(self, call: Call, wanted: Sequence[Any]) -> tuple[int, int]:
         """The bytes of the result, and of the scratch memory on the way to it."""
         device = self.bench.device
@@ -187,13 +198,15 @@ class Trial:
         if not self.work.digest and len(result) != len(wanted):
             raise WrongResultError(f"there are {len(result)} results, not {len(wanted)}")
         self.check(result, wanted, self.work.tolerance)
+        if abi.pool(device).in_use > pool.in_use:
+            raise WrongResultError("a result stayed pending, so its work would not be timed")
         return sum(array.nbytes for array in result), pool.peak - pool.in_use
 
     def figures_of_weft(self, wanted: Sequence[Any]) -> Figures:
         bench, work = self.bench, self.work
-        call = self.bind(bench.weft, work.weft)
-        written, scratch = self.checked_weft(call, wanted)
-        ms = bench.clock.milliseconds(call, bench.weft.wait)
+        written, scratch = self.checked_weft(self.bind(bench.weft, work.weft), wanted)
+        # Bound anew, since the check has shared the memory of a result that is written in place.
+        ms = bench.clock.milliseconds(self.bind(bench.weft, work.weft), bench.weft.wait)
         # A copy reads and writes each float32.
         limit_t = ((work.bytes_read or work.input_bytes) + written) / (8 * 2**bench.request.power)
         return Figures(

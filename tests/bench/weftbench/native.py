@@ -31,7 +31,7 @@ class Library:
     def __init__(self, prefix: str, device: weft.Device) -> None:
         path = Path(os.environ["WEFT_LIBRARY"]).with_name("libweft-bench-native.so")
         self.functions = ctypes.CDLL(str(path))
-        self.prefix, self.device, self.stream = prefix, device, abi.native_stream(device)
+        self.prefix, self.device, self.stream = prefix, device, device.default_stream.native
         number = self.functions.cub_version()
         self.version = f"{number // 100_000}.{number // 100 % 1000}.{number % 100}"
 

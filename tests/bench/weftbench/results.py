@@ -2,7 +2,7 @@
 
 import json
 import statistics
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
@@ -85,7 +85,7 @@ def geometric_means(rows: Iterable[RowResult]) -> dict[str, float]:
     return means
 
 
-def save(results: Results, path: Path) -> None:
+def save(results: Mapping[str, object], path: Path) -> None:
     """By renaming, so that a run that is stopped leaves a whole file."""
     partial = path.with_name(path.name + ".part")
     partial.write_text(json.dumps(results) + "\n")

@@ -17,15 +17,19 @@ class Clock:
 
     def milliseconds(self, call: Callable[[], Any], wait: Callable[[Any], None]) -> float:
         """What one more call adds to a run of them. The call must be warm."""
-        first = seconds_for(1, call, wait)
+        return self.milliseconds_in_runs(lambda calls: seconds_for(calls, call, wait))
+
+    def milliseconds_in_runs(self, seconds_of: Callable[[int], float]) -> float:
+        """Likewise, given what times a run of so many calls and its wait."""
+        first = seconds_of(1)
         samples = min(self.samples, int(self.total_seconds / first))
         if samples < 2:
             return first * 1e3
-        alone = statistics.median(seconds_for(1, call, wait) for _ in range(samples))
+        alone = statistics.median(seconds_of(1) for _ in range(samples))
         more = round(self.sample_seconds / alone)
         if more == 0:
             return alone * 1e3
-        together = statistics.median(seconds_for(1 + more, call, wait) for _ in range(samples))
+        together = statistics.median(seconds_of(1 + more) for _ in range(samples))
         if not self.is_queued:
             return together / (1 + more) * 1e3
         # A lone call also pays for starting and waiting, which differs between libraries.

@@ -27,6 +27,7 @@ def warm_row(bench: Bench, row: Row) -> None:
         return
     trial = Trial(bench, work)
     if not is_for_torch:
+        trial.compile_weft()
         trial.checked_weft(trial.bind(bench.weft, work.weft), trial.reference())
     for peer in bench.peers.values():
         for form in alternatives(peer.forms(work)):

@@ -1,22 +1,13 @@
 """Measures in a child process, so that a crash, a hang or a spoilt GPU costs only one row."""
 
-import multiprocessing
-import os
 from multiprocessing.connection import Connection
-from typing import Any
 
 from . import host_peers
 from .catalogue import rows_of
+from .child import SECONDS_TO_START, Child, WorkerLostError, set_threads
 from .measure import Bench, Request, blank_result
 from .results import RowResult, Setting
 from .work import Row
-
-THREAD_VARIABLES = ("WEFT_NUM_THREADS", "NUMEXPR_NUM_THREADS", "OPENBLAS_NUM_THREADS")
-SECONDS_TO_START = 180
-
-
-class WorkerLostError(Exception):
-    pass
 
 
 def serve(request: Request, connection: Connection) -> None:
@@ -39,42 +30,19 @@ def serve(request: Request, connection: Connection) -> None:
             connection.send((result, is_sound))
 
 
-class Worker:
+class Worker(Child):
     """Starts at once and loads its libraries, but times nothing until it is asked."""
 
     def __init__(self, request: Request, threads: int | None, patience: float) -> None:
-        self.request, self.patience = request, patience
-        # Children are ended abruptly. Python clears up after them, and need not say so.
-        os.environ.setdefault("PYTHONWARNINGS", "ignore:::multiprocessing.resource_tracker")
+        self.patience = patience
         if threads is not None:
-            os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(threads)))
-        self.start()
-
-    def start(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.connection, theirs = context.Pipe()
-        self.process = context.Process(target=serve, args=(self.request, theirs), daemon=True)
-        self.process.start()
-        theirs.close()
-
-    def stop(self) -> None:
-        self.process.kill()
-        self.process.join()
+            set_threads(threads)
+        super().__init__(serve, request)
 
     def restart(self) -> None:
         self.stop()
         self.start()
         self.calibrate()
-
-    def ask(self, task: str, name: str, seconds: float) -> Any:
-        try:
-            self.connection.send((task, name))
-            if not self.connection.poll(seconds):
-                raise WorkerLostError(f"no answer in {seconds:g} s")
-            return self.connection.recv()
-        except (EOFError, ConnectionError):
-            self.process.join()
-            raise WorkerLostError(f"it ended with status {self.process.exitcode}") from None
 
     def calibrate(self) -> Setting:
         setting: Setting = self.ask("calibrate", "", SECONDS_TO_START)

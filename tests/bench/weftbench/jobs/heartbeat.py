@@ -11,32 +11,34 @@ from ..work import Work, cupy_fused
 RATE = 360
 LAG, WIDTH, REACH = RATE // 50, RATE // 8, RATE // 4
 
-SQUARED_CHANGE = weft.Expr("(a - b) * (a - b)", "ab")
-IS_BURST = weft.Expr(f"(at == {REACH}) & (energy > 0.1 * peak)", ["at", "energy", "peak"])
-HEIGHT = weft.Expr("abs(a - b)", "ab")
-MILLISECONDS = weft.Expr(f"a * 1000 / {RATE}", "a")
-
-
-def in_weft(_: weft.Device, signal: weft.Array) -> tuple[weft.Array, weft.Array]:
-    slopes = SQUARED_CHANGE(signal[LAG:], signal[:-LAG])
-    energy = weft.reduce("sum", sliding_window(slopes, WIDTH - LAG), 1)
-    highest_at = weft.reduce("argmax", sliding_window(energy, 2 * REACH + 1), 1)
-    is_burst = IS_BURST(highest_at, energy[REACH:-REACH], weft.quantile(energy, [0.95]))
-    starts = weft.apply("add", weft.nonzero(is_burst, flat=True), REACH)
-
-    bursts = weft.take(sliding_window(signal, WIDTH), starts)
-    heights = HEIGHT(bursts, weft.reduce("mean", bursts, 1, keepdims=True))
-    beats = weft.apply("add", starts, weft.reduce("argmax", heights, 1))
-
-    intervals = MILLISECONDS(weft.diff(beats))
-    figures = [weft.reduce(name, intervals) for name in ("mean", "min", "max", "std")]
-    mean_square = weft.reduce("mean", SQUARED_CHANGE(intervals[1:], intervals[:-1]))
-    figures += [weft.quantile(intervals, [0.5])[0], weft.apply("sqrt", mean_square)]
-    return beats, weft.stack(figures)
-
 
 def squared_change(_: Any, a: Any, b: Any) -> Any:
-    return (a - b) * (a - b)
+    change = a - b
+    return change * change
+
+
+def is_burst(energy: weft.Array) -> weft.Array:
+    is_high = energy[REACH:-REACH] > 0.1 * weft.quantile(energy, [0.95])
+    highest_at = weft.reduce("argmax", sliding_window(energy, 2 * REACH + 1), 1)
+    return is_high & weft.apply("equal", highest_at, REACH)
+
+
+def tips(bursts: weft.Array) -> weft.Array:
+    heights = weft.apply("abs", bursts - weft.reduce("mean", bursts, 1, keepdims=True))
+    return weft.reduce("argmax", heights, 1)
+
+
+def in_weft(device: weft.Device, signal: weft.Array) -> tuple[weft.Array, weft.Array]:
+    slopes = squared_change(device, signal[LAG:], signal[:-LAG])
+    energy = weft.reduce("sum", sliding_window(slopes, WIDTH - LAG), 1)
+    starts = weft.nonzero(is_burst(energy), flat=True) + REACH
+    beats = starts + tips(weft.take(sliding_window(signal, WIDTH), starts))
+
+    intervals = weft.diff(beats) * 1000 / RATE
+    figures = [weft.reduce(name, intervals) for name in ("mean", "min", "max", "std")]
+    mean_square = weft.reduce("mean", squared_change(device, intervals[1:], intervals[:-1]))
+    figures += [weft.quantile(intervals, [0.5])[0], weft.apply("sqrt", mean_square)]
+    return beats, weft.stack(figures)
 
 
 def in_arrays(xp: Any, signal: Any, change: Any = squared_change) -> tuple[Any, Any]:

@@ -1,4 +1,4 @@
-"""examples/heat: time steps of the heat equation, as a formula over shifted views."""
+"""examples/heat: time steps of the heat equation, on shifted views."""
 
 from collections.abc import Callable
 from functools import cache
@@ -13,7 +13,6 @@ STEPS = 20
 RATE = 0.2
 FORMULA = "u + rate * (north + south + west + east - 4 * u)"
 NAMES = ["u", "north", "south", "west", "east", "rate"]
-EXPRESSION = weft.Expr(FORMULA, NAMES)
 
 
 def simulate(plate: Any, copy: Callable[[Any], Any], step: Callable[..., object]) -> Any:
@@ -32,16 +31,20 @@ def simulate(plate: Any, copy: Callable[[Any], Any], step: Callable[..., object]
     return result
 
 
+def change(u: Any, north: Any, south: Any, west: Any, east: Any, rate: float) -> Any:
+    return rate * (north + south + west + east - 4 * u)
+
+
 def in_weft(_: weft.Device, plate: weft.Array) -> Any:
-    def step(*operands: weft.Array) -> None:
-        EXPRESSION(*operands[:-1], out=operands[-1])
+    def step(*operands: Any) -> None:
+        weft.apply("add", operands[0], change(*operands[:-1]), operands[-1])
 
     return simulate(plate, lambda x: x.astype(x.dtype), step)
 
 
 def in_arrays(xp: Any, plate: Any) -> Any:
-    def step(u: Any, north: Any, south: Any, west: Any, east: Any, rate: float, out: Any) -> None:
-        xp.add(u, rate * (north + south + west + east - 4 * u), out=out)
+    def step(*operands: Any) -> None:
+        xp.add(operands[0], change(*operands[:-1]), out=operands[-1])
 
     return simulate(plate, xp.copy, step)
 

@@ -12,23 +12,21 @@ STEPS = 10
 CLUSTERS = 64
 COLUMNS = 16
 
-SCORE = weft.Expr("norm - 2 * product", ["product", "norm"])
-MOVED = weft.Expr("float32(where(count > 0, total / count, old))", ["total", "count", "old"])
+
+def score(_: Any, product: Any, norm: Any) -> Any:
+    return norm - 2 * product
 
 
 def in_weft(device: weft.Device, points: weft.Array, centres: weft.Array) -> Any:
     for _ in range(STEPS):
-        norms = weft.reduce("sum", weft.apply("square", centres), 1)
         products = weft.matmul(points, centres.transpose([1, 0]))
-        labels = SCORE.reduce("argmin", products, norms, axis=1)
+        norms = weft.reduce("sum", centres * centres, 1)
+        labels = weft.reduce("argmin", score(device, products, norms), 1)
         totals = device.zeros(centres.shape, "float64")
         weft.scatter("add", points, [labels], totals)
-        centres = MOVED(totals, weft.bincount(labels, CLUSTERS).reshape([-1, 1]), centres)
+        counts = weft.bincount(labels, CLUSTERS).reshape([-1, 1])
+        centres = weft.where(counts > 0, totals / counts, centres).astype("float32")
     return centres, labels
-
-
-def score(_: Any, product: Any, norm: Any) -> Any:
-    return norm - 2 * product
 
 
 def totals_by_bincount(xp: Any, labels: Any, points: Any) -> Any:

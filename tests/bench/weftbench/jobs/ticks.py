@@ -13,52 +13,52 @@ BAR_LENGTH = 60_000
 NEWEST_WEIGHT = 0.2
 SYMBOL_LIMIT, TIME_LIMIT = 2**20, 2**43
 
-HAS_KEY = f"(s >= 0) & (s < {SYMBOL_LIMIT}) & (t >= 0) & (t < {TIME_LIMIT})"
-IS_TRADE = weft.Expr(f"{HAS_KEY} & (a > 0) & (b > 0) & isfinite(a * b)", "stab")
-IS_QUOTE = weft.Expr(f"{HAS_KEY} & (a > 0) & (a <= b) & isfinite(b)", "stab")
-KEY = weft.Expr(f"s * {TIME_LIMIT} + t", "st")
-START = weft.Expr(f"t - t % {BAR_LENGTH}", "t")
-MIDDLE = weft.Expr("(a + b) / 2", "ab")
+
+def key_of(symbols: Any, times: Any) -> Any:
+    return symbols * TIME_LIMIT + times
 
 
-def cleaned_in_weft(is_valid: weft.Expr, table: tuple[weft.Array, ...]) -> list[weft.Array]:
-    kept = weft.nonzero(is_valid(*table), flat=True)
-    rows = weft.take(kept, weft.argsort(weft.take(KEY(*table[:2]), kept)))
+def has_key(symbols: Any, times: Any) -> Any:
+    return (symbols >= 0) & (symbols < SYMBOL_LIMIT) & (times >= 0) & (times < TIME_LIMIT)
+
+
+def cleaned_in_weft(is_valid: weft.Array, table: tuple[weft.Array, ...]) -> list[weft.Array]:
+    kept = weft.nonzero(is_valid & has_key(*table[:2]), flat=True)
+    rows = weft.take(kept, weft.argsort(weft.take(key_of(*table[:2]), kept)))
     return [weft.take(column, rows) for column in table]
 
 
 def in_weft(device: weft.Device, *columns: weft.Array) -> tuple[weft.Array, ...]:
-    symbols, times, prices, sizes = cleaned_in_weft(IS_TRADE, columns[:4])
-    quoted, quote_times, bids, asks = cleaned_in_weft(IS_QUOTE, columns[4:])
+    prices, sizes, bids, asks = *columns[2:4], *columns[6:]
+    is_trade = (prices > 0) & (sizes > 0) & weft.apply("isfinite", prices * sizes)
+    symbols, times, prices, sizes = cleaned_in_weft(is_trade, columns[:4])
+    is_quote = (bids > 0) & (bids <= asks) & weft.apply("isfinite", asks)
+    quoted, quote_times, bids, asks = cleaned_in_weft(is_quote, columns[4:])
 
-    starts = START(times)
-    offsets = weft.run_length_encode(KEY(symbols, starts))[2]
+    starts = times - times % BAR_LENGTH
+    offsets = weft.run_length_encode(key_of(symbols, starts))[2]
     symbol, start, opening = (weft.take(x, offsets[:-1]) for x in (symbols, starts, prices))
-    close = weft.take(prices, weft.apply("subtract", offsets[1:], 1))
+    close = weft.take(prices, offsets[1:] - 1)
     high, low = (weft.segmented_reduce(name, prices, offsets) for name in ("max", "min"))
     volume = weft.segmented_reduce("sum", sizes, offsets)
-    value = weft.segmented_reduce("sum", weft.apply("multiply", prices, sizes), offsets)
-    vwap = weft.apply("divide", value, volume)
+    vwap = weft.segmented_reduce("sum", prices * sizes, offsets) / volume
 
-    is_first = weft.apply("not_equal", weft.adjacent_difference(weft.apply("add", symbol, 1)), 0)
+    is_first = weft.apply("not_equal", weft.adjacent_difference(symbol + 1), 0)
     weight = weft.where(is_first, 1.0, NEWEST_WEIGHT)
-    factor, term = weft.apply("subtract", 1, weight), weft.apply("multiply", weight, close)
-    average = weft.linear_scan(factor, term)
+    average = weft.linear_scan(1 - weight, weight * close)
 
-    ends = KEY(symbol, weft.apply("add", start, BAR_LENGTH - 1))
-    latest = weft.searchsorted(KEY(quoted, quote_times), ends, "right")
+    ends = key_of(symbol, start + (BAR_LENGTH - 1))
+    latest = weft.searchsorted(key_of(quoted, quote_times), ends, "right")
     quoted = weft.concat([device.full([1], -1, "int64"), quoted])
-    middles = weft.concat([device.zeros([1], "float64"), MIDDLE(bids, asks)])
+    middles = weft.concat([device.zeros([1], "float64"), (bids + asks) / 2])
     is_known = weft.apply("equal", weft.take(quoted, latest), symbol)
     mid = weft.where(is_known, weft.take(middles, latest), math.nan)
     return symbol, start, opening, high, low, close, volume, vwap, average, mid
 
 
 def cleaned(xp: Any, is_valid: Any, table: tuple[Any, ...]) -> list[Any]:
-    symbols, times = table[:2]
-    has_key = (symbols >= 0) & (symbols < SYMBOL_LIMIT) & (times >= 0) & (times < TIME_LIMIT)
-    kept = xp.flatnonzero(is_valid & has_key)
-    rows = kept[xp.argsort((symbols * TIME_LIMIT + times)[kept], kind="stable")]
+    kept = xp.flatnonzero(is_valid & has_key(*table[:2]))
+    rows = kept[xp.argsort(key_of(*table[:2])[kept], kind="stable")]
     return [column[rows] for column in table]
 
 
@@ -82,7 +82,7 @@ def in_arrays(xp: Any, *columns: Any) -> tuple[Any, ...]:
     quoted, quote_times, bids, asks = cleaned(xp, is_quote, columns[4:])
 
     starts = times - times % BAR_LENGTH
-    offsets = run_offsets(xp, symbols * TIME_LIMIT + starts)
+    offsets = run_offsets(xp, key_of(symbols, starts))
     first = offsets[:-1]
     symbol, start, opening = symbols[first], starts[first], prices[first]
     close = prices[offsets[1:] - 1]
@@ -93,8 +93,8 @@ def in_arrays(xp: Any, *columns: Any) -> tuple[Any, ...]:
     weight = xp.where(xp.diff(symbol, prepend=-1) != 0, 1.0, NEWEST_WEIGHT)
     average = solve_recurrence(1 - weight, weight * close)
 
-    ends = symbol * TIME_LIMIT + start + (BAR_LENGTH - 1)
-    latest = xp.searchsorted(quoted * TIME_LIMIT + quote_times, ends, "right") - 1
+    ends = key_of(symbol, start + (BAR_LENGTH - 1))
+    latest = xp.searchsorted(key_of(quoted, quote_times), ends, "right") - 1
     is_known = (latest >= 0) & (quoted[latest] == symbol)
     mid = xp.where(is_known, ((bids + asks) / 2)[latest], math.nan)
     return symbol, start, opening, high, low, close, volume, vwap, average, mid
