@@ -26,8 +26,8 @@ static void check(WeftError* error) {
   }
 }
 
-/* A short job can keep every array until its end. A call puts its result in `made`; result()
- * checks the call, notes the array for release and gives it. */
+/* The arrays are kept on a stack. A call puts its result in `made`; result() checks the call, notes
+ * the array for release and gives it. */
 enum { MOST_ARRAYS = 100 };
 static WeftArray* arrays[MOST_ARRAYS];
 static int array_count;
@@ -42,10 +42,33 @@ static const WeftArray* result(WeftError* error) {
   return made;
 }
 
+/* Releases the arrays that were made since there were `count`, but for the last, and gives that.
+ * Weft stores no value that nobody holds, so the steps that led to it take no memory. */
+static const WeftArray* keep_last(int count) {
+  WeftArray* last = arrays[--array_count];
+  while (array_count > count) {
+    WeftArray_Release(arrays[--array_count]);
+  }
+  arrays[array_count++] = last;
+  return last;
+}
+
 /* Short names for the calls that are used most */
 
 static const WeftArray* integer(int64_t value) {
   return result(WeftArray_Scalar(WEFT_DTYPE_INT64, &value, WEFT_SCALAR_WEAK, &made));
+}
+
+static const WeftArray* real(double value) {
+  return result(WeftArray_Scalar(WEFT_DTYPE_FLOAT64, &value, WEFT_SCALAR_WEAK, &made));
+}
+
+static const WeftArray* unary(WeftOp op, const WeftArray* x) {
+  return result(WeftArray_Unary(op, x, &made));
+}
+
+static const WeftArray* binary(WeftOp op, const WeftArray* a, const WeftArray* b) {
+  return result(WeftArray_Binary(op, a, b, &made));
 }
 
 static const WeftArray* slice(const WeftArray* x, int64_t start, int64_t end) {
@@ -63,19 +86,6 @@ static const WeftArray* reduce(WeftReduction reduction, const WeftArray* x) {
   return result(WeftArray_Reduce(reduction, x, &axis, 1, NULL, &made));
 }
 
-/* A formula of a and b, or of a, b and c, runs as one pass. */
-static const WeftArray* formula(const char* text, const WeftArray* a, const WeftArray* b,
-                                const WeftArray* c) {
-  const char* const names[] = {"a", "b", "c"};
-  const WeftArray* const inputs[] = {a, b, c};
-  const int32_t count = c != NULL ? 3 : 2;
-  WeftExpr* expr;
-  check(WeftExpr_Create(text, names, count, &expr));
-  const WeftArray* values = result(WeftExpr_Eval(expr, inputs, count, &made));
-  WeftExpr_Release(expr);
-  return values;
-}
-
 static const WeftArray* quantile(const WeftArray* x, double share) {
   const WeftArray* list =
       result(WeftArray_Quantile(x, &share, 1, NULL, WEFT_ALL_AXES, NULL, &made));
@@ -84,34 +94,41 @@ static const WeftArray* quantile(const WeftArray* x, double share) {
 
 /* The job */
 
+/* From each element to the one `lag` after it. */
+static const WeftArray* squared_changes(const WeftArray* x, int64_t lag) {
+  const int count = array_count;
+  unary(WEFT_OP_SQUARE, binary(WEFT_OP_SUBTRACT, slice(x, lag, INT64_MAX), slice(x, 0, -lag)));
+  return keep_last(count);
+}
+
 /* A beat is a burst of steep slopes. Element i is their energy in `width` samples from i on. */
 static const WeftArray* burst_energy(const WeftArray* signal, int64_t lag, int64_t width) {
-  const WeftArray* later = slice(signal, lag, INT64_MAX);
-  const WeftArray* earlier = slice(signal, 0, -lag);
-  const WeftArray* squared_slope = formula("(a - b) * (a - b)", later, earlier, NULL);
-  return reduce(WEFT_REDUCTION_SUM, windows(squared_slope, width - lag));
+  return reduce(WEFT_REDUCTION_SUM, windows(squared_changes(signal, lag), width - lag));
 }
 
 /* Where the energy is high, and the highest for `reach` samples to each side. */
 static const WeftArray* find_bursts(const WeftArray* energy, int64_t reach) {
+  const int count = array_count;
+  const WeftArray* threshold = binary(WEFT_OP_MULTIPLY, real(0.1), quantile(energy, 0.95));
+  const WeftArray* is_high = binary(WEFT_OP_GREATER, slice(energy, reach, -reach), threshold);
   const WeftArray* highest_at = reduce(WEFT_REDUCTION_ARGMAX, windows(energy, (2 * reach) + 1));
-  const WeftArray* is_peak = formula("a == b", highest_at, integer(reach), NULL);
-  const WeftArray* typical_peak = quantile(energy, 0.95);
-  const WeftArray* is_burst =
-      formula("a & (b > 0.1 * c)", is_peak, slice(energy, reach, -reach), typical_peak);
+  binary(WEFT_OP_LOGICAL_AND, is_high, binary(WEFT_OP_EQUAL, highest_at, integer(reach)));
+  const WeftArray* is_burst = keep_last(count);
 
   /* The one call that waits, since the size of its result depends on the data. */
   const WeftArray* places = result(WeftArray_NonZero(is_burst, WEFT_NONZERO_FLAT, &made));
-  return formula("a + b", places, integer(reach), NULL);
+  return binary(WEFT_OP_ADD, places, integer(reach));
 }
 
 /* The tip of each burst: its sample that lies furthest from its mean. */
 static const WeftArray* find_tips(const WeftArray* signal, const WeftArray* starts, int64_t width) {
+  const int count = array_count;
   const WeftArray* bursts = result(WeftArray_Take(windows(signal, width), starts, 0, 0, &made));
   const WeftArray* means = reduce(WEFT_REDUCTION_MEAN, bursts);
   const WeftArray* column = result(WeftArray_ExpandDims(means, 1, &made));
-  const WeftArray* heights = formula("abs(a - b)", bursts, column, NULL);
-  return formula("a + b", starts, reduce(WEFT_REDUCTION_ARGMAX, heights), NULL);
+  const WeftArray* heights = unary(WEFT_OP_ABS, binary(WEFT_OP_SUBTRACT, bursts, column));
+  binary(WEFT_OP_ADD, starts, reduce(WEFT_REDUCTION_ARGMAX, heights));
+  return keep_last(count);
 }
 
 static const WeftArray* find_beats(const WeftArray* signal, int64_t rate) {
@@ -124,11 +141,9 @@ static const WeftArray* find_beats(const WeftArray* signal, int64_t rate) {
 
 static void print_statistics(const WeftArray* beats, int64_t rate) {
   const WeftArray* gaps = result(WeftArray_Diff(beats, 0, 1, &made));
-  const WeftArray* intervals = formula("a * 1000 / b", gaps, integer(rate), NULL);
-  const WeftArray* later = slice(intervals, 1, INT64_MAX);
-  const WeftArray* earlier = slice(intervals, 0, -1);
-  const WeftArray* squared_changes = formula("(a - b) * (a - b)", later, earlier, NULL);
-  const WeftArray* mean_square = reduce(WEFT_REDUCTION_MEAN, squared_changes);
+  const WeftArray* intervals =
+      binary(WEFT_OP_DIVIDE, binary(WEFT_OP_MULTIPLY, gaps, integer(1000)), integer(rate));
+  const WeftArray* mean_square = reduce(WEFT_REDUCTION_MEAN, squared_changes(intervals, 1));
 
   enum { COUNT = 6 };
   const char* const labels[COUNT] = {"mean interval",    "median interval",    "shortest interval",
@@ -139,7 +154,7 @@ static void print_statistics(const WeftArray* beats, int64_t rate) {
   figures[2] = reduce(WEFT_REDUCTION_MIN, intervals);
   figures[3] = reduce(WEFT_REDUCTION_MAX, intervals);
   figures[4] = reduce(WEFT_REDUCTION_STD, intervals);
-  figures[5] = result(WeftArray_Unary(WEFT_OP_SQRT, mean_square, &made));
+  figures[5] = unary(WEFT_OP_SQRT, mean_square);
 
   /* Stacked, they come to the host in one copy. */
   double values[COUNT];

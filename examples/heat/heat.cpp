@@ -1,5 +1,5 @@
 // Heat spreading through a plate whose edges are held at fixed temperatures. The time step is
-// written twice, as a formula over shifted views and as a CUDA kernel on shared-memory tiles; each
+// written twice, as plain calls on shifted views and as a CUDA kernel on shared-memory tiles; each
 // is replayed as a graph, and the two are compared.
 //
 //   weft-heat [PICTURE.ppm]
@@ -53,22 +53,20 @@ __global__ void step(weft::View<const float, 2> now, weft::View<float, 2> next, 
 // Writes the interior of `next` from `now`.
 using Step = std::function<void(const weft::Array& now, const weft::Array& next)>;
 
-Step formula_step() {
-  const weft::Expr formula("u + rate * (north + south + west + east - 4 * u)",
-                           {"u", "north", "south", "west", "east", "rate"});
-  return [formula](const weft::Array& now, const weft::Array& next) {
-    const weft::Slice before(0, -2);
-    const weft::Slice inner(1, -1);
-    const weft::Slice after = weft::Slice::from(2);
-    formula.eval_into({now(inner, inner), now(before, inner), now(after, inner), now(inner, before),
-                       now(inner, after), k_rate},
-                      next(inner, inner));
-  };
+// The calls are fused into one kernel.
+void step_by_calls(const weft::Array& now, const weft::Array& next) {
+  const weft::Slice before(0, -2);
+  const weft::Slice inner(1, -1);
+  const weft::Slice after = weft::Slice::from(2);
+  const weft::Array middle = now(inner, inner);
+  const weft::Array around =
+      now(before, inner) + now(after, inner) + now(inner, before) + now(inner, after);
+  next(inner, inner).assign(middle + (k_rate * (around - (4 * middle))));
 }
 
 Step kernel_step(const weft::Device& gpu) {
   weft::CompileOptions options;
-  // Without contraction the kernel rounds exactly as the formula does.
+  // Without contraction the kernel rounds exactly as the calls do.
   options.compiler_options = {"-DTILE=" + std::to_string(k_tile), "--fmad=false"};
   const weft::Kernel kernel = weft::Module::compile(gpu, k_kernel_source, options).kernel("step");
 
@@ -84,9 +82,9 @@ Step kernel_step(const weft::Device& gpu) {
 weft::Array starting_plate(const weft::Stream& stream) {
   const weft::Array y = weft::arange<float>(stream, k_rows).expand_dims(1);
   const weft::Array x = weft::arange<float>(stream, k_columns);
-  const weft::Expr is_hot(
-      "(abs(hypot(x - 310, y - 150) - 85) < 30) | ((x == 0) & (abs(y - 150) < 90))", {"x", "y"});
-  return is_hot(x, y).cast<float>();
+  const weft::Array is_ring = weft::abs(weft::hypot(x - 310, y - 150) - 85) < 30;
+  const weft::Array is_stretch = (x == 0) & (weft::abs(y - 150) < 90);
+  return (is_ring | is_stretch).cast<float>();
 }
 
 weft::Array simulate(const weft::Device& device, const char* title, const Step& step) {
@@ -126,8 +124,8 @@ bool is_plausible(const weft::Array& plate) {
 // Black through red and yellow to white.
 void write_picture(const weft::Array& plate, const std::string& path) {
   const weft::Array channel = weft::arange<float>(plate.stream(), 3);
-  const weft::Expr shade("uint8(255 * clip(3 * t - channel, 0, 1))", {"t", "channel"});
-  const auto pixels = shade(plate.expand_dims(2), channel).to_vector<unsigned char>();
+  const weft::Array shades = 255 * weft::clip((3 * plate.expand_dims(2)) - channel, 0, 1);
+  const auto pixels = shades.cast<unsigned char>().to_vector<unsigned char>();
 
   std::ofstream file(path, std::ios::binary);
   file << "P6\n" << k_columns << ' ' << k_rows << "\n255\n";
@@ -141,18 +139,18 @@ void write_picture(const weft::Array& plate, const std::string& path) {
 bool run(const std::string& picture) {
   const weft::Device device = weft::Device::open();
   std::cout << "a plate of " << k_rows << " x " << k_columns << " on " << device.name() << '\n';
-  const weft::Array by_formula = simulate(device, "formula", formula_step());
+  const weft::Array by_calls = simulate(device, "calls", step_by_calls);
 
   float difference = 0;
   if (device.kind() == weft::DeviceKind::cuda) {
     const weft::Array by_kernel = simulate(device, "kernel", kernel_step(device));
-    difference = weft::max(weft::abs(by_kernel - by_formula)).item<float>();
+    difference = weft::max(weft::abs(by_kernel - by_calls)).item<float>();
     std::cout << "largest difference between the two: " << difference << '\n';
   } else {
     std::cout << "kernel: not run, since CUDA kernels need a GPU\n";
   }
-  write_picture(by_formula, picture);
-  return is_plausible(by_formula) && difference == 0;
+  write_picture(by_calls, picture);
+  return is_plausible(by_calls) && difference == 0;
 }
 
 }  // namespace

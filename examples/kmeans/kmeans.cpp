@@ -25,11 +25,9 @@ using weft::Array;
 
 constexpr std::uint64_t k_seed = 1;
 
-// Between the rows of a and b, in one pass with no array of differences.
+// Between the rows of a and b. The calls are fused, so the differences are never stored.
 Array squared_distances(const Array& a, const Array& b) {
-  static const auto formula =
-      weft::fuse([](const auto& x, const auto& y) { return weft::sum(weft::square(x - y), -1); });
-  return formula(a, b);
+  return weft::sum(weft::square(a - b), -1);
 }
 
 // k-means++: each centre is a point, drawn with odds in proportion to its squared distance from
@@ -51,9 +49,8 @@ Array choose_centres(const Array& points, std::int64_t count, const weft::Random
 // |p - c|^2 = |p|^2 - 2 p.c + |c|^2, and the first term is the same for every centre. So one matrix
 // product does nearly all the work.
 Array nearest_centres(const Array& points, const Array& centres) {
-  static const auto nearest = weft::fuse(
-      [](const auto& product, const auto& norm) { return weft::argmin(norm - (2 * product), 1); });
-  return nearest(weft::matmul(points, centres.transpose()), weft::sum(centres * centres, 1));
+  const Array products = weft::matmul(points, centres.transpose());
+  return weft::argmin(weft::sum(centres * centres, 1) - (2 * products), 1);
 }
 
 // Moves each centre to the mean of its points. One that has none stays where it is.

@@ -41,6 +41,10 @@ Array key_of(const Array& symbol, const Array& time) {
   return (symbol * k_time_limit) + time;
 }
 
+Array has_key(const Array& symbol, const Array& time) {
+  return (symbol >= 0) & (symbol < k_symbol_limit) & (time >= 0) & (time < k_time_limit);
+}
+
 Table load_table(const weft::Device& device, const fs::path& folder,
                  std::initializer_list<std::string> names) {
   Table table;
@@ -59,9 +63,6 @@ Table load_table(const weft::Device& device, const fs::path& folder,
 // The rows that are `valid` and have a usable key, by symbol and then time. The sort is stable, so
 // rows of one moment keep their order. Only row numbers are moved until the last step.
 Table clean_and_sort(Table table, const Array& valid) {
-  static const auto has_key = weft::fuse([](const auto& symbol, const auto& time) {
-    return (symbol >= 0) & (symbol < k_symbol_limit) & (time >= 0) & (time < k_time_limit);
-  });
   const Array kept = weft::flatnonzero(valid & has_key(table["symbol"], table["time"]));
   const Array keys = weft::take(key_of(table["symbol"], table["time"]), kept);
   const Array rows = weft::take(kept, weft::argsort(keys));
@@ -72,17 +73,17 @@ Table clean_and_sort(Table table, const Array& valid) {
 }
 
 Table clean_trades(const Table& trades) {
-  static const auto is_valid = weft::fuse([](const auto& price, const auto& size) {
-    return (price > 0) & (size > 0) & weft::isfinite(price * size);
-  });
-  return clean_and_sort(trades, is_valid(trades.at("price"), trades.at("size")));
+  const Array& price = trades.at("price");
+  const Array& size = trades.at("size");
+  const Array valid = (price > 0) & (size > 0) & weft::isfinite(price * size);
+  return clean_and_sort(trades, valid);
 }
 
 Table clean_quotes(const Table& quotes) {
-  static const auto is_valid = weft::fuse([](const auto& bid, const auto& ask) {
-    return (bid > 0) & (bid <= ask) & weft::isfinite(ask);
-  });
-  return clean_and_sort(quotes, is_valid(quotes.at("bid"), quotes.at("ask")));
+  const Array& bid = quotes.at("bid");
+  const Array& ask = quotes.at("ask");
+  const Array valid = (bid > 0) & (bid <= ask) & weft::isfinite(ask);
+  return clean_and_sort(quotes, valid);
 }
 
 // The trades of a bar are neighbours, so each column is one reduction over segments.
