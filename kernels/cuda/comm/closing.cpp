@@ -1,6 +1,7 @@
 #include "kernels/cuda/comm/closing.hpp"
 
 #include <cstdlib>
+#include <functional>
 #include <future>
 #include <thread>
 
@@ -23,6 +24,13 @@ void wait_for_closing() {
   }
 }
 
+void close_now(const Context& context, Nccl::Handle handle, QueuedWork work) noexcept {
+  ignoring_errors([&] {
+    const Context::Scope scope(context);
+    nccl().check(work == QueuedWork::finish ? nccl().destroy(handle) : nccl().abort(handle));
+  });
+}
+
 }  // namespace
 
 void close_in_background(const Context& context, Nccl::Handle handle, QueuedWork work) noexcept {
@@ -39,10 +47,13 @@ void close_in_background(const Context& context, Nccl::Handle handle, QueuedWork
     std::promise<void> done;
     closed = done.get_future();
     std::thread([&context, handle, work, done = std::move(done)]() mutable {
-      ignoring_errors([&] {
-        const Context::Scope scope(context);
-        nccl().check(work == QueuedWork::finish ? nccl().destroy(handle) : nccl().abort(handle));
-      });
+      // A thread still runs NCCL's and the driver's code as it ends, to destroy its thread-locals.
+      // So exit() must wait for that end, which only another thread can report.
+      try {
+        std::thread(close_now, std::cref(context), handle, work).join();
+      } catch (const std::exception&) {
+        close_now(context, handle, work);
+      }
       done.set_value();
       --closing_count;
     }).detach();
