@@ -21,7 +21,11 @@ uint64_t WeftStream_GetFusionFlags(const WeftStream* stream) {
 WeftError* WeftStream_Flush(const WeftStream* stream) {
   return guarded(__func__, [&] {
     const Stream& known = checked(stream, "stream");
-    known.is_capturing() ? fusion::finish_captured_work(known) : fusion::start_work(known);
+    if (known.is_capturing()) {
+      fusion::finish_captured_work(known);
+    } else {
+      fusion::start_work(known);
+    }
   });
 }
 

@@ -96,8 +96,13 @@ class Planner {
     std::vector<OpenRead> uses;
     bool is_used_later = false;
     for (const OpenRead& open : future().reads) {
-      if (open.region.may_overlap(written) && !is_overwritten(written, open.time)) {
-        reads_[open.read].kernel == k_later ? void(is_used_later = true) : uses.push_back(open);
+      if (!open.region.may_overlap(written) || is_overwritten(written, open.time)) {
+        continue;
+      }
+      if (reads_[open.read].kernel == k_later) {
+        is_used_later = true;
+      } else {
+        uses.push_back(open);
       }
     }
     const Wish wish = is_overwritten(written, k_most_steps) ? Wish::none : buffer().wish;

@@ -30,7 +30,11 @@ void add_step(fusion::Request& request, Computation& computation, const Value& v
   }
   request.begin_step(computation.program(value), shape, reduced);
   for (const auto& [array, name] : computation.inputs()) {
-    array != nullptr ? request.add_input(*array) : request.add_positions({1});
+    if (array != nullptr) {
+      request.add_input(*array);
+    } else {
+      request.add_positions({1});
+    }
   }
   request.end_step(output, output_strides);
 }
@@ -62,6 +66,7 @@ Array evaluate(Computation& computation, const Value& value, const Array* into) 
     check_castable(value.type(), *into);
     store(computation, value, *into);
   }
+  // One return of one variable, so that the result is built in place.
   Array result = into != nullptr ? *into
                                  : Array::unallocated(stream_for(nullptr, computation.inputs()),
                                                       value.dtype, computation.shape());
