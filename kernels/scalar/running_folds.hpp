@@ -28,7 +28,7 @@ struct RunningSum {
   // As an Extended.
   struct State {
     T value;
-    uint32_t exponent;
+    Bits<T> exponent;  // as wide, since a GPU would copy padding byte by byte
     static constexpr int k_bytes = sizeof(T) + 2;
   };
 
@@ -53,7 +53,7 @@ struct RunningSum {
   }
 
   struct Rescaling {
-    uint32_t obstacles = 0;
+    Bits<T> obstacles = 0;
 
     // Less than half of the largest float's last place cannot make a sum overflow.
     WEFT_HOST_DEVICE void include(State carry) {
@@ -67,7 +67,7 @@ struct RunningSum {
  private:
   static WEFT_RARELY_CALLED State merge_scaled(State a, State b) {
     const Extended<T> sum = extended(add(scaled(a.value, a.exponent), scaled(b.value, b.exponent)));
-    return {sum.value, static_cast<uint32_t>(sum.exponent)};
+    return {sum.value, static_cast<Bits<T>>(sum.exponent)};
   }
 };
 

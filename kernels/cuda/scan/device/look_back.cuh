@@ -210,11 +210,16 @@ struct LookBack : LookBackParameters {
   static WEFT_DEVICE_FUNCTION State merge_running(Children children) {
     State states[k_each];
     await(children, first_own_child(), states);
+    // Made once, or the compiler would choose again behind a branch for each shuffle.
+    decltype(quick_form<Fold, int64_t>(State())) held[k_each];
+#pragma unroll
+    for (int i = 0; i < k_each; ++i) {
+      const bool is_needed = children.needs(first_own_child() + i);
+      held[i] = quick_form<Fold, int64_t>(is_needed ? states[i] : Fold::identity());
+    }
     const auto quick_at = [&](int child) {
-      const bool is_needed = children.needs(first_own_child() + (child % k_each));
-      const auto held =
-          quick_form<Fold, int64_t>(is_needed ? states[child % k_each] : Fold::identity());
-      return k_columns < k_warp_size ? from_thread(held, holder_of(child)) : held;
+      const auto quick = held[child % k_each];
+      return k_columns < k_warp_size ? from_thread(quick, holder_of(child)) : quick;
     };
     return merge_in_order<Fold, k_last_child>(~0U, quick_at, [&](int child) {
       State state[1];

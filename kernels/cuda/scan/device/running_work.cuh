@@ -49,9 +49,10 @@ struct OrderedBlockScan {
         return from_thread(part, origin + (other * k_columns));
       };
       reaches_head = heads != 0;
+      const auto quick_total = quick_form<Fold, int>(total);
       in_tile.of_threads = merge_in_order<Fold, k_rows_in_warp - 1>(
           places_between(last_of(heads) / k_columns, row_in_warp),
-          [&](int other) { return from_row(quick_form<Fold, int>(total), other); },
+          [&](int other) { return from_row(quick_total, other); },
           [&](int other) { return from_row(total, other); });
     }
     if (row_in_warp == k_rows_in_warp - 1 && warp_row < k_kept) {
@@ -111,7 +112,7 @@ struct RunningWork {
       const Value x = elements.value(entry);
       const Value before = is_head && Own::k_has_heads ? Fold::neutral() : partial;
       partial = Fold::combine(before, x);
-      has_left = has_left || Fold::leaves_range(before, x, partial);
+      has_left |= Fold::leaves_range(before, x, partial);
     });
     leaves_range = has_left;
     if (leaves_range) {

@@ -166,7 +166,8 @@ struct Scan {
                                                                         Shared& shared) const {
     __shared__ State of_levels[Tree::k_usable_levels][Shape::k_columns];
     const auto levels = static_cast<int>(look_back.levels);
-    const int warp = threadIdx.x / k_warp_size;
+    // The shuffle shows the compiler that no warp diverges here, so it needs no code for that.
+    const int warp = from_thread(static_cast<int>(threadIdx.x / k_warp_size), 0);
     const bool is_needed = first_tile < tile.number;
     if (warp == k_warps - 1) {
       __syncwarp();  // It has the last thread row.
