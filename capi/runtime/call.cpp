@@ -69,6 +69,29 @@ void Call::refuse_to_escape(const Capture* capture) const {
   }
 }
 
+void Call::compile_together(const std::function<void()>& queue_tasks) {
+  if (compiles_together_ || !destinations_.empty()) {
+    queue_tasks();
+    return;
+  }
+  compiles_together_ = true;
+  try {
+    queue_tasks();
+  } catch (const Error& error) {
+    compiles_together_ = false;
+    if (error.code() != ErrorCode::out_of_memory || !batch_) {
+      throw;
+    }
+    // Tasks that wait keep their temporaries, and so may need more memory than they do in turn.
+    end_batch();
+    queue_tasks();
+  }
+  compiles_together_ = false;
+  if (batch_) {
+    release_batch();
+  }
+}
+
 RangeReport Call::check_on(Stream& stream, const char* complaint) {
   take_turn();
   enter(stream);
@@ -109,6 +132,10 @@ void Call::keep_for_batch(Storage& storage) {
 
 void Call::release_batch() {
   batch_->commit();
+  end_batch();
+}
+
+void Call::end_batch() noexcept {
   batch_.reset();
   end_accesses();
   kept_for_batch_.truncate(0);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -80,6 +81,10 @@ class Call {
     }
   }
 
+  // Calls queue_tasks(), whose new kernels a GPU then compiles side by side, unless the call has a
+  // destination. It may be called twice.
+  void compile_together(const std::function<void()>& queue_tasks);
+
   // Where the next task is to report what `complaint` describes.
   RangeReport check_on(Stream& stream, const char* complaint);
 
@@ -104,6 +109,7 @@ class Call {
   [[nodiscard]] Block part_of(const Storage& storage, Access access) const;
   void keep_for_batch(Storage& storage);
   void release_batch();
+  void end_batch() noexcept;
   void end_accesses() noexcept;
   void finish() noexcept;
 
@@ -116,6 +122,7 @@ class Call {
   bool may_defer_ = false;
   bool is_catching_up_ = false;
   bool joins_capture_ = true;
+  bool compiles_together_ = false;
   bool is_committed_ = false;
   SmallVector<Claim, Turn::k_few_claims> claims_;
   SmallVector<const Storage*, 64> destinations_;

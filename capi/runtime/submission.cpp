@@ -19,7 +19,9 @@ Submission::Submission(Stream& stream, std::string_view what) : Submission(strea
 }
 
 Submission::~Submission() {
-  if (!call_.batch_) {
+  if (call_.batch_ && !call_.batch_->is_holding()) {
+    call_.end_batch();
+  } else if (!call_.batch_) {
     call_.end_accesses();
   }
 }
@@ -77,9 +79,9 @@ bool Submission::must_be_held() const {
                       : std::ranges::any_of(touched_, writes_destination);
 }
 
-void Submission::open_batch() {
+void Submission::open_batch(Holding holding) {
   call_.kept_for_batch_.reserve(touched_.size());
-  call_.batch_ = is_captured() ? call_.capture_->make_batch() : stream_.queue().make_batch();
+  call_.batch_ = is_captured() ? call_.capture_->make_batch() : stream_.queue().make_batch(holding);
   if (call_.batch_) {
     for (const Call::OpenAccess& use : touched_) {
       call_.keep_for_batch(*use.storage);
@@ -97,14 +99,18 @@ void Submission::pass_doubts_on() {
 
 Executor& Submission::executor() {
   pass_doubts_on();
-  if (!call_.batch_ && start_ == Start::with_call && must_be_held()) {
-    open_batch();
+  if (!call_.batch_ && start_ == Start::with_call) {
+    if (must_be_held()) {
+      open_batch(Holding::all);
+    } else if (call_.compiles_together_ && !is_captured()) {
+      open_batch(Holding::for_compiles);
+    }
   }
   const bool follows_check = std::exchange(call_.is_checked_, call_.check_.has_value());
   if (!call_.batch_) {
     return is_captured() ? call_.capture_->executor() : stream_.queue().executor();
   }
-  if (follows_check) {
+  if (follows_check && !call_.destinations_.empty()) {
     call_.batch_->skip_rest_if_raised(*call_.check_);
   }
   return call_.batch_->executor();

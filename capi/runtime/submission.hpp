@@ -42,7 +42,7 @@ class Submission {
  private:
   void depend_on(Storage& storage);
   [[nodiscard]] bool must_be_held() const;
-  void open_batch();
+  void open_batch(Holding holding);
 
   Call& call_ = Call::current();
   Stream& stream_;

@@ -68,13 +68,22 @@ class Executor : public Interface {
   }
 };
 
-// Tasks that are prepared as they come, and start only at commit(), when nothing is left that can
-// fail. Those not committed are dropped.
+enum class Holding : uint8_t {
+  // Every task, until commit(), when nothing is left that can fail.
+  all,
+  // From the first task whose kernels must be compiled. Those of later ones are compiled meanwhile,
+  // and commit() waits for them.
+  for_compiles,
+};
+
+// Tasks that are prepared as they come, and started by commit(). Those still held at its end are
+// dropped.
 class Batch : public Interface {
  public:
   virtual Executor& executor() = 0;
   // The tasks that come from now on do nothing if an earlier one raises `report`.
   virtual void skip_rest_if_raised(const RangeReport& report) = 0;
+  [[nodiscard]] virtual bool is_holding() const { return true; }
   virtual void commit() = 0;
 };
 
@@ -116,7 +125,7 @@ class Queue : public Interface {
  public:
   virtual Executor& executor() = 0;
   // Null from a device that finishes each task before it returns.
-  virtual std::unique_ptr<Batch> make_batch() = 0;
+  virtual std::unique_ptr<Batch> make_batch(Holding holding) = 0;
   [[nodiscard]] virtual void* native() const = 0;
 
   // The memory may be used by work queued here from now on, and is reused after the work queued

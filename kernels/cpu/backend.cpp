@@ -180,7 +180,7 @@ class CpuQueue final : public Queue {
   explicit CpuQueue(Pool& pool) : pool_(pool) {}
 
   Executor& executor() override { return executor_; }
-  std::unique_ptr<Batch> make_batch() override { return nullptr; }
+  std::unique_ptr<Batch> make_batch(Holding /*holding*/) override { return nullptr; }
   [[nodiscard]] void* native() const override { return nullptr; }
   std::byte* allocate(uint64_t nbytes) override { return pool_.allocate(nbytes); }
   void deallocate(Block block) noexcept override { pool_.deallocate(block); }

@@ -37,10 +37,7 @@ class CudaBackend final : public Backend, public ForeignStreams {
   [[nodiscard]] const DeviceProperties& properties() const override { return properties_; }
   void check_usable() const override { context_.check_usable(); }
 
-  bool prepare(Task task) override {
-    KernelPlan plan = plan_kernel(task, properties_);
-    return gpu_.kernels.prepare(plan.spec, plan.parameters.words().size());
-  }
+  bool prepare(Task task) override { return gpu_.kernels.prepare(plan_kernel(task, properties_)); }
   [[nodiscard]] uint64_t kernel_count() const override { return gpu_.launches; }
 
   std::unique_ptr<Queue> make_queue(int64_t priority) override {

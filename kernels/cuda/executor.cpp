@@ -23,10 +23,12 @@ namespace {
 
 class CudaBatch final : public Batch, public Recycled<CudaBatch> {
  public:
-  explicit CudaBatch(const Launcher& direct) : held_(direct), launcher_(direct.holding_in(held_)) {}
+  CudaBatch(const Launcher& direct, Holding holding)
+      : held_(direct, holding), launcher_(direct.holding_in(held_)) {}
 
   Executor& executor() override { return executor_; }
   void skip_rest_if_raised(const RangeReport& report) override { held_.guard_rest(report); }
+  [[nodiscard]] bool is_holding() const override { return held_.is_holding(); }
   void commit() override { held_.start(); }
 
  private:
@@ -46,8 +48,8 @@ KernelPlan plan_kernel(Task task, const DeviceProperties& properties) {
                               : plan_elementwise(*std::get<const ElementwiseTask*>(task));
 }
 
-std::unique_ptr<Batch> make_batch(const Launcher& launcher) {
-  return std::make_unique<CudaBatch>(launcher);
+std::unique_ptr<Batch> make_batch(const Launcher& launcher, Holding holding) {
+  return std::make_unique<CudaBatch>(launcher, holding);
 }
 
 void CudaExecutor::run(Task task) {

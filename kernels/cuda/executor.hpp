@@ -32,6 +32,6 @@ class CudaExecutor final : public Executor {
 KernelPlan plan_kernel(Task task, const DeviceProperties& properties);
 
 // A batch of tasks for the stream of `launcher`.
-std::unique_ptr<Batch> make_batch(const Launcher& launcher);
+std::unique_ptr<Batch> make_batch(const Launcher& launcher, Holding holding);
 
 }  // namespace weft::impl::cuda

@@ -30,7 +30,9 @@ class CudaQueue final : public Queue {
   CudaQueue(Gpu& gpu, Source source) : gpu_(gpu), stream_(gpu.context, source) {}
 
   Executor& executor() override { return executor_; }
-  std::unique_ptr<Batch> make_batch() override { return cuda::make_batch(launcher_); }
+  std::unique_ptr<Batch> make_batch(Holding holding) override {
+    return cuda::make_batch(launcher_, holding);
+  }
   [[nodiscard]] void* native() const override { return stream_.get(); }
   std::byte* allocate(uint64_t nbytes) override { return outlet_.allocate(nbytes); }
   void deallocate(Block block) noexcept override { outlet_.deallocate(block); }

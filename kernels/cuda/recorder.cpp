@@ -77,7 +77,7 @@ class CudaRecorder final : public Recorder {
   }
 
   Executor& executor() override { return executor_; }
-  std::unique_ptr<Batch> make_batch() override { return cuda::make_batch(launcher_); }
+  std::unique_ptr<Batch> make_batch() override { return cuda::make_batch(launcher_, Holding::all); }
 
   // Each launch clears the slot, and is followed by a copy of its finding.
   ReportSlot report_slot() override {

@@ -115,9 +115,10 @@ const ChildProgram k_errors("errors", [](const Arguments&) {
     expect(fails_with(ErrorCode::compile, [&] { cache.find(broken); }));
     expect(cache.prepare(broken));
   }
-  const KernelSpec spec = cache.plan(1).spec;
-  expect(cache.gpu.kernels.prepare(spec, 5000));
-  expect(fails_with(ErrorCode::unsupported, [&] { cache.gpu.kernels.find(spec, 5000); }));
+  KernelPlan too_long = cache.plan(1);
+  too_long.parameters.words().extend(5000);
+  expect(cache.prepare(too_long));
+  expect(fails_with(ErrorCode::unsupported, [&] { cache.find(too_long); }));
   return 0;
 });
 

@@ -61,13 +61,12 @@ class CacheFixture {
     return plan;
   }
 
-  bool prepare(KernelPlan plan) {
-    return gpu.kernels.prepare(plan.spec, plan.parameters.words().size());
-  }
+  bool prepare(const KernelPlan& plan) { return gpu.kernels.prepare(plan); }
   bool prepare(int variant) { return prepare(plan(variant)); }
 
-  KernelCache::Pin find(KernelPlan plan) {
-    return gpu.kernels.find(plan.spec, plan.parameters.words().size());
+  KernelCache::Pin find(const KernelPlan& plan) {
+    return gpu.kernels.find({*plan.spec.kernel, plan.spec.digest(), 0},
+                            gpu.kernels.request_maker(plan, 0));
   }
   KernelCache::Pin find(int variant) { return find(plan(variant)); }
 

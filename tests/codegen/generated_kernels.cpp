@@ -25,9 +25,8 @@ Array array_of(DType dtype, const Dims& shape, int64_t offset = 0) {
   return array;
 }
 
-std::string ptx_of(KernelPlan plan, int architecture = 90) {
-  const CompiledModule module =
-      compile(compile_request(plan.spec, plan.parameters.words().size(), architecture));
+std::string ptx_of(const KernelPlan& plan, int architecture = 90) {
+  const CompiledModule module = compile(compile_request(plan, architecture));
   CHECK(module.log.empty());
   CHECK_FALSE(module.image.empty());
   return module.ptx;

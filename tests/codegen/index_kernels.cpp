@@ -24,9 +24,8 @@ bool combines_atomically(const std::string& ptx) {
   return std::regex_search(ptx, std::regex(R"(atom\.(?!global\.exch))"));
 }
 
-std::string ptx_of(KernelPlan plan, int architecture = 75) {
-  const CompiledModule module =
-      compile(compile_request(plan.spec, plan.parameters.words().size(), architecture));
+std::string ptx_of(const KernelPlan& plan, int architecture = 75) {
+  const CompiledModule module = compile(compile_request(plan, architecture));
   CAPTURE(module.log);
   CHECK(module.log.empty());
   CHECK_FALSE(has(module.ptx, ".local"));

@@ -57,7 +57,7 @@ const ChildProgram k_pins("pinned kernels", [](const Arguments&) {
   check_pinned_by(std::make_unique<KernelCache::Pin>(cache.find(plan_elementwise(task))),
                   [](const KernelCache::Pin&) {});
 
-  std::unique_ptr<Batch> batch = cache.queue.make_batch();
+  std::unique_ptr<Batch> batch = cache.queue.make_batch(Holding::all);
   batch->executor().run(&task);
   check_pinned_by(std::move(batch), [](Batch& held) { held.commit(); });
 

@@ -12,8 +12,7 @@ namespace {
 
 std::string ptx_of(const Draw& draw, DType dtype, const IterationSpace& space, int architecture) {
   KernelPlan plan = plan_random({draw, 0, nullptr, {nullptr, dtype}, space});
-  const CompiledModule module =
-      compile(compile_request(plan.spec, plan.parameters.words().size(), architecture));
+  const CompiledModule module = compile(compile_request(plan, architecture));
   CHECK(module.log.empty());
   CHECK_FALSE(module.image.empty());
   return module.ptx;

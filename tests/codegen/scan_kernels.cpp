@@ -28,9 +28,8 @@ ScanPlan plan_of(const ScanTask& task) {
   return {task, 40, 4 << 20};
 }
 
-std::string ptx_of(KernelPlan plan) {
-  const CompiledModule module =
-      compile(compile_request(plan.spec, plan.parameters.words().size(), 75));
+std::string ptx_of(const KernelPlan& plan) {
+  const CompiledModule module = compile(compile_request(plan, 75));
   CHECK(module.log.empty());
   return module.ptx;
 }

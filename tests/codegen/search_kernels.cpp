@@ -17,9 +17,8 @@ ElementwiseTask reading(DType stored, DType dtype, int64_t count) {
           {{count}, {{1}, {1}}}};
 }
 
-void check_compiles(KernelPlan plan) {
-  const int words = plan.parameters.words().size();
-  const CompiledModule module = compile(compile_request(plan.spec, words, 75));
+void check_compiles(const KernelPlan& plan) {
+  const CompiledModule module = compile(compile_request(plan, 75));
   CHECK(module.log.empty());
   CHECK_FALSE(module.image.empty());
   CHECK(std::ranges::max(plan.shared_bytes) <= small_gpu().local_mem_size);

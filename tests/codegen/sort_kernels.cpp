@@ -24,9 +24,8 @@ DeviceProperties some_gpu(unsigned shared_bytes = k_oldest_shared_bytes) {
   return gpu;
 }
 
-void check_compiles(KernelPlan plan) {
-  const CompiledModule module =
-      compile(compile_request(plan.spec, plan.parameters.words().size(), k_oldest_architecture));
+void check_compiles(const KernelPlan& plan) {
+  const CompiledModule module = compile(compile_request(plan, k_oldest_architecture));
   CHECK(module.log.empty());
   CHECK_FALSE(module.image.empty());
   CHECK(module.ptx.find(".local") == std::string::npos);

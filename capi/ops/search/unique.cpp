@@ -63,6 +63,17 @@ UniqueResults unique_of_row(const Array& x, UniqueParts<bool> wanted, NaNs nans)
   return unique_by_sorting(x, wanted, nans);
 }
 
+UniqueResults unique_by_best_way(const Array& x, UniqueParts<bool> wanted, NaNs nans) {
+  if (auto results = is_integral(x.dtype) ? unique_of_integers(x, wanted) : std::nullopt) {
+    return *std::move(results);
+  }
+  UniqueResults results = unique_of_row(flattened(x), wanted, nans);
+  if (results.inverse) {
+    results.inverse = reshape(*results.inverse, x.shape);
+  }
+  return results;
+}
+
 }  // namespace
 
 UniqueResults unique(const Array& x, UniqueParts<bool> wanted, NaNs nans) {
@@ -72,13 +83,8 @@ UniqueResults unique(const Array& x, UniqueParts<bool> wanted, NaNs nans) {
     return {Array::empty(stream, x.dtype, {0}), Array::empty(stream, DType::int64, {0}),
             Array::empty(stream, DType::int64, x.shape), Array::empty(stream, DType::int64, {0})};
   }
-  if (auto results = is_integral(x.dtype) ? unique_of_integers(x, wanted) : std::nullopt) {
-    return *std::move(results);
-  }
-  UniqueResults results = unique_of_row(flattened(x), wanted, nans);
-  if (results.inverse) {
-    results.inverse = reshape(*results.inverse, x.shape);
-  }
+  UniqueResults results;
+  Call::current().compile_together([&] { results = unique_by_best_way(x, wanted, nans); });
   return results;
 }
 

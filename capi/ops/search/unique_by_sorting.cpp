@@ -58,6 +58,11 @@ UniqueResults unique_by_sorting(const Array& x, UniqueParts<bool> wanted, NaNs n
       top_k(x, x.size(), 0, Direction::ascending, {}, {.wanted = wanted.first || wanted.inverse});
   const Array heads = run_heads(sorted.value(), nans);
   UniqueResults results;
+  // Before those that wait for the count, so that its kernels are compiled beside the sort's.
+  if (wanted.inverse) {
+    results.inverse = Array::empty(*x.stream, DType::int64, x.shape);
+    put_at(run_numbers(heads), order.value(), *results.inverse);
+  }
   if (wanted.values) {
     results.values = select(sorted.value(), heads);
   }
@@ -66,10 +71,6 @@ UniqueResults unique_by_sorting(const Array& x, UniqueParts<bool> wanted, NaNs n
   }
   if (wanted.counts) {
     results.counts = run_lengths(nonzero(heads, Places::flat), x.size());
-  }
-  if (wanted.inverse) {
-    results.inverse = Array::empty(*x.stream, DType::int64, x.shape);
-    put_at(run_numbers(heads), order.value(), *results.inverse);
   }
   return results;
 }

@@ -109,7 +109,9 @@ SortedElements top_k(const Array& x, int64_t k, int32_t axis, Direction directio
   const TopResult top_values(stream, x, values, x.dtype, shape, axis);
   const TopResult top_indices(stream, x, indices, DType::int64, shape, axis);
   if (element_count(shape) > 0) {
-    write_top(stream, rows_along(x, axis), direction, top_values.rows(), top_indices.rows());
+    Call::current().compile_together([&] {
+      write_top(stream, rows_along(x, axis), direction, top_values.rows(), top_indices.rows());
+    });
   }
   return {top_values.deliver(), top_indices.deliver()};
 }

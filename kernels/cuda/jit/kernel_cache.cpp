@@ -1,15 +1,9 @@
 #include "kernels/cuda/jit/kernel_cache.hpp"
 
-#include "kernels/cuda/jit/compile_jobs.hpp"
 #include "kernels/cuda/jit/kernel_source.hpp"
 #include "kernels/support/log.hpp"
 
 namespace weft::impl::cuda {
-namespace {
-
-constexpr int k_most_parameter_words = 32764 / 8;
-
-}  // namespace
 
 inline KernelCache::Entry* KernelCache::pin_recent(const Digest& key) {
   Entry* const entry = recent(key).load(std::memory_order_acquire);
@@ -31,35 +25,49 @@ inline KernelCache::Entry* KernelCache::pin_recent(const Digest& key) {
   return found->second;
 }
 
-std::optional<KernelCache::Pin> KernelCache::find_loaded(const Digest& key,
-                                                         const KernelTemplate& kernel) {
-  Entry* entry = pin_recent(key);
+std::optional<KernelCache::Pin> KernelCache::find_loaded(const KernelId& id) {
+  Entry* entry = pin_recent(id.key);
   if (entry == nullptr) [[unlikely]] {
-    entry = pin_loaded(key);
+    entry = pin_loaded(id.key);
     if (entry == nullptr) {
       return std::nullopt;
     }
   }
   entry->last_use.store(clock_.load(std::memory_order_relaxed), std::memory_order_relaxed);
-  write_log(LogTopic::cache, "weft_", kernel.name, ".cu, from memory");
+  write_log(LogTopic::cache, "weft_", id.kernel->name, ".cu, from memory");
   return Pin(entry);
 }
 
-KernelCache::Pin KernelCache::find(const KernelSpec& spec, int parameter_words) {
-  const Digest key = spec.digest();
-  std::optional<Pin> loaded = find_loaded(key, *spec.kernel);
-  return loaded ? std::move(*loaded) : load(key, spec, parameter_words);
+KernelCache::Pin KernelCache::find(const KernelId& id, const MakeRequest& make_request) {
+  std::optional<Pin> loaded = find_loaded(id);
+  return loaded ? std::move(*loaded) : load(id, make_request);
 }
 
-bool KernelCache::prepare(const KernelSpec& spec, int parameter_words) {
+bool KernelCache::prepare(const KernelId& id, const MakeRequest& make_request) {
   if (context_.is_forked()) {
     return true;  // find() fails at once
   }
-  const Digest key = spec.digest();
-  if (const std::scoped_lock lock(mutex_); loaded_.contains(key)) {
+  if (const std::scoped_lock lock(mutex_); loaded_.contains(id.key)) {
     return true;
   }
-  return prepare_compiled(job_key(key), [&] { return request_for(spec, parameter_words); });
+  return prepare_compiled(job_key(id.key), make_request);
+}
+
+bool KernelCache::prepare(const KernelPlan& plan) {
+  const Digest digest = plan.spec.digest();
+  bool is_ready = true;
+  for (int pass = 0; pass < k_most_passes; ++pass) {
+    if (plan.blocks[pass] > 0) {
+      is_ready &= prepare({*plan.spec.kernel, digest, pass}, request_maker(plan, pass));
+    }
+  }
+  return is_ready;
+}
+
+MakeRequest KernelCache::request_maker(const KernelPlan& plan, int pass) const {
+  return [&plan, pass, architecture = context_.properties().compute_capability] {
+    return compile_request(plan, architecture, pass);
+  };
 }
 
 // GPUs of one architecture share a job.
@@ -67,27 +75,17 @@ Digest KernelCache::job_key(const Digest& key) const {
   return Hasher().add(key).add(context_.properties().compute_capability).digest();
 }
 
-CompileRequest KernelCache::request_for(const KernelSpec& spec, int parameter_words) const {
-  const int guard_words = spec.is_guarded ? 2 : 0;
-  if (parameter_words + guard_words > k_most_parameter_words) {
-    fail(ErrorCode::unsupported, "the operands' strides and scalars take ", parameter_words * 8,
-         " bytes, and a kernel can be given ", k_most_parameter_words * 8, "; split the formula");
-  }
-  return compile_request(spec, parameter_words, context_.properties().compute_capability);
-}
-
-[[gnu::noinline]] KernelCache::Pin KernelCache::load(const Digest& key, const KernelSpec& spec,
-                                                     int parameter_words) {
+[[gnu::noinline]] KernelCache::Pin KernelCache::load(const KernelId& id,
+                                                     const MakeRequest& make_request) {
   context_.check_usable();  // a forked child must not wait for its parent's threads
-  const CompiledModule compiled =
-      fetch_compiled(job_key(key), [&] { return request_for(spec, parameter_words); });
+  const CompiledModule compiled = fetch_compiled(job_key(id.key), make_request);
   const Context::Scope scope(context_);
   // Threads take turns, since unloading a second copy would wait for the GPU and spoil a capture.
   std::unique_lock turn(load_mutex_);
-  if (Entry* const entry = pin_loaded(key)) {
+  if (Entry* const entry = pin_loaded(id.key)) {
     return Pin(entry);
   }
-  Pin pin = add(key, *spec.kernel, compiled);
+  Pin pin = add(id, compiled);
   if (retire_excess()) {
     turn.unlock();
     modules_.unload_full_batch();
@@ -95,22 +93,18 @@ CompileRequest KernelCache::request_for(const KernelSpec& spec, int parameter_wo
   return pin;
 }
 
-KernelCache::Pin KernelCache::add(const Digest& key, const KernelTemplate& kernel,
-                                  const CompiledModule& compiled) {
-  const std::vector<std::string> names = entry_names(kernel);
+KernelCache::Pin KernelCache::add(const KernelId& id, const CompiledModule& compiled) {
+  const std::string name = entry_name(*id.kernel, id.pass);
   Entry& entry = vacant_entry();
-  entry.key = key;
-  entry.passes = {.start_early = can_start_early(compiled.ptx)};
+  entry.key = id.key;
+  entry.function = {.start_early = can_start_early(compiled.ptx)};
   entry.last_use = clock_.fetch_add(2) + 1;  // after all uses so far, and before the next
   context_.call(driver().cuModuleLoadData, &entry.module, compiled.image.c_str());
   try {
-    for (size_t pass = 0; pass < names.size(); ++pass) {
-      CUfunction& function = entry.passes.functions[pass];
-      context_.call(driver().cuModuleGetFunction, &function, entry.module, names[pass].c_str());
-      allow_all_shared_memory(context_, function);
-    }
+    context_.call(driver().cuModuleGetFunction, &entry.function.handle, entry.module, name.c_str());
+    allow_all_shared_memory(context_, entry.function.handle);
     const std::scoped_lock lock(mutex_);
-    loaded_.emplace(key, &entry);
+    loaded_.emplace(id.key, &entry);
     entry.pins -= k_vacant - 1;  // not a store, since a thread may be about to count itself out
   } catch (...) {
     modules_.retire(entry.module);

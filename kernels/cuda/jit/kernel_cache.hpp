@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "kernels/cuda/driver/context.hpp"
-#include "kernels/cuda/jit/compiler.hpp"
+#include "kernels/cuda/jit/compile_jobs.hpp"
 #include "kernels/cuda/jit/kernel_plan.hpp"
 #include "kernels/cuda/jit/module_loader.hpp"
 
@@ -21,8 +21,8 @@ class KernelCache {
   struct Entry;
 
  public:
-  struct Passes {
-    std::array<CUfunction, k_most_passes> functions{};
+  struct Function {
+    CUfunction handle = nullptr;
     bool start_early = false;
   };
 
@@ -38,7 +38,7 @@ class KernelCache {
       }
     }
 
-    [[nodiscard]] const Passes& passes() const { return entry_->passes; }
+    [[nodiscard]] const Function& function() const { return entry_->function; }
 
    private:
     friend class KernelCache;
@@ -51,12 +51,17 @@ class KernelCache {
       : context_(context), modules_(modules), capacity_(capacity) {}
 
   // A miss compiles with no lock held, or waits for the compile that is under way.
-  Pin find(const KernelSpec& spec, int parameter_words);
-  // By the digest of a spec. It loads nothing.
-  std::optional<Pin> find_loaded(const Digest& key, const KernelTemplate& kernel);
+  Pin find(const KernelId& id, const MakeRequest& make_request);
+  // It loads nothing.
+  std::optional<Pin> find_loaded(const KernelId& id);
   // Whether find() would return with no wait for NVRTC. If not, the kernel is being compiled in the
   // background. Errors are left for find() to report.
-  bool prepare(const KernelSpec& spec, int parameter_words);
+  bool prepare(const KernelId& id, const MakeRequest& make_request);
+  // The same, for every pass that the plan needs.
+  bool prepare(const KernelPlan& plan);
+
+  // It refers to the plan.
+  [[nodiscard]] MakeRequest request_maker(const KernelPlan& plan, int pass) const;
 
  private:
   static constexpr int64_t k_vacant = INT64_MIN / 2;
@@ -66,7 +71,7 @@ class KernelCache {
     std::atomic<int64_t> pins{k_vacant};  // negative while it holds no kernel
     std::atomic<uint64_t> last_use{0};
     Digest key;
-    Passes passes;
+    Function function;
     CUmodule module = nullptr;
   };
 
@@ -78,9 +83,8 @@ class KernelCache {
   Entry* pin_loaded(const Digest& key);
 
   [[nodiscard]] Digest job_key(const Digest& key) const;
-  [[nodiscard]] CompileRequest request_for(const KernelSpec& spec, int parameter_words) const;
-  Pin load(const Digest& key, const KernelSpec& spec, int parameter_words);
-  Pin add(const Digest& key, const KernelTemplate& kernel, const CompiledModule& compiled);
+  Pin load(const KernelId& id, const MakeRequest& make_request);
+  Pin add(const KernelId& id, const CompiledModule& compiled);
   Entry& vacant_entry();
   // Whether there was any.
   bool retire_excess();

@@ -80,6 +80,17 @@ struct KernelSpec {
   [[nodiscard]] Digest digest() const;
 };
 
+// The kernel of one pass of a spec. Each is a module of its own, so that those of a plan compile
+// side by side, and a pass that is not needed costs nothing.
+struct KernelId {
+  KernelId(const KernelTemplate& of, const Digest& spec_digest, int number)
+      : kernel(&of), pass(number), key{spec_digest.low, spec_digest.high + number} {}
+
+  const KernelTemplate* kernel;
+  int pass;
+  Digest key;
+};
+
 inline int power_of_two_from(int64_t count, int most) {
   return static_cast<int>(
       std::bit_ceil(static_cast<uint64_t>(std::clamp<int64_t>(count, 1, most))));

@@ -3,6 +3,7 @@
 #include <bitset>
 
 #include "kernels/common/tasks/random.hpp"
+#include "kernels/support/error.hpp"
 #include "kernels/support/text.hpp"
 
 namespace weft::impl::cuda {
@@ -15,6 +16,8 @@ constexpr std::string_view k_wait_for_last_kernel = "griddepcontrol.wait";
 // The time to compile grows faster than the length of inlined code, so a heavier program calls its
 // long ops instead.
 constexpr int k_most_inlined_weight = 512;
+
+constexpr int k_most_parameter_words = 32764 / 8;
 
 constexpr std::array k_fold_names{"Sum", "Prod", "Min",    "Max",   "Mean",
                                   "Var", "Std",  "ArgMin", "ArgMax"};
@@ -282,14 +285,8 @@ Digest KernelSpec::digest() const {
   return hasher.digest();
 }
 
-std::vector<std::string> entry_names(const KernelTemplate& kernel) {
-  std::vector<std::string> names;
-  for (const char* pass : kernel.passes) {
-    if (pass != nullptr) {
-      names.push_back(text_of("weft_", kernel.class_name, "_", pass));
-    }
-  }
-  return names;
+std::string entry_name(const KernelTemplate& kernel, int pass) {
+  return text_of("weft_", kernel.class_name, "_", kernel.passes[pass]);
 }
 
 bool can_start_early(std::string_view ptx) {
@@ -298,7 +295,15 @@ bool can_start_early(std::string_view ptx) {
          ptx.find("ld.global.nc") == std::string_view::npos;
 }
 
-CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int architecture) {
+CompileRequest compile_request(const KernelPlan& plan, int architecture,
+                               std::optional<int> only_pass) {
+  const KernelSpec& spec = plan.spec;
+  const int parameter_words = plan.parameters.word_count();
+  if (const int guard_words = spec.is_guarded ? 2 : 0;
+      parameter_words + guard_words > k_most_parameter_words) {
+    fail(ErrorCode::unsupported, "the operands' strides and scalars take ", parameter_words * 8,
+         " bytes, and a kernel can be given ", k_most_parameter_words * 8, "; split the formula");
+  }
   const KernelTemplate& known = *spec.kernel;
   const std::string kernel =
       text_of(config_source(spec), "using Kernel = ", known.class_name, "<Config>;\n");
@@ -318,11 +323,12 @@ CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int 
     parameters += ", const uint64_t* flag, uint64_t ticket";
     opening += "  if (*flag == ticket) return;\n";
   }
-  const std::vector<std::string> names = entry_names(known);
-  for (size_t pass = 0; pass < names.size(); ++pass) {
-    source +=
-        text_of("extern \"C\" __global__ void __launch_bounds__(", bounds, ") ", names[pass], "(",
-                parameters, ") {\n", opening, "  kernel.", known.passes[pass], "();\n}\n");
+  for (int pass = 0; pass < k_most_passes; ++pass) {
+    if (known.passes[pass] != nullptr && only_pass.value_or(pass) == pass) {
+      source += text_of("extern \"C\" __global__ void __launch_bounds__(", bounds, ") ",
+                        entry_name(known, pass), "(", parameters, ") {\n", opening, "  kernel.",
+                        known.passes[pass], "();\n}\n");
+    }
   }
   source += "}\n";
 

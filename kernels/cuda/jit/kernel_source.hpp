@@ -6,11 +6,12 @@
 
 namespace weft::impl::cuda {
 
-// The kernels' names, in the order of their passes.
-std::vector<std::string> entry_names(const KernelTemplate& kernel);
+std::string entry_name(const KernelTemplate& kernel, int pass);
 
-// `parameter_words` lets the source check that the host and the GPU agree on the parameters.
-CompileRequest compile_request(const KernelSpec& spec, int parameter_words, int architecture);
+// A module with the kernel of one pass or, by default, those of all. The source checks that the
+// host and the GPU agree on the parameters.
+CompileRequest compile_request(const KernelPlan& plan, int architecture,
+                               std::optional<int> only_pass = std::nullopt);
 
 // Whether a module's kernels wait by themselves for the one before them on the stream. They can
 // then be started while that one ends, which saves about a microsecond each.

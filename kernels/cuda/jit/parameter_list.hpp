@@ -84,6 +84,7 @@ class ParameterList {
     words_[scratch_word_] = reinterpret_cast<uintptr_t>(data);
   }
   SmallVector<uint64_t, 128>& words() { return words_; }
+  [[nodiscard]] int word_count() const { return words_.size(); }
 
  private:
   bool wide_index_;

@@ -29,13 +29,40 @@ void HeldLaunches::put_scratch(Block block) noexcept {
   for (ScratchBlock& each : scratch_) {
     each.is_taken = each.is_taken && each.block.data != block.data;
   }
+  if (!is_holding()) {
+    const auto unused = std::ranges::partition(scratch_, &ScratchBlock::is_taken);
+    for (const ScratchBlock& each : unused) {
+      direct_.deallocate(each.block);
+    }
+    scratch_.truncate(scratch_.size() - static_cast<int>(unused.size()));
+  }
 }
 
-void HeldLaunches::add_kernel(const LaunchTask& task, std::span<const uint64_t> words,
-                              bool start_early) {
+void HeldLaunches::await(const KernelId& id, CompileRequest request) {
+  if (std::ranges::none_of(awaited_, [&](const Awaited& each) { return each.id.key == id.key; })) {
+    awaited_.push_back({id, std::move(request)});
+  }
+}
+
+void HeldLaunches::load_awaited() {
+  for (const Awaited& awaited : awaited_) {
+    keep(direct_.gpu().kernels.find(awaited.id, [&] { return awaited.request; }));
+    const KernelCache::Function& function = kernels_.back().function();
+    for (auto& launch : launches_) {
+      if (auto* kernel = std::get_if<Kernel>(&launch); kernel && kernel->key == awaited.id.key) {
+        kernel->task.function = function.handle;
+        kernel->start_early = function.start_early;
+      }
+    }
+  }
+  awaited_.clear();
+}
+
+void HeldLaunches::add_kernel(const LaunchTask& task, const Digest& key,
+                              std::span<const uint64_t> words, bool start_early) {
   const int first_word = words_.size();
   words_.append(words);
-  launches_.push_back(Kernel{task, first_word, guard_, start_early});
+  launches_.push_back(Kernel{task, key, first_word, guard_, start_early});
 }
 
 void HeldLaunches::add_fill(void* target, uint8_t value, uint64_t nbytes) {
@@ -43,6 +70,7 @@ void HeldLaunches::add_fill(void* target, uint8_t value, uint64_t nbytes) {
 }
 
 void HeldLaunches::start() {
+  load_awaited();
   for (auto& launch : launches_) {
     if (auto* kernel = std::get_if<Kernel>(&launch)) {
       // The driver reads only as many as the kernel takes.

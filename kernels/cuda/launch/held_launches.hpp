@@ -2,20 +2,26 @@
 
 #include <span>
 #include <variant>
+#include <vector>
 
 #include "kernels/common/user_code.hpp"
 #include "kernels/cuda/launch/launcher.hpp"
 
 namespace weft::impl::cuda {
 
-// The work of a Batch: launches whose kernels are loaded and whose scratch memory is allocated.
+// The work of a Batch: launches whose scratch memory is allocated, and whose kernels are loaded or
+// awaited.
 class HeldLaunches {
  public:
   // `direct` is what starts them.
-  explicit HeldLaunches(const Launcher& direct) : direct_(direct) {}
+  HeldLaunches(const Launcher& direct, Holding holding) : direct_(direct), holding_(holding) {}
   HeldLaunches(const HeldLaunches&) = delete;
   HeldLaunches& operator=(const HeldLaunches&) = delete;
   ~HeldLaunches();
+
+  [[nodiscard]] bool may_await_compiles() const { return holding_ == Holding::for_compiles; }
+  // If not, work is to be started as it comes.
+  [[nodiscard]] bool is_holding() const { return holding_ == Holding::all || !awaited_.empty(); }
 
   // The pool gets no block back while a held launch may use it, but later launches may share it.
   Block take_scratch(uint64_t nbytes);
@@ -27,8 +33,11 @@ class HeldLaunches {
 
   // Until the launches have started.
   void keep(KernelCache::Pin kernel) { kernels_.push_back(std::move(kernel)); }
-  // `words` are a generated kernel's parameters.
-  void add_kernel(const LaunchTask& task, std::span<const uint64_t> words, bool start_early);
+  // For a kernel that is being compiled. It is loaded by start(), before any launch.
+  void await(const KernelId& id, CompileRequest request);
+  // `words` are a generated kernel's parameters. The task of one that is awaited has no function.
+  void add_kernel(const LaunchTask& task, const Digest& key, std::span<const uint64_t> words,
+                  bool start_early);
   void add_fill(void* target, uint8_t value, uint64_t nbytes);
   void start();
 
@@ -40,6 +49,7 @@ class HeldLaunches {
 
   struct Kernel {
     LaunchTask task;
+    Digest key;
     int first_word;
     Guard guard;
     bool start_early;
@@ -56,7 +66,16 @@ class HeldLaunches {
     bool is_taken;
   };
 
+  struct Awaited {
+    KernelId id;
+    CompileRequest request;
+  };
+
+  void load_awaited();
+
   const Launcher& direct_;
+  Holding holding_;
+  std::vector<Awaited> awaited_;
   Guard guard_{};
   SmallVector<std::variant<Kernel, Fill>, 4> launches_;
   SmallVector<KernelCache::Pin, 4> kernels_;

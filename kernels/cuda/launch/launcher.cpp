@@ -6,6 +6,14 @@
 
 namespace weft::impl::cuda {
 
+struct Launcher::PassKernels {
+  const KernelTemplate& kernel;
+  Digest spec_digest;
+  std::array<std::optional<KernelCache::Pin>, k_most_passes> loaded{};
+
+  [[nodiscard]] KernelId id(int pass) const { return {kernel, spec_digest, pass}; }
+};
+
 Block Launcher::allocate(uint64_t nbytes) const {
   const Block block{memory_.allocate(nbytes), nbytes};
   if (kept_scratch_ != nullptr) {
@@ -50,6 +58,10 @@ CUstream Launcher::stream() const {
   return stream_;
 }
 
+bool Launcher::is_holding() const {
+  return held_ != nullptr && held_->is_holding();
+}
+
 bool Launcher::is_guarded() const {
   return held_ != nullptr && held_->is_guarded();
 }
@@ -64,8 +76,11 @@ void Launcher::launch(KernelPlan plan) const {
   const PassSizes sizes(plan);
   check_fits(sizes);
   plan.spec.is_guarded = is_guarded();
-  launch_passes(gpu_.kernels.find(plan.spec, plan.parameters.words().size()), sizes,
-                plan.parameters);
+  PassKernels kernels{*plan.spec.kernel, plan.spec.digest()};
+  if (!find_loaded(sizes, kernels)) [[unlikely]] {
+    load_missing(plan, kernels);
+  }
+  launch_passes(kernels, sizes, plan.parameters);
 }
 
 bool Launcher::try_to_launch(const KeptPlan& plan, const TaskArguments& arguments) const {
@@ -73,42 +88,74 @@ bool Launcher::try_to_launch(const KeptPlan& plan, const TaskArguments& argument
     return false;
   }
   check_fits(plan.sizes());
-  std::optional<KernelCache::Pin> kernel = gpu_.kernels.find_loaded(plan.key(), plan.kernel());
-  if (!kernel) {
+  PassKernels kernels{plan.kernel(), plan.key()};
+  if (!find_loaded(plan.sizes(), kernels)) {
     return false;
   }
   ParameterList parameters = plan.parameters(arguments);
-  launch_passes(std::move(*kernel), plan.sizes(), parameters);
+  launch_passes(kernels, plan.sizes(), parameters);
   return true;
 }
 
-void Launcher::launch_passes(KernelCache::Pin kernel, const PassSizes& sizes,
-                             ParameterList& list) const {
-  auto& words = list.words();
-  const KernelCache::Passes& passes = kernel.passes();
-  if (kept_code_ != nullptr) {
-    kept_code_->kernels.push_back(std::move(kernel));
-  } else if (held_ != nullptr) {
-    held_->keep(std::move(kernel));
+inline bool Launcher::find_loaded(const PassSizes& sizes, PassKernels& kernels) const {
+  for (int pass = 0; pass < k_most_passes; ++pass) {
+    if (sizes.blocks[pass] > 0) {
+      std::optional<KernelCache::Pin> loaded = gpu_.kernels.find_loaded(kernels.id(pass));
+      if (!loaded) {
+        return false;
+      }
+      kernels.loaded[pass].emplace(std::move(*loaded));
+    }
   }
+  return true;
+}
+
+// Those that a batch awaits are left out.
+[[gnu::noinline]] void Launcher::load_missing(const KernelPlan& plan, PassKernels& kernels) const {
+  KernelCache& cache = gpu_.kernels;
+  const bool may_await = held_ != nullptr && held_->may_await_compiles();
+  // A lone kernel is compiled soonest on this thread.
+  const bool has_others = may_await || std::ranges::count(plan.blocks, 0) < k_most_passes - 1;
+  const bool is_compiling = has_others && !cache.prepare(plan);
+  for (int pass = 0; pass < k_most_passes; ++pass) {
+    if (plan.blocks[pass] == 0 || kernels.loaded[pass]) {
+      continue;
+    }
+    if (may_await && is_compiling) {
+      held_->await(kernels.id(pass), cache.request_maker(plan, pass)());
+    } else {
+      kernels.loaded[pass].emplace(cache.find(kernels.id(pass), cache.request_maker(plan, pass)));
+    }
+  }
+}
+
+void Launcher::launch_passes(PassKernels& kernels, const PassSizes& sizes,
+                             ParameterList& list) const {
   const Scratch scratch(*this, sizes.scratch_bytes);
   if (sizes.scratch_bytes > 0) {
     list.set_scratch(scratch.data());
   }
-  void* parameters = words.data();
+  void* parameters = list.words().data();
   for (int pass = 0; pass < k_most_passes; ++pass) {
     if (sizes.blocks[pass] == 0) {
       continue;
     }
-    const LaunchTask task{.function = passes.functions[pass],
+    std::optional<KernelCache::Pin>& kernel = kernels.loaded[pass];
+    const KernelCache::Function function = kernel ? kernel->function() : KernelCache::Function();
+    if (kernel && kept_code_ != nullptr) {
+      kept_code_->kernels.push_back(std::move(*kernel));
+    } else if (kernel && is_holding()) {
+      held_->keep(std::move(*kernel));
+    }
+    const LaunchTask task{.function = function.handle,
                           .grid = {static_cast<uint32_t>(sizes.blocks[pass]), 1, 1},
                           .block = {static_cast<uint32_t>(sizes.block_size), 1, 1},
                           .shared_nbytes = sizes.shared_bytes[pass],
                           .arguments = &parameters};
-    if (held_ != nullptr) {
-      held_->add_kernel(task, words, passes.start_early);
+    if (is_holding()) {
+      held_->add_kernel(task, kernels.id(pass).key, list.words(), function.start_early);
     } else {
-      launch(task, passes.start_early);
+      launch(task, function.start_early);
     }
   }
 }
@@ -142,7 +189,7 @@ void Launcher::launch(const LaunchTask& task, bool start_early) const {
 }
 
 void Launcher::fill_bytes(void* target, uint8_t value, uint64_t nbytes) const {
-  if (held_ != nullptr) {
+  if (is_holding()) {
     held_->add_fill(target, value, nbytes);
     return;
   }

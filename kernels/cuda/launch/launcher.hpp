@@ -93,9 +93,15 @@ class Launcher {
 
  private:
   friend class HeldLaunches;
+  struct PassKernels;
+
+  [[nodiscard]] bool is_holding() const;
   [[nodiscard]] bool is_guarded() const;
   void check_fits(const PassSizes& sizes) const;
-  void launch_passes(KernelCache::Pin kernel, const PassSizes& sizes, ParameterList& list) const;
+  // Whether all that are needed are loaded.
+  bool find_loaded(const PassSizes& sizes, PassKernels& kernels) const;
+  void load_missing(const KernelPlan& plan, PassKernels& kernels) const;
+  void launch_passes(PassKernels& kernels, const PassSizes& sizes, ParameterList& list) const;
   [[nodiscard]] Block allocate(uint64_t nbytes) const;
   void deallocate(Block block) const noexcept;
 
