@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Weft VERSION 1.0.0 DESCRIPTION "GPU arrays for every language" LANGUAGES C CXX)
+project(Weft VERSION 1.1.0 DESCRIPTION "GPU arrays for every language" LANGUAGES C CXX)
 
 option(WEFT_CUDA "Build the CUDA device if nvcc is found" ON)
 option(WEFT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -4,7 +4,7 @@ use std::env;
 use std::process::{self, Command};
 
 /// The first release that has every function which this crate calls.
-const REQUIREMENT: &str = "weft >= 1.0.0";
+const REQUIREMENT: &str = "weft >= 1.1.0";
 
 fn ask_pkg_config() -> Result<String, String> {
     let program = env::var("PKG_CONFIG").unwrap_or_else(|_| "pkg-config".into());

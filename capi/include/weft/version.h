@@ -10,7 +10,7 @@ WEFT_BEGIN_DECLS
 
 enum {
   WEFT_VERSION_MAJOR = 1, /**< Part of the library's SONAME. */
-  WEFT_VERSION_MINOR = 0, /**< Grows with each release that adds to the ABI. */
+  WEFT_VERSION_MINOR = 1, /**< Grows with each release that adds to the ABI. */
   WEFT_VERSION_PATCH = 0, /**< Grows with each release that only corrects. */
   /** The headers' version in the form of Weft_GetVersion(). */
   WEFT_VERSION = (WEFT_VERSION_MAJOR * 1000000) + (WEFT_VERSION_MINOR * 1000) + WEFT_VERSION_PATCH

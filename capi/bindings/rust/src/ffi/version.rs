@@ -3,7 +3,7 @@
 use super::*;
 
 pub const WEFT_VERSION_MAJOR: i32 = 1;
-pub const WEFT_VERSION_MINOR: i32 = 0;
+pub const WEFT_VERSION_MINOR: i32 = 1;
 pub const WEFT_VERSION_PATCH: i32 = 0;
 pub const WEFT_VERSION: i32 =
     (WEFT_VERSION_MAJOR * 1000000) + (WEFT_VERSION_MINOR * 1000) + WEFT_VERSION_PATCH;
