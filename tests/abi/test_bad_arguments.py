@@ -24,7 +24,7 @@ REFUSALS = (
 def test_the_exports_are_the_declared_functions():
     command = ["nm", "--dynamic", "--defined-only", "--format=just-symbols", raw.LIBRARY_PATH]
     symbols = {line.split("@")[0] for line in subprocess.check_output(command, text=True).split()}
-    assert symbols - {"WEFT_1.0"} == set(FUNCTIONS)
+    assert {name for name in symbols if not name.startswith("WEFT_1.")} == set(FUNCTIONS)
 
 
 def working_arguments(function):
