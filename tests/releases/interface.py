@@ -1,21 +1,36 @@
 """Describes the C interface in a folder of headers. Run as a program, it records a release."""
 
+import argparse
 import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-from declarations import HEADERS, Declarations
+from declarations import CONSTANTS, HEADERS, Declarations
 
 RELEASES = Path(__file__).parent
-RECORDED = sorted(path.parent for path in RELEASES.glob("*/facts.txt"))
+RECORDED = sorted(
+    (path.parent for path in RELEASES.glob("*/facts.txt")),
+    key=lambda release: [int(number) for number in release.name.split(".")],
+)
+THIS_RELEASE = RELEASES / f"{CONSTANTS['WEFT_VERSION_MAJOR']}.{CONSTANTS['WEFT_VERSION_MINOR']}"
 LIBRARY = Path(os.environ.get("WEFT_LIBRARY", RELEASES.parents[1] / "build/lib/libweft.so"))
 WRAPPER = RELEASES.parents[1] / "cxx/include/weft"
 VERSION_SCRIPT = RELEASES.parents[1] / "capi/exports.map"
 CHANGING_CONSTANTS = {"WEFT_VERSION", "WEFT_VERSION_MINOR", "WEFT_VERSION_PATCH"}
+
+
+def declared_in(release):
+    return Declarations(release / "include/weft")
+
+
+def first_releases():
+    """For each function on record, the release that added it."""
+    return {
+        name: release for release in reversed(RECORDED) for name in declared_in(release).functions
+    }
 
 
 def compile_c(source, headers, output, *options):
@@ -56,7 +71,7 @@ def without_new_options(headers, release, scratch):
 
     A suppression would do, but in libabigail 2.2 it hides every other change to those structs too.
     """
-    older = Declarations(release / "include/weft").structs
+    older = declared_in(release).structs
 
     def trimmed(struct):
         name, fields = struct[1], struct[2].split(";")[:-1]
@@ -84,7 +99,8 @@ def hollow_library(headers, scratch):
 
 
 def record(release):
-    """Refuses a release that is on record already."""
+    """Leaves the release's clients alone."""
+    shutil.rmtree(release / "include", ignore_errors=True)
     shutil.copytree(HEADERS, release / "include/weft")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
@@ -95,5 +111,13 @@ def record(release):
         subprocess.run(command, check=True)
 
 
+def main():
+    parser = argparse.ArgumentParser(description="Records the release that version.h names.")
+    parser.add_argument("--again", action="store_true", help="replace a record before its release")
+    if not parser.parse_args().again and THIS_RELEASE in RECORDED:
+        parser.error(f"{THIS_RELEASE.name} is on record already")
+    record(THIS_RELEASE)
+
+
 if __name__ == "__main__":
-    record(RELEASES / sys.argv[1])
+    main()

@@ -1,13 +1,22 @@
 """Today's interface holds all of every release's; and each check does notice a break."""
 
 import os
+import re
 import shutil
 import subprocess
 
 import pytest
 
 from declarations import HEADERS
-from interface import LIBRARY, RECORDED, compile_c, facts, hollow_library, without_new_options
+from interface import (
+    LIBRARY,
+    RECORDED,
+    compile_c,
+    facts,
+    first_releases,
+    hollow_library,
+    without_new_options,
+)
 
 each_release = pytest.mark.parametrize("release", RECORDED, ids=lambda path: path.name)
 
@@ -63,6 +72,23 @@ def test_libabigail_sees_only_additions(release, tmp_path):
 def test_a_client_built_on_the_old_headers_runs(release, tmp_path):
     result = run_client(release, tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("release", RECORDED[1:], ids=lambda path: path.name)
+def test_a_later_client_calls_each_function_that_its_release_added(release, tmp_path):
+    source = (release / "client.c").read_text()
+    compile_c(source, release / "include/weft", tmp_path / "client.o", "-c")
+    called = subprocess.check_output(["nm", "--undefined-only", tmp_path / "client.o"], text=True)
+    added = {name for name, first in first_releases().items() if first == release}
+    assert added
+    assert added - set(called.split()) == set()
+
+
+def test_each_function_has_the_symbol_version_of_its_release():
+    symbols = subprocess.check_output(["nm", "--dynamic", "--defined-only", LIBRARY], text=True)
+    versions = dict(re.findall(r"(\w+)@@WEFT_(\S+)", symbols))
+    wanted = {name: release.name for name, release in first_releases().items()}
+    assert {name: versions.get(name) for name in wanted} == wanted
 
 
 @pytest.mark.parametrize(

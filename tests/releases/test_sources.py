@@ -1,8 +1,10 @@
-"""C++ and kernels written for each release compile with today's headers, and mean the same."""
+"""C++, kernels and Python written for each release work with today's, and mean the same."""
 
+import os
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -12,6 +14,7 @@ from interface import LIBRARY, RECORDED, RELEASES, WRAPPER
 from raw import call
 
 KERNEL_HEADERS = RELEASES.parents[1] / "kernels/include"
+PACKAGES = LIBRARY.parents[1] / "python"
 
 
 def each_client(name):
@@ -49,20 +52,28 @@ def test_the_wrapper_has_a_function_for_each_old_op_and_reduction(release):
     facts = (release / "facts.txt").read_text()
     old = re.findall(r"^WEFT_(?:OP|REDUCTION)_(\w+) ", facts, re.MULTILINE)
     code = (WRAPPER / "functions.hpp").read_text() + (WRAPPER / "reduce.hpp").read_text()
-    defined = re.findall(r"^WEFT_\w+_FUNCTION\((\w+)\)", code, re.MULTILINE)
+    defined = re.findall(r"^WEFT_\w+_FUNCTION\((?:\w+, )?(\w+)\)", code, re.MULTILINE)
     assert old
     assert {name.lower() for name in old} <= set(defined)
 
 
-@each_client("client.cu")
-def test_old_kernels_compile_and_keep_their_parameters(client):
+def compiled(client):
     options = raw.options("WeftCompileOptions", architecture=75)
     try:
-        module = call("WeftModule_Compile", None, client.read_bytes(), options)
+        return call("WeftModule_Compile", None, client.read_bytes(), options)
     except raw.CallError as error:
         if error.outcome.failed_with("UNSUPPORTED"):
             pytest.skip(str(error))
         raise
+
+
+@each_client("client.cu")
+def test_old_kernels_compile(client):
+    raw.release("WeftModule", compiled(client))
+
+
+def test_an_old_kernel_keeps_its_parameters():
+    module = compiled(RECORDED[0] / "client.cu")
     kernel = call("WeftModule_GetKernel", module, b"views")
     facts = ("Kind", "DType", "NDim", "Flags")
     assert [call(f"WeftKernel_GetParam{fact}", kernel, 1) for fact in facts] == [
@@ -73,3 +84,10 @@ def test_old_kernels_compile_and_keep_their_parameters(client):
     ]
     raw.release("WeftKernel", kernel)
     raw.release("WeftModule", module)
+
+
+@pytest.mark.skipif(not list(PACKAGES.glob("weft/*.so")), reason="the package is not built")
+@each_client("client.py")
+def test_a_program_for_the_old_package_runs(client, tmp_path):
+    environment = {**os.environ, "PYTHONPATH": str(PACKAGES)}
+    subprocess.run([sys.executable, client], cwd=tmp_path, env=environment, check=True)
