@@ -1,14 +1,11 @@
 // What is paid once: compiling an expression, and starting a process. Each is measured in child
 // processes, which share a kernel cache that starts empty.
-#include <unistd.h>
-
 #include <cmath>
-#include <cstdio>
 #include <cstdlib>
-#include <filesystem>
 #include <sstream>
 
 #include "tests/bench/check.hpp"
+#include "tests/bench/child.hpp"
 #include "tests/bench/gpu.hpp"
 #include "tests/bench/input.hpp"
 #include "tests/bench/report.hpp"
@@ -17,58 +14,6 @@
 
 namespace weft::bench {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-class EmptyCache {
- public:
-  EmptyCache() : path_(std::filesystem::temp_directory_path() / "weft-bench-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) {
-      throw std::runtime_error("cannot make a folder like " + path_);
-    }
-    // The path reaches the child's shell as a variable, and so needs no quoting.
-    setenv("WEFT_BENCH_CACHE", path_.c_str(), 1);
-  }
-  EmptyCache(const EmptyCache&) = delete;
-  EmptyCache& operator=(const EmptyCache&) = delete;
-  ~EmptyCache() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
- private:
-  std::string path_;
-};
-
-struct ChildResult {
-  std::string line;
-  double seconds;  // From the start of the process to that line.
-};
-
-ChildResult run_child(const std::string& name) {
-  // NVRTC would otherwise find its earlier work in the driver's own cache.
-  const std::string command =
-      "CUDA_CACHE_DISABLE=1 WEFT_CACHE_DIR=\"$WEFT_BENCH_CACHE\" exec /proc/" +
-      std::to_string(getpid()) + "/exe --child " + name;
-  const auto start = Clock::now();
-  // NOLINTNEXTLINE(bugprone-command-processor): nothing in it comes from outside
-  FILE* output = popen(command.c_str(), "r");
-  if (output == nullptr) {
-    throw std::runtime_error("cannot start a process");
-  }
-  char line[256] = "";
-  const bool answered = std::fgets(line, sizeof line, output) != nullptr;
-  const double seconds = seconds_since(start);
-  if (pclose(output) != 0 || !answered) {
-    throw std::runtime_error("the child process '" + name + "' failed");
-  }
-  return {line, seconds};
-}
-
-void answer(const std::string& line) {
-  std::puts(line.c_str());
-  std::fflush(stdout);
-}
 
 // Child: the times of the process's very first expression, which may have to load NVRTC, and of a
 // typical later one; then how many kernels it compiled.

@@ -16,7 +16,8 @@ constexpr const char* k_usage = R"(usage: weft-bench [--list] [--json] [--size=N
 Checks and times the host's costs on the default device, which WEFT_DEVICE chooses.
 ./run bench runs this, and measures everything else.
   FILTER    keeps the rows whose names contain it
-  --size=N  the transfers move 2^N float32; N is even, from 12 to 32
+  --size=N  the transfers move 2^N float32, and first calls take at most as many;
+            N is even, from 12 to 32
   --json    prints a JSON object for each cost
   --list    prints the names of this device's rows, and runs none
 It fails if a result is wrong, and not if a target is missed.
@@ -50,6 +51,8 @@ Request parse(const std::vector<std::string>& arguments) {
   for (const std::string& argument : arguments) {
     if (argument == "--json") {
       report_as_json();
+    } else if (argument == "--child") {
+      request.group = Group::child;
     } else if (argument == "--list") {
       request.list = true;
     } else if (argument.starts_with("--size=")) {
@@ -89,15 +92,14 @@ int run(const std::vector<std::string>& arguments) {
     std::fputs(k_usage, stdout);
     return EXIT_SUCCESS;
   }
-  const bool is_child = arguments.size() == 2 && arguments[0] == "--child";
-  const Request request = is_child ? Request{Group::child, {arguments[1]}} : parse(arguments);
+  const Request request = parse(arguments);
 
   std::vector<Row> rows = all_rows();
   std::erase_if(rows, [&](const Row& row) { return !request.wants(row); });
   if (rows.empty()) {
     throw std::runtime_error("no row has such a name; see --list");
   }
-  if (is_child) {
+  if (request.group == Group::child) {
     rows.front().run(rows.front().name);
     return EXIT_SUCCESS;
   }
