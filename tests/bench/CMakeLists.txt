@@ -23,8 +23,10 @@ target_link_libraries(weft-bench-programs PRIVATE weft::cxx)
 add_custom_target(weft-bench-all DEPENDS weft-bench weft-bench-programs)
 if(WEFT_HAS_CUDA)
   add_library(weft-bench-native MODULE EXCLUDE_FROM_ALL
-    native/folds.cu native/sorts.cu native/transforms.cu)
-  target_include_directories(weft-bench-native PRIVATE ${PROJECT_SOURCE_DIR})
+    native/folds.cu native/segments.cu native/sorts.cu native/transforms.cu)
+  # Where ./run puts the package cuda-cccl. Without it the peers are the toolkit's.
+  file(GLOB newest_cccl CONFIGURE_DEPENDS ${PROJECT_BINARY_DIR}/cccl/cuda/cccl/headers/include)
+  target_include_directories(weft-bench-native PRIVATE ${PROJECT_SOURCE_DIR} ${newest_cccl})
   target_link_libraries(weft-bench-native PRIVATE CUDA::cudart_static)
   add_dependencies(weft-bench-all weft-bench-native)
 endif()

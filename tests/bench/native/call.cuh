@@ -7,10 +7,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cub/version.cuh>
 #include <exception>
 #include <memory>
 #include <stdexcept>
 #include <string>
+
+// Whether there are top-k, segmented scans, searches and sums of equal segments.
+#define WEFT_BENCH_NEW_CUB (CUB_VERSION >= 300600)
 
 namespace weft::bench {
 

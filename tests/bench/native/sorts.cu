@@ -1,11 +1,18 @@
-// Sorts. Each leaves its input as it was, like the others' sorts.
+// Sorts and top-k. Each leaves its input as it was, like the others' sorts.
 #include <thrust/copy.h>
+#include <thrust/iterator/counting_iterator.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
 
 #include <cub/device/device_radix_sort.cuh>
 
 #include "tests/bench/native/call.cuh"
+
+#if WEFT_BENCH_NEW_CUB
+#include <cub/device/device_topk.cuh>
+#include <cuda/execution>
+#include <cuda/stream>
+#endif
 
 namespace weft::bench {
 namespace {
@@ -38,6 +45,30 @@ void cub_argsort(Call& call) {
   thrust::copy_n(thrust_policy(call), after.get(), call.size, call.out<std::int64_t>());
 }
 
+#if WEFT_BENCH_NEW_CUB
+// CUB finds the elements in no order, so they are then sorted with their positions.
+void cub_top(Call& call) {
+  namespace execution = cuda::execution;
+  const int k = static_cast<int>(call.parameter);
+  const auto values = temporary<float>(call, k);
+  const auto before = temporary<int>(call, k);
+  const auto after = temporary<int>(call, k);
+  const cuda::std::execution::env options{cuda::stream_ref(call.stream),
+                                          execution::require(execution::determinism::not_guaranteed,
+                                                             execution::output_ordering::unsorted)};
+  with_scratch(call, [&](void* scratch, std::size_t& nbytes) {
+    return cub::DeviceTopK::MaxPairs(scratch, nbytes, call.in<float>(), values.get(),
+                                     thrust::counting_iterator<int>(0), before.get(), call.count(),
+                                     k, options);
+  });
+  with_scratch(call, [&](void* scratch, std::size_t& nbytes) {
+    return cub::DeviceRadixSort::SortPairsDescending(scratch, nbytes, values.get(),
+                                                     call.out<float>(), before.get(), after.get(),
+                                                     k, 0, 8 * sizeof(float), call.stream);
+  });
+}
+#endif
+
 }  // namespace
 }  // namespace weft::bench
 
@@ -46,3 +77,6 @@ WEFT_BENCH_EXPORT(cub_sort_int32, cub_sort<std::int32_t>)
 WEFT_BENCH_EXPORT(cub_sort_int64, cub_sort<std::int64_t>)
 WEFT_BENCH_EXPORT(cub_argsort_float32, cub_argsort)
 WEFT_BENCH_EXPORT(thrust_sort_float32, thrust_sort)
+#if WEFT_BENCH_NEW_CUB
+WEFT_BENCH_EXPORT(cub_top_float32, cub_top)
+#endif

@@ -11,6 +11,10 @@
 
 #include "tests/bench/native/call.cuh"
 
+#if WEFT_BENCH_NEW_CUB
+#include <cub/device/device_find.cuh>
+#endif
+
 namespace weft::bench {
 namespace {
 
@@ -111,6 +115,16 @@ void thrust_searchsorted(Call& call) {
                       call.out<std::int64_t>());
 }
 
+#if WEFT_BENCH_NEW_CUB
+void cub_searchsorted(Call& call) {
+  with_scratch(call, [&](void* scratch, std::size_t& nbytes) {
+    return cub::DeviceFind::LowerBound(
+        scratch, nbytes, call.in<float>(0), static_cast<int>(call.parameter), call.in<float>(1),
+        call.count(), call.out<std::int64_t>(), cuda::std::less<float>(), call.stream);
+  });
+}
+#endif
+
 }  // namespace
 }  // namespace weft::bench
 
@@ -126,6 +140,9 @@ WEFT_BENCH_EXPORT(cub_add_float32, cub_add<float>)
 WEFT_BENCH_EXPORT(cub_add_uint8, cub_add<std::uint8_t>)
 WEFT_BENCH_EXPORT(cub_to_float16_float32, cub_to_half)
 WEFT_BENCH_EXPORT(cub_formula_float32, cub_formula)
+#if WEFT_BENCH_NEW_CUB
+WEFT_BENCH_EXPORT(cub_searchsorted_float32, cub_searchsorted)
+#endif
 
 WEFT_BENCH_EXPORT(thrust_adjacent_difference_float32, thrust_adjacent_difference<float>)
 WEFT_BENCH_EXPORT(thrust_adjacent_difference_int64, thrust_adjacent_difference<std::int64_t>)

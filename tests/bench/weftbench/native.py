@@ -42,8 +42,10 @@ class Library:
         self, name: str, inputs: tuple[weft.Array, ...], out: weft.Array, count: int, parameter: int
     ) -> Call:
         function: Any = getattr(self.functions, f"{self.prefix}_{name}_{inputs[0].dtype}", None)
-        is_vector = all(x.ndim == 1 for x in inputs) or name == "adjacent_difference"
-        if function is None or not is_vector or not all(x.c_contiguous for x in inputs):
+        takes_matrices = name == "adjacent_difference" or name.endswith("_rows")
+        if function is None or not all(
+            x.c_contiguous and (x.ndim == 1 or takes_matrices) for x in inputs
+        ):
             raise NotOfferedError
         function.restype = ctypes.c_char_p
         with ExitStack() as accesses:
@@ -67,6 +69,27 @@ class Library:
         """Along the first axis."""
         out = self.empty(x.shape, x.dtype)
         self.run("adjacent_difference", (x,), out, math.prod(x.shape), math.prod(x.shape[1:]))
+        return out
+
+    def along(self, name: str, x: weft.Array, axis: int) -> weft.Array:
+        """A sum, cumsum or sort of a vector, or of each row of a matrix."""
+        if x.ndim == 1:
+            return self.reduce(name, x) if name == "sum" else self.transform(name, x)
+        if axis not in (1, -1):
+            raise NotOfferedError
+        out = self.empty(x.shape[:1] if name == "sum" else x.shape, x.dtype)
+        self.run(f"{name}_rows", (x,), out, math.prod(x.shape), x.shape[1])
+        return out
+
+    def segmented_scan(self, x: weft.Array, offsets: weft.Array) -> weft.Array:
+        out = self.empty(x.shape, x.dtype)
+        self.run("segmented_scan", (x, offsets), out, x.shape[0], offsets.shape[0] - 1)
+        return out
+
+    def top(self, x: weft.Array, k: int) -> weft.Array:
+        """Finds the positions too, but gives only the values."""
+        out = self.empty((k,), x.dtype)
+        self.run("top", (x,), out, x.shape[0], k)
         return out
 
     def adjacent_in_place(self, x: weft.Array) -> weft.Array:

@@ -58,7 +58,7 @@ def searchsorted(x: Input, edges: int = MILLION) -> Work:
     def positions(xp: Any, edges: Any, x: Any) -> Any:
         return xp.searchsorted(edges, x)
 
-    def in_thrust(library: Any, edges: Any, x: Any) -> Any:
+    def in_native(library: Any, edges: Any, x: Any) -> Any:
         return library.transform("searchsorted", edges, x, like=x, dtype="int64")
 
     return Work(
@@ -68,7 +68,7 @@ def searchsorted(x: Input, edges: int = MILLION) -> Work:
         torch=positions,
         compiled=positions,
         jax=[positions, lambda jnp, edges, x: jnp.searchsorted(edges, x, method="scan_unrolled")],
-        native=in_thrust,
+        native=in_native,
     )
 
 

@@ -20,7 +20,7 @@ def sort(x: Input, axis: int = -1) -> Work:
         ordered,
         torch=lambda torch, x: torch.sort(x, dim=axis).values,
         jax=[ordered, lambda jnp, x: jnp.sort(x, axis=axis, stable=False)],
-        native=(lambda library, x: library.transform("sort", x)) if len(x.shape) == 1 else None,
+        native=lambda library, x: library.along("sort", x, axis),
         scratch_limit=1 + SMALL_SCRATCH,
     )
 
@@ -56,13 +56,14 @@ def top(x: Input, k: int = 100) -> Work:
         indices = candidates[xp.argsort(x[candidates], kind="stable")[::-1][:k]]
         return x[indices], indices
 
-    # These two promise no order of ties, so only their values are compared.
+    # The peers promise no order of ties, so only their values are compared.
     return Work(
         [x],
         lambda _, x: weft.top_k(x, k),
         by_partition,
         torch=lambda torch, x: torch.topk(x, k).values,
         jax=lambda _, x: import_module("jax.lax").top_k(x, k)[0],
+        native=lambda library, x: library.top(x, k),
     )
 
 
