@@ -12,10 +12,10 @@ from xml.etree import ElementTree
 import pytest
 
 import weft
-from weftbench import catalogue, cliffs, tables
+from weftbench import catalogue, chart, cliffs, tables
 from weftbench.check import WrongResultError
 from weftbench.inputs import vector
-from weftbench.measure import Bench, Request
+from weftbench.measure import Bench, Request, blank_result
 from weftbench.programs import steady
 from weftbench.programs.cases import PROGRAMS, SMALL_CASE, Case
 from weftbench.programs.processes import Team
@@ -182,6 +182,45 @@ def test_each_contender_keeps_its_best_turn(bench, monkeypatch):
     assert result["ratio_to_best_peer"] == 3
 
 
+def test_each_part_of_a_report_has_its_own_mean_and_median():
+    def row(kind, ratio):
+        figures = {
+            "ms": 1,
+            "t": 1,
+            "share_of_limit": 1,
+            "scratch_bytes": 0,
+            "scratch_limit_bytes": 0,
+        }
+        peer = {"peers_ms": {"NumPy": ratio}, "best_peer": "NumPy", "ratio_to_best_peer": ratio}
+        return blank_result(Row(kind, None, kind)) | {"weft": figures} | peer
+
+    rows = [
+        row("target", 1),
+        row("operation", 5),
+        row("target", 2),
+        row("job", 7),
+        row("target", 32),
+    ]
+    setting = {"t_ms": 1, "reference": "", "versions": {"NumPy": "2"}, "missing_peers": {}}
+    results = {"command": "bench", "device": "CPU", "power": 24, "library_bytes": None}
+    results |= {"host_costs": [], "host_failures": {}}
+    results["runs"] = [{"threads": 1, "setting": setting, "rows": rows}]
+    lines = tables.markdown(results).replace(" ", "").splitlines()
+    assert [line for line in lines if line.startswith("|NumPy")] == [
+        "|NumPy|3|4.00|2.00|",
+        "|NumPy|1|5.00|5.00|",
+        "|NumPy|1|7.00|7.00|",
+    ]
+    assert "Single calls: geometric mean 4.00x" in chart.svg(results)
+
+
+@pytest.mark.usefixtures("bench")
+def test_a_sweep_can_be_held_to_topics():
+    names = run_program("sweep", "--list", "--topics", "rows,operands").stdout.splitlines()
+    assert {"max on axis 1, N x 17", "stack 64 columns"} <= set(names)
+    assert not {"add float32", "power of 2.5, float32"} & set(names)
+
+
 def test_cliffs_are_ranked():
     def row(name, ms, kind="variant", **peers):
         figures = {"ms": ms, "limit_t": 0.5, "share_of_limit": 1 / ms}
@@ -295,8 +334,9 @@ def test_the_programs_command_writes_json_and_tables(bench, tmp_path):
     for row in results["new_chains"][0], results["first_runs"][0]:
         assert row["ms"].keys() == {"Weft", "off"}
 
+    # The geometric means, and then the medians.
     means = [line for line in ran.stdout.splitlines() if "all sizes" in line]
-    for row, line in zip(results["rows"], means, strict=True):
+    for row, line in zip(results["rows"] * 2, means, strict=True):
         assert list(row["peers_ms"]) == peers
         assert f"{row['weft']['off_ms'] / row['weft']['ms']:.2f}" in line
 
@@ -313,6 +353,7 @@ def test_other_json_is_refused(tmp_path):
     [
         (["no such row"], "see --list"),
         (["--peers", "Nobody"], "no peer is named Nobody"),
+        (["sweep", "--topics", "nothing"], "any of rows"),
         (["programs", "no such program"], "see --list"),
         (["programs", "--peers", "Nobody"], "no peer is named Nobody"),
         (["programs", "--sizes", "9"], "from 10 to 28"),

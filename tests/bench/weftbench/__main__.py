@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
 import weft
 
@@ -17,10 +18,11 @@ from .measure import TARGET_POWER, Request
 from .programs.command import benchmark_programs
 from .results import Results, Run, geometric_means, load, save
 from .warm import warm_caches
-from .work import Row
+from .work import Row, Topic
 from .worker import Worker
 
 CPU_POWER = 24
+TOPICS = get_args(Topic)
 
 USAGE = """./run bench [OPTION...] [FILTER...]        the targets, the jobs and the host's costs
        ./run bench sweep [OPTION...] [FILTER...]  other sizes, layouts, dtypes and data; the cliffs
@@ -36,6 +38,13 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("filters", nargs="*", metavar="FILTER", help="keep the rows whose names contain one")
     add("--skip", action="append", default=[], metavar="TEXT", help="drop those that contain it")
+    add(
+        "--topics",
+        type=comma_list,
+        default=[],
+        metavar="A,B",
+        help=f"keep the rows of a sweep that are in any of {', '.join(TOPICS)}",
+    )
     add("--list", action="store_true", help="print the names of the rows, and run none")
     add(
         "--peers",
@@ -103,6 +112,8 @@ def benchmark(command: str, arguments: Sequence[str]) -> int:
         peers = offered if command != "sweep" else ["PyTorch" if on_gpu else "NumPy"]
     if unknown := set(peers) - set(offered):
         parser.error(f"no peer is named {min(unknown)}; this device has {', '.join(offered)}")
+    if options.topics and (command != "sweep" or not set(options.topics) <= set(TOPICS)):
+        parser.error(f"--topics is for a sweep, and takes any of {', '.join(TOPICS)}")
     cores = len(os.sched_getaffinity(0))
     threads = options.threads or sorted({1, min(2, cores)})
     if not all(1 <= count <= cores for count in threads):
@@ -114,6 +125,8 @@ def benchmark(command: str, arguments: Sequence[str]) -> int:
         return matches and not any(text in name for text in options.skip)
 
     rows = [row for row in rows_of(command, request.power) if is_wanted(row.name)]
+    if options.topics:
+        rows = [row for row in rows if row.topic in options.topics]
     names = [row.name for row in rows]
     host_names = [] if command == "sweep" else list(filter(is_wanted, host.row_names()))
     if not rows and not host_names:

@@ -10,6 +10,7 @@ from .workloads import (
     elementwise,
     factors,
     indexing,
+    joining,
     products,
     random_numbers,
     reductions,
@@ -19,7 +20,7 @@ from .workloads import (
     sorting,
 )
 
-FAMILIES = (differences, elementwise, reductions, scans, sorting, indexing, search)
+FAMILIES = (differences, elementwise, joining, reductions, scans, sorting, indexing, search)
 MODULES = (*FAMILIES, random_numbers, signal, products, factors)
 
 ROWS: list[Row] = [row for module in MODULES for row in module.ROWS]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape
 
-from .results import Results, RowResult
+from .results import PARTS, Results, RowResult, geometric_means
 from .tables import title_of
 
 WIDTH, LEFT, RIGHT = 820, 235, 150
@@ -48,19 +48,33 @@ def bar(row: RowResult, top: int, scale: Scale) -> Iterator[str]:
     yield text(right + 5, baseline, f"{ratio:.2f}x {PEER_NAMES.get(peer, peer)}")
 
 
+def heading(title: str, mean: float | None, top: int) -> Iterator[str]:
+    """Takes two rows, and hides the grid behind them."""
+    words = f"{title}: geometric mean {mean:.2f}x" if mean else title
+    yield f'<rect y="{top}" width="{WIDTH}" height="{2 * ROW_HEIGHT}" fill="white"/>'
+    yield text(16, top + 1.6 * ROW_HEIGHT, words, 'font-weight="bold"')
+
+
 def svg(results: Results) -> str:
     """Of the last run, which on the CPU has the most threads."""
-    rows = [row for run in results["runs"][-1:] for row in run["rows"] if row["peers_ms"]]
+    rows = [row for run in results["runs"][-1:] for row in run["rows"] if "best_peer" in row]
     if not rows:
         raise ValueError("no row has a peer to compare with")
     run = results["runs"][-1]
     rows.sort(key=lambda row: -row["ratio_to_best_peer"])
     scale = Scale([row["ratio_to_best_peer"] for row in rows])
-    height = TOP + ROW_HEIGHT * len(rows) + BOTTOM
+    bars: list[str] = []
+    top = TOP
+    for name, kinds in PARTS.items():
+        if part := [row for row in rows if row["kind"] in kinds]:
+            bars += heading(name, geometric_means(part, kinds[0]).get("the best peer"), top)
+            top += 2 * ROW_HEIGHT
+            for row in part:
+                bars += bar(row, top, scale)
+                top += ROW_HEIGHT
+    height = top + BOTTOM
     title = "Weft's speed-up over the fastest peer of each workload"
     subtitle = f"{title_of(results, run)}; 2^{results['power']} elements"
-    if mean := run["geometric_means"].get("the best peer"):
-        subtitle += f"; geometric mean {mean:.2f}x without the jobs"
 
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}"'
@@ -71,6 +85,4 @@ def svg(results: Results) -> str:
         text(16, 45, subtitle, f'fill="{FAINT}"'),
         *grid(scale, height),
     ]
-    for number, row in enumerate(rows):
-        parts += bar(row, TOP + number * ROW_HEIGHT, scale)
-    return "\n".join([*parts, "</svg>\n"])
+    return "\n".join([*parts, *bars, "</svg>\n"])

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,13 +15,15 @@ Shape: TypeAlias = tuple[int, ...]
 Values: TypeAlias = Callable[[weft.Device, Generator, Shape, str], weft.Array]
 
 
-def uniform(_: weft.Device, random: Generator, shape: Shape, dtype: str) -> weft.Array:
+def uniform(device: weft.Device, random: Generator, shape: Shape, dtype: str) -> weft.Array:
     """Floats in [0, 1), complex numbers with such parts, or integers over their whole range."""
     if np.dtype(dtype).kind == "c":
         parts = [random.uniform(size=shape, dtype=np.finfo(dtype).dtype) for _ in range(2)]
         return weft.make_complex(parts[0], parts[1])
     if np.dtype(dtype).kind == "f":
         return random.uniform(size=shape, dtype=dtype)
+    if dtype == "uint64":  # The generator's bounds are int64.
+        return uniform(device, random, shape, "int64").astype(dtype)
     limits = np.iinfo(dtype)
     return random.integers(limits.min, limits.max, shape, dtype=dtype, endpoint=True)
 
@@ -138,6 +141,12 @@ def square(n: int, dtype: str = "float32", values: Values = uniform) -> Input:
     return Input((math.isqrt(n), math.isqrt(n)), dtype, values)
 
 
+def uneven_square(n: int, dtype: str = "float32") -> Input:
+    """Its side is no power of two, at which caches would behave otherwise: 3000 for 2^24."""
+    side = math.isqrt(n) * 3000 // 4096
+    return Input((side, side), dtype)
+
+
 def odd_matrix(n: int, dtype: str = "float32") -> Input:
     return Input((math.isqrt(n) - 1, math.isqrt(n) + 1), dtype)
 
@@ -170,3 +179,8 @@ def dtypes(*names: str) -> dict[str, Callable[[int], Input]]:
         return lambda n: vector(n, dtype)
 
     return {name: of(name) for name in names}
+
+
+def widths(*columns: int, dtype: str = "float32") -> dict[str, Callable[[int], Input]]:
+    suffix = "" if dtype == "float32" else f", {dtype}"
+    return {f"N x {count}{suffix}": partial(tall, columns=count, dtype=dtype) for count in columns}

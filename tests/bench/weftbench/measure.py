@@ -41,6 +41,11 @@ def as_tuple(result: Any) -> tuple[Any, ...]:
     return tuple(result) if isinstance(result, tuple | list) else (result,)
 
 
+def widened(x: Any) -> Any:
+    wide = {"f": "float64", "c": "complex128"}.get(x.dtype.kind)
+    return x.astype(wide) if wide else x
+
+
 def alternatives(forms: Forms) -> Sequence[Form]:
     return [forms] if callable(forms) else forms or []
 
@@ -174,7 +179,7 @@ class Trial:
     def reference(self) -> Sequence[Any]:
         def form(xp: Any, *arrays: Any) -> Any:
             if self.work.widen:
-                arrays = tuple(x.astype("float64") if x.dtype.kind == "f" else x for x in arrays)
+                arrays = tuple(map(widened, arrays))
             return self.work.reference(xp, *arrays)
 
         wanted = self.comparable(self.bind(self.judge, form)())

@@ -7,6 +7,12 @@ from pathlib import Path
 from typing import NotRequired, TypedDict
 
 NATIVE_PEERS = {"CUB", "Thrust"}
+# What reports keep apart, with the kinds of row in each. A part's means are of its first kind.
+PARTS = {
+    "Single calls": ("target", "variant", "size"),
+    "Complex numbers, signals and linear algebra": ("operation", "operation variant"),
+    "Jobs": ("job",),
+}
 
 
 class Figures(TypedDict):
@@ -65,24 +71,28 @@ class Results(TypedDict):
     host_failures: dict[str, str]
 
 
-def geometric_means(rows: Iterable[RowResult]) -> dict[str, float]:
-    """Over each peer in the rows that it has, and over the best of several."""
-    compared = [row for row in rows if row["kind"] == "target" and row["peers_ms"]]
+def speed_ups(rows: Iterable[RowResult], kind: str) -> dict[str, list[float]]:
+    """Of the rows of a kind: over each peer in those that it has, and over the best of several."""
+    compared = [row for row in rows if row["kind"] == kind and "ratio_to_best_peer" in row]
     peers = list(dict.fromkeys(peer for row in compared for peer in row["peers_ms"]))
     teams = {peer: {peer} for peer in peers} | {"the best peer": set(peers)}
     if NATIVE_PEERS & set(peers):
         teams["the best but CUB and Thrust"] = set(peers) - NATIVE_PEERS
 
-    means = {}
-    for name, team in teams.items():
-        ratios = [
+    return {
+        name: [
             min(row["peers_ms"][peer] for peer in present) / row["weft"]["ms"]
             for row in compared
             if (present := team & row["peers_ms"].keys())
         ]
-        if ratios:
-            means[name] = statistics.geometric_mean(ratios)
-    return means
+        for name, team in teams.items()
+        if team
+    }
+
+
+def geometric_means(rows: Iterable[RowResult], kind: str = "target") -> dict[str, float]:
+    ratios = speed_ups(rows, kind)
+    return {name: statistics.geometric_mean(values) for name, values in ratios.items()}
 
 
 def save(results: Mapping[str, object], path: Path) -> None:

@@ -1,9 +1,10 @@
 """The results as Markdown, whose columns are padded so that it also reads well in a terminal."""
 
+import statistics
 from collections.abc import Iterator, Sequence
 
 from .cliffs import ranked_cliffs, takes_too_much_scratch
-from .results import HostCost, Results, RowResult, Run
+from .results import PARTS, HostCost, Results, RowResult, Run, speed_ups
 
 LIBRARY_LIMIT_BYTES = 30 * 10**6
 
@@ -86,6 +87,20 @@ def speed_table(rows: Sequence[RowResult], peers: Sequence[str]) -> str:
     return table(header, [[label(row["name"]), *cells(row)] for row in rows])
 
 
+def mean_table(ratios: dict[str, list[float]]) -> str:
+    """The median shows where a few rows carry the mean."""
+    lines = [
+        [
+            name,
+            str(len(values)),
+            times(statistics.geometric_mean(values)),
+            times(statistics.median(values)),
+        ]
+        for name, values in ratios.items()
+    ]
+    return table(["Speed-up over", "Rows", "Geometric mean", "Median"], lines)
+
+
 def cliff_table(results: Results, run: Run) -> str:
     lines = [
         [
@@ -117,13 +132,16 @@ def title_of(results: Results, run: Run) -> str:
     return results["device"] + (f", {threads} thread{'s' * (threads > 1)}" if threads else "")
 
 
-def remarks(run: Run) -> Iterator[str]:
-    rows = run["rows"]
+def part_of_run(rows: Sequence[RowResult], main_kind: str, peers: Sequence[str]) -> Iterator[str]:
+    yield speed_table(rows, peers)
+    if ratios := speed_ups(rows, main_kind):
+        yield mean_table(ratios)
     if targets := [row for row in rows if row["target_t"] is not None]:
         yield f"{sum(not misses_target(row) for row in targets)} of {len(targets)} targets are met."
-    if means := run["geometric_means"]:
-        ratios = ", ".join(f"{ratio:.2f} over {name}" for name, ratio in means.items())
-        yield f"Geometric means of the speed-up: {ratios}."
+
+
+def remarks(run: Run) -> Iterator[str]:
+    rows = run["rows"]
     if greedy := [label(row["name"]) for row in rows if takes_too_much_scratch(row)]:
         yield f"Over the limit of scratch memory: {'; '.join(greedy)}."
     for row in rows:
@@ -145,12 +163,15 @@ def sections(results: Results) -> Iterator[str]:
             f" {figure(setting['t_ms'])} ms. Checked against {setting['reference']}.\n{versions}."
         )
         peers = [name for name in setting["versions"] if name not in ("Weft", "CUDA driver")]
-        for kinds in ("target", "variant", "size"), ("operation",), ("job",):
+        for title, kinds in PARTS.items():
             if part := [row for row in rows if row["kind"] in kinds]:
-                yield speed_table(part, peers)
+                yield f"### {title}"
+                yield from part_of_run(part, kinds[0], peers)
         if lines := [f"- {remark}" for remark in remarks(run)]:
+            yield "### Remarks"
             yield "\n".join(lines)
         if results["command"] == "sweep":
+            yield "### Cliffs"
             yield cliff_table(results, run)
 
     if results["host_costs"] or results["host_failures"]:

@@ -1,6 +1,6 @@
 """What a workload is: its inputs, and the same computation in each library."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal, TypeAlias
@@ -57,7 +57,11 @@ def cupy_fused(function: Form) -> Form:
     return lambda cupy, *arrays: kernel(cupy)(*arrays)
 
 
-Kind: TypeAlias = Literal["target", "operation", "job", "variant", "size"]
+Kind: TypeAlias = Literal["target", "variant", "size", "operation", "operation variant", "job"]
+# Kinds of cliff, which a sweep can be held to.
+Topic: TypeAlias = Literal[
+    "rows", "operands", "transposed", "constants", "batches", "complex", "filters"
+]
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ class Row:
     target: float | None = None  # In T.
     allowance: float | None = None  # The multiple of the bandwidth limit that the family may take.
     size: int | None = None  # By default, that of the run.
+    topic: Topic | None = None
 
     def variant(self, name: str, make: Callable[[int], Work]) -> "Row":
         """A row of the same family, for the sweep."""
@@ -100,3 +105,21 @@ def target(name: str, in_t: float, limit: float, make: Callable[[int], Work]) ->
 def operation(name: str, in_t: float, make: Callable[[int], Work]) -> Row:
     """A row with a speed target that is left out of the means. It has a quarter of the size."""
     return Row(name, lambda n: make(n // 4), "operation", in_t)
+
+
+def operation_variant(name: str, make: Callable[[int], Work]) -> Row:
+    """Likewise, but for the sweep, which judges it only by its peers."""
+    return Row(name, lambda n: make(n // 4), "operation variant")
+
+
+def operation_variants(
+    name: str, workload: Callable[[Input], Work], inputs: Mapping[str, Callable[[int], Input]]
+) -> list[Row]:
+    def row(label: str, make_input: Callable[[int], Input]) -> Row:
+        return operation_variant(f"{name}, {label}", lambda n: workload(make_input(n)))
+
+    return [row(label, make_input) for label, make_input in inputs.items()]
+
+
+def in_topic(topic: Topic, rows: Iterable[Row]) -> list[Row]:
+    return [replace(row, topic=topic) for row in rows]

@@ -1,11 +1,16 @@
 """The programs' results as Markdown, and as lines of progress."""
 
+import statistics
 from collections.abc import Iterator, Sequence
 
 from ..tables import bold_if, figure, table, times
-from .results import ColdResult, Results, RowResult, geometric_means, speed_ups
+from .results import Average, ColdResult, Results, RowResult, averages, speed_ups
 
 MOST_COLD_SLOWDOWN = 1.1  # Against fusion off.
+AVERAGES: dict[str, Average] = {
+    "Geometric mean": statistics.geometric_mean,
+    "Median": statistics.median,
+}
 
 
 def title(row: RowResult | ColdResult) -> str:
@@ -73,18 +78,18 @@ def table_of(first_column: str, lines: dict[str, dict[str, str]]) -> str:
     return table([first_column, *columns], body)
 
 
-def mean_lines(results: Results) -> dict[str, dict[str, str]]:
+def average_lines(results: Results, average: Average) -> dict[str, dict[str, str]]:
     powers = results["powers"]
     groups = {f"2^{power}": [power] for power in powers} | {"all sizes": powers}
     lines = {}
     for kind, is_in_table in ("with targets", True), ("others", False):
         for name, group in groups.items():
-            means = geometric_means(
+            rows = [
                 row
                 for row in results["rows"]
                 if row["is_in_table"] == is_in_table and row["power"] in group
-            )
-            if means:
+            ]
+            if means := averages(rows, average):
                 lines[f"{kind}, {name}"] = {over: times(mean) for over, mean in means.items()}
     return lines
 
@@ -99,8 +104,9 @@ def sections(results: Results) -> Iterator[str]:
     peers = [name for name in results["versions"] if name != "Weft"]
     if rows:
         yield table_of("Program", {title(row): row_cells(row, peers) for row in rows})
-    if means := mean_lines(results):
-        yield table_of("Geometric mean of the speed-up over", means)
+    for name, average in AVERAGES.items():
+        if lines := average_lines(results, average):
+            yield table_of(f"{name} of the speed-up over", lines)
     if cold:
         yield table_of("With an empty cache", {title(row): cold_cells(row) for row in cold})
 

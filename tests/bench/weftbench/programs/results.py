@@ -1,8 +1,9 @@
 """The programs' results as they are kept in JSON."""
 
-import statistics
-from collections.abc import Iterable
-from typing import NotRequired, TypedDict
+from collections.abc import Callable, Iterable
+from typing import NotRequired, TypeAlias, TypedDict
+
+Average: TypeAlias = Callable[[list[float]], float]
 
 
 class WeftFigures(TypedDict):
@@ -55,13 +56,13 @@ def speed_ups(row: RowResult) -> dict[str, float]:
     return {name: ms / row["weft"]["ms"] for name, ms in others.items()}
 
 
-def geometric_means(rows: Iterable[RowResult]) -> dict[str, float]:
+def averages(rows: Iterable[RowResult], average: Average) -> dict[str, float]:
     """Each is over the rows that have that speed-up."""
     ratios: dict[str, list[float]] = {}
     for row in rows:
         for name, ratio in speed_ups(row).items():
             ratios.setdefault(name, []).append(ratio)
-    return {name: statistics.geometric_mean(values) for name, values in ratios.items()}
+    return {name: average(values) for name, values in ratios.items()}
 
 
 def has_failed(results: Results) -> bool:

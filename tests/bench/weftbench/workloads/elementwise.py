@@ -1,11 +1,33 @@
 """Elementwise operations, copies, casts and fused expressions."""
 
+import operator
+from collections.abc import Callable
 from typing import Any
 
 import weft
 
-from ..inputs import LAYOUTS, Input, dtypes, misaligned, odd_matrix, square, tall, vector, wide
-from ..work import SMALL_SCRATCH, Work, cupy_fused, operation, target
+from ..inputs import (
+    LAYOUTS,
+    Input,
+    dtypes,
+    misaligned,
+    odd_matrix,
+    square,
+    tall,
+    uneven_square,
+    vector,
+    wide,
+)
+from ..work import (
+    SMALL_SCRATCH,
+    Row,
+    Work,
+    cupy_fused,
+    in_topic,
+    operation,
+    operation_variant,
+    target,
+)
 
 
 def add(a: Input, b: Input | None = None) -> Work:
@@ -29,6 +51,13 @@ def multiply(x: Input) -> Work:
         return a * b
 
     return Work([x, x], times, times, torch=times, jax=times, scratch_limit=SMALL_SCRATCH)
+
+
+def divide(x: Input) -> Work:
+    def over(_: Any, a: Any, b: Any) -> Any:
+        return a / b
+
+    return Work([x, x], over, over, torch=over, jax=over, scratch_limit=SMALL_SCRATCH)
 
 
 def add_row(matrix: Input) -> Work:
@@ -69,28 +98,15 @@ def copy(x: Input) -> Work:
     )
 
 
-def stack_columns(n: int, count: int) -> Work:
-    def stacked(xp: Any, *columns: Any) -> Any:
-        return xp.stack(columns, 1)
-
-    return Work(
-        [vector(n // count)] * count,
-        lambda _, *columns: weft.stack(columns, axis=1),
-        stacked,
-        torch=stacked,
-        jax=stacked,
-    )
-
-
-def with_number(op: str, x: Input, number: float) -> Work:
-    def function(xp: Any, x: Any) -> Any:
-        return getattr(xp, op)(x, number)
+def with_number(op: Callable[[Any, Any], Any], x: Input, number: float) -> Work:
+    def function(_: Any, x: Any) -> Any:
+        return op(x, number)
 
     return Work(
         [x],
-        lambda _, x: weft.apply(op, x, number),
         function,
-        torch=function,
+        function,
+        torch=None if x.dtype in ("uint32", "uint64") else function,  # It cannot divide these.
         jax=function,
         scratch_limit=SMALL_SCRATCH,
     )
@@ -152,6 +168,68 @@ TRANSPOSE = target("copy transposed", 1.2, 1, lambda n: copy(square(n).transpose
 CAST = target("cast to float16", 0.78, 0.75, lambda n: cast(vector(n), "float16"))
 FUSED = target("fused a*b + c*sin(d)", 2.5, 2.5, lambda n: fused(vector(n)))
 
+
+def of_transposed(name: str, workload: Callable[[Input], Work], dtype: str = "float32") -> Row:
+    return TRANSPOSE.variant(
+        f"{name}, uneven {dtype}", lambda n: workload(uneven_square(n, dtype).transposed())
+    )
+
+
+def with_constant(name: str, dtype: str, number: float) -> Row:
+    op = {"quotient by": operator.floordiv, "remainder by": operator.mod, "power of": operator.pow}
+    return FUSED.variant(
+        f"{name} {number}, {dtype}", lambda n: with_number(op[name], vector(n, dtype), number)
+    )
+
+
+TRANSPOSED = [
+    TRANSPOSE.variant("add, both transposed", lambda n: add(square(n).transposed())),
+    *(
+        of_transposed("add, both transposed", add, dtype)
+        for dtype in ("float32", "float64", "uint8")
+    ),
+    of_transposed("add, one transposed", lambda x: add(x, Input(x.shape))),
+    of_transposed("add transposed + row", add_row),
+    of_transposed("copy transposed", copy),
+    of_transposed("double transposed", lambda x: with_number(operator.mul, x, 2)),
+    of_transposed("exp of transposed", lambda x: unary("exp", x)),
+    of_transposed("cast transposed to float64", lambda x: cast(x, "float64")),
+    of_transposed("fused, all transposed", fused),
+]
+WITH_CONSTANTS = [
+    *(
+        with_constant(name, dtype, number)
+        for name in ("quotient by", "remainder by")
+        for dtype, numbers in {
+            "int32": (1000, -7, 1024),
+            "uint32": (1000, 7),
+            "int64": (1000, -7, 1024, 10**12 + 39),
+            "uint64": (1000, 7),
+        }.items()
+        for number in numbers
+    ),
+    *(
+        with_constant("power of", dtype, number)
+        for dtype in ("float32", "float64")
+        for number in (2.5, 2, 3, 0.5, -1.5)
+    ),
+    with_constant("power of", "int32", 3),
+]
+COMPLEX = [
+    operation_variant("multiply, complex128", lambda n: multiply(Input((n,), "complex128"))),
+    operation_variant("abs, complex128", lambda n: unary("abs", Input((n,), "complex128"))),
+    operation_variant("divide, complex64", lambda n: divide(Input((n,), "complex64"))),
+    operation_variant("divide, complex128", lambda n: divide(Input((n,), "complex128"))),
+    operation_variant("exp, complex64", lambda n: unary("exp", Input((n,), "complex64"))),
+    operation_variant("sqrt, complex64", lambda n: unary("sqrt", Input((n,), "complex64"))),
+    operation_variant(
+        "add complex64 + float32", lambda n: add(Input((n,), "complex64"), vector(n))
+    ),
+    operation_variant(
+        "copy transposed, complex64", lambda n: copy(square(n, "complex64").transposed())
+    ),
+]
+
 AT_EVERY_SIZE = [ADD, TRANSPOSE, FUSED]
 ROWS = [
     ADD,
@@ -186,19 +264,12 @@ ROWS = [
             "3 x N": lambda n: wide(n, 3),
         },
     ),
-    TRANSPOSE.variant("add, both transposed", lambda n: add(square(n).transposed())),
-    TRANSPOSE.variant("stack 3 columns", lambda n: stack_columns(n, 3)),
-    TRANSPOSE.variant("stack 8 columns", lambda n: stack_columns(n, 8)),
-    TRANSPOSE.variant("stack 64 columns", lambda n: stack_columns(n, 64)),
-    FUSED.variant(
-        "remainder by 1000", lambda n: with_number("remainder", vector(n, "int64"), 1000)
-    ),
-    FUSED.variant("power of 2.5", lambda n: with_number("pow", vector(n), 2.5)),
+    *in_topic("transposed", TRANSPOSED),
+    *in_topic("constants", WITH_CONSTANTS),
     CAST.variant("cast uint8 to float32", lambda n: cast(vector(n, "uint8"), "float32")),
     operation("multiply, complex64", 0.75, lambda n: multiply(Input((n,), "complex64"))),
     operation("abs, complex64", 0.41, lambda n: unary("abs", Input((n,), "complex64"))),
-    *ADD.variants("multiply", multiply, dtypes("complex128")),
-    *CAST.variants("abs", lambda x: unary("abs", x), dtypes("complex128")),
+    *in_topic("complex", COMPLEX),
     FUSED.variant("exp", lambda n: unary("exp", vector(n))),
     FUSED.variant("tanh, float16", lambda n: unary("tanh", vector(n, "float16"))),
     *FUSED.variants(FUSED.name, fused, dtypes("float16", "float64")),

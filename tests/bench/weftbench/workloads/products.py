@@ -5,7 +5,7 @@ from typing import Any
 import weft
 
 from ..inputs import Input, below, square
-from ..work import Row, Work, operation
+from ..work import Row, Work, in_topic, operation, operation_variant
 
 
 def product(a: Input, b: Input) -> Work:
@@ -40,6 +40,16 @@ def squares(n: int) -> Work:
     )
 
 
+def of_batch(side: int, dtype: str = "float32", columns: int | None = None) -> Row:
+    def make(n: int) -> Work:
+        count = n // (4 * side**2)
+        return product(
+            Input((count, side, side), dtype), Input((count, side, columns or side), dtype)
+        )
+
+    return operation_variant(f"each {side} x {side} by {side} x {columns or side}, {dtype}", make)
+
+
 def of_integers(n: int) -> Work:
     a = square(n // 256, "int32", below(100))
     return Work([a, a], lambda _, a, b: weft.matmul(a, b), lambda _, a, b: a @ b)
@@ -67,4 +77,14 @@ ROWS = [
     Row("matmul, int32", of_integers, "variant"),
     Row("einsum of three matrices", chain, "variant"),
     operation("square each 3 x 3", 0.2, squares),
+    *in_topic(
+        "batches",
+        [
+            *map(of_batch, (2, 4, 5, 8, 12, 16, 32)),
+            *(of_batch(side, dtype) for dtype in ("float64", "complex64") for side in (3, 8)),
+            of_batch(4, "float16"),
+            of_batch(3, columns=1),
+            of_batch(16, columns=1),
+        ],
+    ),
 ]

@@ -6,8 +6,8 @@ from typing import Any
 
 import weft
 
-from ..inputs import LAYOUTS, SKEWS, Input, dtypes, odd_matrix, square, tall, vector, wide
-from ..work import SMALL_SCRATCH, Row, Work, cupy_fused, target
+from ..inputs import LAYOUTS, SKEWS, Input, dtypes, odd_matrix, square, tall, vector, wide, widths
+from ..work import SMALL_SCRATCH, Row, Work, cupy_fused, in_topic, operation_variant, target
 
 
 def reduce(name: str, x: Input, axis: int | None = None) -> Work:
@@ -23,6 +23,9 @@ def reduce(name: str, x: Input, axis: int | None = None) -> Work:
             return torch.var(x, dim=axis, correction=0)
         return getattr(torch, "amax" if name == "max" else name)(x, dim=axis)
 
+    def in_native(library: Any, x: Any) -> Any:
+        return library.reduce(name, x) if axis is None else library.along(name, x, axis)
+
     return Work(
         [x],
         lambda _, x: weft.reduce(name, x, axis),
@@ -32,7 +35,7 @@ def reduce(name: str, x: Input, axis: int | None = None) -> Work:
         torch=in_torch,
         compiled=in_torch,
         jax=method,
-        native=(lambda library, x: library.reduce(name, x)) if axis is None else None,
+        native=in_native,
         widen=name in ("sum", "mean", "var"),
         scratch_limit=SMALL_SCRATCH,
     )
@@ -97,6 +100,12 @@ MATRICES: dict[str, Callable[[int], Input]] = {
 }
 TWO_MATRICES: dict[str, Callable[[int], Input]] = {"square": square, "N x 3": MATRICES["N x 3"]}
 
+
+def of_short_rows(name: str, shapes: dict[str, Callable[[int], Input]]) -> list[Row]:
+    rows = SUM_NARROW.variants(f"{name} on axis 1", partial(reduce, name, axis=1), shapes)
+    return in_topic("rows", rows)
+
+
 AT_EVERY_SIZE = [SUM, SUM_COLUMNS, SUM_ROWS, ARGMAX]
 ROWS = [
     DISTANCE,
@@ -114,15 +123,19 @@ ROWS = [
     SUM.variant("max", lambda n: reduce("max", vector(n))),
     *SUM.variants("max", partial(reduce, "max"), dtypes("uint8", "float16")),
     *on_both_axes(SUM_NARROW, "sum", MATRICES),
-    *SUM_NARROW.variants(
-        "max on axis 1",
-        lambda x: reduce("max", x, 1),
-        {f"N x {width}": partial(tall, columns=width) for width in (7, 17, 33, 77)},
-    ),
+    *of_short_rows("max", widths(2, 3, 5, 7, 10, 12, 17, 24, 31, 33, 48, 63, 65, 77, 100)),
+    *of_short_rows("max", widths(17, dtype="uint8") | widths(17, dtype="float16")),
+    *of_short_rows("sum", widths(2, 5, 9, 17, 30, 50, 99) | widths(17, dtype="float64")),
+    *of_short_rows("argmax", widths(5, 17, 50)),
+    *of_short_rows("var", widths(10, 17, 77)),
     *ARGMAX.variants("argmax", partial(reduce, "argmax"), SKEWS | dtypes("uint8", "float64")),
     ARGMAX.variant("argmax, transposed", lambda n: reduce("argmax", square(n).transposed())),
     *on_both_axes(ARGMAX, "argmax", TWO_MATRICES),
     *VARIANCE.variants("variance", partial(reduce, "var"), dtypes("float16", "float64")),
     *on_both_axes(VARIANCE, "var", TWO_MATRICES),
     DISTANCE.variant(f"{DISTANCE.name}, misaligned", lambda n: squared_distance(vector(n)[1:])),
+    *in_topic(
+        "complex",
+        [operation_variant("sum, complex64", lambda n: reduce("sum", Input((n,), "complex64")))],
+    ),
 ]

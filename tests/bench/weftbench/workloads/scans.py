@@ -15,8 +15,9 @@ from ..inputs import (
     tall,
     vector,
     wide,
+    widths,
 )
-from ..work import SMALL_SCRATCH, Row, Work, target
+from ..work import SMALL_SCRATCH, Row, Work, in_topic, target
 
 # PyTorch gives each column, or each row, to one thread or block, and needs seconds for long ones.
 LONGEST_LINE_FOR_TORCH = 2**16
@@ -35,7 +36,7 @@ def cumulative_sum(x: Input, axis: int = 0) -> Work:
         torch=running if is_vector or x.shape[axis] <= LONGEST_LINE_FOR_TORCH else None,
         compiled=running,
         jax=running,
-        native=(lambda library, x: library.transform("cumsum", x)) if is_vector else None,
+        native=lambda library, x: library.along("cumsum", x, axis),
         widen=True,
         scratch_limit=SMALL_SCRATCH,
     )
@@ -99,6 +100,7 @@ def segmented_scan(x: Input, offsets: Input) -> Work:
         [x, offsets],
         lambda _, x, offsets: weft.segmented_scan("sum", x, offsets),
         reference,
+        native=lambda library, x, offsets: library.segmented_scan(x, offsets),
         scratch_limit=SMALL_SCRATCH,
     )
 
@@ -164,6 +166,12 @@ ROWS = [
     *CUMSUM.variants(CUMSUM.name, cumulative_sum, LAYOUTS | dtypes("uint8", "int64", "float64")),
     *DOWN.variants("cumulative sum on axis 0", cumulative_sum, MATRICES),
     *ACROSS.variants("cumulative sum on axis 1", lambda x: cumulative_sum(x, 1), MATRICES),
+    *in_topic(
+        "rows",
+        ACROSS.variants(
+            "cumulative sum on axis 1", lambda x: cumulative_sum(x, 1), widths(7, 17, 100)
+        ),
+    ),
     CUMSUM.variant("linear scan, one factor", lambda n: moving_average(vector(n))),
     *segment_rows("segmented sum", segmented_sum),
     *segment_rows("segmented scan", segmented_scan),

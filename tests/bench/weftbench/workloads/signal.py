@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -9,8 +10,21 @@ import numpy as np
 
 import weft
 
-from ..inputs import Input, ascending, between, formula_of_position, square, tall, uniform, vector
-from ..work import Row, Work, operation
+from ..inputs import (
+    Input,
+    ascending,
+    between,
+    dtypes,
+    formula_of_position,
+    misaligned,
+    odd_matrix,
+    square,
+    tall,
+    uniform,
+    vector,
+    widths,
+)
+from ..work import Row, Work, in_topic, operation, operation_variant, operation_variants
 
 # A low-pass filter: four sections with poles at 0.9, at several angles, and a gain of 1.
 SECTIONS = np.array(
@@ -26,8 +40,8 @@ def scipy_of(xp: Any, module: str) -> Any:
     return import_module(("cupyx.scipy." if xp.__name__ == "cupy" else "scipy.") + module)
 
 
-def kernel(*shape: int) -> Input:
-    return Input(shape, values=between(0, 2 / math.prod(shape)))
+def kernel(*shape: int, dtype: str = "float32") -> Input:
+    return Input(shape, dtype, between(0, 2 / math.prod(shape)))
 
 
 def transform(kind: str, x: Input, rank: int = 1) -> Work:
@@ -114,7 +128,7 @@ def rolled_std(xp: Any, x: Any, width: int) -> Any:
     return xp.sqrt(rolled("uniform", xp, x * x, width) - rolled("uniform", xp, x, width) ** 2)
 
 
-def rolling(reduction: str, width: int) -> Callable[[int], Work]:
+def rolling(reduction: str, width: int, dtype: str = "float32") -> Callable[[int], Work]:
     def in_weft(_: Any, x: weft.Array) -> weft.Array:
         windows = weft.sliding_window_view(x, width)
         if reduction == "median":
@@ -134,7 +148,7 @@ def rolling(reduction: str, width: int) -> Callable[[int], Work]:
         return getattr(windows, reduction.replace("max", "amax"))(-1, **options)
 
     rounds = reduction in ("mean", "std")
-    return lambda n: Work([vector(n)], in_weft, in_scipy, torch=in_torch, widen=rounds)
+    return lambda n: Work([vector(n, dtype)], in_weft, in_scipy, torch=in_torch, widen=rounds)
 
 
 def interpolate(n: int) -> Work:
@@ -183,10 +197,65 @@ def shift(n: int) -> Work:
 def frequencies(n: int) -> Work:
     return Work(
         [],
-        lambda device: weft.fft.fftfreq(n // 2, device=device),
-        lambda xp: xp.fft.fftfreq(n // 2),
+        lambda device: weft.fft.fftfreq(2 * n, device=device),
+        lambda xp: xp.fft.fftfreq(2 * n),
     )
 
+
+def with_taps(count: int, dtype: str = "float32") -> Row:
+    return operation_variant(
+        f"convolve, {count} taps, {dtype}",
+        lambda n: convolve(vector(n, dtype), kernel(count, dtype=dtype)),
+    )
+
+
+def over_window(reduction: str, width: int, dtype: str = "float32") -> Row:
+    # PyTorch copies every window for a median.
+    share = 16 if reduction == "median" else 1
+    return operation_variant(
+        f"rolling {reduction} over {width}, {dtype}",
+        lambda n: rolling(reduction, width, dtype)(n // share),
+    )
+
+
+TRANSFORMS = [
+    *operation_variants(
+        "FFT of rows",
+        partial(transform, "fft"),
+        widths(8, 64, 100, 1000, 1009, 4096, 65536, dtype="complex64")
+        | widths(1024, dtype="complex128"),
+    ),
+    *operation_variants("real FFT of rows", partial(transform, "rfft"), widths(64, 1000, 1025)),
+    operation_variant(
+        "FFT of columns", lambda n: transform("fft", square(n, "complex64").transposed())
+    ),
+    operation_variant("real 2-d FFT", lambda n: transform("rfft", square(n), 2)),
+    operation_variant(
+        "2-d FFT of each 32 x 32",
+        lambda n: transform("fft", Input((n // 1024, 32, 32), "complex64"), 2),
+    ),
+]
+FILTERS = [
+    *map(with_taps, (3, 9, 127, 301, 2049)),
+    with_taps(31, "float64"),
+    operation_variant(
+        "convolve, 31 taps, misaligned", lambda n: convolve(misaligned(n), kernel(31))
+    ),
+    operation_variant("correlate, 3 x 3", lambda n: correlate(square(n), kernel(3, 3))),
+    operation_variant("correlate, 11 x 11", lambda n: correlate(square(n), kernel(11, 11))),
+    operation_variant(
+        "correlate, 5 x 5, odd matrix", lambda n: correlate(odd_matrix(n), kernel(5, 5))
+    ),
+    operation_variant("Gaussian, 17 taps, odd matrix", lambda n: gaussian(odd_matrix(n))),
+    *operation_variants("IIR filter", iir_filter, dtypes("float64") | widths(1000)),
+    *(over_window(reduction, width) for reduction in ("mean", "max") for width in (3, 10, 101)),
+    over_window("mean", 100, "float64"),
+    over_window("max", 100, "uint8"),
+    over_window("std", 10),
+    over_window("std", 1000),
+    over_window("median", 5),
+    over_window("median", 101),
+]
 
 AT_EVERY_SIZE: list[Row] = []
 ROWS = [
@@ -205,7 +274,9 @@ ROWS = [
     operation("rolling median over 31", 5.9, rolling("median", 31)),
     operation("interpolate", 1.57, interpolate),
     operation("pad by reflection", 0.28, lambda n: pad(square(n))),
-    Row("gradient", gradient, "variant"),
-    Row("fftshift", shift, "variant"),
-    Row("fftfreq", frequencies, "variant"),
+    *in_topic("batches", TRANSFORMS),
+    *in_topic("filters", FILTERS),
+    operation_variant("gradient", gradient),
+    operation_variant("fftshift", shift),
+    operation_variant("fftfreq", frequencies),
 ]
