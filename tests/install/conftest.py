@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
@@ -47,9 +47,12 @@ def clone(repository, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def readme_output(clone):
-    """What the README's first screen prints, followed in the fresh clone."""
+    """What the README's demo and its C program print, followed in the fresh clone."""
     save_files(README, clone)
-    return follow(commands_of(README), clone)
+    (first,) = commands_of(README)
+    # The checkout runs the suites itself, so the clone need not build them again.
+    demo = replace(first, text=re.sub(r"(?m)^\./run test\b.*\n", "", first.text))
+    return follow([demo, *commands_of(README, "A program in C")], clone)
 
 
 @pytest.fixture(scope="session")
