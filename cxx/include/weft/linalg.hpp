@@ -237,7 +237,7 @@ struct LeastSquares {
 };
 
 /** Brings `a @ solution` nearest to `b`. Singular values of up to `cutoff` times the largest count
- *  as 0; by default it is the dtype's epsilon times the longer side. */
+ *  as 0; the default is that of WeftArray_LeastSquares(). */
 inline LeastSquares lstsq(const Array& a, const Array& b, double cutoff = -1) {
   LeastSquares result;
   check(WeftArray_LeastSquares(a.get(), b.get(), cutoff, detail::Out(result.solution),
