@@ -25,6 +25,37 @@ void swap_bytes(std::span<std::byte> elements, int item_bytes) {
   });
 }
 
+// The array is new, so no other work can touch it.
+void read_in_place(const Array& array, const ReadNext& read) {
+  array.stream->refuse_if_capturing("loading a file");
+  for (Pieces pieces(array); pieces.has_next();) {
+    const Array piece = pieces.next();
+    read({piece.data(), piece.nbytes()});
+  }
+}
+
+void read_and_upload(const Array& array, const ReadNext& read) {
+  const auto fetch = [&](std::vector<std::byte>& bytes, uint64_t count) {
+    bytes.resize(count);
+    read(bytes);
+  };
+  Pieces pieces(array);
+  Array piece = pieces.next();
+  std::vector<std::byte> bytes;
+  std::vector<std::byte> next_bytes;
+  fetch(bytes, piece.nbytes());
+  while (pieces.has_next()) {
+    // Reading, inflating and checksums overlap the copy to the device.
+    Array next = pieces.next();
+    std::future<void> ahead = std::async(fetch, std::ref(next_bytes), next.nbytes());
+    from_host(bytes.data(), piece);
+    ahead.get();
+    std::swap(bytes, next_bytes);
+    piece = std::move(next);
+  }
+  from_host(bytes.data(), piece);
+}
+
 }  // namespace
 
 ReadNext read_from(const InputFile& file, uint64_t offset) {
@@ -59,29 +90,15 @@ std::span<const std::byte> Pieces::next_bytes(std::vector<std::byte>& buffer) {
 
 Array read_elements(Stream& stream, DType dtype, const Dims& shape, bool byte_swapped,
                     const ReadNext& read) {
-  const auto fetch = [&](std::vector<std::byte>& bytes, uint64_t count) {
-    bytes.resize(count);
+  const ReadNext read_in_host_order = [&](std::span<std::byte> bytes) {
     read(bytes);
     if (byte_swapped) {
       swap_bytes(bytes, item_size(part_dtype(dtype)));
     }
   };
   Array array = Array::empty(stream, dtype, shape);
-  Pieces pieces(array);
-  Array piece = pieces.next();
-  std::vector<std::byte> bytes;
-  std::vector<std::byte> next_bytes;
-  fetch(bytes, piece.nbytes());
-  while (pieces.has_next()) {
-    // Reading, inflating and checksums overlap the copy to the device.
-    Array next = pieces.next();
-    std::future<void> ahead = std::async(fetch, std::ref(next_bytes), next.nbytes());
-    from_host(bytes.data(), piece);
-    ahead.get();
-    std::swap(bytes, next_bytes);
-    piece = std::move(next);
-  }
-  from_host(bytes.data(), piece);
+  stream.device().is_host() ? read_in_place(array, read_in_host_order)
+                            : read_and_upload(array, read_in_host_order);
   return array;
 }
 
