@@ -286,7 +286,15 @@ void copy_words(Word* target, Placement to, const Word* source, Placement from, 
     std::swap(to.row_stride, to.column_stride);
     std::swap(from.row_stride, from.column_stride);
   }
+  const int64_t row_bytes = tile.columns * sizeof(Word);
+  const bool is_scattered =
+      from.column_stride == 1 && row_bytes <= k_most_prefetched_row_bytes &&
+      std::abs(from.row_stride) * int64_t{sizeof(Word)} > 2 * k_most_prefetched_row_bytes;
   for (int64_t row = 0; row < tile.rows; ++row) {
+    if (is_scattered) {
+      prefetch(source + ((row + k_rows_ahead) * from.row_stride),
+               row_bytes + k_cache_line_bytes - 1);
+    }
     copy_line(target + (row * to.row_stride), to.column_stride, source + (row * from.row_stride),
               from.column_stride, tile.columns);
   }

@@ -1,8 +1,30 @@
 #include "kernels/cpu/engine/output_writer.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace weft::impl::cpu {
+namespace {
+
+// For an output that runs down the tile. A few columns at a time are transposed in the first-level
+// cache, so that each can be stored in whole cache lines.
+[[gnu::noinline]] void store_columns(std::byte* target, int64_t column_stride,
+                                     const std::byte* values, Tile tile, int size,
+                                     const NonTemporalWriter& writer) {
+  alignas(k_cache_line_bytes) std::array<std::byte, engine_tuning::k_staged_columns_bytes> staged;
+  const int64_t column_bytes = tile.rows * size;
+  const int64_t at_once = std::ssize(staged) / column_bytes;
+  for (int64_t first = 0; first < tile.columns; first += at_once) {
+    const Tile part{tile.rows, std::min(at_once, tile.columns - first)};
+    copy_tile(staged.data(), {0, 1, tile.rows}, values, {first, tile.columns, 1}, part, size);
+    for (int64_t column = 0; column < part.columns; ++column) {
+      writer.copy(target + ((first + column) * column_stride * size),
+                  staged.data() + (column * column_bytes), column_bytes);
+    }
+  }
+}
+
+}  // namespace
 
 OutputWriter::OutputWriter(const BlockProgram& plan, const OperandNumbers& outputs, Writing writing)
     : plan_(plan),
@@ -68,6 +90,10 @@ void OutputWriter::store(int operand, const std::byte* values, Tile tile,
       writer.copy(start + (row * placement.row_stride * size), values + (row * row_bytes),
                   row_bytes);
     }
+  } else if (writer.is_enabled() && placement.row_stride == 1 &&
+             tile.rows * size >= engine_tuning::k_least_non_temporal_row_bytes &&
+             tile.rows * size <= engine_tuning::k_most_staged_column_bytes) {
+    store_columns(start, placement.column_stride, values, tile, size, writer);
   } else {
     copy_tile(data, placement, values, Placement::dense(tile), tile, size);
   }

@@ -50,6 +50,9 @@ inline constexpr int64_t k_most_prefetched_step = 4;
 // A transpose prefetches so many columns ahead: the processor does not foresee reads of short,
 // distant ones.
 inline constexpr int64_t k_columns_ahead = 16;
+// Likewise a copy of a tile's rows, if they are at most so long and further apart.
+inline constexpr int64_t k_rows_ahead = 8;
+inline constexpr int64_t k_most_prefetched_row_bytes = 1024;
 // Lines that start at most this many elements apart are read in one stream, and so a transpose can
 // take a whole vector of them at once.
 inline constexpr int64_t k_longest_record = 16;
@@ -73,6 +76,10 @@ inline constexpr int64_t k_least_uncached_bytes = int64_t{8} << 20U;
 inline constexpr int64_t k_most_cached_bytes = int64_t{64} << 20U;
 // In a tile that is not dense, shorter rows cover too few whole cache lines.
 inline constexpr int64_t k_least_non_temporal_row_bytes = 256;
+// The columns of an output that runs down the tiles pass through so much of the first-level cache,
+// which must hold enough of them for vectors to transpose.
+inline constexpr int64_t k_staged_columns_bytes = 8192;
+inline constexpr int64_t k_most_staged_column_bytes = k_staged_columns_bytes / 8;
 
 // The memory pool
 
