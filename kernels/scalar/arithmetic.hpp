@@ -1,6 +1,7 @@
 // Functions whose results are exact or correctly rounded, and so the same on every device.
 #pragma once
 
+#include "kernels/scalar/quotient.hpp"
 #include "kernels/scalar/traits.hpp"
 
 namespace weft::impl::scalar {
@@ -181,14 +182,8 @@ WEFT_HOST_DEVICE T remainder(T a, T b) {
       return copysign(T(0), b);
     }
     return overshoots(rest, b) ? rest + b : rest;
-  } else if constexpr (Signed<T>) {
-    if (b == 0 || b == -1) {
-      return 0;
-    }
-    const auto rest = static_cast<T>(a % b);
-    return overshoots(rest, b) ? add(rest, b) : rest;
   } else {
-    return b == 0 ? T(0) : static_cast<T>(a % b);
+    return subtract(b == 0 ? T(0) : a, multiply(floored_quotient(a, b), b));
   }
 }
 
@@ -206,13 +201,8 @@ WEFT_HOST_DEVICE T floor_divide(T a, T b) {
     }
     const T below = ::floor(nearly_whole);
     return nearly_whole - below > T(0.5) ? below + 1 : below;
-  } else if constexpr (Signed<T>) {
-    if (b == 0 || b == -1) {
-      return multiply(a, b);
-    }
-    return static_cast<T>((a / b) - (overshoots(static_cast<T>(a % b), b) ? 1 : 0));
   } else {
-    return b == 0 ? T(0) : static_cast<T>(a / b);
+    return floored_quotient(a, b);
   }
 }
 
