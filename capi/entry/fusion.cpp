@@ -5,11 +5,13 @@ using namespace weft::impl;
 
 static_assert(static_cast<int>(FusionFlag::off) == WEFT_FUSION_OFF &&
               static_cast<int>(FusionFlag::at_once) == WEFT_FUSION_AT_ONCE &&
-              static_cast<int>(FusionFlag::collected_handles) == WEFT_FUSION_COLLECTED_HANDLES);
+              static_cast<int>(FusionFlag::collected_handles) == WEFT_FUSION_COLLECTED_HANDLES &&
+              static_cast<int>(FusionFlag::shared_threads) == WEFT_FUSION_SHARED_THREADS);
 
 WeftError* WeftStream_SetFusionFlags(const WeftStream* stream, uint64_t flags) {
   return guarded(__func__, [&] {
-    check_flags(flags, WEFT_FUSION_OFF | WEFT_FUSION_AT_ONCE | WEFT_FUSION_COLLECTED_HANDLES);
+    check_flags(flags, WEFT_FUSION_OFF | WEFT_FUSION_AT_ONCE | WEFT_FUSION_COLLECTED_HANDLES |
+                           WEFT_FUSION_SHARED_THREADS);
     checked(stream, "stream").set_fusion_flags(flags);
   });
 }

@@ -169,7 +169,7 @@ void Run::queue(const Step& work, const Start& start) {
 
 // As a Submission does, but each output is in doubt only for what it is computed from.
 void Run::pass_doubts_on(const Step& work) const {
-  SmallVector<CheckNumbers, 1> doubts;
+  SmallVector<CheckList, 1> doubts;
   for (int output = 0; output < work.outputs.size(); ++output) {
     const SmallVector<bool, 64> is_behind = inputs_behind(work, output);
     doubts.push_back({});

@@ -4,6 +4,7 @@
 
 #include "capi/runtime/blocks.hpp"
 #include "capi/runtime/graph.hpp"
+#include "kernels/support/process.hpp"
 
 namespace weft::impl {
 
@@ -75,9 +76,10 @@ RangeReport Call::check_on(Stream& stream, const char* complaint) {
   if (!check_ && capture_ != nullptr) {
     check_ = capture_->open_check();
   } else if (!check_ && !stream.device().is_host()) {
-    check_ = Checks::open(stream.timeline());
+    const std::optional<uint64_t> caller =
+        stream.has_flag(FusionFlag::shared_threads) ? std::nullopt : std::optional(thread_serial());
+    check_ = Checks::open(stream.timeline(), caller, doubts_);
     open_check_ = check_->ticket;
-    add_number(open_check_, doubts_);
   }
   RangeReport report = check_.value_or(RangeReport());
   report.complaint = complaint;

@@ -133,7 +133,7 @@ class Call {
   std::optional<RangeReport> check_;
   bool is_checked_ = false;  // whether a task before the next has had `check_`
   uint64_t open_check_ = 0;  // its number in Checks, if it is there
-  CheckNumbers doubts_;      // of all that the tasks have read
+  CheckList doubts_;         // of all that the tasks have read
 };
 
 }  // namespace weft::impl

@@ -19,7 +19,7 @@ constexpr int k_most_failures_in_doubts = 8;
 // What is known of a check from its launch until its report.
 struct Origin {
   RefPtr<Timeline> timeline;
-  uint64_t caller = thread_serial();
+  std::optional<uint64_t> caller;
   Checks::Moment queued_at = UINT64_MAX;
 
   [[nodiscard]] bool is_covered(const Device& device, const Timeline* awaited,
@@ -30,7 +30,7 @@ struct Origin {
 };
 
 struct OpenCheck {
-  uint64_t number;
+  RefPtr<Check> record;
   Origin origin;
   ReportSlot slot;
   std::shared_ptr<const Marker> end{};  // a point after its kernels, once a poll has seen it
@@ -38,10 +38,9 @@ struct OpenCheck {
 };
 
 struct FailedCheck {
+  RefPtr<Check> record;
   Origin origin;
   Finding finding;
-  // A thread other than the caller that was told at a wait. Reads by the rest still fail.
-  std::optional<uint64_t> told{};
 };
 
 struct FreeSlots {
@@ -69,12 +68,22 @@ class Report {
   int64_t count_ = 0;
 };
 
+constexpr auto number_of = [](const auto& holder) { return holder.record->number; };
+
+void add_check(const RefPtr<Check>& check, CheckList& checks) {
+  const auto* place = std::ranges::lower_bound(
+      checks, check->number, {}, [](const RefPtr<Check>& other) { return other->number; });
+  if (place == checks.end() || place->get() != check.get()) {
+    checks.insert(static_cast<int>(place - checks.begin()), check);
+  }
+}
+
 void add_entry(Doubts::Entry entry, Doubts::Entries& entries) {
-  auto* place = std::ranges::lower_bound(entries, entry.number, {}, &Doubts::Entry::number);
-  if (place != entries.end() && place->number == entry.number) {
+  auto* place = std::ranges::lower_bound(entries, number_of(entry), {}, number_of);
+  if (place != entries.end() && number_of(*place) == number_of(entry)) {
     place->part = hull(place->part, entry.part);
   } else {
-    entries.insert(static_cast<int>(place - entries.begin()), entry);
+    entries.insert(static_cast<int>(place - entries.begin()), std::move(entry));
   }
 }
 
@@ -83,13 +92,13 @@ std::atomic<Checks::Moment> checks_queued{0};
 struct Register {
   ForkSafeMutex mutex;
   uint64_t checks_opened = 0;
-  std::vector<OpenCheck> open;  // ascending
-  std::map<uint64_t, FailedCheck> failed;
+  std::vector<OpenCheck> open;                 // ascending
+  std::map<uint64_t, FailedCheck> unreported;  // failures that no wait or read has reported
   std::map<const Device*, FreeSlots> free_slots;
 
   OpenCheck* find_open(uint64_t number) {
-    const auto found = std::ranges::lower_bound(open, number, {}, &OpenCheck::number);
-    return found != open.end() && found->number == number ? &*found : nullptr;
+    const auto found = std::ranges::lower_bound(open, number, {}, number_of);
+    return found != open.end() && found->record->number == number ? &*found : nullptr;
   }
 
   ReportSlot take_slot(Device& device) {
@@ -112,12 +121,14 @@ struct Register {
   // Nothing is removed until all that can throw is done.
   template <class IsFinished>
   void close_if(const IsFinished& is_finished) {
-    CheckNumbers finished;
+    SmallVector<uint64_t, 64> finished;
     for (const OpenCheck& check : open) {
       if (is_finished(check)) {
-        finished.push_back(check.number);
+        finished.push_back(number_of(check));
         if (!check.is_reported && check.slot.finding->complaint != nullptr) {
-          failed.try_emplace(check.number, FailedCheck{check.origin, *check.slot.finding});
+          unreported.try_emplace(number_of(check),
+                                 FailedCheck{check.record, check.origin, *check.slot.finding});
+          check.record->failure = *check.slot.finding;
         }
       }
     }
@@ -126,7 +137,7 @@ struct Register {
       free_slots[&check.origin.timeline->device()].slots.push_back(check.slot);
     }
     std::erase_if(open, [&](const OpenCheck& check) {
-      return std::ranges::binary_search(finished, check.number);
+      return std::ranges::binary_search(finished, number_of(check));
     });
   }
 
@@ -157,29 +168,38 @@ struct Register {
     }
   }
 
+  RefPtr<Check> copy_of_failed(const Check& original) {
+    auto copy = RefPtr<Check>::make(++checks_opened);
+    copy->failure = original.failure;
+    copy->told = original.told;
+    if (const auto known = unreported.find(original.number); known != unreported.end()) {
+      unreported.emplace(copy->number, known->second).first->second.record = copy;
+    }
+    return copy;
+  }
+
   // Past a few failures, one copy stands for all the rest, so that a list stays short.
   void drop_resolved(Doubts::Entries& entries) {
     int kept = 0;
-    std::optional<Doubts::Entry> rest;
+    Doubts::Entry rest{};
     int failures = 0;
-    for (const Doubts::Entry entry : entries) {
-      const OpenCheck* check = find_open(entry.number);
-      if (check != nullptr ? check->is_reported : !failed.contains(entry.number)) {
+    for (Doubts::Entry& entry : entries) {
+      const OpenCheck* check = find_open(number_of(entry));
+      if (check != nullptr ? check->is_reported : !entry.record->failure) {
         continue;
       }
       if (check != nullptr || ++failures <= k_most_failures_in_doubts) {
-        entries[kept++] = entry;
+        std::swap(entries[kept++], entry);
       } else {
-        rest = {entry.number, rest ? hull(rest->part, entry.part) : entry.part};
+        rest = {entry.record, rest.record ? hull(rest.part, entry.part) : entry.part};
       }
     }
     entries.truncate(kept);
-    if (rest && failures > k_most_failures_in_doubts + 1) {
-      failed.emplace(++checks_opened, failed.at(rest->number));
-      rest->number = checks_opened;
+    if (failures > k_most_failures_in_doubts + 1) {
+      rest.record = copy_of_failed(*rest.record);
     }
-    if (rest) {
-      add_entry(*rest, entries);
+    if (rest.record) {
+      add_entry(std::move(rest), entries);
     }
   }
 };
@@ -191,18 +211,11 @@ Register& the_register() {
 
 }  // namespace
 
-void add_number(uint64_t number, CheckNumbers& numbers) {
-  const auto* place = std::ranges::lower_bound(numbers, number);
-  if (place == numbers.end() || *place != number) {
-    numbers.insert(static_cast<int>(place - numbers.begin()), number);
-  }
-}
-
 Checks::Moment Checks::now() {
   return checks_queued.load();
 }
 
-RangeReport Checks::open(Timeline& timeline) {
+RangeReport Checks::open(Timeline& timeline, std::optional<uint64_t> caller, CheckList& checks) {
   timeline.device().backend().check_usable();  // a reset frees the slots
   Register& all = the_register();
   const std::scoped_lock lock(all.mutex);
@@ -210,7 +223,9 @@ RangeReport Checks::open(Timeline& timeline) {
   if (number % k_checks_between_polls == 0) {
     all.poll(timeline.device());
   }
-  OpenCheck& check = all.open.emplace_back(OpenCheck{number, {RefPtr(timeline)}, {}});
+  const auto record = RefPtr<Check>::make(number);
+  add_check(record, checks);
+  OpenCheck& check = all.open.emplace_back(OpenCheck{record, {RefPtr(timeline), caller}, {}});
   try {
     check.slot = all.take_slot(timeline.device());
   } catch (...) {
@@ -228,7 +243,7 @@ void Checks::mark_queued(uint64_t number, bool call_failed) noexcept {
   check.is_reported |= call_failed;
 }
 
-void Checks::collect(Doubts& doubts, Block part, CheckNumbers& numbers) {
+void Checks::collect(Doubts& doubts, Block part, CheckList& checks) {
   if (!doubts.may_be_open()) {
     return;
   }
@@ -239,24 +254,24 @@ void Checks::collect(Doubts& doubts, Block part, CheckNumbers& numbers) {
   for (const Doubts::Entry& entry : doubts.entries_) {
     // A result may be empty because of a bad value.
     if (overlap(entry.part, part) || (entry.part.nbytes == 0 && part.nbytes == 0)) {
-      add_number(entry.number, numbers);
+      add_check(entry.record, checks);
     }
   }
 }
 
 bool Checks::are_resolved(Doubts& doubts, Block part) {
-  CheckNumbers numbers;
-  collect(doubts, part, numbers);
-  return numbers.empty();
+  CheckList checks;
+  collect(doubts, part, checks);
+  return checks.empty();
 }
 
-void Checks::spread(const CheckNumbers& numbers, Doubts& doubts, Block part) {
+void Checks::spread(const CheckList& checks, Doubts& doubts, Block part) {
   Register& all = the_register();
   const std::scoped_lock lock(all.mutex);
   all.drop_resolved(doubts.entries_);
   doubts.has_entries_ = true;
-  for (const uint64_t number : numbers) {
-    add_entry({number, part}, doubts.entries_);
+  for (const RefPtr<Check>& record : checks) {
+    add_entry({record, part}, doubts.entries_);
   }
 }
 
@@ -278,32 +293,34 @@ void Checks::close_and_report(const Device& device, const Timeline* timeline, Mo
   Register& all = the_register();
   const std::scoped_lock lock(all.mutex);
   Report report;
-  for (auto next = all.failed.begin(); next != all.failed.end();) {
+  for (auto next = all.unreported.begin(); next != all.unreported.end();) {
     const auto entry = next++;
-    FailedCheck& check = entry->second;
-    if (!check.told && check.origin.is_covered(device, timeline, moment)) {
-      report.add(check.finding);
-      check.told = thread_serial();
-      if (check.told == check.origin.caller) {
-        all.failed.erase(entry);
+    const auto& [check, origin, finding] = entry->second;
+    if (origin.is_covered(device, timeline, moment)) {
+      report.add(finding);
+      if (origin.caller == thread_serial()) {
+        check->failure.reset();
+      } else if (origin.caller) {
+        check->told = thread_serial();
       }
+      all.unreported.erase(entry);
     }
   }
   report.throw_if_any();
 }
 
 void Checks::report(Doubts& doubts, Block part) {
-  CheckNumbers numbers;
-  collect(doubts, part, numbers);
-  if (numbers.empty()) {
+  CheckList checks;
+  collect(doubts, part, checks);
+  if (checks.empty()) {
     return;
   }
   Register& all = the_register();
   const std::scoped_lock lock(all.mutex);
   Report report;
   const Device* still_open_on = nullptr;
-  for (const uint64_t number : numbers) {
-    if (OpenCheck* check = all.find_open(number); check != nullptr && !check->is_reported) {
+  for (const RefPtr<Check>& record : checks) {
+    if (OpenCheck* check = all.find_open(record->number); check != nullptr && !check->is_reported) {
       // It is another stream's, which may have gone on to other work; so it is read, not awaited.
       still_open_on = &check->origin.timeline->device();
       still_open_on->backend().check_usable();
@@ -311,10 +328,11 @@ void Checks::report(Doubts& doubts, Block part) {
         report.add(*check->slot.finding);
         check->is_reported = true;
       }
-    } else if (const auto entry = all.failed.find(number);
-               entry != all.failed.end() && entry->second.told != thread_serial()) {
-      report.add(entry->second.finding);
-      all.failed.erase(entry);
+    } else if (std::optional<Finding>& failure = record->failure;
+               failure && record->told != thread_serial()) {
+      report.add(*failure);
+      failure.reset();
+      all.unreported.erase(record->number);
     }
   }
   report.throw_if_any();

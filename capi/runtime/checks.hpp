@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 
 #include "capi/runtime/timeline.hpp"
 #include "kernels/common/range_report.hpp"
@@ -14,15 +15,23 @@
 
 namespace weft::impl {
 
-using CheckNumbers = SmallVector<uint64_t, 64>;  // ascending
+// One check, for as long as it is open, or awaits a report, or any memory depends on it.
+struct Check : Counted {
+  explicit Check(uint64_t own_number) : number(own_number) {}
 
-void add_number(uint64_t number, CheckNumbers& numbers);
+  const uint64_t number;
+  // The lock of Checks guards the rest.
+  std::optional<Finding> failure;  // from the check's close until no read need report it
+  std::optional<uint64_t> told;    // a thread that a wait has told, whose reads then pass
+};
+
+using CheckList = SmallVector<RefPtr<Check>, 64>;  // by ascending number
 
 // The checks that the contents of one piece of memory depend on.
 class Doubts {
  public:
   struct Entry {
-    uint64_t number;
+    RefPtr<Check> record;
     Block part;
   };
   using Entries = SmallVector<Entry, 2>;  // by ascending number
@@ -42,15 +51,16 @@ class Checks {
   using Moment = uint64_t;
   static Moment now();
 
-  // Begins a check, whose number is the report's ticket.
-  static RangeReport open(Timeline& timeline);
+  // Begins a check, whose number is the report's ticket, and adds it to `checks`. A wait by the
+  // thread `caller` reports its failure for good; any other leaves it for a read as well.
+  static RangeReport open(Timeline& timeline, std::optional<uint64_t> caller, CheckList& checks);
   // Once all its kernels are queued. That of a call that failed is never reported.
   static void mark_queued(uint64_t number, bool call_failed) noexcept;
 
   // Adds the checks of a part of the memory that are still open, or failed and not reported.
-  static void collect(Doubts& doubts, Block part, CheckNumbers& numbers);
+  static void collect(Doubts& doubts, Block part, CheckList& checks);
   static bool are_resolved(Doubts& doubts, Block part);
-  static void spread(const CheckNumbers& numbers, Doubts& doubts, Block part);
+  static void spread(const CheckList& checks, Doubts& doubts, Block part);
 
   // After a wait for the work that was queued until `moment` on `timeline` or, if that is null,
   // anywhere on the device.

@@ -14,7 +14,7 @@ class Capture;
 class Graph;
 
 // Numbered as in the ABI.
-enum class FusionFlag : uint8_t { off = 1, at_once = 2, collected_handles = 4 };
+enum class FusionFlag : uint8_t { off = 1, at_once = 2, collected_handles = 4, shared_threads = 8 };
 
 class Stream : public Counted {
  public:

@@ -13,12 +13,17 @@
 namespace {
 
 thread_local std::uint64_t allocation_count = 0;
+thread_local std::int64_t blocks_held = 0;
 thread_local std::uint64_t last_success = UINT64_MAX;
 
 }  // namespace
 
 std::uint64_t weft::test::heap_allocations() {
   return allocation_count;
+}
+
+std::int64_t weft::test::heap_blocks_held() {
+  return blocks_held;
 }
 
 weft::test::HeapShortage::HeapShortage(std::uint64_t successes) {
@@ -40,7 +45,16 @@ void* allocate(std::size_t size, std::align_val_t alignment) noexcept {
   }
   void* block = nullptr;
   const std::size_t boundary = std::max(static_cast<std::size_t>(alignment), sizeof(void*));
-  return posix_memalign(&block, boundary, std::max<std::size_t>(size, 1)) == 0 ? block : nullptr;
+  if (posix_memalign(&block, boundary, std::max<std::size_t>(size, 1)) != 0) {
+    return nullptr;
+  }
+  ++blocks_held;
+  return block;
+}
+
+void deallocate(void* block) noexcept {
+  blocks_held -= block != nullptr ? 1 : 0;
+  std::free(block);
 }
 
 constexpr std::align_val_t k_plain{alignof(std::max_align_t)};
@@ -69,19 +83,19 @@ void* operator new(std::size_t size, std::align_val_t alignment,
 }
 
 void operator delete(void* block) noexcept {
-  std::free(block);
+  deallocate(block);
 }
 
 void operator delete(void* block, std::size_t /*size*/) noexcept {
-  std::free(block);
+  deallocate(block);
 }
 
 void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
-  std::free(block);
+  deallocate(block);
 }
 
 void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
-  std::free(block);
+  deallocate(block);
 }
 
 #endif

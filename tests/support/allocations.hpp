@@ -8,6 +8,9 @@ namespace weft::test {
  *  that ask `[heap]`. */
 std::uint64_t heap_allocations();
 
+/** The blocks that this thread has got from `operator new`, less those that it has deleted. */
+std::int64_t heap_blocks_held();
+
 /** Until the end of the scope, this thread's calls of `operator new` fail after the first
  *  `successes`. Tag the cases that use it `[heap]`. */
 class HeapShortage {

@@ -43,7 +43,7 @@ func openDevice(open func(c *call, out **C.WeftDevice) *C.WeftError) (*Device, e
 		return nil, err
 	}
 	defer C.WeftDevice_Release(pointer)
-	if err := markCollected(C.WeftDevice_GetDefaultStream(pointer)); err != nil {
+	if err := addRuntimeFlags(C.WeftDevice_GetDefaultStream(pointer)); err != nil {
 		return nil, err
 	}
 	return deviceOf(pointer), nil

@@ -3,6 +3,7 @@ package weft_test
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -41,6 +42,22 @@ func TestErrorsInTheData(t *testing.T) {
 	status := Zeros(device, Bool)
 	succeed(t, errorOf(ToSlice[float64](singular.Inverse(Status(status)))))
 	expectValues(t, status, 1)
+}
+
+func TestAWaitOnTheSameThreadLeavesTheErrorWithItsArray(t *testing.T) {
+	if device.Properties().Kind != KindCUDA {
+		t.Skip("only a GPU reports a bad index late")
+	}
+	runtime.LockOSThread() // As if another goroutine waited on the thread that made the call.
+	defer runtime.UnlockOSThread()
+	for _, stream := range []*Stream{device.DefaultStream(), must(device.NewStream())} {
+		for _, wait := range []func() error{stream.Synchronize, device.Synchronize} {
+			taken := floats(1).On(stream).Take(ints(3))
+			expectError(t, wait(), ErrOutOfRange)
+			succeed(t, wait())
+			expectError(t, errorOf(ToSlice[float64](taken)), ErrOutOfRange)
+		}
+	}
 }
 
 func TestBadArgumentsAreRefused(t *testing.T) {

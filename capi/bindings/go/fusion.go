@@ -14,10 +14,15 @@ const (
 	FusionAtOnce FusionFlags = C.WEFT_FUSION_AT_ONCE // Calls are fused from their first run.
 	// FusionCollectedHandles says that handles are released late. It is always set.
 	FusionCollectedHandles FusionFlags = C.WEFT_FUSION_COLLECTED_HANDLES
+	// FusionSharedThreads keeps one goroutine's wait from taking away the error of another's array.
+	// It is always set.
+	FusionSharedThreads FusionFlags = C.WEFT_FUSION_SHARED_THREADS
 )
 
-func markCollected(stream *C.WeftStream) error {
-	flags := C.WeftStream_GetFusionFlags(stream) | C.WEFT_FUSION_COLLECTED_HANDLES
+const runtimeFlags = FusionCollectedHandles | FusionSharedThreads
+
+func addRuntimeFlags(stream *C.WeftStream) error {
+	flags := C.WeftStream_GetFusionFlags(stream) | C.uint64_t(runtimeFlags)
 	return check(C.WeftStream_SetFusionFlags(stream, flags))
 }
 
@@ -28,10 +33,10 @@ func (s *Stream) FusionFlags() FusionFlags {
 	})
 }
 
-// SetFusionFlags replaces the stream's flags, but keeps [FusionCollectedHandles].
+// SetFusionFlags replaces the stream's flags, but keeps those that are always set.
 func (s *Stream) SetFusionFlags(flags FusionFlags) error {
 	return do(func(c *call) *C.WeftError {
-		return C.WeftStream_SetFusionFlags(c.stream(s), C.uint64_t(flags|FusionCollectedHandles))
+		return C.WeftStream_SetFusionFlags(c.stream(s), C.uint64_t(flags|runtimeFlags))
 	})
 }
 

@@ -52,7 +52,7 @@ func retainStream(pointer *C.WeftStream) *Stream {
 }
 
 func adoptStream(pointer *C.WeftStream) (*Stream, error) {
-	if err := markCollected(pointer); err != nil {
+	if err := addRuntimeFlags(pointer); err != nil {
 		C.WeftStream_Release(pointer)
 		return nil, err
 	}

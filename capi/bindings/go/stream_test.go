@@ -22,14 +22,15 @@ func TestDevices(t *testing.T) {
 	expectEqual(t, Version(), fmt.Sprintf("%d.%d.%d", number/1e6, number/1e3%1e3, number%1e3))
 }
 
-func TestEveryStreamHasCollectedHandles(t *testing.T) {
+func TestEveryStreamHasTheRuntimesFlags(t *testing.T) {
+	const always = FusionCollectedHandles | FusionSharedThreads
 	changed := must(device.NewStream())
 	succeed(t, changed.SetFusionFlags(FusionOff))
-	expectEqual(t, changed.FusionFlags(), FusionOff|FusionCollectedHandles)
+	expectEqual(t, changed.FusionFlags(), FusionOff|always)
 	for _, stream := range []*Stream{
 		device.DefaultStream(), must(device.NewPriorityStream(1)), must(device.WrapStream(nil, nil)),
 	} {
-		expectEqual(t, stream.FusionFlags()&FusionCollectedHandles, FusionCollectedHandles)
+		expectEqual(t, stream.FusionFlags()&always, always)
 	}
 }
 

@@ -162,7 +162,7 @@ TEST_CASE_METHOD(Fusing, "a stream's flags turn fusion off and on") {
   CHECK(kernels_of(chain) == 0);
   CHECK(kernels_pending() == 1);
   CHECK(kernels_pending() == 0);
-  CHECK(fails(WeftStream_SetFusionFlags(stream.get(), 8), {"WeftStream_SetFusionFlags", "flags"}));
+  CHECK(fails(WeftStream_SetFusionFlags(stream.get(), 16), {"WeftStream_SetFusionFlags", "flags"}));
   CHECK(stream.fusion_flags() == WEFT_FUSION_AT_ONCE);
 }
 

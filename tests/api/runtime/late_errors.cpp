@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "tests/support/allocations.hpp"
 #include "tests/support/driver.hpp"
 #include "tests/support/ranks.hpp"
 #include "tests/support/temp_folder.hpp"
@@ -143,6 +144,62 @@ TEST_CASE_METHOD(BadTake, "another thread's wait does not take the error away", 
   const Array y = run();
   CHECK(on_another_thread([&] { return reports([&] { stream.synchronize(); }); }));
   CHECK(reports([&] { read(y); }));
+}
+
+TEST_CASE_METHOD(BadTake, "where threads are shared, no wait takes the error away", "[gpu]") {
+  stream.set_fusion_flags(stream.fusion_flags() | WEFT_FUSION_SHARED_THREADS);
+  const auto outlasts = [&](const std::function<void()>& wait) {
+    const Array y = run();
+    const Array good = take(x, indices[{0, 1}]);
+    CHECK(reports(wait));
+    CHECK(holds<int>(good, {10}));
+    CHECK(reports([&] { read(y + 1); }));
+    CHECK(holds<int>(y, {10, 0}));
+  };
+  outlasts([&] { stream.synchronize(); });
+  outlasts([&] { stream.record().synchronize(); });
+  outlasts([] { device().synchronize(); });
+
+  // Nor from the thread that waited, to which the caller may have moved.
+  const Array y = on_another_thread([&] { return run(); });
+  CHECK(reports([&] { stream.synchronize(); }));
+  CHECK(reports([&] { read(y); }));
+}
+
+TEST_CASE_METHOD(BadTake, "where threads are shared, a sum keeps many failures past waits",
+                 "[gpu]") {
+  stream.set_fusion_flags(stream.fusion_flags() | WEFT_FUSION_SHARED_THREADS);
+  std::vector<Array> results(40);
+  const Array total = zeros<int>(stream, 2);
+  for (Array& result : results) {
+    result = run();
+    total += result;
+    CHECK(reports([&] { stream.synchronize(); }));
+  }
+  results.pop_back();
+  for (const Array& result : results) {
+    CHECK(reports([&] { read(result); }));
+  }
+  CHECK(reports([&] { read(total); }));
+  read(total);
+}
+
+TEST_CASE_METHOD(BadTake, "a failure that a wait left is freed with its arrays", "[gpu][heap]") {
+  stream.set_fusion_flags(WEFT_FUSION_OFF | WEFT_FUSION_SHARED_THREADS);
+  constexpr int k_rounds = 2000;
+  const Array total = zeros<int>(stream, 2);
+  const auto blocks_after_failures = [&] {
+    int reported = 0;
+    for (int round = 0; round < k_rounds; ++round) {
+      total += run();
+      reported += reports([&] { stream.synchronize(); }) ? 1 : 0;
+    }
+    CHECK(reported == k_rounds);
+    return heap_blocks_held();
+  };
+  const std::int64_t before = blocks_after_failures();
+  CHECK(blocks_after_failures() - before < k_rounds / 10);
+  CHECK(reports([&] { read(total); }));
 }
 
 TEST_CASE_METHOD(BadTake, "two failures are each reported with their own result", "[gpu]") {

@@ -19,6 +19,7 @@ class Fusion(enum.IntFlag):
     OFF = _c.WEFT_FUSION_OFF
     AT_ONCE = _c.WEFT_FUSION_AT_ONCE
     COLLECTED_HANDLES = _c.WEFT_FUSION_COLLECTED_HANDLES
+    SHARED_THREADS = _c.WEFT_FUSION_SHARED_THREADS
 
 
 class Stream(HandleOwner):

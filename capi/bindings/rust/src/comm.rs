@@ -38,8 +38,7 @@ pub enum Pieces<'a> {
 }
 
 /// One rank's end of a communicator. Every rank makes the same calls in the same order, each on
-/// its own thread. While the CPU replays a graph of such calls, other threads must leave its
-/// arrays alone. See `weft/comm.h`.
+/// its own thread. See `weft/comm.h`.
 #[derive(Clone, Debug)]
 pub struct Comm<D = New> {
     handle: Handle<ffi::WeftComm>,

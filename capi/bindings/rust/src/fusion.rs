@@ -14,6 +14,8 @@ flags! {
     AT_ONCE = WEFT_FUSION_AT_ONCE,
     /// A handle is no sign that its value is wanted.
     COLLECTED_HANDLES = WEFT_FUSION_COLLECTED_HANDLES,
+    /// Async tasks share threads, so no wait takes a bad index's error away from its arrays.
+    SHARED_THREADS = WEFT_FUSION_SHARED_THREADS,
 }
 
 /// Fusion. See `weft/fusion.h`.
