@@ -35,17 +35,50 @@ bool is_address_space_limited() {
 
 }  // namespace
 
-Graph::Graph(Stream& stream, GraphResources resources, std::unique_ptr<Recording> recording)
-    : Counted(k_tag),
-      stream_(stream),
-      resources_(std::move(resources)),
-      recording_(std::move(recording)) {}
+Graph::Graph(Stream& stream, GraphResources resources, std::vector<Leg> legs)
+    : Counted(k_tag), stream_(stream), resources_(std::move(resources)), legs_(std::move(legs)) {}
 
 void Graph::launch(Stream& stream) const {
   if (&stream.device() != &stream_->device()) {
     refuse("stream is on ", stream.device(), "; the graph was captured on ", stream_->device());
   }
+  Call& launch = Call::current();
+  const std::unique_lock alone = exclude_other_launches();
+  std::exception_ptr first_bad_index;
+  for (const Leg& leg : legs_) {
+    try {
+      std::exception_ptr bad_index;
+      if (leg.exchange) {
+        {
+          Call own_turn;
+          bad_index = replay(leg, stream, launch);
+        }
+        leg.exchange->communicator->run(leg.exchange->pattern, nullptr);
+      } else {
+        bad_index = replay(leg, stream, launch);
+      }
+      first_bad_index = first_bad_index ? first_bad_index : bad_index;
+    } catch (...) {
+      abandon_communicators_before(leg);
+      throw;
+    }
+  }
+  if (first_bad_index) {
+    std::rethrow_exception(first_bad_index);
+  }
+  has_run_ = true;
+}
+
+// Between legs, no turn guards the graph's temporaries. In a forked child the lock's holder may be
+// gone, and the first exchange fails anyway.
+std::unique_lock<std::mutex> Graph::exclude_other_launches() const {
+  const bool needs_lock = legs_.size() > 1 && generation_ == fork_generation();
+  return needs_lock ? std::unique_lock(launch_mutex_) : std::unique_lock<std::mutex>();
+}
+
+std::exception_ptr Graph::replay(const Leg& leg, Stream& stream, Call& launch) const {
   constexpr std::string_view k_launch = "a graph's launch";
+  const Recording& recording = *leg.recording;
   Call& call = Call::current();
   for (const auto& [storage, access, written] : resources_.uses) {
     call.claim(*storage, access);
@@ -61,20 +94,20 @@ void Graph::launch(Stream& stream) const {
     submission.reads_and_touches(*storage, access);
   }
   const RangeReport report =
-      recording_->leaves_finding() ? call.check_on(stream, nullptr) : RangeReport();
+      recording.leaves_finding() ? call.check_on(stream, nullptr) : RangeReport();
   submission.pass_doubts_on();
-  if (resources_.communicates) {
-    submission.awaits_other_ranks();
-  }
-  const bool can_undo = recording_->allocates() && may_run_out_of_memory();
+  // What was sent cannot be taken back.
+  const bool can_undo = &leg == legs_.data() && recording.allocates() && may_run_out_of_memory();
   const Snapshot before = can_undo ? snapshot() : Snapshot();
-  if (resources_.communicates || (recording_->allocates() && !can_undo)) {
-    call.forbid_retry();
+  if (resources_.communicates || (recording.allocates() && !can_undo)) {
+    launch.forbid_retry();
   }
   try {
-    recording_->replay(stream.queue(), report.slot.finding);
-    has_run_ = true;
+    recording.replay(stream.queue(), report.slot.finding);
   } catch (const Error& error) {
+    if (error.code() == ErrorCode::out_of_range || error.code() == ErrorCode::singular) {
+      return std::current_exception();
+    }
     if (error.code() == ErrorCode::out_of_memory) {
       before.restore();
     }
@@ -82,6 +115,16 @@ void Graph::launch(Stream& stream) const {
   } catch (const std::bad_alloc&) {
     before.restore();
     throw;
+  }
+  return nullptr;
+}
+
+// Their ranks are no longer in step.
+void Graph::abandon_communicators_before(const Leg& failed) const {
+  for (const Leg& leg : std::span(legs_.data(), &failed)) {
+    if (const std::optional<CommTask>& sent = leg.exchange) {
+      ignoring_errors([&] { sent->communicator->abandon("a graph failed after it had sent"); });
+    }
   }
 }
 
@@ -144,6 +187,13 @@ void Capture::use(Storage& storage, Access access, Block written) {
   }
 }
 
+void Capture::end_leg(CommTask exchange) {
+  std::unique_ptr<Recorder> next = stream_.queue().make_recorder();
+  legs_.reserve(legs_.size() + 1);  // so that nothing fails once the recording is taken
+  legs_.push_back({recorder_->finish(), std::move(exchange)});
+  recorder_ = std::move(next);
+}
+
 void Capture::unclaim_storage() const {
   for (const auto& use : resources_.uses) {
     use.storage->unclaim();
@@ -151,14 +201,14 @@ void Capture::unclaim_storage() const {
 }
 
 RefPtr<Graph> Capture::finish() {
-  std::unique_ptr<Recording> recording = recorder_->finish();
+  legs_.push_back({recorder_->finish()});
   std::vector<Block>& scratch = recorder_->scratch();
   while (!scratch.empty()) {
     RefPtr<Storage> storage = Storage::adopt(stream_, scratch.back());
     scratch.pop_back();
     resources_.uses.push_back({std::move(storage), Access::write});
   }
-  return RefPtr<Graph>::make(stream_, std::move(resources_), std::move(recording));
+  return RefPtr<Graph>::make(stream_, std::move(resources_), std::move(legs_));
 }
 
 }  // namespace weft::impl

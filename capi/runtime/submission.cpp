@@ -110,11 +110,17 @@ Executor& Submission::executor() {
   return call_.batch_->executor();
 }
 
-void Submission::awaits_other_ranks() {
+void Submission::communicate(const CommTask& task) {
   if (is_captured()) {
     call_.capture_->note_communication();
-  } else if (stream_.device().is_host()) {
+  }
+  if (!stream_.device().is_host()) {
+    executor().run(&task);
+  } else if (is_captured()) {
+    call_.capture_->end_leg(task);
+  } else {
     call_.turn_.reset();
+    executor().run(&task);
   }
 }
 

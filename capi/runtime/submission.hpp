@@ -31,9 +31,9 @@ class Submission {
   // Called once, after the last touches(). It passes the doubts on.
   Executor& executor();
 
-  // For a task of a communicator. On the CPU it waits for other ranks, whose arrays may lie among
-  // this call's, so they must not wait for its turn.
-  void awaits_other_ranks();
+  // In place of executor(), for a communicator's task. On the CPU that waits for other ranks, whose
+  // arrays may lie among this call's. So it runs with no turn, and must touch no caller's array.
+  void communicate(const CommTask& task);
 
   [[nodiscard]] bool is_captured() const { return call_.capture_ != nullptr; }
   // Has the graph, if the task is captured, keep `object` alive.

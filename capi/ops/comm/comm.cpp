@@ -128,7 +128,7 @@ Array send_recv(const Comm& comm, const Array& x, int32_t to, int32_t from) {
   if (from != k_no_rank) {
     return pass_on(comm, call, sent, to, from, &x);
   }
-  Array zeros = call.landing(x.dtype, x.shape, nullptr);
+  Array zeros = Array::empty(call.stream(), x.dtype, x.shape);
   fill_with(ScalarValue::of(false), zeros);
   pass_on(comm, call, sent, to, from, nullptr);
   return zeros;

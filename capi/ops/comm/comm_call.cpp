@@ -6,6 +6,14 @@
 #include "capi/ops/core/views.hpp"
 
 namespace weft::impl {
+namespace {
+
+// A copy of bools would make each byte 0 or 1.
+Array bits_of(const Array& array) {
+  return array.dtype == DType::boolean ? reinterpret(array, DType::uint8) : array;
+}
+
+}  // namespace
 
 CommCall::CommCall(const Comm& comm, const Array* x, const Array* into)
     : comm_(comm), into_(into), stream_(stream_for(into, {{x, "x"}})) {
@@ -33,8 +41,7 @@ Array CommCall::packed(const Array& x) const {
   if (!gives_up_turn()) {
     return as_row_major(own);
   }
-  // A copy of bools would make each byte 0 or 1.
-  const Array bits = own.dtype == DType::boolean ? reinterpret(own, DType::uint8) : own;
+  const Array bits = bits_of(own);
   return reinterpret(cast(bits, bits.dtype), own.dtype);
 }
 
@@ -49,6 +56,8 @@ Array CommCall::landing(DType dtype, const Dims& shape, const Array* source,
         !gives_up_turn()) {
       return *into_;
     }
+  } else if (gives_up_turn() && stream_.is_capturing()) {
+    replayed_result_ = Array::empty(stream_, dtype, shape);
   }
   return Array::empty(stream_, dtype, shape);
 }
@@ -62,14 +71,16 @@ void CommCall::run(CommTask::Pattern pattern, const Array* source, const Array* 
     submission.touches(*target->storage, Access::write);
   }
   submission.keep_for_replay(comm_.communicator());
-  submission.awaits_other_ranks();
-  const CommTask task{comm_.communicator().get(), std::move(pattern)};
   Call::current().forbid_retry();
-  submission.executor().run(&task);
+  submission.communicate({comm_.communicator().get(), std::move(pattern)});
   has_sent_ = true;
 }
 
 Array CommCall::deliver(const Array& landed) const {
+  if (replayed_result_.storage) {
+    assign(bits_of(landed), bits_of(replayed_result_));
+    return replayed_result_;
+  }
   if (into_ != nullptr && landed.storage.get() != into_->storage.get()) {
     assign(landed, *into_);
   }

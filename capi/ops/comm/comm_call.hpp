@@ -46,6 +46,8 @@ class CommCall {
   std::unique_lock<std::mutex> turn_;
   int exceptions_before_ = std::uncaught_exceptions();
   mutable bool has_sent_ = false;
+  // The caller holds a captured call's new result during replays, so that cannot be its landing.
+  mutable Array replayed_result_;
 };
 
 // The bytes of a row-major array.
