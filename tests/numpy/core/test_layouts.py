@@ -129,3 +129,12 @@ def test_transposed_copies(device, rng, dtype):
         turned = x.transpose((1, 0))
         assert_same(np.asarray(turned.device.astype(dtype)), turned.host)
         assert_same(np.asarray(turned[::-1, ::-1].device.astype(dtype)), turned.host[::-1, ::-1])
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "complex128"])
+def test_transposed_operands_that_outgrow_the_caches(device, rng, dtype):
+    rows = 4101
+    columns = 24_000_000 // (rows * np.dtype(dtype).itemsize)
+    a, b = (rng.integers(100, size=(rows, columns), dtype="uint8").astype(dtype) for _ in range(2))
+    x, y = samples.upload(device, a, b)
+    assert_same(np.asarray(x.T + y.T), a.T + b.T)

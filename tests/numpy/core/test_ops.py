@@ -74,6 +74,20 @@ def test_powers_that_magnify_errors(check, rng, dtype):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_powers_of_special_values(device, dtype):
+    limits = np.finfo(dtype)
+    extremes = [0, 1, limits.smallest_subnormal, limits.max, np.inf, np.nan]
+    bases = np.array([*extremes, 1 - limits.epsneg, 1 + limits.eps, 4], dtype)
+    exponents = np.array([*extremes, 0.5, 2.5, 3, 4, 2**23 + 1, 2**24], dtype)
+    base, exponent = np.meshgrid(np.append(bases, -bases), np.append(exponents, -exponents))
+    wanted = np.pow(base.astype("longdouble"), exponent).astype(dtype)
+    is_exact = ~np.isfinite(wanted) | (wanted == 0) | (abs(base) == 1)
+    got = np.asarray(weft.apply("pow", *samples.upload(device, base, exponent)))
+    assert_same(got[is_exact], wanted[is_exact])
+    np.testing.assert_allclose(got, wanted, rtol=4 * limits.eps, atol=limits.smallest_subnormal)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_a_power_does_not_depend_on_its_neighbours(device, rng, dtype):
     x = samples.singles(rng, dtype, 3000)
     exponents = np.array([2, -1, 0.5, 0, 1, 3], dtype)
@@ -98,6 +112,23 @@ def test_integer_quotients_that_are_nearly_whole(check, rng, op, dtype):
         for multiple in (a, a - np.fmod(a, b)):
             check(op, multiple, b)
             check(op, np.maximum(multiple, 1) - 1, b)
+
+
+@pytest.mark.parametrize("op", ["floor_divide", "remainder"])
+@pytest.mark.parametrize("dtype", ["int32", "uint32", "int64", "uint64"])
+def test_integer_quotients_of_the_widest_values(check, rng, op, dtype):
+    """A GPU multiplies by a reciprocal, whose error is worst for these."""
+    limits = np.iinfo(dtype)
+    near_powers = [2**bit + step for bit in range(limits.bits + 1) for step in (-2, -1, 0, 1)]
+    wanted = [sign * value for value in near_powers for sign in (1, -1)]
+    edges = np.array([value for value in wanted if limits.min <= value <= limits.max], dtype)
+    check(op, *(grid.ravel() for grid in np.meshgrid(edges[-12:], edges)))
+    a = rng.integers(limits.min, limits.max, 20_000, dtype)
+    b = rng.permutation(a) >> rng.integers(limits.bits, size=a.size, dtype=dtype)
+    multiples = a - np.fmod(a, b)
+    for dividends in (a, multiples, multiples - 1):
+        check(op, dividends, b)
+        check(op, dividends, 1000)
 
 
 @pytest.mark.parametrize("op", ["floor_divide", "remainder"])

@@ -7,6 +7,7 @@ import pytest
 
 import weft
 from compare import assert_same
+from programs import run_python
 
 
 @contextlib.contextmanager
@@ -52,6 +53,26 @@ def test_distinct_values_need_little_more_than_their_table(device, rng):
     rooms = [*range(64 << 10, 80 << 10, 2 << 10), 64 << 20]
     for result in results_as_room_grows(device, lambda: np.asarray(weft.unique(x)), rooms):
         assert_same(result, np.unique(values))
+
+
+FIRST_UNIQUE = """
+import numpy as np, weft
+device = weft.Device()
+values = np.arange(30_000, dtype="float32") % 1000
+x = weft.asarray(values, device=device)
+device.synchronize()
+device.pool_limit = device.pool_stats().in_use + {room}
+assert (np.asarray(weft.unique_inverse(x).inverse_indices) == values).all()
+"""
+
+
+def test_distinct_values_need_no_more_memory_while_kernels_compile(device, tmp_path, monkeypatch):
+    x = weft.asarray(np.arange(30_000, dtype="float32") % 1000, device=device)
+    rooms = range(600_000, 3_000_000, 50_000)
+    fitting = results_as_room_grows(device, lambda: weft.unique_inverse(x).values.size, rooms)
+    assert 0 < len(fitting) < len(rooms)
+    monkeypatch.setenv("WEFT_CACHE_DIR", str(tmp_path))
+    run_python(FIRST_UNIQUE.format(room=rooms[-len(fitting)]))
 
 
 def test_a_repeatable_sum_keeps_its_order_or_fails(device, rng):
