@@ -6,9 +6,9 @@
 namespace weft::impl::scalar {
 
 // With partial pivoting, in place: U, and below it L without its unit diagonal. The rows of
-// `beside` are swapped with those of `a`. Returns whether the number of swaps is odd.
-template <class Team, class T>
-WEFT_HOST_DEVICE bool factor_lu(const Team& team, MatrixView<T> a, MatrixView<T> beside) {
+// the views `beside` are swapped with those of `a`. Returns whether the number of swaps is odd.
+template <class Team, class T, class... Views>
+WEFT_HOST_DEVICE bool factor_lu(const Team& team, MatrixView<T> a, Views... beside) {
   bool is_odd = false;
   each(0, a.shorter_side(), [&](int k) {
     int best = k;
@@ -22,7 +22,7 @@ WEFT_HOST_DEVICE bool factor_lu(const Team& team, MatrixView<T> a, MatrixView<T>
     is_odd ^= best != k;
     team.sync();
     swap_rows(team, a, k, best);
-    swap_rows(team, beside, k, best);
+    (swap_rows(team, beside, k, best), ...);
     team.sync();
 
     const T pivot = largest == 0 ? cast<T>(1.0) : a(k, k);
@@ -35,7 +35,7 @@ WEFT_HOST_DEVICE bool factor_lu(const Team& team, MatrixView<T> a, MatrixView<T>
   return is_odd;
 }
 
-// These three solve for one column of `b`, in place.
+// These two solve for one column of `b`, in place.
 
 template <class T>
 WEFT_HOST_DEVICE void solve_unit_lower(MatrixView<T> a, MatrixView<T> b, int column) {
@@ -56,26 +56,22 @@ WEFT_HOST_DEVICE void solve_upper(MatrixView<T> a, MatrixView<T> b, int column, 
   });
 }
 
-// `lu` has the factors of a matrix whose columns were multiplied by `scales`.
-template <class T>
-WEFT_HOST_DEVICE void solve_factored(MatrixView<T> lu, MatrixView<T> scales, MatrixView<T> b,
-                                     int column) {
-  const RealOf<T> unit = reciprocal_of_scale(make_headroom(b, column));
-  solve_unit_lower(lu, b, column);
-  solve_upper(lu, b, column, false);
-  each(0, b.rows,
-       [&](int row) { b(row, column) = times(b(row, column), real(scales(0, row)) * unit); });
-}
+template <Float T>
+struct Definiteness {
+  bool is_definite;    // every pivot was positive
+  T unit_determinant;  // of the matrix, if it were scaled to have ones on its diagonal
+};
 
-// From the lower triangle, in place. Returns whether every pivot was positive.
+// From the lower triangle, in place.
 template <class Team, class T>
-WEFT_HOST_DEVICE bool factor_cholesky(const Team& team, MatrixView<T> a) {
-  bool is_definite = true;
+WEFT_HOST_DEVICE Definiteness<RealOf<T>> factor_cholesky(const Team& team, MatrixView<T> a) {
+  Definiteness<RealOf<T>> found{true, 1};
   each(0, a.rows, [&](int k) {
     RealOf<T> subtracted = 0;
     each(0, k, [&](int j) { subtracted += squared_length(a(k, j)); });
     const RealOf<T> pivot = real(a(k, k)) - subtracted;
-    is_definite &= pivot > 0 && isfinite(pivot);
+    found.is_definite &= pivot > 0 && isfinite(pivot);
+    found.unit_determinant *= pivot / real(a(k, k));
     const RealOf<T> root = sqrt(pivot);
     const RealOf<T> per_root = 1 / root;
     team.sync();
@@ -87,7 +83,7 @@ WEFT_HOST_DEVICE bool factor_cholesky(const Team& team, MatrixView<T> a) {
     });
     team.sync();
   });
-  return is_definite;
+  return found;
 }
 
 }  // namespace weft::impl::scalar

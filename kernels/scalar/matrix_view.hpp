@@ -109,11 +109,23 @@ WEFT_HOST_DEVICE RealOf<T> squared_length(T x) {
   return real(plain_product(conj(x), x));
 }
 
+// As maximum(), and quicker, for numbers that are not negative: their bits have the same order.
+template <Float T>
+WEFT_HOST_DEVICE T larger_size(T a, T b) {
+  return bit_cast<T>(larger(bit_cast<Bits<T>>(a), bit_cast<Bits<T>>(b)));
+}
+
+// As fmin(), likewise.
+template <Float T>
+WEFT_HOST_DEVICE T smaller_size(T a, T b) {
+  return bit_cast<T>(smaller(bit_cast<Bits<T>>(a), bit_cast<Bits<T>>(b)));
+}
+
 // Within a factor of 2 of the magnitude, and quicker.
 template <class T>
 WEFT_HOST_DEVICE RealOf<T> rough_size(T x) {
   if constexpr (ComplexNumber<T>) {
-    return maximum(abs(x.real), abs(x.imag));
+    return larger_size(abs(x.real), abs(x.imag));
   } else {
     return abs(x);
   }

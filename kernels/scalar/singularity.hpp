@@ -16,6 +16,13 @@ WEFT_HOST_DEVICE double singular_epsilons(int64_t side) {
   return 1.25 + (sqrt(static_cast<double>(smaller<int64_t>(side, 25))) / 2);
 }
 
+// Whether a bound on the condition number is so far from 1 / epsilon that there is nothing to
+// judge.
+template <Float T>
+WEFT_HOST_DEVICE bool is_well_conditioned(T condition, int side) {
+  return condition < 1 / (16 * epsilon<T>()) / static_cast<T>(side * side);
+}
+
 // From 1 to 2, in no pattern that a null vector could cancel.
 template <Float T>
 WEFT_HOST_DEVICE T irregular_weight(int place) {
@@ -41,15 +48,10 @@ WEFT_HOST_DEVICE void substitute(const Team& team, const At& at, T* vector, int 
 
 constexpr int k_singularity_room = 3;
 
-struct Verdict {
-  bool is_singular;
-  bool is_finite;
-};
-
 // lu(row, column) gives U, and below it L without its unit diagonal. `room` has
-// k_singularity_room rows of the matrix's length.
+// k_singularity_room rows of the matrix's length. Factors that are not finite are not singular.
 template <class Team, class T, class Lu>
-WEFT_HOST_DEVICE Verdict judge_factors(const Team& team, const Lu& lu, MatrixView<T> room) {
+WEFT_HOST_DEVICE bool is_singular(const Team& team, const Lu& lu, MatrixView<T> room) {
   using Real = RealOf<T>;
   const int side = room.columns;
   T* const y = &room(0, 0);
@@ -60,8 +62,8 @@ WEFT_HOST_DEVICE Verdict judge_factors(const Team& team, const Lu& lu, MatrixVie
   team.each_own(0, side, [&](int k) {
     Real of_column = 0;
     Real of_row = 0;
-    each(0, k + 1, [&](int i) { of_column = maximum(of_column, rough_size(lu(i, k))); });
-    each(k, side, [&](int j) { of_row = maximum(of_row, rough_size(lu(k, j))); });
+    each(0, k + 1, [&](int i) { of_column = larger_size(of_column, rough_size(lu(i, k))); });
+    each(k, side, [&](int j) { of_row = larger_size(of_row, rough_size(lu(k, j))); });
     y[k] = cast<T>(of_column);
     row_sizes[k] = cast<T>(of_row);
   });
@@ -69,11 +71,11 @@ WEFT_HOST_DEVICE Verdict judge_factors(const Team& team, const Lu& lu, MatrixVie
   Real peak = 0;
   bool has_zero_pivot = false;
   each(0, side, [&](int k) {
-    peak = maximum(peak, real(y[k]));
+    peak = larger_size(peak, real(y[k]));
     has_zero_pivot |= lu(k, k) == T{};
   });
   if (!isfinite(peak) || has_zero_pivot) {
-    return {isfinite(peak), isfinite(peak)};
+    return isfinite(peak);
   }
 
   // The starts follow the sizes of the columns and of the rows, and are scaled to stay in range.
@@ -110,7 +112,7 @@ WEFT_HOST_DEVICE Verdict judge_factors(const Team& team, const Lu& lu, MatrixVie
   Real squares = 0;
   each(0, side, [&](int k) { squares += real(row_sizes[k]); });
   const Real share = static_cast<Real>(singular_epsilons(side)) * epsilon<Real>();
-  return {squares * share * share >= 1, true};
+  return squares * share * share >= 1;
 }
 
 }  // namespace weft::impl::scalar

@@ -2,19 +2,18 @@
 // bits.
 #pragma once
 
-#include "kernels/scalar/elimination.hpp"
 #include "kernels/scalar/orthogonal.hpp"
-#include "kernels/scalar/singularity.hpp"
+#include "kernels/scalar/small_systems.hpp"
 
 namespace weft::impl::scalar {
 
 // Each works on a few matrices, its slots. Vectors are rows, and have the others' type.
 enum class MatrixOp : uint8_t {
   product,           // a; b; a b
-  solve,             // a; b, and then the solution; room to judge the factors; room for scales
+  solve,             // a; b, and then the solution; room to judge the factors
   solve_upper,       // likewise
   solve_unit_upper,  // likewise
-  inverse,           // a; its inverse; room to judge the factors; room for scales
+  inverse,           // a; its inverse; room to judge the factors
   pivots,            // a; two rows of numbers whose product is its determinant
   lu,                // a, and then its factors; the rows of `a` that they are of; room for scales
   cholesky,          // a, and then its factor; room to judge it
@@ -48,7 +47,7 @@ struct MatrixBatch {
   int64_t count;
   MatrixSlot slots[k_most_slots];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array
   // The second slot's matrices may be wider than it is. They are then taken in pieces, of which the
-  // last may overlap the one before it.
+  // last may be narrower.
   int64_t whole_columns;
   int64_t pieces;
   uint8_t* faults;  // if not null, gets for each member whether it was singular or indefinite
@@ -62,45 +61,8 @@ struct MatrixBatch {
   }
 };
 
-// This and the next two return whether the member is at fault.
 template <MatrixOp Op, class Team, class T>
-WEFT_HOST_DEVICE bool solve_member(const Team& team, MatrixView<T> a, MatrixView<T> b,
-                                   MatrixView<T> room, MatrixView<T> scales) {
-  if constexpr (Op == MatrixOp::inverse) {
-    fill(team, b, [](int row, int column) { return cast<T>(row == column ? 1.0 : 0.0); });
-  }
-  Verdict verdict{false, true};
-  if constexpr (Op == MatrixOp::solve || Op == MatrixOp::inverse) {
-    make_headroom(team, a, scales);
-    factor_lu(team, a, b);
-    verdict = judge_factors(team, a, room);
-    team.each_own(0, b.columns, [&](int column) { solve_factored(a, scales, b, column); });
-  } else {
-    constexpr bool k_is_unit = Op == MatrixOp::solve_unit_upper;
-    each(0, a.rows, [&](int k) { verdict.is_singular |= !k_is_unit && a(k, k) == T{}; });
-    team.each_own(0, b.columns, [&](int column) { solve_upper(a, b, column, k_is_unit); });
-  }
-  if (verdict.is_singular || !verdict.is_finite) {
-    fill(team, b, [](int, int) { return quiet_nan<T>(); });
-  }
-  return verdict.is_singular;
-}
-
-template <class Team, class T>
-WEFT_HOST_DEVICE bool cholesky_member(const Team& team, MatrixView<T> a, MatrixView<T> room) {
-  const auto as_lu = [&](int row, int column) {
-    return row > column ? times(a(row, column), 1 / real(a(column, column)))
-                        : times(conj(a(column, row)), real(a(row, row)));
-  };
-  if (factor_cholesky(team, a) && !judge_factors(team, as_lu, room).is_singular) {
-    return false;
-  }
-  fill(team, a, [](int, int) { return quiet_nan<T>(); });
-  return true;
-}
-
-template <MatrixOp Op, class Team, class T>
-WEFT_HOST_DEVICE bool run_matrix_op(const Team& team, const MatrixView<T>* slots) {
+WEFT_HOST_DEVICE Outcome run_matrix_op(const Team& team, const MatrixView<T>* slots) {
   const MatrixView<T> a = slots[0];
   const MatrixView<T> b = slots[1];
   if constexpr (Op == MatrixOp::product) {
@@ -117,19 +79,14 @@ WEFT_HOST_DEVICE bool run_matrix_op(const Team& team, const MatrixView<T>* slots
       });
     });
   } else if constexpr (Op == MatrixOp::pivots) {
-    make_headroom(team, a, b);
-    const bool is_odd = factor_lu(team, a, MatrixView<T>{a.data, a.rows, 0, 0, 0});
-    team.each_own(0, a.rows, [&](int k) {
-      b(0, k) = cast<T>(reciprocal_of_scale(real(b(0, k))));
-      b(1, k) = k == 0 && is_odd ? negative(a(k, k)) : a(k, k);
-    });
+    return find_pivots(team, a, b);
   } else if constexpr (Op == MatrixOp::lu) {
     fill(team, b, [](int, int row) { return cast<T>(static_cast<double>(row)); });
     make_headroom(team, a, slots[2]);
     factor_lu(team, a, b.transposed());
     unscale_upper(team, a, slots[2]);
   } else if constexpr (Op == MatrixOp::cholesky) {
-    return cholesky_member(team, a, b);
+    return find_cholesky(team, a, b);
   } else if constexpr (Op == MatrixOp::qr) {
     make_headroom(team, a, slots[3]);
     factor_qr(team, a, slots[2]);
@@ -142,10 +99,29 @@ WEFT_HOST_DEVICE bool run_matrix_op(const Team& team, const MatrixView<T>* slots
     find_eigenvalues(team, a, b, slots[2]);
   } else if constexpr (Op == MatrixOp::svd) {
     find_singular_values(team, a, b, slots[2], slots[3], slots[4]);
+  } else if constexpr (Op == MatrixOp::solve || Op == MatrixOp::inverse) {
+    return solve_general < Op == MatrixOp::inverse > (team, a, b, slots[2]);
   } else {
-    return solve_member<Op>(team, a, b, slots[2], slots[3]);
+    return solve_triangle(team, a, b, slots[2], Op == MatrixOp::solve_unit_upper);
   }
-  return false;
+  return Outcome::done;
+}
+
+// For a member whose outcome was `plain`, which needs care, once it has been loaded again.
+template <MatrixOp Op, class Team, class T>
+WEFT_HOST_DEVICE Outcome run_matrix_op_carefully(const Team& team, const MatrixView<T>* slots,
+                                                 Outcome plain) {
+  if constexpr (Op == MatrixOp::solve || Op == MatrixOp::inverse) {
+    return solve_general_carefully < Op ==
+           MatrixOp::inverse > (team, slots[0], slots[1], slots[2], plain);
+  } else if constexpr (Op == MatrixOp::solve_upper || Op == MatrixOp::solve_unit_upper) {
+    return solve_triangle_carefully(team, slots[0], slots[1], slots[2],
+                                    Op == MatrixOp::solve_unit_upper);
+  } else if constexpr (Op == MatrixOp::pivots) {
+    return find_pivots_carefully(team, slots[0], slots[1]);
+  } else {
+    return plain;
+  }
 }
 
 // One piece of one member, from its sources to its targets. `room` has room_needed() elements.
@@ -154,8 +130,7 @@ WEFT_HOST_DEVICE void run_member(const Team& team, const MatrixBatch& batch, int
                                  T* room) {
   const int64_t member = batch.pieces > 1 ? item / batch.pieces : item;
   const int64_t width = batch.slots[1].columns;
-  const int64_t first_column =
-      smaller((item - (member * batch.pieces)) * width, batch.whole_columns - width);
+  const int64_t first_column = (item - (member * batch.pieces)) * width;
   MatrixView<T> views[k_most_slots];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array
   each(0, k_most_slots, [&](int number) {
     const MatrixSlot& slot = batch.slots[number];
@@ -163,6 +138,7 @@ WEFT_HOST_DEVICE void run_member(const Team& team, const MatrixBatch& batch, int
                      slot.pitch(), 1};
     room += slot.rows * slot.pitch();
   });
+  views[1].columns = static_cast<int>(smaller(width, batch.whole_columns - first_column));
   // Calls move(own, stored) for each element of the slots that have such a side.
   const auto transfer = [&](StridedMatrices MatrixSlot::* side, const auto& move) {
     each(0, k_most_slots, [&](int number) {
@@ -179,13 +155,22 @@ WEFT_HOST_DEVICE void run_member(const Team& team, const MatrixBatch& batch, int
     });
   };
 
-  transfer(&MatrixSlot::source, [](T& own, const T& stored) { own = stored; });
-  team.sync();
-  const bool is_at_fault = run_matrix_op<Op>(team, views);
+  const auto load = [&] {
+    transfer(&MatrixSlot::source, [](T& own, const T& stored) { own = stored; });
+    team.sync();
+  };
+
+  load();
+  Outcome outcome = run_matrix_op<Op>(team, views);
+  if (needs_care(outcome)) [[unlikely]] {
+    team.sync();
+    load();
+    outcome = run_matrix_op_carefully<Op>(team, views, outcome);
+  }
   team.sync();
   transfer(&MatrixSlot::target, [](const T& own, T& stored) { stored = own; });
   if (batch.faults != nullptr && first_column == 0) {
-    team.each_own(0, 1, [&](int) { batch.faults[member] = is_at_fault ? 1 : 0; });
+    team.each_own(0, 1, [&](int) { batch.faults[member] = outcome == Outcome::at_fault ? 1 : 0; });
   }
 }
 

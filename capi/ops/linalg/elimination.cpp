@@ -3,11 +3,13 @@
 #include "capi/ops/core/create.hpp"
 #include "capi/ops/core/elementwise.hpp"
 #include "capi/ops/core/range_checks.hpp"
+#include "capi/ops/linalg/balance.hpp"
 #include "capi/ops/linalg/headroom.hpp"
 #include "capi/ops/linalg/lapack.hpp"
+#include "capi/ops/linalg/large_systems.hpp"
 #include "capi/ops/linalg/singularity.hpp"
 #include "capi/ops/linalg/small_batch.hpp"
-#include "capi/ops/reduce/reduce.hpp"
+#include "capi/ops/linalg/terms.hpp"
 
 namespace weft::impl {
 namespace {
@@ -60,13 +62,6 @@ class Checked {
   const Array* into_;
 };
 
-void store_unless_at_fault(Computation& computation, const Value& value, const Array& faults,
-                           const Array& into) {
-  const Array beside = beside_matrices(faults);
-  store(computation,
-        computation.where(computation.input(beside, "status"), nan_of(into.dtype), value), into);
-}
-
 // As getrf leaves them.
 struct LuFactors {
   Array packed;
@@ -74,90 +69,21 @@ struct LuFactors {
   Array scales;  // of the matrix's columns, before it was factored
 };
 
-// `a` is not wider than tall. One that is too large is refused before it is read for its scales.
-LuFactors factor_large(const Array& a, DType dtype, Array (*scales_of)(const Array&, DType)) {
-  const Dims batch = batch_of(a).shape;
-  LuFactors factors{column_major(*a.stream, dtype, batch, rows_of(a), columns_of(a)),
-                    Array::empty(*a.stream, DType::int32, shape_in(batch, {columns_of(a)})),
-                    scales_of(a, dtype)};
-  store_scaled(a, factors.scales, factors.packed);
-  run_routine(Routine::getrf, {.a = &factors.packed, .pivots = &factors.pivots});
-  return factors;
-}
-
-// An upper triangle is its own U.
-LuFactors factors_of_upper(const Array& a, DType dtype, bool is_unit) {
-  const Array packed = column_major(*a.stream, dtype, batch_of(a).shape, rows_of(a), rows_of(a));
-  store_triangle(a, Triangle::upper, is_unit, packed);
-  return {packed, unswapped_pivots(packed), {}};
-}
-
-Array has_zero_pivot(const Array& packed) {
-  const Array pivots = diagonals_of(packed);
-  Computation test;
-  return along_last(Reduction::any, test, test.apply(Op::logical_not, test.input(pivots, "a")));
-}
-
-// As singularity_of(). Where a finite matrix has factors that are not, a pivot was too small to
-// divide by.
-Array verdicts_on(const Array& a, const Array& packed) {
-  Computation test;
-  const std::array axes{-2, -1};
-  const Array is_finite = reduce(test, test.apply(Op::isfinite, test.input(a, "a")),
-                                 {.reduction = Reduction::all, .axes = axes, .dtype = {}}, nullptr);
-  const Array of_factors = singularity_of(packed);
-  Computation computation;
-  const Value verdict =
-      computation.apply(Op::fmin, computation.input(of_factors, "a"), Computation::number(1.0));
-  return evaluate(
-      computation,
-      computation.where(computation.input(is_finite, "a"), verdict, nan_of(verdict.dtype)),
-      nullptr);
-}
-
-// `b` is null for the identity.
-void solve_large(MatrixOp op, const Array& a, const Array* b, const Array& x, const Array& faults) {
-  const Dims batch = batch_of(x).shape;
-  const int64_t side = rows_of(a);
-  const Array solution = column_major(*x.stream, x.dtype, batch, side, columns_of(x));
-  const bool is_general = op == MatrixOp::solve || op == MatrixOp::inverse;
-  const Array scales_of_b = op == MatrixOp::solve ? column_scales(*b, x.dtype)
-                                                  : Array::scalar(ScalarValue::of(1.0), true);
-  if (b != nullptr) {
-    store_scaled(*b, scales_of_b, solution);
-  } else {
-    store_identity(solution);
-  }
-  // One matrix takes all the right-hand sides at once.
-  const bool is_shared = a.size() == side * side && solution.size() <= INT32_MAX;
-  const Array members =
-      is_shared ? reshape(a, {side, side}) : broadcast_to(a, shape_in(batch, {side, side}));
-  const Array sides =
-      is_shared ? matrix_transpose(reshape(matrix_transpose(solution), {-1, side})) : solution;
-  const LuFactors factors =
-      is_general ? factor_large(members, x.dtype, column_scales)
-                 : factors_of_upper(members, x.dtype, op == MatrixOp::solve_unit_upper);
-  run_routine(Routine::getrs, {.a = &factors.packed, .b = &sides, .pivots = &factors.pivots});
-  const Array verdicts =
-      is_general ? verdicts_on(members, factors.packed) : has_zero_pivot(factors.packed);
-  binary(Op::greater, verdicts, Array::scalar(ScalarValue::of(false), true), &faults);
-  const Array scales_of_rows = is_general ? matrix_transpose(factors.scales) : scales_of_b;
-  Computation computation;
-  const Value unit = computation.apply(Op::divide, computation.input(scales_of_rows, "a"),
-                                       computation.input(scales_of_b, "b"));
-  store_unless_at_fault(computation, scaled(computation, computation.input(solution, "b"), unit),
-                        verdicts, x);
+// `packed` is a copy that column_major() made, and is not wider than tall.
+LuFactors factor_large(const Array& packed) {
+  const Array scales = pivot_scales(packed, packed.dtype);
+  store_scaled(packed, scales, packed);
+  return {packed, factor_in_place(packed), scales};
 }
 
 void solve_members(MatrixOp op, const Array& a, const Array* b, const Array& x,
                    const Array& faults) {
   const int64_t side = rows_of(a);
-  if (SmallBatch small{
-          *x.stream,
-          op,
-          x.dtype,
-          faults.shape,
-          {{side, side}, {side, columns_of(x)}, {scalar::k_singularity_room, side}, {1, side}}}) {
+  if (SmallBatch small{*x.stream,
+                       op,
+                       x.dtype,
+                       faults.shape,
+                       {{side, side}, {side, columns_of(x)}, {scalar::k_singularity_room, side}}}) {
     if (b != nullptr) {
       small.reads(1, *b);
     }
@@ -198,6 +124,32 @@ void cholesky_large(const Array& a, const Array& factor, const Array& faults) {
       faults, factor);
 }
 
+// As signed_pivots(). Before the pivots come three rows that undo their scales.
+Array large_signed_pivots(const Array& a, DType dtype) {
+  const Dims batch = batch_of(a).shape;
+  const int64_t side = rows_of(a);
+  const Array packed = column_major_copy(a, dtype);
+  const Balance scales = balance(packed);
+  const LuFactors factors = factor_large(packed);
+
+  Terms terms;
+  terms.define("Peak", scales.peaks);
+  terms.define("Row", matrix_transpose(scales.rows));
+  terms.define("Column", scales.columns);
+  terms.define("Lift", factors.scales);
+  terms.define("Swap", expand_dims(factors.pivots, -2));
+  terms.define("Place", Places(*a.stream, side, side).columns());
+  terms.define("Pivot", expand_dims(diagonals_of(packed), -2));
+  constexpr std::array k_formulas{"1 / Row", "where(isnan(Peak), Peak, 1 / Column)", "1 / Lift",
+                                  "where(Swap - 1 == Place, Pivot, -Pivot)"};
+  constexpr int64_t k_rows = k_formulas.size();
+  const Array rows = Array::empty(*a.stream, dtype, shape_in(batch, {k_rows, side}));
+  for (int64_t row = 0; row < k_rows; ++row) {
+    terms.store_in(narrow(rows, rows.rank() - 2, row, 1), k_formulas[row]);
+  }
+  return reshape(rows, shape_in(batch, {k_rows * side}));
+}
+
 // Numbers whose product is the determinant, along the last axis.
 Array signed_pivots(const Array& a, DType dtype) {
   const Dims batch = batch_of(a).shape;
@@ -206,25 +158,11 @@ Array signed_pivots(const Array& a, DType dtype) {
   if (pivots.size() == 0) {
     return pivots;
   }
-  // The first row undoes the columns' scales.
-  const Array rows = reshape(pivots, shape_in(batch, {2, side}));
   if (SmallBatch small{*a.stream, MatrixOp::pivots, dtype, batch, {{side, side}, {2, side}}}) {
-    small.reads(0, a).writes(1, rows).run();
+    small.reads(0, a).writes(1, reshape(pivots, shape_in(batch, {2, side}))).run();
     return pivots;
   }
-  const LuFactors factors = factor_large(a, dtype, pivot_scales);
-  const Array units = narrow(rows, rows.rank() - 2, 0, 1);
-  binary(Op::divide, Array::scalar(ScalarValue::of(1.0), true), factors.scales, &units);
-  const Places places(*a.stream, side, side);
-  const Array on_diagonal = diagonals_of(factors.packed);
-  Computation computation;
-  const Value row = computation.apply(Op::subtract, computation.input(factors.pivots, "a"),
-                                      Computation::number(true));
-  const Value stays = computation.apply(Op::equal, row, computation.input(places.columns(), "a"));
-  const Value pivot = computation.input(on_diagonal, "a");
-  store(computation, computation.where(stays, pivot, computation.apply(Op::negative, pivot)),
-        index(rows, -2, 1));
-  return pivots;
+  return large_signed_pivots(a, dtype);
 }
 
 // The packed factors of a wide matrix, from those of its leading square. Given all of it,
@@ -268,7 +206,7 @@ std::pair<Array, Array> packed_lu(const Array& a, DType dtype) {
     return {a, index(order, -1, 0)};
   }
   const Array leading = corner_of(a, rows, std::min(rows, columns_of(a)));
-  const LuFactors factors = factor_large(leading, dtype, pivot_scales);
+  const LuFactors factors = factor_large(column_major_copy(leading, dtype));
   run_routine(Routine::laswp, {.b = &order, .pivots = &factors.pivots},
               factors.pivots.shape.back());
   unscale_upper(factors.packed, factors.scales);

@@ -8,21 +8,26 @@
 namespace weft::impl {
 namespace {
 
-constexpr double k_unit = scalar::Headroom<double>::k_unit;
+using scalar::Headroom;
+
+constexpr double k_unit = Headroom<double>::k_unit;
 
 // The largest size along some axes of an array, and whether any is near underflow.
 class Sizes {
  public:
   Sizes(const Array& x, DType dtype, std::span<const int32_t> axes, bool finds_tiny)
-      : is_narrow_(part_dtype(dtype) == DType::float32),
+      : near_overflow_(by_precision(dtype, Headroom<float>::k_near_overflow,
+                                    Headroom<double>::k_near_overflow)),
+        near_underflow_(by_precision(dtype, Headroom<float>::k_near_underflow,
+                                     Headroom<double>::k_near_underflow)),
+        lift_(1 / (epsilon_of(dtype) * epsilon_of(dtype))),
         peaks_(largest(x, dtype, axes, false)),
         tiny_(finds_tiny ? largest(x, dtype, axes, true)
                          : Array::scalar(ScalarValue::of(false), true)) {}
 
-  // `of_tiny` is the scale of what is near underflow.
-  [[nodiscard]] Array scales(double of_tiny) const {
-    const double near_overflow = is_narrow_ ? scalar::Headroom<float>::k_near_overflow
-                                            : scalar::Headroom<double>::k_near_overflow;
+  // A line that is all near underflow is scaled up, and with `lifts_any` so is one that has any
+  // element there, if there is room.
+  [[nodiscard]] Array scales(bool lifts_any) const {
     Computation choice;
     const Value peak = choice.input(peaks_, "a");
     const auto unless_past = [&](double bound, double below, double above) {
@@ -30,9 +35,12 @@ class Sizes {
                           choice.cast(Computation::number(below), peaks_.dtype),
                           choice.cast(Computation::number(above), peaks_.dtype));
     };
-    const Value scale =
-        choice.where(choice.input(tiny_, "a"), unless_past(near_overflow / of_tiny, of_tiny, 1),
-                     unless_past(near_overflow, 1, 1 / k_unit));
+    const Value if_tiny =
+        unless_past(lifts_any ? near_overflow_ / lift_ : near_underflow_, lift_, 1);
+    const Value is_tiny =
+        choice.apply(Op::logical_or, choice.input(tiny_, "a"),
+                     choice.apply(Op::less, peak, Computation::number(near_underflow_)));
+    const Value scale = choice.where(is_tiny, if_tiny, unless_past(near_overflow_, 1, 1 / k_unit));
     return evaluate(choice, choice.where(choice.apply(Op::isnan, peak), peak, scale), nullptr);
   }
 
@@ -40,20 +48,20 @@ class Sizes {
   // Of the sizes, or of whether each is near underflow. It is 0 for no elements.
   [[nodiscard]] Array largest(const Array& x, DType dtype, std::span<const int32_t> axes,
                               bool of_tiny) const {
-    const double near_underflow = is_narrow_ ? scalar::Headroom<float>::k_near_underflow
-                                             : scalar::Headroom<double>::k_near_underflow;
     Computation each;
     Value value = each.rough_size(each.cast(each.input(x, "a"), dtype));
     if (of_tiny) {
       value = each.apply(Op::logical_and, value,
-                         each.apply(Op::less, value, Computation::number(near_underflow)));
+                         each.apply(Op::less, value, Computation::number(near_underflow_)));
     }
     const Reduction reduction = x.size() > 0 ? Reduction::max : Reduction::sum;
     return reduce(each, value,
                   {.reduction = reduction, .axes = axes, .keep_dims = true, .dtype = {}}, nullptr);
   }
 
-  bool is_narrow_;
+  double near_overflow_;
+  double near_underflow_;
+  double lift_;
   Array peaks_;
   Array tiny_;
 };
@@ -61,16 +69,15 @@ class Sizes {
 }  // namespace
 
 Array column_scales(const Array& x, DType dtype) {
-  return Sizes(x, dtype, std::array{-2}, true).scales(1);
+  return Sizes(x, dtype, std::array{-2}, true).scales(false);
 }
 
 Array pivot_scales(const Array& x, DType dtype) {
-  const double epsilon = epsilon_of(dtype);
-  return Sizes(x, dtype, std::array{-2}, true).scales(1 / (epsilon * epsilon));
+  return Sizes(x, dtype, std::array{-2}, true).scales(true);
 }
 
 Array matrix_scales(const Array& x, DType dtype) {
-  return Sizes(x, dtype, std::array{-2, -1}, false).scales(1);
+  return Sizes(x, dtype, std::array{-2, -1}, false).scales(false);
 }
 
 Value scaled(Computation& computation, const Value& x, const Value& scale) {

@@ -1,5 +1,6 @@
 // Keeps factorisations from overflowing on the way, as scalar::make_headroom() does for small
-// matrices: what is near overflow is scaled down by a power of two.
+// matrices: what is near overflow is scaled down by a power of two, and what is all near underflow
+// is scaled up.
 #pragma once
 
 #include "capi/ops/core/computation.hpp"

@@ -1,5 +1,6 @@
 #include "capi/ops/linalg/lapack.hpp"
 
+#include "capi/ops/core/create.hpp"
 #include "capi/ops/core/destination.hpp"
 #include "capi/ops/core/operands.hpp"
 #include "capi/ops/core/views.hpp"
@@ -40,8 +41,8 @@ void check_spectral(const Array& a) {
 }
 
 Array run_routine(Routine routine, const LapackArrays& arrays, int64_t inner) {
-  const Array& shaped =
-      routine == Routine::getrs || routine == Routine::laswp ? *arrays.b : *arrays.a;
+  const bool has_shape_of_b = arrays.b != nullptr && routine != Routine::gesvd;
+  const Array& shaped = has_shape_of_b ? *arrays.b : *arrays.a;
   const Dims batch = batch_of(shaped).shape;
   Array info = Array::empty(*shaped.stream, DType::int32, batch);
   const auto operand = [&](const Array* array) {
@@ -67,6 +68,23 @@ Array run_routine(Routine routine, const LapackArrays& arrays, int64_t inner) {
   submit(*shaped.stream, task, {{arrays.a, "a"}, {arrays.b, "b"}},
          {arrays.a, arrays.b, arrays.c, arrays.values, arrays.pivots, &info});
   return info;
+}
+
+Array unswapped_pivots(const Array& packed) {
+  Stream& stream = *packed.stream;
+  const Array in_place = Array::empty(stream, DType::int32, {rows_of(packed)});
+  fill_arange(int64_t{1}, int64_t{1}, in_place);
+  Array pivots =
+      Array::empty(stream, DType::int32, shape_in(batch_of(packed).shape, {rows_of(packed)}));
+  assign(in_place, pivots);
+  return pivots;
+}
+
+Array factor_in_place(const Array& packed) {
+  Array pivots = Array::empty(*packed.stream, DType::int32,
+                              shape_in(batch_of(packed).shape, {columns_of(packed)}));
+  run_routine(Routine::getrf, {.a = &packed, .pivots = &pivots});
+  return pivots;
 }
 
 }  // namespace weft::impl

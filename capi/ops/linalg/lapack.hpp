@@ -32,4 +32,10 @@ struct LapackArrays {
 // Returns each member's `info`.
 Array run_routine(Routine routine, const LapackArrays& arrays, int64_t inner = 0);
 
+// The `pivots` of a batch of factors in which no rows were swapped.
+Array unswapped_pivots(const Array& packed);
+
+// By getrf, of matrices that are not wider than tall. Returns the pivots.
+Array factor_in_place(const Array& packed);
+
 }  // namespace weft::impl

@@ -116,4 +116,11 @@ void store_identity(const Array& into) {
   fill_with(ScalarValue::of(true), diagonals_of(into));
 }
 
+void store_unless_at_fault(Computation& computation, const Value& value, const Array& faults,
+                           const Array& into) {
+  const Array beside = beside_matrices(faults);
+  store(computation,
+        computation.where(computation.input(beside, "status"), nan_of(into.dtype), value), into);
+}
+
 }  // namespace weft::impl

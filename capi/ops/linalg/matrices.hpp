@@ -28,8 +28,14 @@ Array right_hand_sides(const Array& a, const Array& b);
 Dims shape_in(const Dims& batch, std::initializer_list<int64_t> extents);
 
 // For the dtypes that matrices are factored in.
+constexpr double by_precision(DType dtype, double of_float32, double of_float64) {
+  return part_dtype(dtype) == DType::float32 ? of_float32 : of_float64;
+}
 constexpr double epsilon_of(DType dtype) {
-  return part_dtype(dtype) == DType::float32 ? 0x1p-23 : 0x1p-52;
+  return by_precision(dtype, 0x1p-23, 0x1p-52);
+}
+constexpr double least_normal_of(DType dtype) {
+  return by_precision(dtype, 0x1p-126, 0x1p-1022);
 }
 // In both parts, if it has two.
 Value nan_of(DType dtype);
@@ -65,5 +71,8 @@ enum class Triangle : uint8_t { lower, upper };
 // Writes that triangle of `x` and zeros. With `is_unit` the diagonal is ones.
 void store_triangle(const Array& x, Triangle triangle, bool is_unit, const Array& into);
 void store_identity(const Array& into);
+// Writes `value`, but NaN in the members for which `faults` is not 0.
+void store_unless_at_fault(Computation& computation, const Value& value, const Array& faults,
+                           const Array& into);
 
 }  // namespace weft::impl

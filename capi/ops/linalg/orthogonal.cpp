@@ -8,7 +8,7 @@
 #include "capi/ops/linalg/matmul.hpp"
 #include "capi/ops/linalg/qr.hpp"
 #include "capi/ops/linalg/small_batch.hpp"
-#include "capi/ops/reduce/reduce.hpp"
+#include "capi/ops/linalg/terms.hpp"
 
 namespace weft::impl {
 namespace {
@@ -281,11 +281,21 @@ Made<3> least_squares(const Array& a, const Array& b, double cutoff, const Wante
 
   const Array along =
       matmul(conjugate_transpose(*u), with_headroom(sides, scales_of_b), dtype, nullptr);
+  Terms terms;
+  terms.define("Along", along);
+  terms.define("Counts", expand_dims(counts, -1));
+  terms.define("Value", expand_dims(*values, -1));
+  // The weights have the solution's length, which may overflow though no element of it does.
+  terms.define("Limit", by_precision(dtype, scalar::Headroom<float>::k_near_overflow,
+                                     scalar::Headroom<double>::k_near_overflow));
+  terms.define("Long",
+               terms.folded(Reduction::any, k_down, "Counts & (abs(Along) / Value >= Limit)"));
+  terms.define("Unit", scalar::Headroom<double>::k_unit);
   const Array weights =
-      where(expand_dims(counts, -1), binary(Op::divide, along, expand_dims(*values, -1), nullptr),
-            Array::scalar(ScalarValue::of(false), true), nullptr);
+      terms.evaluated("where(Counts, where(Long, Along / Unit / Unit, Along) / Value, 0)");
   const Array solution = matmul(conjugate_transpose(*vh), weights, dtype, nullptr);
-  store_scaled(solution, binary(Op::divide, scale_of_a, scales_of_b, nullptr), solution);
+  terms.define("Scale", binary(Op::divide, scale_of_a, scales_of_b, nullptr));
+  store_scaled(solution, terms.evaluated("where(Long, Scale * Unit * Unit, Scale)"), solution);
   return results.deliver({is_vector ? index(solution, -1, 0) : solution, rank,
                           binary(Op::divide, *values, index(scale_of_a, -1, 0), nullptr)});
 }

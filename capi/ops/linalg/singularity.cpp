@@ -2,72 +2,14 @@
 
 #include "capi/ops/core/create.hpp"
 #include "capi/ops/core/destination.hpp"
-#include "capi/ops/core/elementwise.hpp"
 #include "capi/ops/core/views.hpp"
-#include "capi/ops/formula/expression.hpp"
 #include "capi/ops/linalg/lapack.hpp"
 #include "capi/ops/linalg/matrices.hpp"
-#include "capi/ops/reduce/reduce.hpp"
+#include "capi/ops/linalg/terms.hpp"
 
 namespace weft::impl {
-namespace {
-
-// Arrays by name, for formulas to use. All have the axes of a batch of matrices, or broadcast so.
-class Terms {
- public:
-  void define(const char* name, Array array) {
-    names_.emplace_back(name);
-    arrays_.push_back(std::move(array));
-  }
-
-  void store_in(const Array& into, const char* formula) const {
-    Computation computation;
-    store(computation, build(computation, formula), into);
-  }
-
-  // The axis is kept.
-  [[nodiscard]] Array folded(Reduction reduction, int32_t axis, const char* formula) const {
-    Computation computation;
-    const Value value = build(computation, formula);
-    const std::array axes{axis};
-    return expand_dims(
-        reduce(computation, value, {.reduction = reduction, .axes = axes, .dtype = {}}, nullptr),
-        axis);
-  }
-
- private:
-  // Only the arrays that the formula names are inputs, or the others would widen its shape.
-  Value build(Computation& computation, const std::string& formula) const {
-    std::vector<std::string> names;
-    std::vector<const Array*> inputs;
-    for (size_t number = 0; number < names_.size(); ++number) {
-      if (formula.find(names_[number]) != std::string::npos) {
-        names.push_back(names_[number]);
-        inputs.push_back(&arrays_[number]);
-      }
-    }
-    return Expression(formula, std::move(names)).build(computation, inputs);
-  }
-
-  std::vector<std::string> names_;  // none is part of another, or of a function's
-  std::vector<Array> arrays_;
-};
-
-}  // namespace
-
-Array unswapped_pivots(const Array& packed) {
-  Stream& stream = *packed.stream;
-  const Array in_place = Array::empty(stream, DType::int32, {rows_of(packed)});
-  fill_arange(int64_t{1}, int64_t{1}, in_place);
-  Array pivots =
-      Array::empty(stream, DType::int32, shape_in(batch_of(packed).shape, {rows_of(packed)}));
-  assign(in_place, pivots);
-  return pivots;
-}
 
 Array singularity_of(const Array& packed) {
-  constexpr int32_t k_down = -2;
-  constexpr int32_t k_across = -1;
   Stream& stream = *packed.stream;
   const int64_t side = rows_of(packed);
   const Dims batch = batch_of(packed).shape;
@@ -105,9 +47,7 @@ Array singularity_of(const Array& packed) {
                                      "where(I > J, 0, square(abs(LU / Row * Z) * sqrt(Peak)))"));
   terms.define("Squares", terms.folded(Reduction::sum, k_down, "Left * Right"));
   terms.define("Null", terms.folded(Reduction::any, k_down, "Pivot == 0"));
-  terms.define("Share", Array::scalar(ScalarValue::of(scalar::singular_epsilons(side) *
-                                                      epsilon_of(packed.dtype)),
-                                      true));
+  terms.define("Share", scalar::singular_epsilons(side) * epsilon_of(packed.dtype));
   const Array verdicts = Array::empty(stream, places.dtype, shape_in(batch, {1, 1}));
   terms.store_in(verdicts,
                  "where(isfinite(Peak), where(Null | (Squares * Share * Share >= 1), 1, 0), nan)");

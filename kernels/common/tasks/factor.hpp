@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "kernels/common/dtype.hpp"
+#include "kernels/scalar/mending.hpp"
 #include "kernels/scalar/small_matrices.hpp"
 
 namespace weft::impl {
@@ -31,6 +32,7 @@ enum class Routine : uint8_t {
   syevd,  // a, which gets the vectors unless `inner` is 0; values
   gesvd,  // a, which is not wider than tall; values; unless `inner` is 0, b for that many columns
           // of U, and c for Vh
+  mend,   // Weft's own, which as_mending() describes
 };
 
 // The members of one operand: dense, column-major and `step` bytes apart.
@@ -59,7 +61,18 @@ struct LapackTask {
   LapackOperand pivots{};  // int32
   LapackOperand info{};    // one int32
 
-  // A routine's name is this letter and then name(), such as "cheevd".
+  [[nodiscard]] scalar::Mending as_mending() const {
+    return {.count = count,
+            .side = rows,
+            .columns = columns,
+            .matrices = a.data,
+            .pivots = pivots.at<int32_t>(0),
+            .scales = values.data,
+            .flags = c.at<uint8_t>(0),
+            .solutions = b.data};
+  }
+
+  // A library routine's name is this letter and then name(), such as "cheevd".
   [[nodiscard]] char letter() const {
     return (is_complex(dtype) ? "cz" : "sd")[part_dtype(dtype) == DType::float64 ? 1 : 0];
   }

@@ -9,4 +9,7 @@ void execute(const MatMulTask& task);
 void execute(const SmallMatrixTask& task);
 void execute(const LapackTask& task);
 
+// Routine::mend.
+void mend(DType dtype, const scalar::Mending& mending);
+
 }  // namespace weft::impl::cpu

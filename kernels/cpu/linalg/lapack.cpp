@@ -65,6 +65,8 @@ class Caller {
         return run_syevd(member, work);
       case Routine::gesvd:
         return run_gesdd(member, work);
+      case Routine::mend:
+        return;
     }
   }
 
@@ -130,9 +132,7 @@ Lengths workspace_for(const LapackTask& task, const Caller& caller) {
           is_complex(task.dtype) ? (task.inner > 0 ? for_vectors : 7 * side) : 0, 8 * task.columns};
 }
 
-}  // namespace
-
-void execute(const LapackTask& task) {
+void call_library(const LapackTask& task) {
   const Caller caller(task);
   const Lengths lengths = caller.needs_workspace() ? workspace_for(task, caller) : Lengths();
   const Scratch<std::byte> numbers(int64_t{lengths.numbers} * item_size(task.dtype));
@@ -149,6 +149,16 @@ void execute(const LapackTask& task) {
       caller.run(member, work);
     }
   });
+}
+
+}  // namespace
+
+void execute(const LapackTask& task) {
+  if (task.routine == Routine::mend) {
+    mend(task.dtype, task.as_mending());
+  } else {
+    call_library(task);
+  }
 }
 
 }  // namespace weft::impl::cpu

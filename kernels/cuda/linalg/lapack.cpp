@@ -65,6 +65,7 @@ class Caller {
     switch (task_.routine) {
       case Routine::getrs:
       case Routine::laswp:
+      case Routine::mend:
         break;
       case Routine::getrf:
       case Routine::geqrf:
@@ -120,6 +121,8 @@ class Caller {
         return with(job, job, rows_, columns_, a, rows_, values, b, rows_, task_.c.at(member),
                     columns_, work, length, reals, info);
       }
+      case Routine::mend:
+        return;
     }
   }
 
@@ -135,6 +138,10 @@ class Caller {
 }  // namespace
 
 void execute(const Launcher& launcher, const LapackTask& task) {
+  if (task.routine == Routine::mend) {
+    launcher.launch(plan_mending(task.dtype, task.as_mending()));
+    return;
+  }
   const Context::Scope scope(launcher.context());
   Session<Solver*>& session = session_of<Solver*>(launcher.gpu());
   const std::scoped_lock lock(session.mutex);

@@ -6,5 +6,7 @@
 namespace weft::impl::cuda {
 
 KernelPlan plan_small_matrices(const SmallMatrixTask& task);
+// For Routine::mend.
+KernelPlan plan_mending(DType dtype, const scalar::Mending& mending);
 
 }  // namespace weft::impl::cuda

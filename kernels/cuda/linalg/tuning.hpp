@@ -28,4 +28,10 @@ constexpr int k_least_team = 4;
 // takes them all at once.
 constexpr int64_t k_least_small_batch = 16;
 
+// Mending large systems
+
+// A block takes an item at a time, and has scratch memory for a column.
+constexpr int k_mending_block_size = 256;
+constexpr int64_t k_most_mending_blocks = 512;
+
 }  // namespace weft::impl::cuda::linalg_tuning

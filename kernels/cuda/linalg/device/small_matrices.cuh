@@ -114,6 +114,22 @@ struct MatricesInRegisters : scalar::MatrixBatch {
     }
   }
 
+  // In the tile, which still holds the member as it was loaded. The sizes are arguments, so that
+  // this rare code is not unrolled.
+  static __device__ __noinline__ scalar::Outcome run_carefully(Word* staged, int side,
+                                                               int second_rows, int second_columns,
+                                                               scalar::Outcome plain) {
+    const auto view = [&]<class Form>(Form, int rows, int columns) {
+      return scalar::MatrixView<T>{reinterpret_cast<T*>(staged + Form::k_start), rows, columns,
+                                   Form::k_columns, 1};
+    };
+    const scalar::MatrixView<T> views[]{view(First(), side, side),
+                                        view(Second(), second_rows, second_columns),
+                                        view(Third(), Third::k_rows, side)};
+    return scalar::run_matrix_op_carefully<scalar::MatrixOp(Config::k_op)>(LaneTeam<1>(), views,
+                                                                           plain);
+  }
+
   WEFT_DEVICE_FUNCTION void run_own(Word* staged, int64_t member) const {
     T own[Fifth::k_end];
     scalar::MatrixView<T> views[scalar::k_most_slots];
@@ -124,16 +140,22 @@ struct MatricesInRegisters : scalar::MatrixBatch {
         own[i] = Form::k_source != Form::absent ? scalar::bit_cast<T>(staged[i]) : T{};
       });
     });
-    const bool is_at_fault =
+    scalar::Outcome outcome =
         scalar::run_matrix_op<scalar::MatrixOp(Config::k_op)>(scalar::Solo<true>(), views);
-    each_slot([&]<class Form>(Form) {
-      if constexpr (Form::k_target != Form::absent) {
-        scalar::each(Form::k_start, Form::k_end,
-                     [&](int i) { staged[i] = scalar::bit_cast<Word>(own[i]); });
-      }
-    });
+    if (scalar::needs_care(outcome)) [[unlikely]] {
+      outcome =
+          run_carefully(staged, static_cast<int>(slots[0].rows), static_cast<int>(slots[1].rows),
+                        static_cast<int>(slots[1].columns), outcome);
+    } else {
+      each_slot([&]<class Form>(Form) {
+        if constexpr (Form::k_target != Form::absent) {
+          scalar::each(Form::k_start, Form::k_end,
+                       [&](int i) { staged[i] = scalar::bit_cast<Word>(own[i]); });
+        }
+      });
+    }
     if (faults != nullptr) {
-      faults[member] = is_at_fault ? 1 : 0;
+      faults[member] = outcome == scalar::Outcome::at_fault ? 1 : 0;
     }
   }
 
