@@ -54,47 +54,21 @@ WEFT_HOST_DEVICE T logaddexp(T a, T b) {
   return (a > b ? a : b) + ::log1p(::exp(-abs(a - b)));
 }
 
+// The commonest powers take an operation or two, which for all but the cube is correctly rounded.
 template <Float T>
 WEFT_HOST_DEVICE T pow(T base, T exponent) {
-  // The commonest power is then correctly rounded, and costs one multiplication.
-  return exponent == 2 ? base * base : ::pow(base, exponent);
-}
-
 #ifdef __CUDA_ARCH__
-
-// For finite operands and a base above 0. The compiler drops CUDA's branches for the other cases.
-WEFT_HOST_DEVICE float usual_power(float base, float exponent) {
-  __builtin_assume(!(base < 0));
-  __builtin_assume(base != 0);
-  __builtin_assume(::fabs(base) <= highest<float>());
-  __builtin_assume(::fabs(base) != highest<float>());
-  __builtin_assume(::fabs(exponent) <= highest<float>());
-  __builtin_assume(::fabs(exponent) != highest<float>());
-  return ::pow(base, exponent);
-}
-
-// The same values with no branch, so that elements which share an exponent share the tests of it.
-// That brings the function down to the memory's speed.
-WEFT_HOST_DEVICE float pow(float base, float exponent) {
-  constexpr float k_as_infinity = 0x1p100F;
-  const float finite = ::fmin(::fmax(exponent, -k_as_infinity), k_as_infinity);
-  const float odd_sign = ::fabs(finite - (2 * ::trunc(finite / 2))) == 1 ? -1.0F : 1.0F;
-  const float whole_sign = ::trunc(finite) == finite ? odd_sign : quiet_nan<float>();
-
-  const float size = ::fabs(base);
-  const bool is_usual = (size > 0) & (size < highest<float>()) & (exponent == exponent);
-  const float usual = usual_power(is_usual ? size : 1, finite);
-  // Rough functions are exact for 0, infinity and NaN.
-  float extreme = 0;
-  asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(extreme) : "f"(size));
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(extreme) : "f"(extreme * exponent));
-  const float sign = is_usual ? whole_sign : odd_sign;
-  const float power = (is_usual ? usual : extreme) * (signbit(base) ? sign : 1);
-  const float unless_square = (exponent == 0) | (base == 1) ? 1 : power;
-  return exponent == 2 ? base * base : unless_square;
-}
-
+  if ((exponent != 2) & (exponent != 3) & (exponent != T(0.5)) & (exponent != -1)) {
+    return ::pow(base, exponent);
+  }
+  if (exponent == T(0.5)) {
+    return base == lowest<T>() ? highest<T>() : abs(sqrt(base));
+  }
+  return exponent == -1 ? 1 / base : base * base * (exponent == 3 ? base : T(1));
+#else
+  return exponent == 2 ? base * base : ::pow(base, exponent);
 #endif
+}
 
 template <Integer T>
 WEFT_HOST_DEVICE T pow(T base, T exponent) {

@@ -1,5 +1,6 @@
 #include "capi/ops/core/computation.hpp"
 
+#include <cmath>
 #include "capi/ops/core/shapes.hpp"
 #include "capi/ops/core/weak_arithmetic.hpp"
 
@@ -36,6 +37,14 @@ Op op_for_bools(Op op) {
   }
   refuse(odd.name, " has shape ", odd.array->shape, ", which does not broadcast with ", before,
          ", the shape of the operands before it");
+}
+
+// A kernel that has one of these few compiled in needs no tests of the exponent's kind.
+bool is_common_exponent(ScalarValue exponent) {
+  constexpr double k_most_halves = 8;
+  const Complex128 value = exponent.to_complex();
+  const double halves = 2 * value.real;
+  return value.imag == 0 && halves == std::trunc(halves) && std::abs(halves) <= k_most_halves;
 }
 
 }  // namespace
@@ -145,6 +154,11 @@ Value Computation::apply(Op op, const Value& a, const Value& b) {
   // It gives the same bits, with far less code.
   if (op == Op::pow && b.node == Value::k_on_host && b.scalar().to_complex() == Complex128{2, 0}) {
     return apply_in(dtype, Op::square, a, a);
+  }
+  if (op == Op::pow && b.node == Value::k_on_host && is_common_exponent(b.scalar())) {
+    Value exponent = b;
+    exponent.literal = true;
+    return apply_in(dtype, op, a, exponent);
   }
   return apply_in(dtype, op, a, b);
 }
