@@ -43,6 +43,11 @@ Indexing rows_of(DType dtype, int64_t slots, int64_t count, int64_t row_length =
   return indexing;
 }
 
+TEST_CASE("joining compiles, and reads its pieces from the parameters in place", "[nvrtc]") {
+  const JoinTask::Piece piece{g_memory.data(), g_memory.data(), 1};
+  CHECK(has(ptx_of(plan_join({&piece, 1})), "st.global.v4"));
+}
+
 TEST_CASE("gathers compile for every mode, and for indices of mixed dtypes", "[nvrtc]") {
   GatherTask task{
       rows_of(DType::uint8, GENERATE(as<int64_t>(), 100, int64_t{1} << 33U), k_million)};

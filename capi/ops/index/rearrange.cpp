@@ -1,12 +1,14 @@
 #include "capi/ops/index/rearrange.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "capi/ops/core/destination.hpp"
 #include "capi/ops/core/elementwise.hpp"
 #include "capi/ops/core/views.hpp"
 #include "capi/ops/index/tuning.hpp"
+#include "kernels/common/tasks/index.hpp"
 
 namespace weft::impl {
 namespace {
@@ -88,6 +90,44 @@ std::optional<Array> staging_for(const Array& result, int axis, int64_t array_co
   }
 }
 
+// Whether it is a plain copy of bytes, which takes less time than starting a task of its own.
+bool suits_joint_task(const Array& array, const Array& place) {
+  const double most = place.device().properties().costs.launch / k_launch_cost_per_joined_element;
+  return array.size() > 0 && static_cast<double>(array.size()) <= most && !array.is_scalar() &&
+         array.dtype == place.dtype && array.dtype != DType::boolean && array.is_row_major() &&
+         place.is_row_major();
+}
+
+void copy_side_by_side(std::span<const Array* const> arrays, int axis, const Array& into) {
+  const auto each_place = [&](const auto& visit) {
+    int64_t position = 0;
+    for (const Array* array : arrays) {
+      const Array place = narrow(into, axis, position, array->shape[axis]);
+      visit(*array, place,
+            arrays.size() >= k_least_joined_arrays && suits_joint_task(*array, place));
+      position += array->shape[axis];
+    }
+  };
+  JoinTask task;
+  NamedArrays joined;
+  each_place([&](const Array& array, const Array& place, bool is_joined) {
+    if (is_joined) {
+      task.pieces.push_back({array.data(), place.data(), static_cast<int64_t>(array.nbytes())});
+      joined.push_back({&array, "an array in arrays"});
+    }
+  });
+  if (!joined.empty()) {
+    submit(*into.stream, task, joined, {&into});
+  }
+  if (std::cmp_less(joined.size(), arrays.size())) {
+    each_place([](const Array& array, const Array& place, bool is_joined) {
+      if (!is_joined) {
+        assign(array, place);
+      }
+    });
+  }
+}
+
 }  // namespace
 
 Array concat(std::span<const Array* const> arrays, int32_t axis, const Array* into) {
@@ -111,11 +151,7 @@ Array concat(std::span<const Array* const> arrays, int32_t axis, const Array* in
 
   return produce_from(arrays, into, promote(types).dtype, shape, [&](const Array& result) {
     const std::optional<Array> staging = staging_for(result, axis, std::ssize(arrays));
-    int64_t position = 0;
-    for (const Array* array : arrays) {
-      assign(*array, narrow(staging ? *staging : result, axis, position, array->shape[axis]));
-      position += array->shape[axis];
-    }
+    copy_side_by_side(arrays, axis, staging ? *staging : result);
     if (staging) {
       assign(*staging, result);
     }

@@ -19,6 +19,10 @@ inline constexpr uint64_t k_least_index_bytes_for_copy = uint64_t{8} << 20U;
 
 // Joining
 
+// So many arrays share a task, if each has so few elements that its own would mostly be starting.
+inline constexpr size_t k_least_joined_arrays = 4;
+inline constexpr double k_launch_cost_per_joined_element = 4;
+
 // Pieces of a row that are shorter than a sector of memory are staged, which moves the result twice
 // more. That pays from so many arrays and rows on, once it is too large for the nearest caches.
 inline constexpr int64_t k_least_direct_piece_bytes = 32;

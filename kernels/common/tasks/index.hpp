@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "kernels/common/iteration_space.hpp"
 #include "kernels/common/range_report.hpp"
@@ -111,6 +112,17 @@ struct RunPositionsTask {
   int value_bytes = 0;  // a power of two
   std::byte* repeated = nullptr;
   int64_t lines = 0;
+};
+
+// Many short copies of bytes, which would each take less time than starting a task does.
+struct JoinTask {
+  struct Piece {
+    const std::byte* source;
+    std::byte* target;
+    int64_t nbytes;
+  };
+
+  std::vector<Piece> pieces;
 };
 
 }  // namespace weft::impl

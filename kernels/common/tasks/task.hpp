@@ -22,6 +22,7 @@ using Task = std::variant<const struct ElementwiseTask*,      //
                           const struct CountTask*,            //
                           const struct CompactTask*,          //
                           const struct RunPositionsTask*,     //
+                          const struct JoinTask*,             //
                           const struct HistogramTask*,        //
                           const struct SearchTask*,           //
                           const struct HashTask*,             //

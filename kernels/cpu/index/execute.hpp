@@ -11,5 +11,6 @@ void execute(const ScatterTask& task);
 void execute(const CountTask& task);
 void execute(const CompactTask& task);
 void execute(const RunPositionsTask& task);
+void execute(const JoinTask& task);
 
 }  // namespace weft::impl::cpu

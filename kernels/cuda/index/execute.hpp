@@ -12,5 +12,6 @@ void execute(const Launcher& launcher, const ScatterTask& task);
 void execute(const Launcher& launcher, const CountTask& task);
 void execute(const Launcher& launcher, const CompactTask& task);
 void execute(const Launcher& launcher, const RunPositionsTask& task);
+void execute(const Launcher& launcher, const JoinTask& task);
 
 }  // namespace weft::impl::cuda

@@ -142,4 +142,9 @@ constexpr int64_t k_most_padding_blocks = 2048;
 
 constexpr int k_block_positions = 2048;
 
+// Joining
+
+// Each thread has 64 bytes in flight.
+constexpr int k_joined_block_bytes = 64 * k_block_size;
+
 }  // namespace weft::impl::cuda::index_tuning

@@ -64,6 +64,23 @@ def test_many_thin_pieces(device, rng, name, shapes, axis):
     )
 
 
+@pytest.mark.parametrize("count", [4, 120, 121, 300])
+@pytest.mark.parametrize("dtype", ["bool", "uint8", "float16", "float32", "complex128"])
+def test_many_short_vectors(device, rng, dtype, count):
+    """Those that are dense share a task, whose blocks each copy 16 KiB."""
+    lengths = rng.choice([0, 1, 3, 4, 100, 1024, 1025, 4096, 17_001], count)
+    hosts = [samples.ordinary(rng, dtype, length + 1) for length in lengths]
+    parts = [layouts.twin(device, host)[int(rng.integers(2)) :] for host in hosts]
+    parts[1] = parts[1][::-1]
+    parts[2] = parts[2][:0]
+    layouts.check_both_forms(
+        rng,
+        device,
+        lambda out: weft.concat([part.device for part in parts], out=out),
+        np.concat([part.host for part in parts]),
+    )
+
+
 @pytest.mark.parametrize("name", ["concat", "stack"])
 @pytest.mark.parametrize(
     ("shapes", "axis"),

@@ -195,4 +195,19 @@ struct RunPositionsParameters {
   int64_t length;
 };
 
+struct JoinParameters {
+  // They fit in the 4 KiB of parameters that are quickest to launch with.
+  static constexpr int k_most_pieces = 120;
+
+  struct Piece {
+    Address source;
+    Address target;
+    int64_t nbytes;
+    int64_t end_block;  // of those that copy it, which follow the last piece's
+  };
+
+  int64_t count;
+  Piece pieces[k_most_pieces];  // NOLINT(modernize-avoid-c-arrays): for NVRTC
+};
+
 }  // namespace weft::impl::cuda
