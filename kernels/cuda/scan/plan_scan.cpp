@@ -76,7 +76,10 @@ int ScanPlan::resident_blocks(bool wide_index) const {
     return k_resident_heavy_blocks;
   }
   const bool rounds_wide = task_.rounds() && matrix_.entry_size > k_word_bytes;
-  const bool is_light = is_one_column && !is_serial && !task_.offsets && !rounds_wide;
+  const bool sums_one_line = task_.fold == Fold::sum && !matrix_.is_linear() &&
+                             !matrix_.is_totals() && !matrix_.has_lines();
+  const bool is_light =
+      is_one_column && !is_serial && !task_.offsets && (!rounds_wide || sums_one_line);
   return is_light ? k_resident_light_blocks : k_resident_blocks;
 }
 

@@ -93,7 +93,10 @@ struct RunningWork {
   using Value = typename Config::Value;
   using Elements = FoldedElements<Config>;
   using Entry = typename Elements::Entry;
-  using Own = ThreadItems<Config, Entry>;
+  // Unrolled, a sum of doubles along one line fits the registers of a light block.
+  using Own = ThreadItems<Config, Entry,
+                          k_is_running_sum<Fold> && sizeof(Value) == sizeof(double) &&
+                              !ThreadItems<Config, Entry>::k_has_heads && Config::k_is_serial == 0>;
   using Scanner = OrderedBlockScan<Config, Fold>;
   static constexpr bool k_is_exclusive = k_scan_kind<Config> == ScanKind::exclusive;
 

@@ -8,7 +8,7 @@
 
 namespace weft::impl::cuda::device {
 
-template <class Config, class Entry>
+template <class Config, class Entry, bool Unrolls = false>
 struct ThreadItems {
   using Shape = TileShape<Config>;
   static constexpr int k_items = Config::k_items;
@@ -41,8 +41,8 @@ struct ThreadItems {
   // Calls visit(entries, heads) for each batch of items, and keeps the entries if they change.
   template <bool Changes, class Visit>
   WEFT_DEVICE_FUNCTION void each_batch(const Visit& visit) const {
-    // Unrolling takes long to compile, and gains nothing where entries move in chunks.
-    constexpr int k_unrolled = Shape::k_columns > 1 ? k_items / k_batch : 1;
+    // Unrolling takes long to compile, and seldom gains where entries move in chunks.
+    constexpr int k_unrolled = Shape::k_columns > 1 || Unrolls ? k_items / k_batch : 1;
     Flags rest = heads;
 #pragma unroll k_unrolled
     for (int first = 0; first < k_items; first += k_batch, rest.bits >>= k_batch) {
