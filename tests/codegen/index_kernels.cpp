@@ -45,7 +45,7 @@ Indexing rows_of(DType dtype, int64_t slots, int64_t count, int64_t row_length =
 
 TEST_CASE("joining compiles, and reads its pieces from the parameters in place", "[nvrtc]") {
   const JoinTask::Piece piece{g_memory.data(), g_memory.data(), 1};
-  CHECK(has(ptx_of(plan_join({&piece, 1})), "st.global.v4"));
+  CHECK(has(ptx_of(plan_join({.item_size = 4}, {&piece, 1})), "st.global.v4"));
 }
 
 TEST_CASE("gathers compile for every mode, and for indices of mixed dtypes", "[nvrtc]") {

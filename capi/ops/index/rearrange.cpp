@@ -90,29 +90,34 @@ std::optional<Array> staging_for(const Array& result, int axis, int64_t array_co
   }
 }
 
-// Whether it is a plain copy of bytes, which takes less time than starting a task of its own.
-bool suits_joint_task(const Array& array, const Array& place) {
-  const double most = place.device().properties().costs.launch / k_launch_cost_per_joined_element;
+// Whether it is copied as it is, in less time than starting a task of its own would take.
+bool is_short_and_plain(const Array& array, const Array& into) {
+  const double most = into.device().properties().costs.launch / k_launch_cost_per_joined_element;
   return array.size() > 0 && static_cast<double>(array.size()) <= most && !array.is_scalar() &&
-         array.dtype == place.dtype && array.dtype != DType::boolean && array.is_row_major() &&
-         place.is_row_major();
+         array.dtype == into.dtype && array.dtype != DType::boolean && array.is_row_major();
 }
 
 void copy_side_by_side(std::span<const Array* const> arrays, int axis, const Array& into) {
+  const bool has_rows = into.is_row_major();
   const auto each_place = [&](const auto& visit) {
     int64_t position = 0;
     for (const Array* array : arrays) {
       const Array place = narrow(into, axis, position, array->shape[axis]);
       visit(*array, place,
-            arrays.size() >= k_least_joined_arrays && suits_joint_task(*array, place));
+            arrays.size() >= k_least_joined_arrays && is_short_and_plain(*array, into) &&
+                (has_rows || place.is_row_major()));
       position += array->shape[axis];
     }
   };
-  JoinTask task;
+  JoinTask task{.item_size = item_size(into.dtype)};
+  for (int outer = 0; has_rows && outer < axis; ++outer) {
+    task.rows *= into.shape[outer];
+  }
+  task.pitch = task.rows > 1 ? into.size() / task.rows : 0;
   NamedArrays joined;
   each_place([&](const Array& array, const Array& place, bool is_joined) {
     if (is_joined) {
-      task.pieces.push_back({array.data(), place.data(), static_cast<int64_t>(array.nbytes())});
+      task.pieces.push_back({array.data(), place.data(), array.size() / task.rows});
       joined.push_back({&array, "an array in arrays"});
     }
   });

@@ -114,15 +114,19 @@ struct RunPositionsTask {
   int64_t lines = 0;
 };
 
-// Many short copies of bytes, which would each take less time than starting a task does.
+// Many short copies, which would each take less time than starting a task does. Each piece is a
+// dense matrix of under 2 GiB, whose rows lie `pitch` elements apart in the target.
 struct JoinTask {
   struct Piece {
     const std::byte* source;
     std::byte* target;
-    int64_t nbytes;
+    int64_t columns;
   };
 
-  std::vector<Piece> pieces;
+  int item_size = 0;
+  int64_t rows = 1;
+  int64_t pitch = 0;
+  std::vector<Piece> pieces{};
 };
 
 }  // namespace weft::impl

@@ -133,7 +133,7 @@ void execute(const Launcher& launcher, const RunPositionsTask& task) {
 void execute(const Launcher& launcher, const JoinTask& task) {
   for (std::span rest(task.pieces); !rest.empty();) {
     const size_t count = std::min<size_t>(rest.size(), JoinParameters::k_most_pieces);
-    launcher.launch(plan_join(rest.first(count)));
+    launcher.launch(plan_join(task, rest.first(count)));
     rest = rest.subspan(count);
   }
 }

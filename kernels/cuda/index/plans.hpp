@@ -64,7 +64,7 @@ KernelPlan plan_count(const CountTask& task);
 KernelPlan plan_compact(const CompactTask& task);
 KernelPlan plan_run_positions(const RunPositionsTask& task);
 
-// For up to JoinParameters::k_most_pieces.
-KernelPlan plan_join(std::span<const JoinTask::Piece> pieces);
+// For up to JoinParameters::k_most_pieces of the task's.
+KernelPlan plan_join(const JoinTask& task, std::span<const JoinTask::Piece> pieces);
 
 }  // namespace weft::impl::cuda

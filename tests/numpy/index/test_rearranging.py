@@ -81,6 +81,18 @@ def test_many_short_vectors(device, rng, dtype, count):
     )
 
 
+@pytest.mark.parametrize("widths", [[1], [4, 8], [0, 1, 3, 4, 70]])
+@pytest.mark.parametrize("outer", [(1,), (3,), (2, 101)])
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "complex128"])
+def test_many_short_matrices(device, rng, dtype, outer, widths):
+    shapes = [(*outer, width, 2) for width in rng.choice(widths, 130)]
+    hosts = [samples.ordinary(rng, dtype, np.prod(shape)).reshape(shape) for shape in shapes]
+    parts = samples.upload(device, *hosts)
+    layouts.check_both_forms(
+        rng, device, lambda out: weft.concat(parts, axis=-2, out=out), np.concat(hosts, axis=-2)
+    )
+
+
 @pytest.mark.parametrize("name", ["concat", "stack"])
 @pytest.mark.parametrize(
     ("shapes", "axis"),

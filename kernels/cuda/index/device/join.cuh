@@ -4,6 +4,7 @@
 #include "kernels/cuda/device/walk.cuh"
 #include "kernels/cuda/index/device/parameters.hpp"
 #include "kernels/cuda/index/tuning.hpp"
+#include "kernels/scalar/quotient.hpp"
 
 namespace weft::impl::cuda::device {
 
@@ -14,19 +15,17 @@ struct Join : JoinParameters {
   WEFT_DEVICE_FUNCTION void run() const {
     const int number = own_piece();
     const Piece& piece = pieces[number];
-    const int64_t first_block = number > 0 ? pieces[number - 1].end_block : 0;
-    const int64_t offset = (blockIdx.x - first_block) * k_block_bytes;
-    const Address source = piece.source + offset;
-    const Address target = piece.target + offset;
-    const auto nbytes = static_cast<int>(least<int64_t>(piece.nbytes - offset, k_block_bytes));
-    const uint64_t low_bits = reinterpret_cast<uint64_t>(source.get()) |
-                              reinterpret_cast<uint64_t>(target.get()) | nbytes;
+    const auto block =
+        static_cast<int>(blockIdx.x - (number > 0 ? pieces[number - 1].end_block : 0));
+    const uint64_t low_bits = reinterpret_cast<uint64_t>(piece.source.get()) |
+                              reinterpret_cast<uint64_t>(piece.target.get()) | piece.row_bytes |
+                              pitch_bytes;
     if (low_bits % sizeof(uint4) == 0) {
-      copy<uint4, 4>(source, target, nbytes);
+      copy<uint4, 4>(piece, block);
     } else if (low_bits % sizeof(uint32_t) == 0) {
-      copy<uint32_t, 16>(source, target, nbytes);
+      copy<uint32_t, 16>(piece, block);
     } else {
-      copy<uint8_t, 16>(source, target, nbytes);
+      copy<uint8_t, 16>(piece, block);
     }
   }
 
@@ -45,19 +44,25 @@ struct Join : JoinParameters {
   }
 
   template <class Word, int AtOnce>
-  static WEFT_DEVICE_FUNCTION void copy(Address source, Address target, int nbytes) {
-    const int words = nbytes / static_cast<int>(sizeof(Word));
+  WEFT_DEVICE_FUNCTION void copy(const Piece& piece, int block) const {
+    constexpr uint32_t k_share = k_block_bytes / sizeof(Word);
+    const auto columns = static_cast<uint32_t>(piece.row_bytes / sizeof(Word));
+    const int64_t gap = (pitch_bytes / sizeof(Word)) - columns;
+    const auto end = least<uint32_t>(rows * columns, (block + 1) * k_share);
 #pragma unroll 1
-    for (int first = threadIdx.x; first < words; first += AtOnce * k_block_size) {
+    for (uint32_t first = (block * k_share) + threadIdx.x; first < end;
+         first += AtOnce * k_block_size) {
+      const auto own = [&](int i) { return least<uint32_t>(first + (i * k_block_size), end - 1); };
       Word loaded[AtOnce];
 #pragma unroll
       for (int i = 0; i < AtOnce; ++i) {
-        loaded[i] = source.as<Word>()[least(first + (i * k_block_size), words - 1)];
+        loaded[i] = piece.source.as<Word>()[own(i)];
       }
 #pragma unroll
       for (int i = 0; i < AtOnce; ++i) {
-        if (const int word = first + (i * k_block_size); word < words) {
-          target.as<Word>()[word] = loaded[i];
+        const int64_t place = own(i) + (scalar::unsigned_quotient(own(i), columns) * gap);
+        if (first + (i * k_block_size) < end) {
+          piece.target.as<Word>()[place] = loaded[i];
         }
       }
     }

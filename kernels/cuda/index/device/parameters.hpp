@@ -202,10 +202,12 @@ struct JoinParameters {
   struct Piece {
     Address source;
     Address target;
-    int64_t nbytes;
+    int64_t row_bytes;
     int64_t end_block;  // of those that copy it, which follow the last piece's
   };
 
+  int64_t rows;
+  int64_t pitch_bytes;
   int64_t count;
   Piece pieces[k_most_pieces];  // NOLINT(modernize-avoid-c-arrays): for NVRTC
 };
