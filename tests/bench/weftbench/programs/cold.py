@@ -16,6 +16,8 @@ from .results import ColdResult
 from .runners import FirstRun, compare_all
 
 CACHE_VARIABLES = ("WEFT_CACHE_DIR", "TORCHINDUCTOR_CACHE_DIR", "TRITON_CACHE_DIR")
+# A first run on the CPU can be shorter than one interruption.
+CPU_TRIES = 5
 WEFT_FLAGS = {"off": weft.Fusion.OFF, "Weft": weft.Fusion(0)}
 
 
@@ -40,6 +42,10 @@ def new_chains(powers: Sequence[int], patience: float) -> Iterator[ColdResult]:
             except RunnerError as error:
                 row["failures"]["Weft"] = str(error)
             yield row
+
+
+def total_ms(runs: Sequence[FirstRun]) -> float:
+    return sum(run.ms for run in runs)
 
 
 def check_first_run(contender: str, run: FirstRun, unfused: FirstRun) -> None:
@@ -67,7 +73,12 @@ def first_runs(
                 return str(error)
             return runs
 
-    answers = dict(zip(jobs, side_by_side(run, jobs) if on_gpu else map(run, jobs), strict=True))
+    def quickest(job: tuple[str, int]) -> list[FirstRun] | str:
+        tries = [run(job) for _ in range(CPU_TRIES)]
+        return min(tries, key=lambda runs: 0 if isinstance(runs, str) else total_ms(runs))
+
+    outcomes = side_by_side(run, jobs) if on_gpu else map(quickest, jobs)
+    answers = dict(zip(jobs, outcomes, strict=True))
     for power in powers:
         row = ColdResult(
             name=f"first run of {len(names)} programs", power=power, ms={}, failures={}
@@ -82,7 +93,7 @@ def first_runs(
                 if not isinstance(unfused, str):
                     for ours, theirs in zip(runs, unfused, strict=True):
                         check_first_run(contender, ours, theirs)
-                row["ms"][contender] = sum(ours.ms for ours in runs)
+                row["ms"][contender] = total_ms(runs)
             except WrongResultError as error:
                 row["failures"][contender] = str(error)
         yield row
