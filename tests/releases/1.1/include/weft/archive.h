@@ -102,7 +102,8 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArchive_Load(const WeftArchive* archive, c
 
 /** Writes arrays to exactly `path`, as WeftArray_SaveNpy() does one: an error leaves an older file
  *  whole. They may be any views, on any devices, or scalars. The names are UTF-8, and all differ;
- *  in an .npz they have no control characters but tabs and line ends.
+ *  in an .npz they have no control characters but tabs and line ends, and in safetensors none is
+ *  `__metadata__`.
  *  @ownership Unchanged.
  *  @errors The usual; `WEFT_ERROR_IO` if the file cannot be written; `WEFT_ERROR_UNSUPPORTED` for a
  *    dtype that the format lacks; `WEFT_ERROR_OUT_OF_RANGE` from an earlier bad index.

@@ -2,7 +2,7 @@
  *  Arrays: making them, their facts, views and copies.
  *
  *  Extents and strides count elements, and the rank is at most 32. Every new array is row-major,
- *  unless it is loaded from a .npy file in Fortran order.
+ *  unless it is loaded from a .npy file or an .npz member in Fortran order.
  *  An `Into` form writes to `into`, which must be writable, may have any strides and may overlap
  *  any input. Unless it says otherwise, `into` has exactly the result's shape, and a dtype that the
  *  result casts to by NumPy's `same_kind` rule. For counts and positions, that dtype must also hold

@@ -9,7 +9,6 @@
  *    captured, like any other. It may wait for other ranks, as when it first exchanges data with
  *    one, so each rank needs a thread of its own.
  *  - **Arrays** are on the communicator's device. They may be any views, and may overlap.
- *    While the CPU replays a graph of such calls, other threads must leave its arrays alone.
  *  - **A bad index** that `x` depends on is reported before anything is sent (index.h). One that
  *    a graph meets is reported only by the rank that launched it.
  *  - **A refused call** has sent nothing. The other ranks go on waiting for it, so make it again.

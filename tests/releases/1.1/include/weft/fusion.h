@@ -31,11 +31,16 @@ enum {
   WEFT_FUSION_AT_ONCE = 2,
   /** A handle is no sign that its value is wanted, since a garbage collector releases it late. A
    *  value that another call has used is then stored only when it is needed a second time. */
-  WEFT_FUSION_COLLECTED_HANDLES = 4
+  WEFT_FUSION_COLLECTED_HANDLES = 4,
+  /** A thread is no sign of who is calling, since goroutines or other tasks share threads. If a
+   *  wait reports a bad index of a call that was made under this flag, the next read of its result
+   *  does so too, on any thread (index.h). */
+  WEFT_FUSION_SHARED_THREADS = 8
 };
 
-/** Replaces the stream's flags, and starts no work. #WEFT_FUSION_OFF overrides the other flags,
- *  scopes and captures; the others apply to work that is already pending too.
+/** Replaces the stream's flags, and starts no work. #WEFT_FUSION_OFF holds even in scopes and
+ *  captures, and overrides #WEFT_FUSION_AT_ONCE and #WEFT_FUSION_COLLECTED_HANDLES, which apply to
+ *  work that is already pending too.
  *
  *  A stream starts with no flag, unless the environment variable `WEFT_FUSION` is `0`, for
  *  #WEFT_FUSION_OFF, or `always`, for #WEFT_FUSION_AT_ONCE. Any other value but `1` is refused.

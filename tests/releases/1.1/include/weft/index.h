@@ -15,7 +15,8 @@
  *    other ranks. That call first waits for the check, and does nothing else if it fails. A copy
  *    to a pinned array does not wait, and passes the error on to that;
  *  - a wait for the call's stream, for a later event of it, or for its device. If another thread
- *    than the caller waited, the next read by any but that thread still reports it.
+ *    than the caller waited, the next read by any but that thread still reports it. On a stream
+ *    with #WEFT_FUSION_SHARED_THREADS the next read always does.
  *
  *  After that, the values of a new result are unspecified.
  */

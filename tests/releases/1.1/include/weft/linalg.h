@@ -7,14 +7,15 @@
  *    floats and `float64` for bools and integers. Eigenvalues, singular values and logarithms are
  *    real.
  *  - **Large matrices** are those with a side of more than 16. They may go to cuSOLVER or OpenBLAS,
- *    and give `WEFT_ERROR_UNSUPPORTED` if that cannot be opened, if one has 2^31 elements, or if
- *    eigenvalues or singular values are asked of one whose sides are both over 18,000. Smaller ones
- *    need no library, and give the same bits on every device.
+ *    and give `WEFT_ERROR_UNSUPPORTED` if that cannot be opened, if one has 2^31 elements or more,
+ *    or if eigenvalues or singular values are asked of one whose sides are both over 18,000.
+ *    Smaller ones need no library, and give the same bits on every device.
  *  - **Members at fault** are those that the rounding of their own factors could make singular, or
  *    not positive definite. If `status` is NULL, one gives `WEFT_ERROR_SINGULAR`, which names its
  *    row-major number and is reported as a bad index is (index.h). Otherwise `status` is an array
  *    of the batch's shape and of any dtype, and gets 1 for such a member and 0 for the others; that
- *    member's result is NaN. Nothing is at fault in a call whose result is empty.
+ *    member's result is NaN. A triangular matrix is at fault only for a 0 on its diagonal, and
+ *    nothing is in a call whose result is empty.
  *  - **NaN and infinity** in a member of `a` make its inverse, solution, eigenvalues, singular
  *    values and vectors NaN throughout, with no error. So does a failure to converge. In `b`, and
  *    in a triangular solve, they spread as in a loop.

@@ -75,15 +75,16 @@ typedef struct WeftConvolveOptions {
 } WeftConvolveOptions;
 
 /** Convolves `x` with each of `count` kernels in turn, for each place in its other axes. A kernel
- *  has one to three axes, and takes the next so many of `axes`; with `naxes` 0 they take the last
- *  axes of `x`. So a separable filter is one 1-d kernel for each axis. No axis may be listed twice.
+ *  has one to three axes, and takes the next so many of `axes`; with `naxes` 0 or #WEFT_ALL_AXES
+ *  they take the last axes of `x`. So a separable filter is one 1-d kernel for each axis. No axis
+ *  may be listed twice.
  *
- *  `fill` is for the edge constant, and lies past the ends anew for each kernel. It is NULL for 0,
- *  or a scalar from WeftArray_Scalar() that the result's dtype holds.
+ *  `fill` is for the edge constant, and lies past the ends anew for each kernel. It is a scalar
+ *  from WeftArray_Scalar() that the result's dtype holds, or NULL for zeros.
  *
- *  In a call that `numpy.convolve` could make, with a 1-d `x`, the edge constant and no `fill`, a
- *  kernel that is longer than `x` trades places with it. Otherwise the mode valid refuses such a
- *  kernel.
+ *  In a call that `numpy.convolve` could make, with a 1-d `x`, the edge constant and a NULL
+ *  `fill`, a kernel that is longer than `x` trades places with it. Otherwise, even with a `fill` of
+ *  0, the mode same gives the length of `x`, and the mode valid refuses such a kernel.
  *
  *  The dtype is the one that all promote to. Integers are exact and wrap. Long kernels of floats go
  *  by the FFT where that is quicker; a result's error then follows the largest elements near it,
@@ -133,9 +134,11 @@ WEFT_API WEFT_MUST_USE WeftError* WeftArray_SosFilterInto(const WeftArray* x,
 /** Options of WeftArray_Interp(). */
 typedef struct WeftInterpOptions {
   uint64_t struct_size; /**< `sizeof(WeftInterpOptions)`. */
-  /** If it is not 0, `x` and `xp` are taken modulo it, and `xp` may be in any order. */
+  /** If it is not 0, `x` and `xp` are taken modulo its magnitude, `xp` may be in any order, and
+   *  `left` and `right` have no effect. */
   double period;
-  /** What the result is rounded to. By default `float64`, or `complex128` for a complex `fp`. */
+  /** The float or complex dtype that the result is rounded to. By default `float64`, or
+   *  `complex128` for a complex `fp`. */
   WeftDType dtype;
   int32_t reserved; /**< Must be 0. */
 } WeftInterpOptions;
