@@ -76,8 +76,8 @@ enum class Holding : uint8_t {
   for_compiles,
 };
 
-// Tasks that are prepared as they come, and started by commit(). Those still held at its end are
-// dropped.
+// Tasks that are prepared as they come, and started by commit(). Destroying it drops those
+// that are left.
 class Batch : public Interface {
  public:
   virtual Executor& executor() = 0;

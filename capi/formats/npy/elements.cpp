@@ -6,6 +6,7 @@
 
 #include "capi/ops/core/transfer.hpp"
 #include "capi/ops/core/views.hpp"
+#include "capi/runtime/submission.hpp"
 #include "kernels/common/dtype_dispatch.hpp"
 
 namespace weft::impl {
@@ -25,9 +26,9 @@ void swap_bytes(std::span<std::byte> elements, int item_bytes) {
   });
 }
 
-// The array is new, so no other work can touch it.
 void read_in_place(const Array& array, const ReadNext& read) {
-  array.stream->refuse_if_capturing("loading a file");
+  Submission submission(*array.stream, "loading a file");
+  submission.touches(*array.storage, Access::write);
   for (Pieces pieces(array); pieces.has_next();) {
     const Array piece = pieces.next();
     read({piece.data(), piece.nbytes()});
@@ -97,8 +98,11 @@ Array read_elements(Stream& stream, DType dtype, const Dims& shape, bool byte_sw
     }
   };
   Array array = Array::empty(stream, dtype, shape);
-  stream.device().is_host() ? read_in_place(array, read_in_host_order)
-                            : read_and_upload(array, read_in_host_order);
+  if (stream.device().is_host()) {
+    read_in_place(array, read_in_host_order);
+  } else {
+    read_and_upload(array, read_in_host_order);
+  }
   return array;
 }
 

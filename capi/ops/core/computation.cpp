@@ -1,6 +1,7 @@
 #include "capi/ops/core/computation.hpp"
 
 #include <cmath>
+
 #include "capi/ops/core/shapes.hpp"
 #include "capi/ops/core/weak_arithmetic.hpp"
 

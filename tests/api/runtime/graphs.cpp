@@ -8,6 +8,7 @@
 
 #include "tests/support/driver.hpp"
 #include "tests/support/pool.hpp"
+#include "tests/support/temp_folder.hpp"
 #include "tests/support/test.hpp"
 
 namespace weft::test {
@@ -216,6 +217,9 @@ TEST_CASE_METHOD(Recorder, "work that a capture would miss is refused") {
   const Random random(device(), 1);
   const Stream other = Stream::create(device());
   const Graph earlier = capture(other, [&] { outside.on(other) += 1; });
+  const TempFolder folder;
+  const std::string file = folder.path() / "saved.npy";
+  save(outside, file);
   const std::vector<std::function<void()>> calls{
       [&] { outside += 1; },
       [&] { return outside * 2; },
@@ -224,6 +228,7 @@ TEST_CASE_METHOD(Recorder, "work that a capture would miss is refused") {
       [&] { outside.assign_from_host("twelve bytes", 12); },
       [&] { return random.normal<float>(3); },
       [&] { earlier.launch(); },
+      [&] { load(device(), file).on(stream) += x; },
       [&] { zeros<int>(device(), 3).on(stream) += x; }};
   const Graph graph = capture(stream, [&] {
     for (std::size_t i = 0; i < calls.size(); ++i) {
