@@ -2,6 +2,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <atomic>
 #include <future>
 #include <mutex>
 #include <unordered_map>
@@ -10,6 +11,7 @@
 
 #include "capi/formats/archive/npz.hpp"
 #include "capi/formats/archive/zip_source.hpp"
+#include "kernels/support/cores.hpp"
 #include "kernels/support/utf8.hpp"
 
 namespace weft::impl {
@@ -147,23 +149,35 @@ class EntryReader {
   }
 
  private:
-  // The CRC takes longer than the reading, so threads share both.
+  // The CRC takes about as long as the reading, so threads share both. Each checks a part while
+  // that is in its cache.
   void read_stored(std::span<std::byte> bytes) {
-    constexpr size_t k_part_bytes = size_t{2} << 20U;
-    const auto read_part = [file = &shared_->source.file()](uint64_t at,
-                                                            std::span<std::byte> part) {
-      file->read_at(at, part);
-      return libdeflate_crc32(0, part.data(), part.size());
+    constexpr size_t k_part_bytes = size_t{512} << 10U;
+    constexpr size_t k_least_parts_of_thread = 4;
+    constexpr int k_most_threads = 4;
+    const auto part = [&](size_t number) {
+      const std::span rest = bytes.subspan(number * k_part_bytes);
+      return rest.first(std::min(k_part_bytes, rest.size()));
     };
-    std::vector<std::pair<std::future<uint32_t>, size_t>> parts;
-    for (size_t done = 0; done < bytes.size(); done += k_part_bytes) {
-      const auto part = bytes.subspan(done, std::min(k_part_bytes, bytes.size() - done));
-      const auto policy =
-          done == 0 ? std::launch::deferred : std::launch::async | std::launch::deferred;
-      parts.emplace_back(std::async(policy, read_part, *position_ + done, part), part.size());
+    std::vector<uint32_t> crcs((bytes.size() + k_part_bytes - 1) / k_part_bytes);
+    std::atomic<size_t> next = 0;
+    const auto read_parts = [&] {
+      for (size_t number = next++; number < crcs.size(); number = next++) {
+        shared_->source.file().read_at(*position_ + (number * k_part_bytes), part(number));
+        crcs[number] = libdeflate_crc32(0, part(number).data(), part(number).size());
+      }
+    };
+    const size_t wanted = crcs.size() / k_least_parts_of_thread;
+    std::vector<std::future<void>> helpers(
+        wanted > 1 ? std::min<size_t>(wanted, std::min(usable_cores(), k_most_threads)) - 1 : 0);
+    for (std::future<void>& helper : helpers) {
+      helper = std::async(read_parts);
     }
-    for (auto& [crc, nbytes] : parts) {
-      crc_ = static_cast<uint32_t>(crc32_combine(crc_, crc.get(), static_cast<z_off_t>(nbytes)));
+    read_parts();
+    std::ranges::for_each(helpers, &std::future<void>::get);
+    for (size_t number = 0; number < crcs.size(); ++number) {
+      const auto nbytes = static_cast<z_off_t>(part(number).size());
+      crc_ = static_cast<uint32_t>(crc32_combine(crc_, crcs[number], nbytes));
     }
     *position_ += bytes.size();
   }

@@ -29,9 +29,10 @@ void swap_bytes(std::span<std::byte> elements, int item_bytes) {
 void read_in_place(const Array& array, const ReadNext& read) {
   Submission submission(*array.stream, "loading a file");
   submission.touches(*array.storage, Access::write);
-  for (Pieces pieces(array); pieces.has_next();) {
-    const Array piece = pieces.next();
-    read({piece.data(), piece.nbytes()});
+  // Long enough for threads to share, and short enough for zlib's 32-bit counts.
+  constexpr uint64_t k_read_bytes = uint64_t{256} << 20U;
+  for (uint64_t done = 0; done < array.nbytes(); done += k_read_bytes) {
+    read({array.data() + done, std::min(k_read_bytes, array.nbytes() - done)});
   }
 }
 

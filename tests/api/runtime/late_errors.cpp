@@ -184,7 +184,8 @@ TEST_CASE_METHOD(BadTake, "where threads are shared, a sum keeps many failures p
   read(total);
 }
 
-TEST_CASE_METHOD(BadTake, "a failure that a wait left is freed with its arrays", "[gpu][heap]") {
+TEST_CASE_METHOD(BadTake, "a failure that a wait left is freed with its arrays",
+                 "[gpu][heap][large]") {
   stream.set_fusion_flags(WEFT_FUSION_OFF | WEFT_FUSION_SHARED_THREADS);
   constexpr int k_rounds = 2000;
   const Array total = zeros<int>(stream, 2);
