@@ -75,7 +75,7 @@ typedef struct WeftConvolveOptions {
 } WeftConvolveOptions;
 
 /** Convolves `x` with each of `count` kernels in turn, for each place in its other axes. A kernel
- *  has one to three axes, and takes the next so many of `axes`; with `naxes` 0 or #WEFT_ALL_AXES
+ *  has one to three axes, and takes the next so many of `axes`; with `naxes` 0 or `WEFT_ALL_AXES`
  *  they take the last axes of `x`. So a separable filter is one 1-d kernel for each axis. No axis
  *  may be listed twice.
  *
