@@ -6,14 +6,17 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_scheduler_observer.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <future>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "kernels/support/cores.hpp"
+#include "kernels/support/error.hpp"
 #include "kernels/support/process.hpp"
 
 namespace weft::impl::cpu {
@@ -76,8 +79,28 @@ struct Workers {
   std::optional<WiderWorkers> wider;
 };
 
+thread_local bool has_joined_workers = false;
+
+// In a child's exit(), oneTBB detaches the thread that forked, under locks that a worker may have
+// held at the fork. So the thread is detached before. The arena keeps this from ending the workers.
+void leave_workers_for_fork() {
+  if (std::exchange(has_joined_workers, false)) {
+    ignoring_errors([] {
+      tbb::task_scheduler_handle scheduler(tbb::attach{});
+      tbb::finalize(scheduler, std::nothrow);
+    });
+  }
+}
+
+[[gnu::constructor]] void install_fork_handler() {
+  pthread_atfork(leave_workers_for_fork, nullptr, nullptr);
+}
+
 void spread(int64_t count, int64_t grain, const Body& body) {
   static auto* const workers = new Workers;
+  // A thread that the host has attached is the host's to look after.
+  has_joined_workers |=
+      tbb::this_task_arena::current_thread_index() == tbb::task_arena::not_initialized;
   using Range = tbb::blocked_range<int64_t>;
   workers->arena.execute([&] {
     tbb::parallel_for(Range(0, count, std::max<int64_t>(grain, 1)),
