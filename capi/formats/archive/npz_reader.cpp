@@ -159,7 +159,7 @@ class EntryReader {
       const std::span rest = bytes.subspan(number * k_part_bytes);
       return rest.first(std::min(k_part_bytes, rest.size()));
     };
-    std::vector<uint32_t> crcs((bytes.size() + k_part_bytes - 1) / k_part_bytes);
+    std::vector<uint32_t> crcs(ceil_divide(std::ssize(bytes), k_part_bytes));
     std::atomic<size_t> next = 0;
     const auto read_parts = [&] {
       for (size_t number = next++; number < crcs.size(); number = next++) {

@@ -99,37 +99,31 @@ bool is_short_and_plain(const Array& array, const Array& into) {
 
 void copy_side_by_side(std::span<const Array* const> arrays, int axis, const Array& into) {
   const bool has_rows = into.is_row_major();
-  const auto each_place = [&](const auto& visit) {
-    int64_t position = 0;
-    for (const Array* array : arrays) {
-      const Array place = narrow(into, axis, position, array->shape[axis]);
-      visit(*array, place,
-            arrays.size() >= k_least_joined_arrays && is_short_and_plain(*array, into) &&
-                (has_rows || place.is_row_major()));
-      position += array->shape[axis];
-    }
-  };
   JoinTask task{.item_size = item_size(into.dtype)};
   for (int outer = 0; has_rows && outer < axis; ++outer) {
     task.rows *= into.shape[outer];
   }
   task.pitch = task.rows > 1 ? into.size() / task.rows : 0;
+
   NamedArrays joined;
-  each_place([&](const Array& array, const Array& place, bool is_joined) {
-    if (is_joined) {
-      task.pieces.push_back({array.data(), place.data(), array.size() / task.rows});
-      joined.push_back({&array, "an array in arrays"});
+  SmallVector<std::pair<const Array*, Array>, k_least_joined_arrays> others;
+  int64_t position = 0;
+  for (const Array* array : arrays) {
+    Array place = narrow(into, axis, position, array->shape[axis]);
+    position += array->shape[axis];
+    if (arrays.size() >= k_least_joined_arrays && is_short_and_plain(*array, into) &&
+        (has_rows || place.is_row_major())) {
+      task.pieces.push_back({array->data(), place.data(), array->size() / task.rows});
+      joined.push_back({array, "an array in arrays"});
+    } else {
+      others.emplace_back(array, std::move(place));
     }
-  });
+  }
   if (!joined.empty()) {
     submit(*into.stream, task, joined, {&into});
   }
-  if (std::cmp_less(joined.size(), arrays.size())) {
-    each_place([](const Array& array, const Array& place, bool is_joined) {
-      if (!is_joined) {
-        assign(array, place);
-      }
-    });
+  for (const auto& [array, place] : others) {
+    assign(*array, place);
   }
 }
 
